@@ -1,0 +1,61 @@
+// The sources of chance that rules are handed. A state holds no future: it asks one of these.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/random.hpp"
+
+namespace playout {
+
+// A game numbers its kinds of chance (a die, a deck) from 0. Each has a stream of its own, so
+// the k-th roll of a die is the same however many cards were drawn meanwhile.
+inline constexpr int kMaxPurposes = 4;
+
+template <class Source>
+concept ChanceSource = requires(Source source, int purpose, int count) {
+  { source.below(purpose, count) } -> std::same_as<int>;
+};
+
+struct Chance {
+  std::uint64_t key = 0;
+  std::array<std::uint32_t, kMaxPurposes> events{};  // drawn so far, by purpose
+
+  constexpr int below(int purpose, int count) {
+    Rng rng(key, chance_origin(purpose) + (events[purpose]++ * kDrawStep));
+    return static_cast<int>(rng.below(count));
+  }
+};
+
+// Gives scripted outcomes while they last and the generator's after that, and remembers them all.
+class Tape {
+ public:
+  explicit Tape(Chance chance, std::vector<int> script = {})
+      : chance_(chance), script_(std::move(script)) {}
+
+  int below(int purpose, int count) {
+    int outcome = chance_.below(purpose, count);
+    if (used_.size() < script_.size()) outcome = script_[used_.size()];
+    if (outcome < 0 || outcome >= count) {
+      throw InputError("the chance outcome " + std::to_string(outcome) + " must be from 0 to " +
+                       std::to_string(count - 1));
+    }
+    used_.push_back(outcome);
+    return outcome;
+  }
+
+  const Chance& chance() const { return chance_; }
+  const std::vector<int>& used() const { return used_; }
+
+ private:
+  Chance chance_;
+  std::vector<int> script_;
+  std::vector<int> used_;
+};
+
+}  // namespace playout

@@ -1,0 +1,54 @@
+// The outcomes of a run of consecutive deals, by column, so that totals and lane kernels vectorise.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "core/game.hpp"
+
+namespace playout {
+
+struct Columns {
+  static constexpr int kRows = 512;
+  template <class Item>
+  using Column = std::array<Item, kRows>;
+
+  std::array<Column<std::int32_t>, kMaxSeats> scores;
+  std::array<Column<std::uint16_t>, kMaxSeats> shares;  // out of kWholeWin
+  std::array<Column<std::uint8_t>, kMaxSeats> ranks;
+  Column<std::int32_t> lengths;
+  Column<std::uint8_t> drawn;
+  Column<std::uint8_t> forfeited;  // the seat that forfeited plus one, or 0
+
+  void set(int row, const Outcome& outcome, int players, int forfeiter = -1) {
+    bool shared = forfeiter < 0;
+    for (int seat = 0; seat < players; ++seat) {
+      scores[seat][row] = outcome.scores[seat];
+      ranks[seat][row] = outcome.ranks[seat];
+      shares[seat][row] = outcome.share(seat);
+      shared &= shares[seat][row] != kWholeWin;
+    }
+    lengths[row] = outcome.length;
+    drawn[row] = shared;
+    forfeited[row] = forfeiter + 1;
+  }
+};
+
+struct Deals {
+  std::uint64_t seed = 0;
+  std::uint64_t first = 0;
+  int count = 0;  // at most Columns::kRows
+};
+
+// Optional: a kernel that plays many games at once, exactly as the rules would one by one.
+// It returns false if it does not know these bots (named by seat) or these options.
+template <class G>
+concept HasLanes =
+    requires(const G game, Names bots, Deals deals, std::uint32_t rotation, Columns columns) {
+      { game.play_lanes(bots, deals, rotation, columns) } -> std::same_as<bool>;
+    };
+
+}  // namespace playout

@@ -1,0 +1,92 @@
+// Small containers with no heap: bit sets in plain integers, and lists on the stack.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+
+namespace playout {
+
+template <std::unsigned_integral Bits = unsigned>
+constexpr Bits bit(int index) {
+  return static_cast<Bits>(Bits{1} << index);
+}
+
+constexpr bool has(std::uint64_t set, int index) { return ((set >> index) & 1) != 0; }
+
+// The set {0, ..., count - 1}.
+constexpr unsigned first_bits(int count) { return bit(count) - 1; }
+
+constexpr int count_of(std::uint64_t set) { return std::popcount(set); }
+constexpr int lowest(std::uint64_t set) { return std::countr_zero(set); }
+constexpr int highest(std::uint64_t set) { return 63 - std::countl_zero(set); }
+
+namespace detail {
+inline constexpr auto kNthInByte = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> table{};
+  for (unsigned byte = 0; byte < 256; ++byte) {
+    int rank = 0;
+    for (unsigned rest = byte; rest != 0; rest &= rest - 1) table[byte][rank++] = lowest(rest);
+  }
+  return table;
+}();
+}  // namespace detail
+
+// The member with `rank` members below it. It has no branch, because a random rank would be
+// mispredicted, and no pdep, which is very slow on some processors.
+constexpr int nth(std::uint64_t set, int rank) {
+  constexpr std::uint64_t kOnes = 0x0101010101010101;
+  std::uint64_t counts = set - ((set >> 1) & (kOnes * 0x55));
+  counts = (counts & (kOnes * 0x33)) + ((counts >> 2) & (kOnes * 0x33));
+  const std::uint64_t running = ((counts + (counts >> 4)) & (kOnes * 0x0f)) * kOnes;
+  const std::uint64_t passed = (((rank * kOnes) | (kOnes << 7)) - running) & (kOnes << 7);
+  const int shift = static_cast<int>(((passed >> 7) * kOnes) >> 56) * 8;
+  const int skipped = static_cast<int>(((running << 8) >> shift) & 0xff);
+  return shift + detail::kNthInByte[(set >> shift) & 0xff][rank - skipped];
+}
+
+// The same for sets of up to 16 members, in fewer steps.
+constexpr int nth_of_16(std::uint16_t set, int rank) {
+  const int in_low_byte = count_of(set & 0xffU);
+  const int high = static_cast<int>(rank >= in_low_byte);
+  return (8 * high) + detail::kNthInByte[(set >> (8 * high)) & 0xff][rank - (high * in_low_byte)];
+}
+
+// `for (int member : Members(set))` visits a set from its lowest member up.
+class Members {
+ public:
+  constexpr explicit Members(std::uint64_t set) : rest_(set) {}
+  constexpr Members begin() const { return *this; }
+  static constexpr Members end() { return Members(0); }
+  constexpr int operator*() const { return lowest(rest_); }
+  constexpr void operator++() { rest_ &= rest_ - 1; }
+  constexpr bool operator==(const Members&) const = default;
+
+ private:
+  std::uint64_t rest_;
+};
+
+// A vector with a fixed capacity. Unused places stay uninitialised, so a large one costs nothing.
+template <class Item, std::size_t Capacity>
+class SmallList {
+ public:
+  void push_back(const Item& item) { items_[size_++] = item; }
+  void pop_back() { --size_; }
+  void clear() { size_ = 0; }
+  int size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  Item& operator[](int index) { return items_[index]; }
+  const Item& operator[](int index) const { return items_[index]; }
+  Item* begin() { return items_.data(); }
+  Item* end() { return items_.data() + size_; }
+  const Item* begin() const { return items_.data(); }
+  const Item* end() const { return items_.data() + size_; }
+
+ private:
+  int size_ = 0;
+  std::array<Item, Capacity> items_;
+};
+
+}  // namespace playout

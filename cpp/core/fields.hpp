@@ -1,0 +1,79 @@
+// Describes a plain struct to the rest of the engine: one table gives its NumPy dtype, the
+// attributes of a Python view and the layout of its tensor.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "core/value.hpp"
+
+namespace playout {
+
+// How a field's numbers enter the tensor, whose entries all lie between -1 and 1.
+struct Encoding {
+  enum class Kind { kScaled, kSquashed, kOneHot };
+  Kind kind = Kind::kScaled;
+  int first = 0;
+  int last = 1;
+  Names labels;
+};
+
+// x / most, for a number that never passes `most`.
+constexpr Encoding scaled(int most) { return {Encoding::Kind::kScaled, 0, most, {}}; }
+// x / (|x| + typical), for a number with no useful bound.
+constexpr Encoding squashed(int typical) { return {Encoding::Kind::kSquashed, 0, typical, {}}; }
+// An entry for each value from `first` to `last`. One other value may stand for "none".
+constexpr Encoding one_hot(int first, int last) {
+  return {Encoding::Kind::kOneHot, first, last, {}};
+}
+// One-hot, for a code whose values have names; `game.labels` gives them to Python.
+constexpr Encoding labelled(Names labels) {
+  return {Encoding::Kind::kOneHot, 0, static_cast<int>(labels.size()) - 1, labels};
+}
+
+struct Field {
+  std::string_view name;
+  std::size_t offset = 0;
+  bool is_byte = false;  // uint8, else int32
+  std::vector<int> shape;
+  bool by_player = false;  // the first axis starts with the viewer, and is trimmed to `players`
+  Encoding encoding;
+};
+
+using Fields = std::vector<Field>;
+
+namespace detail {
+inline void add_axes(Field& /*field*/, const std::int32_t& /*number*/) {}
+inline void add_axes(Field& field, const std::uint8_t& /*number*/) { field.is_byte = true; }
+template <class Item, std::size_t Size>
+void add_axes(Field& field, const std::array<Item, Size>& items) {
+  field.shape.push_back(Size);
+  add_axes(field, items[0]);
+}
+}  // namespace detail
+
+// A member is an int32, a uint8, or nested std::arrays of one of them.
+template <class Struct, class Member>
+Field field(std::string_view name, Member Struct::* member, Encoding encoding = {}) {
+  const Struct sample{};
+  Field result;
+  result.name = name;
+  result.offset = reinterpret_cast<const std::byte*>(&(sample.*member)) -
+                  reinterpret_cast<const std::byte*>(&sample);
+  result.encoding = encoding;
+  detail::add_axes(result, sample.*member);
+  return result;
+}
+
+template <class Struct, class Member>
+Field field_by_player(std::string_view name, Member Struct::* member, Encoding encoding = {}) {
+  Field result = field(name, member, encoding);
+  result.by_player = true;
+  return result;
+}
+
+}  // namespace playout

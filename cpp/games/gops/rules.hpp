@@ -1,0 +1,166 @@
+// The rules of GOPS. docs/gops.md states them in words.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "core/columns.hpp"
+#include "core/game.hpp"
+#include "games/gops/state.hpp"
+
+namespace playout::gops {
+
+inline constexpr int kPrizeDeck = 0;  // the one purpose of chance
+inline constexpr int kNobody = -1;
+
+constexpr Action bid_of(int card) { return card - 1; }
+constexpr int card_of(Action bid) { return bid + 1; }
+
+class Game {
+ public:
+  using State = gops::State;
+  using View = gops::View;
+  using ActionInfo = gops::ActionInfo;
+
+  static constexpr std::string_view kName = "gops";
+  static constexpr std::string_view kSummary = "GOPS (Goofspiel): secret bids for prize cards";
+  static constexpr int kRulesVersion = 1;
+
+  static Options options();
+  explicit Game(const Reader& options);
+  const Settings& settings() const { return settings_; }
+  int players() const { return settings_.players; }
+
+  State start(ChanceSource auto& chance) const {
+    State state;
+    begin_deal(state, chance);
+    return state;
+  }
+
+  static Seats to_act(const State& state) { return state.to_bid; }
+
+  static void legal(const State& state, int seat, ActionList& actions) {
+    for (const Action bid : Members(state.hands[seat])) actions.push_back(bid);
+  }
+
+  Action random_action(const State& state, int seat, Rng& rng) const {
+    return nth_of_16(state.hands[seat], static_cast<int>(rng.below(rounds_left(state))));
+  }
+
+  void apply(State& state, int seat, Action bid, ChanceSource auto& chance) const {
+    state.bids[seat] = card_of(bid);
+    state.to_bid &= ~bit(seat);
+    if (state.to_bid != 0) return;
+    show_bids(state);
+    if (rounds_left(state) > 0) {
+      turn_prize(state, chance);
+    } else {
+      end_deal(state, chance);
+    }
+  }
+
+  Outcome outcome(const State& state) const {
+    Outcome outcome;
+    std::ranges::copy(state.scores, outcome.scores.begin());
+    outcome.rank_by(state.scores, players());
+    outcome.length = (state.deal * settings_.cards) + state.round;
+    return outcome;
+  }
+
+  // view.cpp
+  static Fields view_fields();
+  void observe(const State& state, int seat, View& view) const;
+  State sample(const View& view, Rng& rng) const;
+
+  // text.cpp
+  int action_count() const { return settings_.cards; }
+  static Fields action_fields();
+  static ActionInfo action_info(Action bid);
+  static std::string action_name(Action bid);
+  std::string render(const State& state, int viewer) const;
+
+  // position.cpp
+  Value::Map write(const State& state) const;
+  State read(const Reader& position, Chance& chance) const;
+
+  // lanes.cpp
+  bool play_lanes(Names bots, const Deals& deals, std::uint32_t rotation, Columns& columns) const;
+
+  int rounds_left(const State& state) const { return settings_.cards - state.round; }
+
+  // The seat with the highest number, unless that is shared. Absent seats hold 0.
+  template <class Number>
+  static int sole_best(const ByPlayer<Number>& numbers) {
+    const auto [first, second, third] = numbers;
+    return kNobody + (first > std::max(second, third)) + (2 * (second > std::max(first, third))) +
+           (3 * (third > std::max(first, second)));
+  }
+
+  int round_winner(const ByPlayer<std::uint8_t>& bids) const {
+    if (settings_.winner == Winner::kHighestUnique && players() == 3) {
+      // Two equal bids cancel, and leave the third.
+      if (bids[0] == bids[1]) return bids[1] == bids[2] ? kNobody : 2;
+      if (bids[0] == bids[2]) return 1;
+      if (bids[1] == bids[2]) return 0;
+    }
+    return sole_best(bids);
+  }
+
+  bool another_deal_follows(const State& state) const {
+    const int played = state.deal + 1;
+    if (played < settings_.deals) return true;
+    return played < settings_.deals + settings_.extra_deals && sole_best(state.scores) == kNobody;
+  }
+
+  void turn_prize(State& state, ChanceSource auto& chance) const {
+    const int left = rounds_left(state);
+    int rank = settings_.prizes == Prizes::kDescending ? left - 1 : 0;
+    if (settings_.prizes == Prizes::kShuffled) rank = chance.below(kPrizeDeck, left);
+    const int index = nth_of_16(state.prizes_left, rank);
+    state.prizes_left &= ~bit(index);
+    state.prize = index + 1;
+    state.pot += state.prize;
+    state.to_bid = first_bits(players());
+  }
+
+ private:
+  void begin_deal(State& state, ChanceSource auto& chance) const {
+    state.prizes_left = first_bits(settings_.cards);
+    for (int seat = 0; seat < players(); ++seat) state.hands[seat] = state.prizes_left;
+    state.round = 0;
+    state.deal_scores = {};
+    state.past_prizes = {};
+    state.past_bids = {};
+    turn_prize(state, chance);
+  }
+
+  void show_bids(State& state) const {
+    const int winner = round_winner(state.bids);
+    for (int seat = 0; seat < players(); ++seat) {
+      const int won = state.pot * (seat == winner);
+      state.deal_scores[seat] += won;
+      if (settings_.series == Series::kPoints) state.scores[seat] += won;
+      state.hands[seat] &= ~bit(bid_of(state.bids[seat]));
+      state.past_bids[seat][state.round] = state.bids[seat];
+    }
+    if (winner != kNobody || settings_.ties == Ties::kDiscard) state.pot = 0;
+    state.past_prizes[state.round++] = state.prize;
+    state.bids = {};
+  }
+
+  void end_deal(State& state, ChanceSource auto& chance) const {
+    state.prize = state.pot = 0;  // a pot left by a last tie goes to nobody
+    if (const int winner = sole_best(state.deal_scores); winner != kNobody) {
+      ++state.deals_won[winner];
+      if (settings_.series == Series::kWins) ++state.scores[winner];
+    }
+    if (!another_deal_follows(state)) return;
+    ++state.deal;
+    begin_deal(state, chance);
+  }
+
+  Settings settings_;
+};
+
+}  // namespace playout::gops
