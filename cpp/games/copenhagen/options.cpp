@@ -1,0 +1,21 @@
+#include "games/copenhagen/rules.hpp"
+
+namespace playout::copenhagen {
+
+Options Game::options() {
+  return {
+      integer_option("players", kMinPlayers, kMinPlayers, kMaxPlayers, "seats at the table"),
+      choice_option("rules", kRulesNames, "a race to 12 points, or the boxed game's end card too"),
+  };
+}
+
+Game::Game(const Reader& options)
+    : players_(options["players"].integer(kMinPlayers, kMaxPlayers)),
+      rules_(static_cast<Rules>(options["rules"].choice(kRulesNames))),
+      coats_(rules_ == Rules::kRace ? kRaceCoats : kEndCardCoats) {
+  boxed_.pile = deck();
+  boxed_.pile_size = deck().total();
+  std::ranges::transform(copies_of_tiles(players_), boxed_.supply.begin(), Counts::each);
+}
+
+}  // namespace playout::copenhagen
