@@ -21,10 +21,10 @@ struct Columns {
   std::array<Column<std::uint8_t>, kMaxSeats> ranks;
   Column<std::int32_t> lengths;
   Column<std::uint8_t> drawn;
-  Column<std::uint8_t> forfeited;  // the seat that forfeited plus one, or 0
+  Column<std::uint8_t> forfeited;  // such a game has ranks, but its scores and length are 0
 
-  void set(int row, const Outcome& outcome, int players, int forfeiter = -1) {
-    bool shared = forfeiter < 0;
+  void set(int row, const Outcome& outcome, int players, bool is_forfeit = false) {
+    bool shared = !is_forfeit;
     for (int seat = 0; seat < players; ++seat) {
       scores[seat][row] = outcome.scores[seat];
       ranks[seat][row] = outcome.ranks[seat];
@@ -33,7 +33,7 @@ struct Columns {
     }
     lengths[row] = outcome.length;
     drawn[row] = shared;
-    forfeited[row] = forfeiter + 1;
+    forfeited[row] = is_forfeit;
   }
 };
 

@@ -42,6 +42,12 @@ struct Field {
   std::vector<int> shape;
   bool by_player = false;  // the first axis starts with the viewer, and is trimmed to `players`
   Encoding encoding;
+
+  std::vector<int> shape_for(int players) const {
+    std::vector<int> trimmed = shape;
+    if (by_player) trimmed.front() = players;
+    return trimmed;
+  }
 };
 
 using Fields = std::vector<Field>;

@@ -30,6 +30,13 @@ using ActionList = SmallList<Action, kMaxActions>;
 using Actions = std::span<const Action>;
 using Seats = unsigned;  // a bit for each seat
 
+// Counts rather than searches: in a short list, a mispredicted branch costs more than the rest.
+constexpr bool contains(Actions actions, Action action) {
+  int found = 0;
+  for (const Action listed : actions) found += listed == action;
+  return found != 0;
+}
+
 // The standings of a game, as if it ended now.
 struct Outcome {
   std::array<std::int32_t, kMaxSeats> scores{};

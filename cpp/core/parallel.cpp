@@ -22,8 +22,9 @@ struct Abandoned : std::exception {};
 
 class Team {
  public:
-  Team(std::uint64_t count, std::uint64_t max_grain, const RangeBody& body)
-      : count_(count), max_grain_(max_grain), body_(body) {}
+  Team(std::uint64_t count, std::uint64_t max_grain, const RangeBody& body,
+       const std::atomic<bool>& enough)
+      : count_(count), max_grain_(max_grain), body_(body), enough_(enough) {}
 
   void run(int threads) {
     std::vector<std::thread> helpers;
@@ -65,7 +66,7 @@ class Team {
   }
 
   void work(int worker) {
-    for (std::uint64_t grain = 1; !failed_;) {
+    for (std::uint64_t grain = 1; !failed_ && !enough_;) {
       const std::uint64_t begin = next_.fetch_add(grain);
       if (begin >= count_) return;
       const auto started = Clock::now();
@@ -89,6 +90,7 @@ class Team {
   std::uint64_t count_;
   std::uint64_t max_grain_;
   const RangeBody& body_;
+  const std::atomic<bool>& enough_;
   std::atomic<std::uint64_t> next_ = 0;
   std::atomic<bool> failed_ = false;
   std::exception_ptr failure_;
@@ -99,9 +101,10 @@ class Team {
 
 }  // namespace
 
-void parallel_for(std::uint64_t count, int threads, std::uint64_t max_grain,
-                  const RangeBody& body) {
-  Team(count, max_grain, body).run(static_cast<int>(std::min<std::uint64_t>(threads, count)));
+void parallel_for(std::uint64_t count, int threads, std::uint64_t max_grain, const RangeBody& body,
+                  const std::atomic<bool>& enough) {
+  Team(count, max_grain, body, enough)
+      .run(static_cast<int>(std::min<std::uint64_t>(threads, count)));
 }
 
 }  // namespace playout

@@ -30,7 +30,8 @@ class Game {
   static Options options();
   explicit Game(const Reader& options);
   const Settings& settings() const { return settings_; }
-  int players() const { return settings_.players; }
+  // Spelt so that the compiler knows the bounds, and unrolls the loops over seats.
+  int players() const { return settings_.players == 2 ? 2 : kMaxPlayers; }
 
   State start(ChanceSource auto& chance) const {
     State state;

@@ -1,0 +1,159 @@
+#include "run/batch.hpp"
+
+#include <cstring>
+#include <utility>
+
+#include "core/error.hpp"
+#include "rng.hpp"
+#include "run.hpp"
+
+namespace playout::bindings {
+namespace {
+
+using Rows = Array<std::int32_t>;
+
+std::span<const std::int32_t> each(const Rows& rows) {
+  return {rows.data(), static_cast<std::size_t>(rows.size())};
+}
+
+class PyBatch {
+ public:
+  PyBatch(py::object game, const Table& table, std::uint64_t seed, int rows)
+      : game_(std::move(game)),
+        loaded_(loaded_of(game_)),
+        batch_(loaded_->engine, table, seed, rows) {}
+
+  void start(const Rows& rows, const Array<std::int64_t>& deals, const Rows& seatings) {
+    require_same_size(rows, deals);
+    require_same_size(rows, seatings);
+    for (py::ssize_t index = 0; index < rows.size(); ++index) {
+      batch().start(rows.data()[index], deals.data()[index], seatings.data()[index]);
+    }
+  }
+
+  void advance(py::handle threads) {
+    const auto count = static_cast<int>(integer(threads, "threads", 1, kMaxThreads));
+    Batch& games = batch();
+    is_advancing_ = true;
+    try {
+      without_gil([&] { games.advance(count); });
+    } catch (const std::exception&) {
+      is_advancing_ = false;
+      throw;
+    }
+    is_advancing_ = false;
+  }
+
+  Rows waiting(int bot) { return array_of(batch().waiting(bot)); }
+  View view(int row) { return {game_, loaded_, batch().observation(row)}; }
+  Rng rng(int row) { return batch().rng(row); }
+  void forfeit(int row) { batch().forfeit(row); }
+
+  py::tuple where(int row) {
+    return py::make_tuple(batch().deal(row), batch().seating(row), batch().seat(row));
+  }
+
+  // The arguments of a batched bot. They are new for each call, so the bot may keep them.
+  py::tuple observe(const Rows& rows) {
+    const Engine& engine = *loaded_->engine;
+    const py::ssize_t width = engine.action_count();
+    py::array views = loaded_->new_views(rows.size());
+    Array<bool> masks({rows.size(), width});
+    auto* view = static_cast<std::byte*>(views.mutable_data());
+    bool* mask = masks.mutable_data();
+    std::memset(mask, 0, masks.nbytes());
+    BatchRng rngs;
+    rngs.rows.reserve(rows.size());
+    rngs.deals.reserve(rows.size());
+    const Batch& games = batch();
+    for (const int row : each(rows)) {
+      engine.observe(games.state(row), games.seat(row), view);
+      ActionList legal;
+      engine.legal(games.state(row), games.seat(row), legal);
+      for (const Action action : legal) mask[action] = true;
+      rngs.rows.push_back(games.rng(row));
+      rngs.deals.push_back(static_cast<std::int64_t>(games.deal(row)));
+      view += engine.info().view_size;
+      mask += width;
+    }
+    return py::make_tuple(views, masks, std::move(rngs));
+  }
+
+  // Returns the places in `rows` whose action was refused.
+  std::vector<int> submit(const Rows& rows, const Array<std::int64_t>& actions) {
+    require_same_size(rows, actions);
+    std::vector<int> refused;
+    Batch& games = batch();
+    for (int index = 0; index < rows.size(); ++index) {
+      if (!games.submit(rows.data()[index], actions.data()[index])) refused.push_back(index);
+    }
+    return refused;
+  }
+
+  // Asks a per-move bot in each row. `bot_for(row, seat)`, if given, finds that seat's instance.
+  // `failed(row, answer, error)` is called where the bot raised or gave no legal action.
+  void ask_each(const Rows& rows, const py::object& bot, const py::object& bot_for,
+                const py::object& failed) {
+    for (const int row : each(rows)) {
+      const py::object seen = py::cast(view(row));
+      const py::object legal = py::cast(seen.cast<const View&>().observation.legal());
+      py::object answer;
+      try {
+        const py::object mover = bot_for.is_none() ? bot : bot_for(row, batch().seat(row));
+        answer = mover(seen, legal, rng(row));
+      } catch (const py::error_already_set& error) {
+        if (error.matches(PyExc_KeyboardInterrupt)) throw;
+        if (error.trace()) PyException_SetTraceback(error.value().ptr(), error.trace().ptr());
+        failed(row, py::none(), error.value());
+        continue;
+      }
+      const auto action = as_integer(answer);
+      if (!action || !batch().submit(row, *action)) failed(row, answer, py::none());
+    }
+  }
+
+  py::tuple collect(int blocks, const py::dict& arrays) {
+    const Table& table = batch().table();
+    if (blocks < 0 || blocks > batch().size() / table.size()) throw InputError("too many blocks");
+    const PerGame per_game = per_game_of(arrays, *loaded_->engine, blocks * table.size());
+    return from_totals(batch().collect(blocks, per_game), table.players());
+  }
+
+ private:
+  static void require_same_size(const py::array& rows, const py::array& values) {
+    if (rows.size() != values.size()) throw InputError("give one value for each row");
+  }
+
+  // `advance` releases the GIL, and another Python thread must not get in meanwhile.
+  Batch& batch() {
+    if (is_advancing_) throw InputError("these games are being played by another thread");
+    return batch_;
+  }
+
+  py::object game_;
+  std::shared_ptr<const Loaded> loaded_;
+  Batch batch_;
+  bool is_advancing_ = false;
+};
+
+}  // namespace
+
+void bind_batch(py::module_& module) {
+  py::class_<PyBatch>(module, "Batch", sealed())
+      .def("start", &PyBatch::start)
+      .def("advance", &PyBatch::advance)
+      .def("waiting", &PyBatch::waiting)
+      .def("where", &PyBatch::where)
+      .def("view", &PyBatch::view)
+      .def("rng", &PyBatch::rng)
+      .def("observe", &PyBatch::observe)
+      .def("submit", &PyBatch::submit)
+      .def("ask_each", &PyBatch::ask_each)
+      .def("forfeit", &PyBatch::forfeit)
+      .def("collect", &PyBatch::collect);
+  module.def("batch", [](const py::object& game, const Table& table, std::uint64_t seed, int rows) {
+    return PyBatch(game, table, seed, rows);
+  });
+}
+
+}  // namespace playout::bindings

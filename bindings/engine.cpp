@@ -1,0 +1,150 @@
+#include "engine.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/error.hpp"
+
+namespace playout::bindings {
+namespace {
+
+template <class Items>
+const auto& named(const Items& items, std::string_view name, const auto& project) {
+  const auto found = std::ranges::find(items, name, project);
+  if (found == std::ranges::end(items)) throw InputError("unknown name " + std::string(name));
+  return *found;
+}
+
+py::list describe(const Options& options) {
+  constexpr std::array<const char*, 4> kKinds{"integer", "real", "choice", "text"};
+  py::list list;
+  for (const Option& option : options) {
+    const std::vector<std::string_view> choices(option.choices.begin(), option.choices.end());
+    list.append(py::dict("name"_a = option.name, "help"_a = option.help,
+                         "kind"_a = kKinds[static_cast<int>(option.kind)],
+                         "default"_a = from_value(option.fallback), "least"_a = option.least,
+                         "most"_a = option.most, "choices"_a = choices,
+                         "takes_table"_a = option.read_table != nullptr));
+  }
+  return list;
+}
+
+py::list catalogue() {
+  py::list games;
+  for (const GameInfo* game : registered_games()) {
+    py::list bots;
+    for (const BotInfo& bot : game->bots) {
+      bots.append(py::dict("name"_a = bot.name, "summary"_a = bot.summary,
+                           "version"_a = bot.version, "options"_a = describe(bot.options)));
+    }
+    games.append(py::dict("name"_a = game->name, "summary"_a = game->summary,
+                          "version"_a = game->rules_version, "options"_a = describe(game->options),
+                          "bots"_a = bots));
+  }
+  return games;
+}
+
+std::shared_ptr<Loaded> load(std::string_view name, py::handle options) {
+  const GameInfo* info = named(registered_games(), name, &GameInfo::name);
+  return std::make_shared<Loaded>(*info, to_value(options));
+}
+
+py::array actions(const Loaded& self) {
+  const GameInfo& info = self.engine->info();
+  py::array table(dtype_of(info.action_fields, info.action_size),
+                  py::array::ShapeContainer{self.engine->action_count()});
+  std::memset(table.mutable_data(), 0, table.nbytes());
+  for (Action action = 0; action < table.size(); ++action) {
+    self.engine->action_info(action, table.mutable_data(action));
+  }
+  return table;
+}
+
+std::vector<std::string> action_names(const Loaded& self) {
+  std::vector<std::string> names(self.engine->action_count());
+  for (Action action = 0; action < std::ssize(names); ++action) {
+    names[action] = self.engine->action_name(action);
+  }
+  return names;
+}
+
+py::dict labels(const Loaded& self) {
+  py::dict result;
+  for (const Fields* fields :
+       {&self.engine->info().view_fields, &self.engine->info().action_fields}) {
+    for (const Field& field : *fields) {
+      const Names names = field.encoding.labels;
+      if (names.empty()) continue;
+      result[py::cast(field.name)] = py::tuple(py::cast(std::vector(names.begin(), names.end())));
+    }
+  }
+  return result;
+}
+
+py::dict tensor_layout(const Loaded& self) {
+  py::dict slices;
+  for (const TensorLayout::Part& part : self.tensor.parts()) {
+    slices[py::cast(part.name)] = py::slice(part.begin, part.end, std::nullopt);
+  }
+  return slices;
+}
+
+Array<float> tensors(const Loaded& self, const py::array& views) {
+  const bool is_packed = (views.flags() & py::array::c_style) != 0 &&
+                         reinterpret_cast<std::uintptr_t>(views.data()) % 4 == 0;
+  if (!views.dtype().equal(self.view_dtype) || views.ndim() != 1 || !is_packed) {
+    throw InputError("views must be a contiguous array of game.view_dtype");
+  }
+  Array<float> result({views.size(), py::ssize_t{self.tensor.size()}});
+  for (py::ssize_t row = 0; row < views.size(); ++row) {
+    self.tensor.write(views.data(row), result.mutable_data(row));
+  }
+  return result;
+}
+
+py::tuple make_bot(const Loaded& self, std::string_view name, py::handle given) {
+  const BotInfo& info = named(self.engine->info().bots, name, &BotInfo::name);
+  const Value options = resolve(info.options, to_value(given), name);
+  std::shared_ptr<Bot> bot;
+  without_gil([&] { bot = self.engine->make_bot(name, Reader(options)); });
+  return py::make_tuple(bot, from_value(options));
+}
+
+}  // namespace
+
+Loaded::Loaded(const GameInfo& info, const Value& given_options)
+    : options(resolve(info.options, given_options, info.name)),
+      engine(info.make(Reader(options))),
+      tensor(*engine),
+      view_dtype(dtype_of(info.view_fields, info.view_size)) {
+  for (const Field& field : info.view_fields) {
+    field_numbers[py::cast(field.name)] = &field - info.view_fields.data();
+  }
+}
+
+std::shared_ptr<const Loaded> loaded_of(const py::object& game) {
+  auto loaded = game.attr("_engine").cast<std::shared_ptr<Loaded>>();
+  if (!loaded) throw InputError("this game is not loaded");
+  return loaded;
+}
+
+void bind_engine(py::module_& module) {
+  const py::class_<Bot, std::shared_ptr<Bot>> bot(module, "NativeBot", sealed());
+  py::class_<Loaded, std::shared_ptr<Loaded>>(module, "Engine", sealed())
+      .def_property_readonly("players", [](const Loaded& self) { return self.engine->players(); })
+      .def_readonly("view_dtype", &Loaded::view_dtype)
+      .def("options", [](const Loaded& self) { return from_value(self.options); })
+      .def("actions", &actions)
+      .def("action_names", &action_names)
+      .def("labels", &labels)
+      .def("tensor_layout", &tensor_layout)
+      .def("tensors", &tensors)
+      .def("bot", &make_bot);
+  module.def("catalogue", &catalogue);
+  module.def("load", &load);
+  module.def("compiled_bot", [](std::uintptr_t address) {
+    return compiled_bot(reinterpret_cast<BotFunction>(address));  // NOLINT(*-no-int-to-ptr)
+  });
+}
+
+}  // namespace playout::bindings

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "run/position.hpp"
+#include "run/tensor.hpp"
+#include "support.hpp"
+
+namespace playout::bindings {
+
+// An engine with what Python needs to show its views. It is the `_engine` of a playout.Game.
+struct Loaded {
+  Loaded(const GameInfo& info, const Value& given_options);
+
+  py::array new_views(py::ssize_t count) const {
+    return {view_dtype, py::array::ShapeContainer{count}};
+  }
+
+  Value options;
+  EnginePtr engine;
+  TensorLayout tensor;
+  py::dtype view_dtype;
+  py::dict field_numbers;  // by name
+};
+
+// A playout.View.
+struct View {
+  py::object game;  // the playout.Game
+  std::shared_ptr<const Loaded> loaded;
+  Observation observation;
+};
+
+std::shared_ptr<const Loaded> loaded_of(const py::object& game);
+
+}  // namespace playout::bindings

@@ -1,0 +1,122 @@
+#include "rng.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/error.hpp"
+
+namespace playout::bindings {
+namespace {
+
+constexpr std::int64_t kMaxBound = std::numeric_limits<std::uint32_t>::max();
+
+Rng seeded(py::handle seed) {
+  const auto check = py::module_::import("playout._numbers").attr("seed_or_new");
+  // A purpose that no game has, so that Rng(s) shares nothing with the games of seed s.
+  return {deal_key(check(seed).cast<std::uint64_t>(), 0), chance_origin(255)};
+}
+
+py::object choice(Rng& rng, const py::object& items) {
+  const std::size_t count = py::len(items);
+  if (count == 0 || count > kMaxBound) throw InputError("choice needs 1 to 2**32 - 1 items");
+  return items[py::int_(rng.below(count))];
+}
+
+template <class Item, class Draw>
+Array<Item> draw_in_rows(BatchRng& rng, const Draw& draw) {
+  Array<Item> values(std::ssize(rng.rows));
+  Item* value = values.mutable_data();
+  for (std::size_t row = 0; row < rng.rows.size(); ++row) value[row] = draw(rng.rows[row], row);
+  return values;
+}
+
+Array<std::int64_t> below_in_rows(BatchRng& rng, const py::object& bound) {
+  const py::array given = py::array::ensure(bound);
+  if (!given || (given.dtype().kind() != 'i' && given.dtype().kind() != 'u') || given.ndim() > 1 ||
+      (given.ndim() == 1 && given.size() != std::ssize(rng.rows))) {
+    throw InputError("n must be an int, or an array with an int for each row");
+  }
+  const auto bounds = py::array_t<std::int64_t, py::array::c_style | py::array::forcecast>(given);
+  const std::span<const std::int64_t> counts(bounds.data(), bounds.size());
+  if (std::ranges::any_of(counts, [](auto count) { return count < 1 || count > kMaxBound; })) {
+    throw InputError("n must be from 1 to " + std::to_string(kMaxBound));
+  }
+  return draw_in_rows<std::int64_t>(
+      rng, [&](Rng& row, std::size_t index) { return row.below(counts[index * given.ndim()]); });
+}
+
+Array<std::int64_t> choice_in_rows(BatchRng& rng, const py::object& object) {
+  const auto mask = py::array_t<bool, py::array::c_style | py::array::forcecast>::ensure(object);
+  if (!mask || mask.ndim() != 2 || mask.shape(0) != std::ssize(rng.rows)) {
+    throw InputError("choice needs a mask of shape [rows, actions], with all the batch's rows");
+  }
+  const py::ssize_t width = mask.shape(1);
+  const auto* cells = reinterpret_cast<const std::uint8_t*>(mask.data());
+  std::vector<std::int64_t> open(width + 1);
+  return draw_in_rows<std::int64_t>(rng, [&](Rng& row, std::size_t index) {
+    std::uint32_t count = 0;
+    for (py::ssize_t column = 0; column < width; ++column) {
+      open[count] = column;
+      count += cells[(index * width) + column] != 0;
+    }
+    if (count == 0) throw InputError("row " + std::to_string(index) + " of the mask is all false");
+    return open[row.below(count)];
+  });
+}
+
+}  // namespace
+
+Rng& rng_of(py::handle object) {
+  if (py::isinstance<Rng>(object)) return object.cast<Rng&>();
+  raise_error("InputTypeError",
+              std::string("rng must be a bot's rng or a playout.Rng(seed), not ") +
+                  Py_TYPE(object.ptr())->tp_name);
+}
+
+void bind_rng(py::module_& module) {
+  py::class_<Rng> rng(module, "Rng", py::is_final(),
+                      "A random generator. The same seed gives the same draws on every machine.");
+  rng.attr("__module__") = "playout";
+  rng.def(py::init(&seeded), "seed"_a = py::none())
+      .def(
+          "below",
+          [](Rng& self, py::handle n) { return self.below(integer(n, "n", 1, kMaxBound)); }, "n"_a,
+          "A whole number from 0 to n - 1.")
+      .def("random", &Rng::random, "A float from 0 up to, but not including, 1.")
+      .def("choice", &choice, "legal"_a, "legal[self.below(len(legal))]")
+      .def("__repr__", [](const Rng&) { return "<playout.Rng>"; })
+      .def("__reduce__",
+           [](const Rng& self) {
+             const auto restore = py::module_::import("playout._state").attr("restore_rng");
+             return py::make_tuple(restore, py::make_tuple(self.key(), self.position()));
+           })
+      .def_static("_at", [](std::uint64_t key, std::uint64_t place) { return Rng(key, place); })
+      .def_static("_for_decision", [](std::uint64_t seed, std::uint64_t deal,
+                                      std::uint32_t rotation, int seat, std::uint64_t decision) {
+        return decision_rng(deal_key(seed, deal), rotation, seat, decision);
+      });
+
+  py::class_<BatchRng> batch(module, "BatchRng", py::is_final(), sealed(),
+                             "The generator of a batched bot: it draws one value for each row.");
+  batch.attr("__module__") = "playout";
+  batch.def("below", &below_in_rows, "n"_a, "From 0 to n - 1; n is an int, or one for each row.")
+      .def(
+          "random",
+          [](BatchRng& self) {
+            return draw_in_rows<double>(self, [](Rng& row, std::size_t) { return row.random(); });
+          },
+          "Floats from 0 up to, but not including, 1.")
+      .def("choice", &choice_in_rows, "mask"_a, "The column of a random true cell in each row.")
+      .def_property_readonly(
+          "game_index", [](const BatchRng& self) { return array_of(self.deals); },
+          "The index of each row's game in its run.")
+      .def("__repr__",
+           [](const BatchRng& self) {
+             return "<playout.BatchRng of " + std::to_string(self.rows.size()) + " rows>";
+           })
+      .def_static("_of",
+                  [](py::handle one, std::int64_t deal) { return BatchRng{{rng_of(one)}, {deal}}; })
+      .def("_copy_to", [](const BatchRng& self, Rng& one) { one = self.rows.at(0); });
+}
+
+}  // namespace playout::bindings

@@ -1,0 +1,69 @@
+#include "engine.hpp"
+#include "rng.hpp"
+
+namespace playout::bindings {
+namespace {
+
+using Events = decltype(Chance::events);
+
+std::vector<int> to_act(const Position& self) {
+  std::vector<int> seats;
+  for (const int seat : Members(self.engine().to_act(self.state()))) seats.push_back(seat);
+  return seats;
+}
+
+py::tuple outcome(const Position& self) {
+  const Outcome outcome = self.engine().outcome(self.state());
+  const int players = self.engine().players();
+  return py::make_tuple(std::vector<int>(outcome.scores.begin(), outcome.scores.begin() + players),
+                        std::vector<int>(outcome.ranks.begin(), outcome.ranks.begin() + players),
+                        outcome.length);
+}
+
+Position read(const Loaded& loaded, py::handle position, std::uint64_t key, const Events& events) {
+  const Value value = to_value(position);
+  return {loaded.engine, Chance{key, events}, Reader(value)};
+}
+
+py::tuple follow(const Loaded& loaded, std::uint64_t key, const std::vector<Move>& moves,
+                 std::vector<int> outcomes) {
+  Tape tape(Chance{key}, std::move(outcomes));
+  std::vector<Position> positions = Position::follow(loaded.engine, moves, tape);
+  return py::make_tuple(std::move(positions), tape.used());
+}
+
+}  // namespace
+
+void bind_state(py::module_& module) {
+  py::class_<Position>(module, "Position", sealed())
+      .def("to_act", &to_act)
+      .def("outcome", &outcome)
+      .def("legal",
+           [](const Position& self, py::handle seat) { return self.legal(any_int(seat, "seat")); })
+      .def("apply",
+           [](Position& self, py::handle seat, py::handle action, std::vector<int> outcomes) {
+             self.apply(any_int(seat, "seat"), any_int(action, "an action"), std::move(outcomes));
+           })
+      .def("view",
+           [](const Position& self, const py::object& game, py::handle seat) {
+             return View{game, loaded_of(game), self.view(any_int(seat, "seat"))};
+           })
+      .def("copy",
+           [](const Position& self, py::handle rng) {
+             return rng.is_none() ? self : self.with_chance({rng_of(rng).new_key()});
+           })
+      .def("chance",
+           [](const Position& self) { return std::pair(self.chance().key, self.chance().events); })
+      .def("write",
+           [](const Position& self) { return from_value(self.engine().write(self.state())); })
+      .def("render",
+           [](const Position& self) { return self.engine().render(self.state(), kEveryone); });
+  module.def("deal_key", &deal_key);
+  module.def("start", [](const Loaded& loaded, std::uint64_t key) {
+    return Position(loaded.engine, Chance{key});
+  });
+  module.def("read", &read);
+  module.def("follow", &follow);
+}
+
+}  // namespace playout::bindings

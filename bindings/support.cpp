@@ -1,0 +1,162 @@
+#include "support.hpp"
+
+#include <chrono>
+#include <exception>
+#include <limits>
+#include <string>
+
+#include "core/error.hpp"
+#include "core/interrupt.hpp"
+
+namespace playout::bindings {
+namespace {
+
+constexpr int kMaxDepth = 16;
+constexpr int kMaxValues = 100'000;
+
+std::string type_name(py::handle object) { return Py_TYPE(object.ptr())->tp_name; }
+
+std::string text_of(py::handle text) {
+  return py::bytes(text.attr("encode")("utf-8", "backslashreplace"));
+}
+
+Value convert(py::handle object, int depth, int& budget) {
+  if (depth > kMaxDepth || --budget < 0) {
+    throw InputError("the data is too large: the limits are 100,000 values and 16 levels");
+  }
+  if (object.is_none()) return {};
+  if (py::isinstance<py::bool_>(object)) return object.cast<bool>();
+  if (py::isinstance<py::float_>(object)) return object.cast<double>();
+  if (py::isinstance<py::str>(object)) return text_of(object);
+  if (py::isinstance<py::int_>(object)) {
+    if (const auto number = as_integer(object)) return *number;
+    throw InputError("a whole number is too large: it must fit in 64 bits");
+  }
+  if (py::isinstance<py::dict>(object)) {
+    Value::Map entries;
+    for (const py::handle entry : py::list(object.attr("items")())) {
+      const auto [key, value] = entry.cast<std::pair<py::object, py::object>>();
+      entries.push_back({text_of(py::str(key)), convert(value, depth + 1, budget)});
+    }
+    return entries;
+  }
+  if (py::isinstance<py::list>(object) || py::isinstance<py::tuple>(object) ||
+      PyAnySet_Check(object.ptr()) || PyRange_Check(object.ptr())) {
+    Value::List items;
+    for (const py::handle item : object) items.push_back(convert(item, depth + 1, budget));
+    return items;
+  }
+  if (py::hasattr(object, "tolist") && py::hasattr(object, "size")) {  // NumPy's arrays and scalars
+    if (object.attr("size").cast<std::int64_t>() > budget) budget = 0;
+    return convert(budget > 0 ? object.attr("tolist")() : py::none(), depth + 1, budget);
+  }
+  raise_error("InputTypeError",
+              "expected numbers, text, lists and dicts, not " + type_name(object));
+}
+
+bool is_main_thread() {
+  const auto main_thread = py::module_::import("threading").attr("main_thread")();
+  return main_thread.attr("ident").cast<unsigned long>() == PyThread_get_thread_ident();
+}
+
+struct ToPython {
+  py::object operator()(std::monostate /*none*/) const { return py::none(); }
+  py::object operator()(const auto& scalar) const { return py::cast(scalar); }
+
+  py::object operator()(const Value::List& items) const {
+    py::list list;
+    for (const Value& item : items) list.append(from_value(item));
+    return list;
+  }
+
+  py::object operator()(const Value::Map& entries) const {
+    py::dict dict;
+    for (const Entry& entry : entries) dict[py::str(entry.key)] = from_value(entry.value);
+    return dict;
+  }
+};
+
+}  // namespace
+
+void raise_error(const char* name, const std::string& message) {
+  const auto text = py::reinterpret_steal<py::object>(
+      PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
+  py::set_error(py::module_::import("playout._errors").attr(name), text);
+  throw py::error_already_set();
+}
+
+std::optional<std::int64_t> as_integer(py::handle object) {
+  if (PyBool_Check(object.ptr()) || PyIndex_Check(object.ptr()) == 0) return std::nullopt;
+  // NumPy's bool has had __index__.
+  if (!PyLong_Check(object.ptr()) && type_name(object).starts_with("numpy.bool")) {
+    return std::nullopt;
+  }
+  const std::int64_t number = PyLong_AsLongLong(object.ptr());
+  if (number != -1 || PyErr_Occurred() == nullptr) return number;
+  PyErr_Clear();
+  return std::nullopt;
+}
+
+std::int64_t integer(py::handle object, const char* name, std::int64_t least, std::int64_t most) {
+  const auto number = as_integer(object);
+  if (number && *number >= least && *number <= most) return *number;
+  if (!number && !PyLong_CheckExact(object.ptr())) {
+    raise_error("InputTypeError", std::string(name) + " must be an int, not " + type_name(object));
+  }
+  throw InputError(std::string(name) + " must be from " + std::to_string(least) + " to " +
+                   std::to_string(most) + (number ? ", not " + std::to_string(*number) : ""));
+}
+
+int any_int(py::handle object, const char* name) {
+  using Limits = std::numeric_limits<int>;
+  return static_cast<int>(integer(object, name, Limits::min(), Limits::max()));
+}
+
+Value to_value(py::handle object) {
+  int budget = kMaxValues;
+  return convert(object, 0, budget);
+}
+
+py::object from_value(const Value& value) { return std::visit(ToPython(), value.content); }
+
+py::dtype dtype_of(const Fields& fields, std::size_t size) {
+  py::list names;
+  py::list formats;
+  py::list offsets;
+  for (const Field& field : fields) {
+    names.append(field.name);
+    formats.append(py::make_tuple(field.is_byte ? "u1" : "i4", py::tuple(py::cast(field.shape))));
+    offsets.append(field.offset);
+  }
+  return {names, formats, offsets, static_cast<py::ssize_t>(size)};
+}
+
+void without_gil(const std::function<void()>& work, const std::function<void()>& report) {
+  using Clock = std::chrono::steady_clock;
+  constexpr auto kPause = std::chrono::milliseconds(50);
+  // Only the main thread gets signals, so no other needs to take the GIL back.
+  const bool polls = report || is_main_thread();
+  auto next_poll = Clock::now() + kPause;
+  const Watch watch([&] {
+    if (!polls || Clock::now() < next_poll) return;
+    const py::gil_scoped_acquire gil;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    if (report) report();
+    next_poll = Clock::now() + kPause;
+  });
+  // No scoped release: at exit, Python ends a daemon thread that asks for the GIL by unwinding it,
+  // and in a destructor that aborts the process.
+  std::exception_ptr failure;
+  PyThreadState* thread = PyEval_SaveThread();
+  try {
+    work();
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+  }
+  PyEval_RestoreThread(thread);
+  if (failure) std::rethrow_exception(failure);
+}
+
+void seal(PyHeapTypeObject* type) { type->ht_type.tp_flags |= Py_TPFLAGS_DISALLOW_INSTANTIATION; }
+
+}  // namespace playout::bindings

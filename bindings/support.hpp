@@ -1,0 +1,57 @@
+// What all bindings share: strict conversions, and long calls that release the GIL.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "core/fields.hpp"
+#include "core/value.hpp"
+
+namespace playout::bindings {
+
+namespace py = pybind11;
+using py::literals::operator""_a;  // NOLINT(misc-unused-using-decls)
+
+template <class Item>
+using Array = py::array_t<Item, py::array::c_style>;
+
+// Raises the class of this name from playout._errors.
+[[noreturn]] void raise_error(const char* name, const std::string& message);
+
+// An int or a NumPy integer that fits; never a bool or a float.
+std::optional<std::int64_t> as_integer(py::handle object);
+std::int64_t integer(py::handle object, const char* name, std::int64_t least, std::int64_t most);
+int any_int(py::handle object, const char* name);
+
+Value to_value(py::handle object);
+py::object from_value(const Value& value);
+
+py::dtype dtype_of(const Fields& fields, std::size_t size);
+
+template <class Item>
+Array<Item> array_of(const std::vector<Item>& items) {
+  return Array<Item>(static_cast<py::ssize_t>(items.size()), items.data());
+}
+
+// Runs `work` without the GIL. About every 50 ms, one of its checkpoints takes the GIL back to
+// look for Ctrl-C and to call `report`, if there is one.
+void without_gil(const std::function<void()>& work, const std::function<void()>& report = {});
+
+// For a class whose objects only C++ may make: `cls.__new__(cls)` would give raw memory.
+void seal(PyHeapTypeObject* type);
+inline py::custom_type_setup sealed() { return py::custom_type_setup(seal); }
+
+void bind_rng(py::module_& module);
+void bind_engine(py::module_& module);
+void bind_state(py::module_& module);
+void bind_view(py::module_& module);
+void bind_run(py::module_& module);
+void bind_batch(py::module_& module);
+
+}  // namespace playout::bindings

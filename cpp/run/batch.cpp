@@ -1,0 +1,131 @@
+#include "run/batch.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+
+namespace playout {
+namespace {
+
+int checked_rows(int rows) {
+  if (rows >= 1 && rows <= Batch::kMaxRows) return rows;
+  throw InputError("a batch holds 1 to " + std::to_string(Batch::kMaxRows) + " games");
+}
+
+}  // namespace
+
+Batch::Batch(EnginePtr engine, Table table, std::uint64_t seed, int rows)
+    : engine_(std::move(engine)),
+      table_(std::move(table)),
+      seed_(seed),
+      rows_(checked_rows(rows)),
+      states_(engine_->info().state_size, rows) {
+  if (table_.players() != engine_->players()) throw InputError("the table is for another game");
+}
+
+const Batch::Row& Batch::started(int row) const {
+  if (rows_.at(row).stage == Stage::kEmpty) throw InputError("this game has not been started");
+  return rows_[row];
+}
+
+const void* Batch::state(int row) const {
+  started(row);
+  return states_.at(row);
+}
+
+int Batch::seat(int row) const {
+  if (rows_.at(row).stage != Stage::kWaiting) throw InputError("this game waits for no move");
+  return rows_[row].seat;
+}
+
+void Batch::start(int row, std::uint64_t deal, int seating) {
+  if (seating < 0 || seating >= table_.size()) throw InputError("there is no such seating");
+  const Streams streams{{deal_key(seed_, deal)}, table_.lineup(seating).origins};
+  rows_.at(row) = {streams, deal, seating, kGameOver, Stage::kMoved};
+  engine_->start(states_.at(row), rows_[row].streams.chance);
+}
+
+void Batch::advance_rows(std::uint64_t begin, std::uint64_t end) {
+  for (std::uint64_t index = begin; index < end; ++index) {
+    Row& row = rows_[index];
+    if (row.stage != Stage::kMoved) continue;
+    row.seat = engine_->advance(states_.at(index), row.streams, table_.lineup(row.seating));
+    row.stage = row.seat == kGameOver ? Stage::kOver : Stage::kWaiting;
+  }
+}
+
+void Batch::advance(int threads) {
+  const auto began = std::chrono::steady_clock::now();
+  parallel_for(rows_.size(), is_slow_ ? threads : 1, 512,
+               [this](int, std::uint64_t begin, std::uint64_t end) { advance_rows(begin, end); });
+  is_slow_ = std::chrono::steady_clock::now() - began > std::chrono::microseconds(500);
+}
+
+std::vector<std::int32_t> Batch::waiting(int bot) const {
+  std::vector<std::int32_t> found;
+  found.reserve(rows_.size());
+  for (int index = 0; index < size(); ++index) {
+    const Row& row = rows_[index];
+    if (row.stage == Stage::kWaiting && table_.seatings()[row.seating].bots[row.seat] == bot) {
+      found.push_back(index);
+    }
+  }
+  return found;
+}
+
+bool Batch::submit(int row, std::int64_t action) {
+  const int mover = seat(row);
+  ActionList legal;
+  engine_->legal(states_.at(row), mover, legal);
+  if (!std::in_range<Action>(action) || !contains(legal, static_cast<Action>(action))) return false;
+  Streams& streams = rows_[row].streams;
+  streams.decided(mover);
+  engine_->apply(states_.at(row), mover, static_cast<Action>(action), streams.chance);
+  rows_[row].stage = Stage::kMoved;
+  return true;
+}
+
+void Batch::forfeit(int row) {
+  seat(row);
+  rows_[row].stage = Stage::kOver;
+}
+
+Outcome Batch::outcome(int row) const {
+  const Row& game = started(row);
+  if (game.stage != Stage::kOver || game.seat == kGameOver) return engine_->outcome(state(row));
+  // All of the bot's seats lose, or it could win by forfeiting; unless it has every seat.
+  const std::vector<int>& bots = table_.seatings()[game.seating].bots;
+  const bool is_alone = std::ranges::count(bots, bots[game.seat]) == std::ssize(bots);
+  std::array<bool, kMaxSeats> is_blameless{};
+  for (int seat = 0; seat < table_.players(); ++seat) {
+    is_blameless[seat] = is_alone ? seat != game.seat : bots[seat] != bots[game.seat];
+  }
+  Outcome outcome;
+  outcome.rank_by(is_blameless, table_.players());
+  return outcome;
+}
+
+Totals Batch::collect(int blocks, const PerGame& per_game) const {
+  Totals totals(table_);
+  std::vector<Columns> columns(table_.size());
+  for (int first = 0; first < blocks; first += Columns::kRows) {
+    const int count = std::min(Columns::kRows, blocks - first);
+    for (int game = 0; game < count * table_.size(); ++game) {
+      const int row = (first * table_.size()) + game;
+      if (!is_over(row)) throw InputError("this game is not over");
+      columns[game % table_.size()].set(game / table_.size(), outcome(row), table_.players(),
+                                        rows_[row].seat != kGameOver);
+      if (per_game.final_views != nullptr) {
+        engine_->observe(state(row), 0, per_game.final_views + (row * engine_->info().view_size));
+      }
+    }
+    totals.add(table_, columns, count);
+    per_game.write(table_, columns, first, count);
+  }
+  return totals;
+}
+
+}  // namespace playout

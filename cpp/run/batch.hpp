@@ -1,0 +1,68 @@
+// Many games in progress, for bots that move from outside the engine. The caller pulls:
+// `advance`, look at the rows that are `waiting`, `submit` their moves, and again.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "run/position.hpp"
+#include "run/totals.hpp"
+
+namespace playout {
+
+class Batch {
+ public:
+  static constexpr int kMaxRows = 1 << 20;
+
+  Batch(EnginePtr engine, Table table, std::uint64_t seed, int rows);
+
+  const Engine& engine() const { return *engine_; }
+  const Table& table() const { return table_; }
+  int size() const { return static_cast<int>(rows_.size()); }
+
+  void start(int row, std::uint64_t deal, int seating);
+  // Lets the bots inside the engine move, in every row where something has happened.
+  void advance(int threads);
+  // The rows that wait for this bot. For a compiled bot, those are the rows in which it failed.
+  std::vector<std::int32_t> waiting(int bot) const;
+
+  std::uint64_t deal(int row) const { return started(row).deal; }
+  int seating(int row) const { return started(row).seating; }
+  bool is_over(int row) const { return started(row).stage == Stage::kOver; }
+  const void* state(int row) const;
+  Outcome outcome(int row) const;
+
+  // These need a waiting row.
+  int seat(int row) const;
+  Rng rng(int row) const { return rows_.at(row).streams.rng(seat(row)); }
+  Observation observation(int row) const { return {engine_, state(row), seat(row)}; }
+  bool submit(int row, std::int64_t action);  // false, with nothing changed, if it is not legal
+  // Ends the game: the waiting bot ranks last, and the others share first place.
+  void forfeit(int row);
+
+  // For rows that hold `blocks` finished blocks, in order.
+  Totals collect(int blocks, const PerGame& per_game) const;
+
+ private:
+  enum class Stage : std::uint8_t { kEmpty, kMoved, kWaiting, kOver };
+
+  struct Row {
+    Streams streams;
+    std::uint64_t deal = 0;
+    int seating = 0;
+    int seat = kGameOver;  // that is waiting, or that forfeited
+    Stage stage = Stage::kEmpty;
+  };
+
+  const Row& started(int row) const;
+  void advance_rows(std::uint64_t begin, std::uint64_t end);
+
+  EnginePtr engine_;
+  Table table_;
+  std::uint64_t seed_;
+  std::vector<Row> rows_;
+  Storage states_;
+  bool is_slow_ = true;  // whether the last advance was long enough to pay for threads
+};
+
+}  // namespace playout

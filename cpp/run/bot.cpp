@@ -1,0 +1,52 @@
+#include "run/bot.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "bots/random.hpp"
+#include "core/error.hpp"
+
+namespace playout {
+namespace {
+
+class CompiledBot final : public Bot {
+ public:
+  explicit CompiledBot(BotFunction function) : Bot(""), function_(function) {}
+
+  Action choose(const void* view, Actions legal, Rng& rng) const override {
+    // The view is a scratch copy already; the list is not, because the answer is checked with it.
+    ActionList scratch;
+    for (const Action action : legal) scratch.push_back(action);
+    const Action chosen = function_(const_cast<void*>(view), scratch.begin(), scratch.size(), &rng);
+    return contains(legal, chosen) ? chosen : kNoAction;
+  }
+
+ private:
+  BotFunction function_;
+};
+
+}  // namespace
+
+Bot::Bot(std::string_view name) : name_(name), is_random_(name == RandomBot::kName) {}
+
+std::shared_ptr<Bot> compiled_bot(BotFunction function) {
+  return std::make_shared<CompiledBot>(function);
+}
+
+Table::Table(std::vector<std::shared_ptr<Bot>> bots, std::vector<Seating> seatings, int players)
+    : bots_(std::move(bots)), seatings_(std::move(seatings)) {
+  if (seatings_.empty() || seatings_.size() > 256) throw InputError("give 1 to 256 seatings");
+  for (const Seating& seating : seatings_) {
+    if (std::ssize(seating.bots) != players) throw InputError("a seating needs a bot per seat");
+    Lineup& lineup = lineups_.emplace_back();
+    lineup.rotation = seating.rotation;
+    for (int seat = 0; seat < players; ++seat) {
+      lineup.bots[seat] = bots_.at(seating.bots[seat]).get();
+      lineup.origins[seat] = seat_origin(seating.rotation, seat);
+    }
+  }
+}
+
+bool Table::is_all_inside() const { return std::ranges::count(bots_, nullptr) == 0; }
+
+}  // namespace playout

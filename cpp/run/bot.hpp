@@ -1,0 +1,67 @@
+// Bots with their types erased, and who sits where.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "core/game.hpp"
+
+namespace playout {
+
+inline constexpr Action kNoAction = -1;
+
+class Bot {
+ public:
+  explicit Bot(std::string_view name);
+  virtual ~Bot() = default;
+  Bot(const Bot&) = delete;
+  Bot& operator=(const Bot&) = delete;
+
+  // One of `legal`, or kNoAction if the bot failed.
+  virtual Action choose(const void* view, Actions legal, Rng& rng) const = 0;
+
+  std::string_view name() const { return name_; }  // empty unless it is built in
+  bool is_random() const { return is_random_; }
+
+ private:
+  std::string_view name_;
+  bool is_random_;
+};
+
+// Machine code of the user's own. It may write to its arguments, and may return anything.
+using BotFunction = Action (*)(void* view, Action* legal, std::int32_t count, Rng* rng);
+std::shared_ptr<Bot> compiled_bot(BotFunction function);
+
+struct Seating {
+  std::vector<int> bots;  // by seat: an index into Table::bots
+  std::uint32_t rotation = 0;
+};
+
+// A seating ready for play. A null bot is one that moves from outside the engine.
+struct Lineup {
+  std::array<const Bot*, kMaxSeats> bots{};
+  std::array<std::uint64_t, kMaxSeats> origins{};
+  std::uint32_t rotation = 0;
+};
+
+// Every deal is played once in each seating, and these games are its block.
+class Table {
+ public:
+  Table(std::vector<std::shared_ptr<Bot>> bots, std::vector<Seating> seatings, int players);
+
+  const std::vector<Seating>& seatings() const { return seatings_; }
+  const Lineup& lineup(int seating) const { return lineups_[seating]; }
+  int size() const { return static_cast<int>(seatings_.size()); }
+  int players() const { return static_cast<int>(seatings_.front().bots.size()); }
+  bool is_all_inside() const;
+
+ private:
+  std::vector<std::shared_ptr<Bot>> bots_;
+  std::vector<Seating> seatings_;
+  std::vector<Lineup> lineups_;
+};
+
+}  // namespace playout

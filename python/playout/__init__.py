@@ -1,0 +1,37 @@
+"""Simulate tabletop games at native speed, and find out which bot is better."""
+
+from ._bots import Bot, bot
+from ._core import BatchRng, Rng, View
+from ._errors import BotError, InputError
+from ._forms import batched, compiled, factory
+from ._game import Game, games, load
+from ._info import build_info
+from ._record import Record, load_record, replay
+from ._result import Result
+from ._simulate import simulate
+from ._state import State
+from ._version import __version__
+
+__all__ = [
+    "BatchRng",
+    "Bot",
+    "BotError",
+    "Game",
+    "InputError",
+    "Record",
+    "Result",
+    "Rng",
+    "State",
+    "View",
+    "__version__",
+    "batched",
+    "bot",
+    "build_info",
+    "compiled",
+    "factory",
+    "games",
+    "load",
+    "load_record",
+    "replay",
+    "simulate",
+]

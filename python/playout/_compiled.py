@@ -1,0 +1,89 @@
+"""Turns a @playout.compiled function into machine code that the engine calls without the GIL."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+
+from . import _core
+from ._errors import BotError
+from ._forms import Compiled
+from ._game import Game
+from ._numba_rng import rng_at, rng_type
+from ._players import MoveError, NativePlayer, attempt, checked
+
+_FAILED = -1
+
+
+@dataclass(frozen=True)
+class MachineCode:
+    bot: _core.NativeBot
+    owner: object  # frees the code when it is collected
+
+
+@dataclass(eq=False)
+class CompiledPlayer(NativePlayer):
+    function: Callable[..., Any]
+    code: MachineCode
+
+    def move(self, view: _core.View, legal: Sequence[int], rng: _core.Rng, deal: int = 0) -> int:
+        rng_before = copy.copy(rng)
+        action = super().move(view, legal, rng)
+        if action != _FAILED:
+            return action
+        # Machine code leaves no traceback, so make the same call again in Python.
+        record = view._array().view(np.recarray)[0]
+        checked(attempt(self.function, record, np.array(legal, np.int32), rng_before), legal)
+        raise MoveError(
+            "failed in compiled code, though not when run as Python; numba gives a variable one "
+            "type, so look for an action that may also be a float or None"
+        )
+
+
+def compiled_player(name: str, bot: Compiled, game: Game) -> CompiledPlayer:
+    function = getattr(bot.function, "py_func", bot.function)  # it may be under @njit already
+    if game.name not in bot.machine_code:
+        try:
+            bot.machine_code[game.name] = _compile(function, game)
+        except Exception as error:
+            reason = next(
+                (line for line in str(error).splitlines() if line and "pipeline" not in line), ""
+            )
+            raise BotError(f"bot {name!r} cannot be compiled: {reason}", bot=name) from error
+    code = bot.machine_code[game.name]
+    return CompiledPlayer(name, code.bot, None, function, code)
+
+
+def _compile(function: Callable[..., Any], game: Game) -> MachineCode:
+    view_type = numba.from_dtype(game.view_dtype)
+    body = numba.njit((view_type, types.int32[::1], rng_type), boundscheck=True)(function)
+    returned = body.nopython_signatures[0].return_type
+    is_action = isinstance(getattr(returned, "type", returned), types.Integer)  # or Optional
+
+    def call(view: Any, legal: Any, count: Any, rng: Any) -> Any:
+        # A cfunc would print an exception and swallow it.
+        try:
+            action = np.int64(
+                body(numba.carray(view, 1)[0], numba.carray(legal, count), rng_at(rng)) + 0
+            )
+        except Exception:
+            return _FAILED
+        return action if 0 <= action < 2**31 else _FAILED
+
+    def refuse(view: Any, legal: Any, count: Any, rng: Any) -> Any:
+        return _FAILED
+
+    signature = types.int32(
+        types.CPointer(view_type),
+        types.CPointer(types.int32),
+        types.int32,
+        types.CPointer(types.uint64),
+    )
+    entry = numba.cfunc(signature)(call if is_action else refuse)
+    return MachineCode(_core.compiled_bot(entry.address), entry)

@@ -1,0 +1,101 @@
+"""Reading the files that people type, and writing files so that none is ever half there."""
+
+import codecs
+import json
+import os
+import secrets
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ._errors import InputError, InputTypeError, shown
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+MAX_TEXT_BYTES = 16 * 2**20
+
+
+def path_of(path: object) -> Path:
+    text = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(text, str) or "\0" in text:
+        raise InputTypeError(f"expected the path of a file, not {shown(path)}")
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - Path.expanduser raises on "~nobody"
+
+
+def read_bytes(path: PathLike) -> bytes:
+    try:
+        with path_of(path).open("rb") as file:
+            data = file.read(MAX_TEXT_BYTES + 1)
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    if len(data) > MAX_TEXT_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_TEXT_BYTES >> 20} MiB")
+    return data
+
+
+def read_text(path: PathLike) -> str:
+    """The same text whatever encoding and line ends an editor chose."""
+    data = read_bytes(path)
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")  # what Windows calls ANSI
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _parsed(path: PathLike, language: str, parse: Callable[[str], Any]) -> Any:
+    text = read_text(path)
+    try:
+        return parse(text)
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply") from None
+    except ValueError as error:
+        raise InputError(f"{path} is not valid {language}: {error}") from None
+
+
+def read_toml(path: PathLike) -> dict[str, Any]:
+    # No-break spaces arrive with text that was pasted from a web page.
+    return dict(_parsed(path, "TOML", lambda text: tomllib.loads(text.replace("\xa0", " "))))
+
+
+def read_json(path: PathLike) -> Any:
+    return _parsed(path, "JSON", json.loads)
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Gives a temporary path to write, which takes the place of `path` once it is whole."""
+    target = path_of(path)
+    if target.exists() and not target.is_file() and not target.is_dir():
+        yield target  # a pipe or a device, such as /dev/stdout, must stay what it is
+        return
+    target = target.resolve()
+    temporary = target.parent / f".{secrets.token_hex(8)}.tmp"
+    try:
+        yield temporary
+        with temporary.open("rb") as file:
+            os.fsync(file.fileno())
+        temporary.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
+    finally:
+        if temporary.exists():
+            temporary.unlink()
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with replacing(path) as temporary:
+        temporary.write_text(text, encoding="utf-8", errors="backslashreplace")
+
+
+def check_format(found: object, newest: int, what: str) -> None:
+    """Refuses a stored format version that this release cannot know."""
+    if type(found) is not int or found < 1:
+        raise InputError(f"{what} has no valid format version: found {shown(found)}")
+    if found > newest:
+        raise InputError(
+            f"{what} has format {found}, but this playout reads up to {newest}: upgrade"
+        )

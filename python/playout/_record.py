@@ -1,0 +1,194 @@
+"""One game of a run, move by move, and the file that keeps it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from . import _core, _numbers
+from ._bots import Bots, players_by_seat
+from ._errors import InputError, shown
+from ._files import PathLike, check_format, read_json, write_text
+from ._game import Game, GameLike, load
+from ._players import MoveError, Player
+from ._state import State, check_rules_version
+from ._table import failure_in_game
+
+RECORD_FORMAT = 1
+MAX_MOVES = 100_000
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Record:
+    """A finished game. Get one from `playout.replay` or `playout.load_record`."""
+
+    game: Game
+    bots: tuple[str, ...]
+    bot_versions: tuple[int | None, ...]
+    seed: int
+    index: int
+    rotation: int
+    moves: list[tuple[int, int]]  # (seat, action)
+    chance: list[int]  # the outcomes in order; the game's page says what they mean
+    scores: tuple[int, ...]
+    ranks: tuple[int, ...]
+    length: int
+
+    def states(self) -> list[State]:
+        """The state before each move, and the last one."""
+        return _follow(self.game, self.seed, self.index, self.moves, self.chance)[0]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `save` writes, as plain data."""
+        return {
+            "format": RECORD_FORMAT,
+            "game": self.game.name,
+            "rules_version": self.game.rules_version,
+            "options": self.game.options,
+            "bots": list(self.bots),
+            "bot_versions": list(self.bot_versions),
+            "seed": self.seed,
+            "index": self.index,
+            "rotation": self.rotation,
+            "scores": list(self.scores),
+            "ranks": list(self.ranks),
+            "moves": [list(move) for move in self.moves],
+            "chance": list(self.chance),
+        }
+
+    def save(self, path: PathLike) -> None:
+        """Writes JSON, which `playout.load_record` opens without running or importing a bot."""
+        lines = (
+            f" {json.dumps(key)}: {json.dumps(value)}" for key, value in self.to_dict().items()
+        )
+        write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
+
+    def __repr__(self) -> str:
+        return (
+            f"<playout.Record of {self.game}, seed {self.seed}, index {self.index}: "
+            f"{len(self.moves)} moves, scores {self.scores}>"
+        )
+
+
+Record.__module__ = "playout"
+
+
+def replay(game: GameLike, bots: Bots, *, seed: int, index: int = 0, rotation: int = 0) -> Record:
+    """Plays game `index` of the run with this seed, alone. `bots` are by seat, as they sat."""
+    game = load(game)
+    seed, index, rotation = _checked_place(seed, index, rotation)
+    seated = players_by_seat(bots, game)
+    state = game.start(seed, index)
+    movers: dict[int, Player] = {}
+    decisions = [0] * game.players
+    moves: list[tuple[int, int]] = []
+    while not state.is_over:
+        seat = state.to_act[0]
+        view = state.view(seat)
+        rng = _core.Rng._for_decision(seed, index, rotation, seat, decisions[seat])
+        try:
+            if seat not in movers:
+                movers[seat] = seated[seat].for_seat()
+            action = movers[seat].move(view, view.legal, rng, index)
+        except MoveError as error:
+            name = seated[seat].name
+            raise failure_in_game(name, error.deed, view, seed, index, rotation) from error.cause
+        state.apply(seat, action)
+        decisions[seat] += 1
+        moves.append((seat, action))
+    names, versions = [player.name for player in seated], [player.version for player in seated]
+    return record_of(game, names, versions, seed, index, rotation, moves)
+
+
+def record_of(
+    game: Game,
+    bots: Sequence[str],
+    bot_versions: Sequence[int | None],
+    seed: int,
+    index: int,
+    rotation: int,
+    moves: Sequence[tuple[int, int]],
+    chance: Sequence[int] = (),
+) -> Record:
+    """The record of these moves. Without `chance`, it is the chance of that seed and index."""
+    states, outcomes = _follow(game, seed, index, moves, chance)
+    last = states[-1]
+    if not last.is_over:
+        raise InputError("the moves stop before the game is over")
+    return Record(
+        game=game,
+        bots=tuple(bots),
+        bot_versions=tuple(bot_versions),
+        seed=seed,
+        index=index,
+        rotation=rotation,
+        moves=list(moves),
+        chance=outcomes,
+        scores=last.scores,
+        ranks=last.ranks,
+        length=last.length,
+    )
+
+
+def load_record(path: PathLike) -> Record:
+    """Opens a saved record, and checks it against the rules."""
+    stored = read_json(path)
+    try:
+        return record_from_dict(stored)
+    except InputError as error:
+        raise InputError(f"cannot open the record {path}: {error}") from None
+
+
+def record_from_dict(stored: object) -> Record:
+    if not isinstance(stored, dict):
+        raise InputError(f"expected a JSON object, not {shown(stored)}")
+    check_format(stored.get("format"), RECORD_FORMAT, "it")
+
+    def get(key: str, kind: type, item: Any = None, size: int | None = None) -> Any:
+        value = stored.get(key)
+        if not isinstance(value, kind):
+            raise InputError(f"{key} must be of type {kind.__name__}, not {shown(value)}")
+        if isinstance(value, list):
+            if len(value) > MAX_MOVES or size not in (None, len(value)):
+                raise InputError(f"{key} must have {size or f'at most {MAX_MOVES:,}'} items")
+            if wrong := [one for one in value if not isinstance(one, item)]:
+                raise InputError(f"{key} cannot hold {shown(wrong[0])}")
+        return value
+
+    def small(value: object, key: str) -> int:
+        return _numbers.whole(value, f"each number in {key}", 0, 2**31 - 1)
+
+    # Not `load`, which would open any file that an option names.
+    game = Game(get("game", str), get("options", dict))
+    check_rules_version(game, stored.get("rules_version"), "it")
+    if any(len(move) != 2 for move in get("moves", list, list)):
+        raise InputError("each move must be [seat, action]")
+    record = record_of(
+        game,
+        get("bots", list, str, game.players),
+        get("bot_versions", list, int | None, game.players),
+        *_checked_place(stored.get("seed"), stored.get("index"), stored.get("rotation")),
+        [(small(seat, "moves"), small(action, "moves")) for seat, action in stored["moves"]],
+        [small(outcome, "chance") for outcome in get("chance", list, int)],
+    )
+    for key in ("chance", "scores", "ranks"):
+        if get(key, list, int) != list(getattr(record, key)):
+            raise InputError(f"its moves do not agree with its {key}")
+    return record
+
+
+def _checked_place(seed: object, index: object, rotation: object) -> tuple[int, int, int]:
+    return (
+        _numbers.whole(seed, "seed", 0, _numbers.MAX_SEED),
+        _numbers.whole(index, "index", 0, _numbers.MAX_INDEX),
+        _numbers.whole(rotation, "rotation", 0, _numbers.MAX_ROTATION),
+    )
+
+
+def _follow(
+    game: Game, seed: int, index: int, moves: Sequence[tuple[int, int]], chance: Sequence[int]
+) -> tuple[list[State], list[int]]:
+    positions, outcomes = _core.follow(game._engine, _core.deal_key(seed, index), moves, chance)
+    return [State(game, position) for position in positions], outcomes

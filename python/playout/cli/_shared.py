@@ -1,0 +1,87 @@
+"""Arguments and output that the commands have in common."""
+
+import json
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+from rich import box, progress
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+GameArgument = Annotated[
+    str, typer.Argument(metavar="GAME", help="A game with any options, such as gops:ties=discard.")
+]
+SeedOption = Annotated[int | None, typer.Option(help="Drawn and reported if left out.")]
+ThreadsOption = Annotated[int | None, typer.Option(help="All cores if left out.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+BOT_HELP = "a built-in bot such as mcts:iterations=500, or file.py:name, or module:name"
+
+
+def console() -> Console:
+    """Markup is off, so that users' text stays text. A pipe gets lines of any length."""
+    screen = Console(markup=False, emoji=False, highlight=False, soft_wrap=False)
+    if not screen.is_terminal:
+        screen.width = 200
+    return screen
+
+
+def plain(text: str) -> Text:
+    """Users' text, with control characters spelt out so that they cannot drive the terminal."""
+    return Text("".join(c if c.isprintable() else ascii(c)[1:-1] for c in text))
+
+
+def print_table(headers: Sequence[str], rows: Sequence[Sequence[str]], left: int = 1) -> None:
+    """The first `left` columns hold words, and the rest numbers."""
+    columns = [
+        Column(plain(header), justify="left" if index < left else "right", overflow="fold")
+        for index, header in enumerate(headers)
+    ]
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*map(plain, row))
+    console().print(table)
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, allow_nan=False))
+
+
+def with_interval(
+    value: float, interval: Iterable[float], percent: bool = False
+) -> tuple[str, str]:
+    """A figure and its interval, with as many digits as the interval's width calls for."""
+    low, high = interval
+    scale, unit = (100, " %") if percent else (1, "")
+    width = (high - low) * scale
+    if not 0 < width < math.inf:
+        return f"{value * scale:.1f}{unit}", "unknown"
+    digits = min(6, max(1, 1 - math.floor(math.log10(width))))
+    return (
+        f"{value * scale:.{digits}f}{unit}",
+        f"{low * scale:.{digits}f} to {high * scale:.{digits}f}",
+    )
+
+
+@contextmanager
+def progress_bar(label: str, total: int | None) -> Iterator[Callable[..., None]]:
+    """Gives `report(done, total=None)`. The bar is drawn on stderr, and only on a terminal."""
+    screen = Console(stderr=True)
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    with progress.Progress(
+        *columns,
+        console=screen,
+        transient=True,
+        disable=not screen.is_terminal,
+        redirect_stdout=False,
+    ) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda done, total=None: bar.update(task, completed=done, total=total)

@@ -1,0 +1,46 @@
+"""`playout games`"""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .. import _game
+from ._shared import JsonOption, print_json, print_table
+
+if TYPE_CHECKING:
+    from .._core import OptionInfo
+
+
+def _values(option: "OptionInfo") -> str:
+    if option["kind"] == "choice":
+        return ", ".join(option["choices"] + ["a TOML file"] * option["takes_table"])
+    if option["kind"] == "text":
+        return option["default"] or "text"
+    return f"{option['default']}, or {option['least']:,.10g} to {option['most']:,.10g}"
+
+
+def games(
+    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="Only this one.")] = None,
+    json: JsonOption = False,
+) -> None:
+    """List the games, with their options and built-in bots."""
+    names = _game.games() if game is None else [_game.load(game).name]
+    infos = [_game.CATALOGUE[name] for name in names]
+    if json:
+        print_json(infos)
+        return
+    for info in infos:
+        print(f"{info['name']} - {info['summary']} (rules version {info['version']})\n")
+        options = [(one["name"], _values(one), one["help"]) for one in info["options"]]
+        print_table(["option", "values (default first)", "meaning"], options, left=3)
+        print()
+        bots = []
+        for bot in info["bots"]:
+            bots.append((bot["name"], bot["summary"]))
+            bots += [
+                (f"  {one['name']}", f"{one['help']} ({_values(one)})") for one in bot["options"]
+            ]
+        print_table(["bot", "how it plays"], bots, left=2)
+        print()
+    print("Options follow the name, as in gops:cards=5,ties=discard.")
+    print("A bot of your own is file.py:name or module:name.")

@@ -1,0 +1,68 @@
+"""`playout simulate`"""
+
+import time
+from typing import Annotated
+
+import typer
+
+from .. import _numbers, _simulate, build_info
+from .._result import Result
+from ._shared import (
+    BOT_HELP,
+    GameArgument,
+    JsonOption,
+    SeedOption,
+    ThreadsOption,
+    print_json,
+    print_table,
+    progress_bar,
+    with_interval,
+)
+
+
+def simulate(
+    game: GameArgument,
+    bots: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[BOT]...", help=f"One for each seat, or one for all: {BOT_HELP}."),
+    ] = None,
+    games: Annotated[
+        str, typer.Option(metavar="COUNT", help="Such as 1000000, 1e6 or 1M.")
+    ] = "10k",
+    seed: SeedOption = None,
+    threads: ThreadsOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Play many games, and print each seat's results with 95 % intervals."""
+    count = _numbers.count(games)
+    began = time.perf_counter()
+    with progress_bar("playing", count) as report:
+        result = _simulate.simulate(
+            game, bots or "random", count, seed=seed, threads=threads, progress=report
+        )
+    seconds = time.perf_counter() - began
+    if json:
+        print_json(result.to_dict())
+    else:
+        _print(result, seconds)
+
+
+def _print(result: Result, seconds: float) -> None:
+    print(f"{result.game}, {result.games:,} games, seed {result.seed}\n")
+    rows = [
+        (
+            str(seat),
+            bot,
+            *with_interval(result.win_share[seat], result.win_share_interval[seat], percent=True),
+            *with_interval(result.mean_score[seat], result.mean_score_interval[seat]),
+        )
+        for seat, bot in enumerate(result.bots)
+    ]
+    print_table(
+        ["seat", "bot", "win share", "95 % interval", "mean score", "95 % interval"], rows, 2
+    )
+    print(f"\ndraws {result.draw_rate * 100:.2f} %, mean length {result.mean_length:.2f}")
+    print(
+        f"{seconds:.2f} s, {result.games / seconds:,.0f} games a second "
+        f"on the {build_info()['cpu']} path"
+    )

@@ -1,0 +1,67 @@
+"""The option sets and bots that the suite covers. They are derived from the registry, so that a
+new game, option or bot is covered without a word here."""
+
+import functools
+
+import playout
+from playout._game import CATALOGUE
+
+SMALL_BUDGET = 12
+
+
+def _values(option):
+    if option["kind"] == "choice":
+        return option["choices"]
+    if option["kind"] != "integer":
+        return [option["default"]]
+    least, most = int(option["least"]), int(option["most"])
+    return list(range(least, most + 1)) if most - least < 8 else [least, least + 2]
+
+
+def _option_sets(info):
+    """The defaults, each other value of each option alone, and some mixtures."""
+    values = {option["name"]: _values(option) for option in info["options"]}
+    yield {}
+    for name, choices in values.items():
+        yield from ({name: choice} for choice in choices)
+    rng = playout.Rng(1)
+    for _ in range(4):
+        yield {name: rng.choice(choices) for name, choices in values.items()}
+    yield {name: choices[-1] for name, choices in values.items()}
+
+
+SPECS = list(
+    dict.fromkeys(
+        str(playout.load(name, **options))
+        for name, info in CATALOGUE.items()
+        for options in _option_sets(info)
+    )
+)
+
+
+def quick_bots(game):
+    """The built-in bots that can play this game, with searches cut short."""
+    specs = []
+    for bot in CATALOGUE[game.name]["bots"]:
+        budgets = [one["name"] for one in bot["options"] if one["name"] in ("iterations", "playouts")]
+        if any(one["kind"] == "text" for one in bot["options"]):
+            continue  # it plays from a file, and has tests of its own
+        specs.append(bot["name"] + "".join(f":{name}={SMALL_BUDGET}" for name in budgets))
+    return specs
+
+
+@functools.cache
+def records(spec):
+    """A random game, and one by the game's own heuristic, which reaches other corners."""
+    game = playout.load(spec)
+    bots = ["random", "greedy" if "greedy" in game.bots else "random"]
+    return [playout.replay(game, bot, seed=11, index=index) for index, bot in enumerate(bots)]
+
+
+def states(spec, most=None):
+    """The states of those games: all, or about `most` from each, always with both ends."""
+    for record in records(spec):
+        every = record.states()
+        step = 1 if most is None else max(1, len(every) // most) | 1
+        yield from every[:-1:step]
+        yield every[-1]

@@ -1,0 +1,53 @@
+"""A change of rules shows here as a diff. If it is meant, raise the version of the rules or of the
+bot, and run `pytest tests/conformance --record`."""
+
+from pathlib import Path
+
+import pytest
+
+import playout
+from tests.conformance.signatures import signatures
+from tests.helpers import ROOT, run_python
+
+RECORDED = Path(__file__).parent / "recorded"
+each_game = pytest.mark.parametrize("name", playout.games())
+
+
+@pytest.fixture
+def check(request):
+    def check(file_name, text):
+        path = RECORDED / file_name
+        if request.config.getoption("--record"):
+            path.write_text(text, encoding="utf-8")
+        assert path.exists(), "record it with: pytest tests/conformance --record"
+        assert text == path.read_text(encoding="utf-8")
+
+    return check
+
+
+@each_game
+def test_playthrough(name, check):
+    game = playout.load(name)
+    record = playout.replay(game, "random", seed=1)
+    states = record.states()
+    lines = [f"{name}, rules version {game.rules_version}, chance {record.chance}"]
+    for number, (seat, action) in enumerate(record.moves):
+        if number % 20 == 0:
+            lines += ["", str(states[number]), ""]
+        options = len(states[number].legal(seat))
+        lines.append(f"seat {seat}: {game.action_name(action)} (id {action}, one of {options})")
+    lines += ["", str(states[-1]), "", f"scores {record.scores}, ranks {record.ranks}", ""]
+    check(f"{name}.playthrough.txt", "\n".join(lines))
+
+
+@each_game
+def test_signatures(name, check):
+    check(f"{name}.signatures.txt", signatures(name))
+
+
+def test_the_baseline_path_plays_the_same_games():
+    if playout.build_info()["cpu"] == "baseline":
+        pytest.skip("the tests above ran on the baseline path")
+    run = run_python("-m", "tests.conformance.signatures", env={"PLAYOUT_CPU": "baseline"}, cwd=ROOT)
+    recorded = [(RECORDED / f"{name}.signatures.txt").read_text() for name in playout.games()]
+    assert run.stdout == "baseline\n" + "".join(recorded), run.stderr

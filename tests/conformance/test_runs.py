@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+
+import playout
+from tests.conformance.cases import quick_bots, states
+from tests.helpers import games_of
+
+
+def per_move(view, legal, rng):
+    return legal[rng.below(len(legal))]
+
+
+@playout.batched
+def batched(views, mask, rng):
+    return rng.choice(mask)
+
+
+def test_a_replayed_game_is_that_game_of_the_run(game):
+    for bot in quick_bots(game):
+        bots = [bot] + ["random"] * (game.players - 1)
+        result = playout.simulate(game, bots, games=3, seed=9, per_game=True, final_views=True)
+        record = playout.replay(game, bots, seed=9, index=2)
+        assert list(record.scores) == result.scores[2].tolist()
+        assert list(record.ranks) == result.ranks[2].tolist()
+        assert record.length == result.lengths[2]
+        assert record.states()[-1].view(0)._array().tobytes() == result.final_views[2:].tobytes()
+
+
+def test_results_do_not_depend_on_threads(game):
+    runs = [playout.simulate(game, "random", games=1100, seed=2, threads=n) for n in (1, 2, 5)]
+    assert runs[0].to_dict() == runs[1].to_dict() == runs[2].to_dict()
+    for bot in quick_bots(game):
+        bots = ["random"] * (game.players - 1) + [bot]
+        assert games_of(game, bots, 3, threads=1) == games_of(game, bots, 3, threads=3)
+
+
+def test_random_is_the_same_bot_on_every_code_path(game):
+    native = games_of(game, "random", 40)
+    assert games_of(game, "random", 40, final_views=True) == native  # never in lanes
+    assert games_of(game, per_move, 40) == native
+    assert games_of(game, batched, 40) == native
+    assert games_of(game, [batched, per_move] + ["random"] * (game.players - 2), 40) == native
+
+
+def test_totals_are_those_of_the_games(game):
+    result = playout.simulate(game, "random", games=700, seed=3, per_game=True)
+    wins = result.ranks == 1
+    assert result.mean_score == pytest.approx(result.scores.mean(axis=0))
+    assert result.win_share == pytest.approx((wins / wins.sum(axis=1, keepdims=True)).mean(axis=0))
+    assert result.draw_rate == pytest.approx((wins.sum(axis=1) > 1).mean())
+    assert result.mean_length == pytest.approx(result.lengths.mean())
+
+
+def test_a_built_in_bot_keeps_to_the_actions_it_is_offered(spec, game):
+    rng = playout.Rng(4)
+    for bot in map(playout.bot, quick_bots(game)):
+        for state in states(spec, most=2):
+            for seat in state.to_act:
+                offered = state.legal(seat)[::-2]
+                assert bot(state.view(seat), offered, rng) in offered
+
+
+def test_evaluate_gives_a_win_share_for_each_legal_action(spec):
+    for state in states(spec, most=2):
+        for seat in state.to_act:
+            shares = state.view(seat).evaluate(playouts=2, rng=playout.Rng(1))
+            assert shares.shape == (len(state.legal(seat)),)
+            assert ((shares >= 0) & (shares <= 1)).all()
+            assert np.array_equal(shares, state.view(seat).evaluate(2, playout.Rng(1)))

@@ -1,0 +1,49 @@
+"""Tools that tests of all kinds share."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import playout
+
+SAMPLES = Path(__file__).parent / "samples"
+ROOT = Path(__file__).parents[1]
+
+
+def run_python(*arguments, env=None, timeout=300, **options):
+    return subprocess.run(
+        [sys.executable, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        timeout=timeout,
+        env=os.environ | (env or {}),
+        **options,
+    )
+
+
+def run_cli(*arguments, **options):
+    return run_python("-m", "playout", *arguments, **options)
+
+
+def assert_one_line_error(finished, *words):
+    assert finished.returncode == 2, finished.stderr
+    assert len(finished.stderr.splitlines()) == 1, finished.stderr
+    for word in words:
+        assert word in finished.stderr
+
+
+def play_out(state, rng):
+    """Finishes a game with random moves through the checked API, and returns the state."""
+    for _ in range(100_000):
+        if state.is_over:
+            return state
+        seat = rng.choice(state.to_act)
+        state.apply(seat, rng.choice(state.legal(seat)))
+    raise AssertionError(f"the game does not end:\n{state}")
+
+
+def games_of(game, bots, games=200, seed=1, **options):
+    """All that a run says of each game, in a form that == compares."""
+    result = playout.simulate(game, bots, games=games, seed=seed, per_game=True, **options)
+    return result.scores.tolist(), result.ranks.tolist(), result.lengths.tolist()
