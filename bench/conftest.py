@@ -45,11 +45,15 @@ def ratio(benchmark):
         ours, theirs = [], []
         work()
         benchmark.pedantic(
-            lambda: ours.append(_rate(work)), setup=lambda: theirs.append(_rate(peer)), rounds=rounds
+            lambda: ours.append(_rate(work)),
+            setup=lambda: theirs.append(_rate(peer)),
+            rounds=rounds,
         )
         found = statistics.median(a / b for a, b in zip(ours, theirs, strict=True))
         benchmark.extra_info.update(ratio=found, target=target, rates=ours, peer_rates=theirs)
-        verdict = "" if target is None else f"target {target:,}: {'met' if found >= target else 'MISSED'}"
+        verdict = (
+            "" if target is None else f"target {target:,}: {'met' if found >= target else 'MISSED'}"
+        )
         _lines.append(
             f"{label:<52}{found:>9,.2f} x{statistics.median(ours):>14,.0f} {unit}/s"
             f"  (peer {statistics.median(theirs):,.0f})  {verdict}"

@@ -8,7 +8,7 @@ void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-v
   try {
     if (thrown) std::rethrow_exception(thrown);
   } catch (const InputError& error) {
-    raise_error("InputError", error.what());
+    set_error("InputError", error.what());
   }
 }
 

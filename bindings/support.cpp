@@ -78,10 +78,14 @@ struct ToPython {
 
 }  // namespace
 
-void raise_error(const char* name, const std::string& message) {
+void set_error(const char* name, const std::string& message) {
   const auto text = py::reinterpret_steal<py::object>(
       PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
   py::set_error(py::module_::import("playout._errors").attr(name), text);
+}
+
+void raise_error(const char* name, const std::string& message) {
+  set_error(name, message);
   throw py::error_already_set();
 }
 

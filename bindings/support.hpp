@@ -21,7 +21,8 @@ using py::literals::operator""_a;  // NOLINT(misc-unused-using-decls)
 template <class Item>
 using Array = py::array_t<Item, py::array::c_style>;
 
-// Raises the class of this name from playout._errors.
+// Sets, or raises, the class of this name from playout._errors.
+void set_error(const char* name, const std::string& message);
 [[noreturn]] void raise_error(const char* name, const std::string& message);
 
 // An int or a NumPy integer that fits; never a bool or a float.

@@ -1,7 +1,11 @@
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
-    "playout", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "playout",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("playout")
 

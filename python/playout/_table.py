@@ -46,7 +46,7 @@ class Table:
         self.players = list(players)
         self.seatings = list(seatings)
         self.native = _core.table(
-            [player and player.inside for player in players],
+            [None if player is None else player.inside for player in players],
             [(seating.players, seating.rotation) for seating in seatings],
             game._engine,
         )

@@ -48,6 +48,8 @@ def test_signatures(name, check):
 def test_the_baseline_path_plays_the_same_games():
     if playout.build_info()["cpu"] == "baseline":
         pytest.skip("the tests above ran on the baseline path")
-    run = run_python("-m", "tests.conformance.signatures", env={"PLAYOUT_CPU": "baseline"}, cwd=ROOT)
+    run = run_python(
+        "-m", "tests.conformance.signatures", env={"PLAYOUT_CPU": "baseline"}, cwd=ROOT
+    )
     recorded = [(RECORDED / f"{name}.signatures.txt").read_text() for name in playout.games()]
     assert run.stdout == "baseline\n" + "".join(recorded), run.stderr

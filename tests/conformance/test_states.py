@@ -53,7 +53,11 @@ def test_a_dict_gives_the_state_back_at_every_step(spec, game):
     for state in states(spec):
         again = game.from_dict(json.loads(json.dumps(state.to_dict())))
         assert again.to_dict() == state.to_dict()
-        assert (again.to_act, again.scores, again.ranks) == (state.to_act, state.scores, state.ranks)
+        assert (again.to_act, again.scores, again.ranks) == (
+            state.to_act,
+            state.scores,
+            state.ranks,
+        )
         assert all(again.view(seat) == state.view(seat) for seat in range(game.players))
 
 
