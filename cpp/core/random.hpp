@@ -35,6 +35,11 @@ constexpr std::uint64_t seat_origin(std::uint32_t rotation, int seat) {
   return mix(((std::uint64_t{rotation} + 1) << 8) + seat);
 }
 
+// Turns random bits into a number below `count`.
+constexpr std::uint32_t share_of(std::uint32_t bits, std::uint32_t count) {
+  return static_cast<std::uint32_t>((std::uint64_t{bits} * count) >> 32);
+}
+
 class Rng {
  public:
   constexpr Rng() = default;
@@ -47,9 +52,7 @@ class Rng {
   }
 
   // One draw, whatever `count` is; the bias is at most count / 2^32.
-  constexpr std::uint32_t below(std::uint32_t count) {
-    return static_cast<std::uint32_t>((std::uint64_t{bits()} * count) >> 32);
-  }
+  constexpr std::uint32_t below(std::uint32_t count) { return share_of(bits(), count); }
 
   // In [0, 1), from two draws.
   constexpr double random() {

@@ -24,9 +24,12 @@ inline constexpr int kActions = kSkipBonus + 1;
 
 using Abilities = unsigned;  // a bit for each
 
-struct Take {
-  std::uint8_t slots = 0;
+inline constexpr int kNoSlot = kSlots;
+
+struct alignas(8) Take {
+  std::uint8_t slots = 0;   // a bit for each
   std::uint8_t spends = 0;  // Abilities
+  std::array<std::uint8_t, kMostTaken> order{kNoSlot, kNoSlot, kNoSlot};
 };
 
 // The pairs and then the triples, each in dictionary order.
@@ -43,6 +46,8 @@ inline constexpr auto kTakeOf = [] {
     }
   }
   for (Take& take : takes) {
+    int taken = 0;
+    for (const int slot : Members(take.slots)) take.order[taken++] = slot;
     if ((take.slots & (take.slots >> 1)) == 0) take.spends |= bit(kAnyCards);
     if (count_of(take.slots) == kMostTaken) take.spends |= bit(kAdditionalCard);
   }

@@ -23,7 +23,7 @@ struct Choices {
   }
 };
 
-struct Takes {
+struct alignas(64) Takes {
   std::uint8_t size = 0;
   std::array<std::uint8_t, kTakes> actions{};
 
@@ -51,8 +51,11 @@ constexpr Choices discards(const Player& player) { return {kFirstDiscard, player
 
 // The highest price that the player can pay, for each colour of tile.
 constexpr Counts means(const Player& player) {
-  Counts most = player.hand + Counts::each(player.is_ready(kDiscount));
-  if (player.is_ready(kChangeOfColours)) most += player.hand.best_of_others();
+  Counts most = player.hand;
+  if (player.is_ready(kDiscount)) [[unlikely]]
+    most += Counts::each(1);
+  if (player.is_ready(kChangeOfColours)) [[unlikely]]
+    most += player.hand.best_of_others();
   return most;
 }
 
@@ -84,24 +87,53 @@ constexpr Choices bonuses(const State& state, const Player& player, Rules rules)
   return choices;
 }
 
-// The tiles in the supply that are no larger than `largest` says for their colour.
-inline Patterns patterns_up_to(const State& state, Counts largest) {
-  Patterns patterns = 0;
-#pragma GCC unroll 4
-  for (int size = kSmallest; size <= kLargest; ++size) {
-    patterns |= patterns_of(size, largest.at_least(size)) &
-                patterns_of(size, state.supply[size - kSmallest].at_least(1));
-  }
-  return patterns & kTiles.in_use;
-}
-
 // Whether any tile in the supply has a place on this facade, whoever could pay.
 inline bool has_room(const State& state, const Facade& facade) {
-  for (const int index : Members(patterns_up_to(state, Counts::each(kLargest)))) {
+  for (const int index : Members(state.supply.patterns())) {
     if (kTiles.patterns[index].fits(facade)) return true;
   }
   return false;
 }
+
+// The legal builds of one pattern.
+class Positions {
+ public:
+  void find(const Pattern& pattern, Cells empty, Cells held, Cells near) {
+    pattern.find(empty, held, near, anchors_);
+    pattern_ = &pattern;
+  }
+
+  int size() const {
+    int positions = 0;
+    for (const Cells anchors : anchors_) positions += count_of(anchors);
+    return positions << pattern_->brick_bits;
+  }
+
+  Action operator[](int rank) const {
+    const int position = rank >> pattern_->brick_bits;
+    const int one = count_of(anchors_[0]);
+    const int two = one + count_of(anchors_[1]);
+    const int three = two + count_of(anchors_[2]);
+    const int lane = (one <= position) + (two <= position) + (three <= position);
+    const std::array<int, kLanes> before{0, one, two, three};
+    const int anchor = nth(anchors_[lane], position - before[lane]);
+    return kFirstBuild + pattern_->placement(lane, anchor) +
+           (rank & first_bits(pattern_->brick_bits));
+  }
+
+  void for_each(const auto& visit) const {
+    for (int lane = 0; lane < kLanes; ++lane) {
+      for (const int anchor : Members(anchors_[lane])) {
+        const Action first = kFirstBuild + pattern_->placement(lane, anchor);
+        for (int brick = 0; brick < 1 << pattern_->brick_bits; ++brick) visit(first + brick);
+      }
+    }
+  }
+
+ private:
+  LaneCells anchors_;
+  const Pattern* pattern_;
+};
 
 // A player's legal builds, in the order of their ids.
 class Builds {
@@ -109,71 +141,35 @@ class Builds {
   Builds(const State& state, const Player& player) {
     const Facade& facade = player.facade;
     const Counts most = means(player);
+    const Patterns anywhere = patterns_up_to(most);
+    const Patterns somewhere = patterns_up_to(most + facade.has_colour) & state.supply.patterns();
     const Cells held = supported(facade.filled);
-    for (const int index : Members(patterns_up_to(state, most + facade.has_colour))) {
-      const Pattern& pattern = kTiles.patterns[index];
+    for (const int index : Members(somewhere)) {
       // A tile that costs one card too many must touch its own colour.
-      const Cells anywhere = -static_cast<Cells>(pattern.size <= most[pattern.colour]);
-      const Cells near = neighbours(facade.by_colour[pattern.colour]) | anywhere;
-      Found& found = found_[patterns_++];
-      found.anchors = pattern.anchors(~facade.filled, held, near);
-      found.pattern = &pattern;
-      found.before = size_;
-      int positions = 0;
-#pragma GCC unroll 4
-      for (int lane = 0; lane < kLanes; ++lane) {
-        found.positions_before[lane] = positions;
-        positions += count_of(found.anchors[lane]);
-      }
-      size_ += positions << pattern.brick_bits;
+      const Cells near = facade.beside[colour_of_pattern(index)] | -((anywhere >> index) & 1);
+      found_[patterns_].find(kTiles.patterns[index], ~facade.filled, held, near);
+      before_[patterns_] = size_;
+      size_ += found_[patterns_++].size();
     }
   }
 
   int size() const { return size_; }
 
   Action operator[](int rank) const {
-    int index = 0;
-    for (int later = 1; later < patterns_; ++later) index += found_[later].before <= rank;
-    const Found& found = found_[index];
-    const Pattern& pattern = *found.pattern;
-    const int within = rank - found.before;
-    const int position = within >> pattern.brick_bits;
-    const auto& before = found.positions_before;
-    const int lane = (before[1] <= position) + (before[2] <= position) + (before[3] <= position);
-    const int anchor = nth(found.anchors[lane], position - before[lane]);
-    return kFirstBuild + pattern.placement(lane, anchor) +
-           (within & first_bits(pattern.brick_bits));
+    int index = patterns_ - 1;
+    while (before_[index] > rank) --index;
+    return found_[index][rank - before_[index]];
   }
 
-  // Calls visit(first, count) for each position: its builds differ only in the brick.
-  void for_each_position(auto visit) const {
-    for (int index = 0; index < patterns_; ++index) {
-      const Pattern& pattern = *found_[index].pattern;
-      for (int lane = 0; lane < kLanes; ++lane) {
-        for (const int anchor : Members(found_[index].anchors[lane])) {
-          visit(kFirstBuild + pattern.placement(lane, anchor), 1 << pattern.brick_bits);
-        }
-      }
-    }
-  }
-
-  void for_each(auto visit) const {
-    for_each_position([&](Action first, int count) {
-      for (Action build = first; build < first + count; ++build) visit(build);
-    });
+  void for_each(const auto& visit) const {
+    for (int index = 0; index < patterns_; ++index) found_[index].for_each(visit);
   }
 
  private:
-  struct alignas(32) Found {
-    LaneCells anchors;
-    std::array<int, kLanes> positions_before;
-    const Pattern* pattern;
-    int before;  // builds of earlier patterns
-  };
-
   int size_ = 0;
   int patterns_ = 0;
-  std::array<Found, 2 * kSizes * kColours> found_;
+  std::array<int, kMostPatterns> before_;
+  std::array<Positions, kMostPatterns> found_;
 };
 
 }  // namespace playout::copenhagen

@@ -34,10 +34,8 @@ class Counts {
     return ((at_least(1).bytes_ * 0x0102040810) >> 32) & first_bits(kColours);
   }
 
-  // The colour of the card with `rank` cards before it, when they lie in order of colour.
-  constexpr int colour_at(int rank) const {
-    return count_of((((kOnes * rank) | (kOnes << 7)) - (bytes_ * kOnes)) & (kOnes << 7));
-  }
+  // For a single card; kNoColour for none.
+  constexpr int colour() const { return bytes_ == 0 ? kNoColour : lowest(bytes_) / 8; }
 
   // For each colour, the highest count among the other four.
   constexpr Counts best_of_others() const {
@@ -54,6 +52,7 @@ class Counts {
   constexpr Counts operator-(Counts other) const { return Counts(bytes_ - other.bytes_); }
   constexpr void operator+=(Counts other) { bytes_ += other.bytes_; }
   constexpr void operator-=(Counts other) { bytes_ -= other.bytes_; }
+  constexpr void operator|=(Counts flags) { bytes_ |= flags.bytes_; }
   constexpr bool operator==(const Counts&) const = default;
 
   // The lower of the two counts, for each colour.
@@ -63,10 +62,37 @@ class Counts {
   }
 
  private:
+  friend class Pile;
   static constexpr std::uint64_t kOnes = 0x0101010101;
   constexpr explicit Counts(std::uint64_t bytes) : bytes_(bytes) {}
 
   std::uint64_t bytes_ = 0;
+};
+
+// Cards to draw from. It keeps running totals by colour, which make a draw a single comparison.
+class Pile {
+ public:
+  constexpr Pile() = default;
+  constexpr explicit Pile(Counts cards)
+      : totals_((cards.bytes_ * kOnes) & kAll), size_(cards.total()) {}
+
+  constexpr int size() const { return size_; }
+  constexpr Counts cards() const { return Counts((totals_ - (totals_ << 8)) & kAll); }
+
+  // Takes the card with `rank` cards before it, when they lie in order of colour.
+  constexpr Counts draw(int rank) {
+    const std::uint64_t from_here = ((totals_ + (kOnes * (127 - rank))) >> 7) & kOnes;
+    totals_ -= from_here;
+    --size_;
+    return Counts(from_here & -from_here);
+  }
+
+ private:
+  static constexpr std::uint64_t kOnes = Counts::kOnes;
+  static constexpr std::uint64_t kAll = kOnes * 0xff;
+
+  std::uint64_t totals_ = 0;
+  int size_ = 0;
 };
 
 }  // namespace playout::copenhagen

@@ -44,7 +44,7 @@ void draw_table(std::ostream& text, const Game& game, const State& state) {
     const int card = state.card_in(slot);
     text << ' ' << slot << ':' << (card == kNoColour ? "-" : kColourNames[card]);
   }
-  text << "\npile     " << state.pile_size << (state.pile_size == 1 ? " card" : " cards");
+  text << "\npile     " << state.pile.size() << (state.pile.size() == 1 ? " card" : " cards");
   if (game.end_card_is_in_pile(state) && state.ending != Ending::kEndCard) {
     text << " and the end card";
   }
@@ -52,7 +52,7 @@ void draw_table(std::ostream& text, const Game& game, const State& state) {
   for (int colour = 0; colour < kColours; ++colour) {
     std::string sizes;
     for (int size = kSmallest; size <= kLargest; ++size) {
-      sizes.append(state.supply[size - kSmallest][colour], static_cast<char>('0' + size));
+      sizes.append(state.supply.left(colour, size), static_cast<char>('0' + size));
     }
     text << ' ' << kColourNames[colour] << ' ' << (sizes.empty() ? "-" : sizes) << ',';
     if (colour == 2) text << "\n        ";
@@ -86,7 +86,7 @@ void draw_facades(std::ostream& text, int players, const State& state) {
 
 void draw_player(std::ostream& text, const Player& player, bool is_seen) {
   const Counts shown = is_seen ? player.hand : player.known;
-  text << "score " << player.score() << "; " << listed(shown, (player.hand - shown).total());
+  text << "score " << player.score << "; " << listed(shown, (player.hand - shown).total());
   for (const Status status : {Status::kReady, Status::kSpent}) {
     std::vector<std::string_view> names;
     for (int ability = 0; ability < kAbilities; ++ability) {

@@ -41,6 +41,10 @@ constexpr Cells full_columns(Cells cells) {
   return three & (three >> (3 * kWidth)) & (three >> (6 * kWidth));
 }
 
+constexpr Cells in_full_lines(Cells cells) {
+  return (full_rows(cells) * kGround) | (full_columns(cells) * kLeftEdge);
+}
+
 constexpr int line_points(Cells cells) {
   return (kRowPoints * count_of(full_rows(cells))) +
          (kColumnPoints * count_of(full_columns(cells)));
@@ -85,6 +89,7 @@ struct Facade {
   Cells filled = 0;
   Cells windows = 0;
   ByColour<Cells> by_colour{};  // a filled cell of no colour is white
+  ByColour<Cells> beside{};     // the neighbours of each colour
   Counts has_colour;            // 1 for each colour that is on the facade
 
   constexpr void add(int colour, Cells cells, Cells bricks) {
@@ -92,8 +97,11 @@ struct Facade {
     windows |= cells & ~bricks;
     if (colour == kNoColour) return;
     by_colour[colour] |= cells;
-    has_colour = (has_colour + Counts::of(colour)).at_least(1);
+    beside[colour] |= neighbours(cells);
+    has_colour |= Counts::of(colour);
   }
+
+  constexpr int score() const { return points(filled, windows); }
 
   constexpr int colour_of(int cell) const {
     for (int colour = 0; colour < kColours; ++colour) {

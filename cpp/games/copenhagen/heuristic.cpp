@@ -71,7 +71,7 @@ constexpr auto kSetWorth = set_worth();
 // The size of each colour's largest tile that is in the supply and has a place on the facade.
 Counts largest_that_fit(const State& state, const Facade& facade) {
   Counts largest;
-  for (Patterns left = patterns_up_to(state, Counts::each(kLargest)); left != 0;) {
+  for (Patterns left = state.supply.patterns(); left != 0;) {
     const Pattern& pattern = kTiles.patterns[highest(left)];
     if (pattern.fits(facade)) {
       largest += Counts::of(pattern.colour, pattern.size);
@@ -90,7 +90,7 @@ class Judge {
         player_(state.players[state.mover]),
         lines_(kLineWorth[static_cast<int>(game.rules())]),
         coats_(game.coats().cells),
-        future_(game.end_card_is_in_pile(state) ? std::min(state.pile_size, kLastCards)
+        future_(game.end_card_is_in_pile(state) ? std::min(state.pile.size(), kLastCards)
                                                 : kLastCards) {
     const Counts largest = largest_that_fit(state, player_.facade);
     for (int colour = 0; colour < kColours; ++colour) {
@@ -111,9 +111,8 @@ class Judge {
     return later(sum_of(kAbilityToGain, player_.owned & ~player_.ready) - kReadyAllWait);
   }
 
-  int take_worth(Take take) const {
-    Counts hand = player_.hand;
-    for (const int slot : Members(take.slots)) hand += Counts::of(state_.harbour[slot]);
+  int take_worth(const Take& take) const {
+    const Counts hand = player_.hand + state_.cards_of(take);
     return kept(hand, take.spends) + (hand.total() <= kHandLimit ? later(kPatience) : 0);
   }
 
@@ -231,12 +230,10 @@ Action Game::guided_action(const State& state, int seat, Rng& rng) const {
     takes(player).for_each([&](Action take) { consider(take, judge.take_worth(kTakeOf[take])); });
   }
   const Cells to_avoid = player.hand.total() < kHandLimit - 1 ? ~player.facade.filled : 0;
-  Builds(state, player).for_each_position([&](Action first, int count) {
-    const Cells cells = placement_of(first).cells;
-    if (((cells >> kWidth) & ~cells & to_avoid) != 0) return;
-    for (Action build = first; build < first + count; ++build) {
-      consider(build, judge.build_worth(placement_of(build)));
-    }
+  Builds(state, player).for_each([&](Action build) {
+    const Placement tile = placement_of(build);
+    if (((tile.cells >> kWidth) & ~tile.cells & to_avoid) == 0)
+      consider(build, judge.build_worth(tile));
   });
   return best;
 }

@@ -13,9 +13,12 @@ Game::Game(const Reader& options)
     : players_(options["players"].integer(kMinPlayers, kMaxPlayers)),
       rules_(static_cast<Rules>(options["rules"].choice(kRulesNames))),
       coats_(rules_ == Rules::kRace ? kRaceCoats : kEndCardCoats) {
-  boxed_.pile = deck();
-  boxed_.pile_size = deck().total();
-  std::ranges::transform(copies_of_tiles(players_), boxed_.supply.begin(), Counts::each);
+  boxed_.pile = Pile(deck());
+  for (int colour = 0; colour < kColours; ++colour) {
+    for (int size = kSmallest; size <= kLargest; ++size) {
+      boxed_.supply.add(colour, size, copies_of_tiles(players_)[size - kSmallest]);
+    }
+  }
 }
 
 }  // namespace playout::copenhagen

@@ -50,8 +50,9 @@ void read_players(const Game& game, const Reader& position, State& state) {
   for (int seat = 0; seat < game.players(); ++seat) {
     Player& player = state.players[seat];
     player.facade = read_facade(facades[seat]);
-    scores[seat].require(scores[seat].integer(0, kMostPoints, player.score()) == player.score(),
-                         "must be " + std::to_string(player.score()) + ", as the facade shows");
+    player.score = player.facade.score();
+    scores[seat].require(scores[seat].integer(0, kMostPoints, player.score) == player.score,
+                         "must be " + std::to_string(player.score) + ", as the facade shows");
     abilities[seat].allow_keys(kAbilityNames);
     for (int ability = 0; ability < kAbilities; ++ability) {
       const Reader status = abilities[seat][kAbilityNames[ability]];
@@ -84,7 +85,8 @@ void read_supply(const Game& game, const Reader& position, State& state) {
                    "is missing, and the facades do not show which sizes were built");
       left = *possible.begin();
     }
-    for (int size = 0; size < kSizes; ++size) state.supply[size] += Counts::of(colour, left[size]);
+    for (int size = 0; size < kSizes; ++size)
+      state.supply.add(colour, kSmallest + size, left[size]);
   }
   int whites = kWhiteTiles;
   for (const Player& player : state.players) {
@@ -121,7 +123,7 @@ void read_step(const Game& game, const Reader& position, State& state) {
   state.bonuses = position["bonuses"].integer(least, pays || least > 0 ? earned : 0, least);
   for (int seat = 0; seat < game.players(); ++seat) {
     const bool may_have_won = is_over || (pays && seat == state.mover);
-    position["phase"].require(may_have_won || state.players[seat].score() < kWinningScore,
+    position["phase"].require(may_have_won || state.players[seat].score < kWinningScore,
                               "must be 'over': seat " + std::to_string(seat) + " has won");
   }
 }
@@ -140,11 +142,9 @@ class Dealer {
     return cards;
   }
 
-  int deal(const Reader& key) {
+  Counts deal(const Reader& key) {
     key.require(rest_.total() > 0, "needs a card, but every card is somewhere else");
-    const int colour = rest_.colour_at(chance_.below(kCardDrawn, rest_.total()));
-    rest_ -= Counts::of(colour);
-    return colour;
+    return claim(key, Pile(rest_).draw(chance_.below(kCardDrawn, rest_.total())));
   }
 
   Counts rest() const { return rest_; }
@@ -179,28 +179,29 @@ void read_all_cards(const Game& game, const Reader& position, State& state, Chan
   }
   const auto slots = position["harbour"].items(kSlots, kSlots);
   for (int slot = 0; slot < kSlots; ++slot) {
-    const int card = state.harbour[slot] = slots[slot].choice(kSlotNames, kSlotToDeal);
-    if (card < kColours) dealer.claim(slots[slot], Counts::of(card));
+    const int card = slots[slot].choice(kSlotNames, kSlotToDeal);
+    if (card < kColours) state.harbour[slot] = dealer.claim(slots[slot], Counts::of(card));
     if (card == kEmptySlot) state.gaps |= bit(slot);
   }
   state.discards = dealer.claim(position["discards"], read_cards(position["discards"]));
-  state.pile = dealer.claim(position["pile"], read_cards(position["pile"]));
+  Counts pile = dealer.claim(position["pile"], read_cards(position["pile"]));
 
   for (int seat = 0; seat < game.players(); ++seat) {
     const int fallback = hands[seat].given() ? 0 : kStartingCards[seat];
     const int unknown = hands[seat]["unknown"].integer(0, kHandLimit + kMostTaken, fallback);
     for (int card = 0; card < unknown; ++card) {
-      state.players[seat].hand += Counts::of(dealer.deal(hands[seat]));
+      state.players[seat].hand += dealer.deal(hands[seat]);
     }
   }
   for (int slot = 0; slot < kSlots; ++slot) {
-    if (state.harbour[slot] == kSlotToDeal) state.harbour[slot] = dealer.deal(slots[slot]);
+    if (state.card_in(slot) == kNoColour && !has(state.gaps, slot))
+      state.harbour[slot] = dealer.deal(slots[slot]);
   }
   position["pile"].require(
       !position["pile"].given() || !position["discards"].given() || dealer.rest().total() == 0,
       "and discards leave " + std::to_string(dealer.rest().total()) + " of the cards nowhere");
-  (position["pile"].given() ? state.discards : state.pile) += dealer.rest();
-  state.pile_size = state.pile.total();
+  (position["pile"].given() ? state.discards : pile) += dealer.rest();
+  state.pile = Pile(pile);
   state.reshuffled = position["reshuffled"].flag(false);
 }
 
@@ -270,12 +271,13 @@ Value::Map Game::write(const State& state) const {
   };
   Value::List harbour;
   for (int slot = 0; slot < kSlots; ++slot) {
-    harbour.emplace_back(kSlotNames[has(state.gaps, slot) ? kEmptySlot : state.harbour[slot]]);
+    harbour.emplace_back(kSlotNames[has(state.gaps, slot) ? kEmptySlot : state.card_in(slot)]);
   }
   Value::Map supply;
   for (int colour = 0; colour < kColours; ++colour) {
     Value::List left;
-    for (const Counts tiles : state.supply) left.emplace_back(tiles[colour]);
+    for (int size = kSmallest; size <= kLargest; ++size)
+      left.emplace_back(state.supply.left(colour, size));
     supply.push_back({std::string(kColourNames[colour]), left});
   }
   const bool pays = state.phase == Phase::kPay;
@@ -288,13 +290,13 @@ Value::Map Game::write(const State& state) const {
       {"bonuses", state.bonuses},
       {"ending", kEndingNames[static_cast<int>(state.ending)]},
       {"facades", for_players([](const Player& player) { return written(player.facade); })},
-      {"scores", for_players([](const Player& player) { return player.score(); })},
+      {"scores", for_players([](const Player& player) { return player.score; })},
       {"hands", for_players([](const Player& player) { return written(player.hand); })},
       {"hidden", for_players([](const Player& each) { return written(each.hand - each.known); })},
       {"abilities", for_players(written_abilities)},
       {"used_ready_all", for_players([](const Player& player) { return player.used_ready_all; })},
       {"harbour", harbour},
-      {"pile", written(state.pile)},
+      {"pile", written(state.pile.cards())},
       {"discards", written(state.discards)},
       {"reshuffled", state.reshuffled},
       {"supply", supply},

@@ -35,10 +35,10 @@ class Game {
     State state = boxed_;
     for (int seat = 0; seat < players_; ++seat) {
       for (int card = 0; card < kStartingCards[seat]; ++card) {
-        state.players[seat].hand += Counts::of(draw(state, chance));
+        state.players[seat].hand += draw(state, chance);
       }
     }
-    for (auto& card : state.harbour) card = draw(state, chance);
+    for (int slot = 0; slot < kSlots; ++slot) state.harbour[slot] = draw(state, chance);
     return state;
   }
 
@@ -56,17 +56,23 @@ class Game {
   }
 
   Action random_action(const State& state, int seat, Rng& rng) const {
-    if (!may_build(state)) {
-      const Choices choices = step_choices(state);
-      return choices[static_cast<int>(rng.below(choices.size()))];
-    }
+    // Drawn first, so that a mispredicted branch further down does not have to wait for it.
+    const std::uint32_t bits = rng.bits();
+    const auto rank_among = [bits](int count) { return static_cast<int>(share_of(bits, count)); };
     const Player& player = state.players[seat];
-    const Builds builds(state, player);
-    const bool is_second = state.phase == Phase::kSecondAction;
-    const int before = is_second ? 0 : takes(player).size;
-    const int rank = static_cast<int>(rng.below(before + builds.size() + is_second));
-    if (rank < before) return takes(player).actions[rank];
-    return rank - before < builds.size() ? builds[rank - before] : kEndTurn;
+    if (state.phase == Phase::kTurn) {
+      const Takes& sets = takes(player);
+      const Builds builds(state, player);
+      const int rank = rank_among(sets.size + builds.size());
+      return rank < sets.size ? sets.actions[rank] : builds[rank - sets.size];
+    }
+    if (state.phase == Phase::kSecondAction) [[unlikely]] {
+      const Builds builds(state, player);
+      const int rank = rank_among(builds.size() + 1);
+      return rank < builds.size() ? builds[rank] : kEndTurn;
+    }
+    const Choices choices = step_choices(state);
+    return choices[rank_among(choices.size())];
   }
 
   // Each step goes on to the next one that has a choice to make.
@@ -97,7 +103,7 @@ class Game {
     ByPlayer<int> merits{};
     for (int seat = 0; seat < players_; ++seat) {
       const Player& player = state.players[seat];
-      outcome.scores[seat] = player.score();
+      outcome.scores[seat] = player.score;
       merits[seat] = (outcome.scores[seat] * (kCells + 1)) + count_of(player.facade.filled);
     }
     outcome.rank_by(merits, players_);
@@ -144,20 +150,18 @@ class Game {
   }
 
  private:
-  static int draw(State& state, ChanceSource auto& chance) {
-    const int colour = state.pile.colour_at(chance.below(kCardDrawn, state.pile_size--));
-    state.pile -= Counts::of(colour);
-    return colour;
+  static Counts draw(State& state, ChanceSource auto& chance) {
+    return state.pile.draw(chance.below(kCardDrawn, state.pile.size()));
   }
 
   // Returns false if the end card is turned up. It has no stored place: if it has not come yet,
   // each of the places that are left is equally likely.
   bool refill(State& state, ChanceSource auto& chance) const {
     for (; state.gaps != 0; state.gaps &= state.gaps - 1) {
-      if (state.pile_size <= kMostUnderEndCard) {
-        if (state.pile_size == 0 && !end_card_is_in_pile(state)) reshuffle(state);
-        if (end_card_is_in_pile(state) && state.pile_size <= kMostUnderEndCard &&
-            chance.below(kEndCardTurned, state.pile_size + 1) == 0) {
+      if (state.pile.size() <= kMostUnderEndCard) {
+        if (state.pile.size() == 0 && !end_card_is_in_pile(state)) reshuffle(state);
+        if (end_card_is_in_pile(state) && state.pile.size() <= kMostUnderEndCard &&
+            chance.below(kEndCardTurned, state.pile.size() + 1) == 0) {
           return false;
         }
       }
@@ -167,15 +171,13 @@ class Game {
   }
 
   static void reshuffle(State& state) {
-    state.pile = state.discards;
-    state.pile_size = state.pile.total();
+    state.pile = Pile(state.discards);
     state.discards = {};
     state.reshuffled = true;
   }
 
-  void take(State& state, Player& player, Take take, ChanceSource auto& chance) const {
-    Counts cards;
-    for (const int slot : Members(take.slots)) cards += Counts::of(state.harbour[slot]);
+  void take(State& state, Player& player, const Take& take, ChanceSource auto& chance) const {
+    const Counts cards = state.cards_of(take);
     player.hand += cards;
     player.known += cards;
     player.ready &= ~take.spends;
@@ -205,18 +207,21 @@ class Game {
            ask(state, Phase::kSecondAction);
   }
 
-  void place(State& state, Facade& facade, int colour, Cells cells, Cells bricks) const {
-    state.bonuses += coats_.earned(facade.filled | cells) - coats_.earned(facade.filled);
-    state.room_is_certain = false;
+  void place(State& state, Player& player, int colour, Cells cells, Cells bricks) const {
+    Facade& facade = player.facade;
     facade.add(colour, cells, bricks);
+    state.room_is_certain = false;
+    if (((in_full_lines(facade.filled) | coats_.cells) & cells) == 0) return;
+    state.bonuses += coats_.earned(facade.filled) - coats_.earned(facade.filled & ~cells);
+    player.score = facade.score();
   }
 
   bool build(State& state, Player& player, Placement tile) const {
     if (state.phase == Phase::kSecondAction) player.ready &= ~bit(kBothActions);
     state.colour_to_pay = tile.colour;
     state.price = price(player.facade, tile);
-    state.supply[tile.size - kSmallest] -= Counts::of(tile.colour);
-    place(state, player.facade, tile.colour, tile.cells, tile.brick());
+    state.supply.remove(tile.colour, tile.size);
+    place(state, player, tile.colour, tile.cells, tile.brick());
     Payment payment;
     if (player.is_ready(kDiscount) || player.is_ready(kChangeOfColours)) {
       const Choices choices = payments(player, tile.colour, state.price);
@@ -237,7 +242,7 @@ class Game {
   }
 
   bool ask_bonus(State& state, Player& player) const {
-    while (player.score() < kWinningScore) {
+    while (player.score < kWinningScore) {
       if (state.bonuses == 0) return false;
       const Choices choices = bonuses(state, player, rules_);
       if (choices.several()) return ask(state, Phase::kBonus);
@@ -251,7 +256,7 @@ class Game {
     --state.bonuses;
     if (bonus < kFirstGain) {
       --state.white_tiles;
-      place(state, player.facade, kNoColour, bit<Cells>(bonus - kFirstWhite), 0);
+      place(state, player, kNoColour, bit<Cells>(bonus - kFirstWhite), 0);
     } else if (bonus < kReadyAll) {
       player.set_status(ability_of(bonus), Status::kReady);
     } else if (bonus == kReadyAll) {

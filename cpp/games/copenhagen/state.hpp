@@ -27,12 +27,12 @@ inline constexpr std::array<std::string_view, 3> kStatusNames{"unowned", "ready"
 struct Player {
   Facade facade;
   Counts hand;
-  Counts known;  // the part of the hand that everyone has seen
-  Abilities owned = bit(kAnyCards);
-  Abilities ready = bit(kAnyCards);
+  Counts known;                          // the part of the hand that everyone has seen
+  std::uint16_t owned = bit(kAnyCards);  // Abilities
+  std::uint16_t ready = bit(kAnyCards);
+  std::int16_t score = 0;
   bool used_ready_all = false;  // only under `race`, which allows it once
 
-  constexpr int score() const { return points(facade.filled, facade.windows); }
   constexpr bool is_ready(Ability ability) const { return has(ready, ability); }
   constexpr Status status(int ability) const {
     if (!has(owned, ability)) return Status::kUnowned;
@@ -46,10 +46,10 @@ struct Player {
 
 struct State {
   ByPlayer<Player> players;
-  BySize<Counts> supply;
-  Counts pile;
+  Supply supply;
+  Pile pile;
   Counts discards;
-  int pile_size = 0;
+  std::array<Counts, kSlots + 1> harbour;  // a card in each, but none in kNoSlot
   int white_tiles = kWhiteTiles;
   int turn = 1;  // the one in progress, or the last one
   int mover = 0;
@@ -59,11 +59,16 @@ struct State {
   int colour_to_pay = kNoColour;  // these two only in Phase::kPay
   int price = 0;
   unsigned gaps = 0;  // the empty slots of the harbour, whose entries mean nothing
-  std::array<std::int16_t, kSlots> harbour{};
   bool reshuffled = false;
   bool room_is_certain = false;  // a tile fitted somewhere, and nothing was built since
 
-  constexpr int card_in(int slot) const { return has(gaps, slot) ? kNoColour : harbour[slot]; }
+  constexpr int card_in(int slot) const {
+    return has(gaps, slot) ? kNoColour : harbour[slot].colour();
+  }
+
+  constexpr Counts cards_of(const Take& take) const {
+    return harbour[take.order[0]] + harbour[take.order[1]] + harbour[take.order[2]];
+  }
 };
 
 using Grid = std::array<std::array<std::uint8_t, kWidth>, kHeight>;  // [y][x]

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <cstring>
 
 #include "games/copenhagen/facade.hpp"
 
@@ -22,11 +21,11 @@ struct Placement {
 
 // A tile that touches its own colour costs one card less.
 constexpr int price(const Facade& facade, Placement tile) {
-  return tile.size - ((tile.cells & neighbours(facade.by_colour[tile.colour])) != 0);
+  return tile.size - ((tile.cells & facade.beside[tile.colour]) != 0);
 }
 
 inline constexpr int kLanes = 4;
-using LaneCells = std::array<Cells, kLanes>;
+struct alignas(kLanes * sizeof(Cells)) LaneCells : std::array<Cells, kLanes> {};
 
 // Up to four outlines of one tile, turned and mirrored: one in each lane. A position of an outline
 // is its anchor, the lowest of its cells. Where a symmetry moves the brick and keeps the outline,
@@ -40,31 +39,28 @@ struct alignas(32) Pattern {
   int brick_bits = 0;  // a position has 2 ^ brick_bits placements
 
   // The anchors at which the outline lies on `empty`, and covers one of `held` and of `near`.
-  LaneCells anchors(Cells empty, Cells held, Cells near) const {
-    using Vector [[gnu::vector_size(sizeof(LaneCells))]] = Cells;
+  void find(Cells empty, Cells held, Cells near, LaneCells& anchors) const {
+    using Vector [[gnu::vector_size(sizeof(LaneCells)), gnu::may_alias]] = Cells;
     const Vector all_empty = Vector{} + empty;
     const Vector all_held = Vector{} + held;
     const Vector all_near = Vector{} + near;
     Vector fits = all_empty;
     Vector is_held = all_held;
     Vector is_near = all_near;
-    Vector loaded;
 #pragma GCC unroll 4
     for (const LaneCells& step : steps) {
-      std::memcpy(&loaded, &step, sizeof loaded);
+      const Vector loaded = reinterpret_cast<const Vector&>(step);
       fits &= all_empty >> loaded;
       is_held |= all_held >> loaded;
       is_near |= all_near >> loaded;
     }
-    std::memcpy(&loaded, &inside, sizeof loaded);
-    fits &= loaded & is_held & is_near;
-    LaneCells result;
-    std::memcpy(&result, &fits, sizeof result);
-    return result;
+    fits &= reinterpret_cast<const Vector&>(inside) & is_held & is_near;
+    reinterpret_cast<Vector&>(anchors) = fits;
   }
 
   bool fits(const Facade& facade) const {
-    const LaneCells found = anchors(~facade.filled, supported(facade.filled), kAllCells);
+    LaneCells found;
+    find(~facade.filled, supported(facade.filled), kAllCells, found);
     return (found[0] | found[1] | found[2] | found[3]) != 0;
   }
 
@@ -77,6 +73,9 @@ struct alignas(32) Pattern {
 // A set of patterns has a byte for each colour, and in it two bits for each size, because a tile
 // has up to eight outlines. Placements are numbered in the order of these bits.
 using Patterns = std::uint64_t;
+inline constexpr int kMostPatterns = 2 * kSizes * kColours;
+
+constexpr int colour_of_pattern(int index) { return index >> 3; }
 
 // The patterns of one size, in the colours that are 1.
 constexpr Patterns patterns_of(int size, Counts colours) {
@@ -84,11 +83,42 @@ constexpr Patterns patterns_of(int size, Counts colours) {
 }
 
 struct Tiles {
-  std::array<Pattern, 8 * kColours> patterns;
+  std::array<Pattern, kMostPatterns> patterns;
   Patterns in_use = 0;
   std::array<Placement, kPlacements> placements{};  // by colour, size, outline, anchor and brick
 };
 
 extern const Tiles kTiles;
+
+// The patterns of the tiles that are no larger than `largest` says for their colour.
+constexpr Patterns patterns_up_to(Counts largest) {
+  Patterns patterns = 0;
+#pragma GCC unroll 4
+  for (int size = kSmallest; size <= kLargest; ++size) {
+    patterns |= largest.at_least(size).bytes() << (2 * (size - kSmallest));
+  }
+  return patterns * 3;
+}
+
+// The coloured tiles that have not been built.
+class Supply {
+ public:
+  int left(int colour, int size) const { return left_[size - kSmallest][colour]; }
+  Patterns patterns() const { return patterns_; }
+
+  void add(int colour, int size, int copies) {
+    left_[size - kSmallest] += Counts::of(colour, copies);
+    patterns_ |= patterns_of(size, Counts::of(colour, left(colour, size) > 0)) & kTiles.in_use;
+  }
+
+  void remove(int colour, int size) {
+    left_[size - kSmallest] -= Counts::of(colour);
+    patterns_ &= ~patterns_of(size, Counts::of(colour, left(colour, size) == 0));
+  }
+
+ private:
+  BySize<Counts> left_;
+  Patterns patterns_ = 0;
+};
 
 }  // namespace playout::copenhagen

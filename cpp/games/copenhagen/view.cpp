@@ -47,11 +47,10 @@ Facade facade_of(const Grid& codes, const Grid& windows) {
 }
 
 Counts any_cards(Counts pool, int count, Rng& rng) {
+  Pile pile(pool);
   Counts cards;
-  for (int card = 0; card < count; ++card) {
-    const Counts left = pool - cards;
-    cards += Counts::of(left.colour_at(static_cast<int>(rng.below(left.total()))));
-  }
+  for (int card = 0; card < count; ++card)
+    cards += pile.draw(static_cast<int>(rng.below(pile.size())));
   return cards;
 }
 
@@ -123,16 +122,16 @@ void Game::observe(const State& state, int seat, View& view) const {
   view.colour_to_pay = state.colour_to_pay;
   view.price = state.price;
   view.bonuses = state.bonuses;
-  view.pile_size = state.pile_size;
+  view.pile_size = state.pile.size();
   view.white_tiles = state.white_tiles;
   view.reshuffled = state.reshuffled;
   for (int slot = 0; slot < kSlots; ++slot) view.harbour[slot] = state.card_in(slot);
   for (int colour = 0; colour < kColours; ++colour) {
     for (int size = 0; size < kSizes; ++size)
-      view.supply[colour][size] = state.supply[size][colour];
+      view.supply[colour][size] = state.supply.left(colour, kSmallest + size);
   }
-  Counts unseen = state.reshuffled ? Counts() : state.pile;
-  write_counts(state.pile - unseen, view.pile);
+  Counts unseen = state.reshuffled ? Counts() : state.pile.cards();
+  write_counts(state.pile.cards() - unseen, view.pile);
   write_counts(state.discards, view.discards);
   write_counts(state.players[seat].hand, view.hand);
   for (int place = 0; place < players_; ++place) {
@@ -140,7 +139,7 @@ void Game::observe(const State& state, int seat, View& view) const {
     if (place > 0) unseen += player.hand - player.known;
     write_counts(player.known, view.known[place]);
     view.unknown[place] = (player.hand - player.known).total();
-    view.scores[place] = player.score();
+    view.scores[place] = player.score;
     for (int ability = 0; ability < kAbilities; ++ability) {
       view.abilities[place][ability] = static_cast<int>(player.status(ability));
     }
@@ -159,19 +158,21 @@ State Game::without_unseen_cards(const View& view) const {
   state.colour_to_pay = view.colour_to_pay;
   state.price = view.price;
   state.bonuses = view.bonuses;
-  state.pile_size = view.pile_size;
   state.white_tiles = view.white_tiles;
   state.reshuffled = view.reshuffled != 0;
   for (int slot = 0; slot < kSlots; ++slot) {
-    state.harbour[slot] = view.harbour[slot];
-    if (view.harbour[slot] == kNoColour) state.gaps |= bit(slot);
+    if (view.harbour[slot] == kNoColour) {
+      state.gaps |= bit(slot);
+    } else {
+      state.harbour[slot] = Counts::of(view.harbour[slot]);
+    }
   }
   for (int colour = 0; colour < kColours; ++colour) {
     for (int size = 0; size < kSizes; ++size) {
-      state.supply[size] += Counts::of(colour, view.supply[colour][size]);
+      state.supply.add(colour, kSmallest + size, view.supply[colour][size]);
     }
   }
-  state.pile = counts_of(view.pile);
+  state.pile = Pile(counts_of(view.pile) + (state.reshuffled ? Counts() : counts_of(view.unseen)));
   state.discards = counts_of(view.discards);
   for (int place = 0; place < players_; ++place) {
     Player& player = state.players[seat_after(view.seat, place, players_)];
@@ -182,6 +183,7 @@ State Game::without_unseen_cards(const View& view) const {
     }
     player.used_ready_all = view.used_ready_all[place] != 0;
     player.facade = facade_of(view.facades[place], view.windows[place]);
+    player.score = view.scores[place];
   }
   return state;
 }
@@ -199,7 +201,7 @@ State Game::sample(const View& view, Rng& rng) const {
     state.players[seat_after(view.seat, place, players_)].hand += cards;
     unseen -= cards;
   }
-  state.pile += unseen;
+  if (!state.reshuffled) state.pile = Pile(unseen);
   return state;
 }
 
