@@ -26,6 +26,8 @@ set(PLAYOUT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or t
 
 # Fused multiply-adds would make results differ between the paths.
 add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno)
+# A vector wider than the processor's is passed in memory, which no other library ever sees.
+add_compile_options(-Wno-psabi)
 if(PLAYOUT_SANITIZE)
   add_compile_options(-fsanitize=${PLAYOUT_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)

@@ -153,7 +153,7 @@ class Adviser {
   // A helmet or a jersey, as part of a set.
   Numbers clothes() const {
     const bool is_ranger = sheet_.can(kLoneRanger);
-    const bool spoils_laundry = sheet_.can(kLaundryDay) & (sheet_.sets() == 0);
+    const bool spoils_laundry = sheet_.can(kLaundryDay) && sheet_.sets() == 0;
     const float set = kSetValue - (2 * is_ranger) - (3 * spoils_laundry);
     const Numbers placement = only(state_.race.racing * sheet_.can(kProductPlacement), 2 * payout_);
     return among(sheet_.helmets() | sheet_.jerseys()) ? set + placement

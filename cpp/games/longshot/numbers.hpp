@@ -5,9 +5,6 @@
 
 #include "games/longshot/race.hpp"
 
-// Without AVX these vectors are passed another way, which is harmless: no library sees them.
-#pragma GCC diagnostic ignored "-Wpsabi"
-
 namespace playout::longshot {
 
 using Numbers [[gnu::vector_size(4 * kHorses)]] = float;

@@ -12,6 +12,7 @@ Game::Game(const Reader& options)
       card_values_(stable_) {
   for (int horse = 0; horse < kHorses; ++horse) {
     carriers_[static_cast<int>(stable_[horse].ability)] = bit(horse);
+    first_marks_[horse] = stable_[horse].marks;
   }
   for (Action action = kBuy; action < kTurnActions; ++action) {
     const Meaning meaning = kMeanings[action];

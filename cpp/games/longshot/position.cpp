@@ -107,7 +107,7 @@ void read_sheets(const Game& game, const Reader& list, State& state, Chance& cha
     }
   }
   for (const int seat : Members(to_be_dealt))
-    state.sheets[seat].copy_from(Game::draw(deck, chance));
+    state.sheets[seat].copy_from(kStartingCards[Game::draw(deck, chance)]);
 }
 
 constexpr Abilities kAfterLine = set_of(kChainReaction, kCharleyHorse);

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/columns.hpp"
 #include "core/game.hpp"
 #include "games/longshot/stable.hpp"
 #include "games/longshot/state.hpp"
@@ -47,9 +48,7 @@ class Game {
 
   State start(ChanceSource auto& chance) const {
     State state;
-    for (int horse = 0; horse < kHorses; ++horse) state.race.marks[horse] = stable_[horse].marks;
-    unsigned deck = first_bits(kStartingCards.size());
-    for (int seat = 0; seat < players_; ++seat) state.sheets[seat].copy_from(draw(deck, chance));
+    set_up(state, chance);
     begin_round(state, chance);
     return state;
   }
@@ -68,13 +67,13 @@ class Game {
   static Action random_action(const State& state, int /*seat*/, Rng& rng) {
     const Choices& choices = state.choices;
     const int rank = static_cast<int>(rng.below(choices.count()));
-    return rank == count_of(choices.offsets) ? kSkip : choices.first + nth(choices.offsets, rank);
+    if (rank == count_of(choices.offsets)) return kSkip;
+    return choices.first == kConcession ? nth(choices.offsets, rank)
+                                        : choices.first + nth_of_16(choices.offsets, rank);
   }
 
   void apply(State& state, int /*seat*/, Action action, ChanceSource auto& chance) const {
-    const bool turn_goes_on =
-        state.decision == Decision::kAction ? take_action(state, action) : follow_up(state, action);
-    if (!turn_goes_on) next_turn(state, chance);
+    if (!decide(state, action)) next_turn(state, chance);
   }
 
   // score.cpp
@@ -98,6 +97,9 @@ class Game {
   Value::Map write(const State& state) const;
   State read(const Reader& position, Chance& chance) const;
 
+  // lanes.cpp
+  bool play_lanes(Names bots, const Deals& deals, std::uint32_t rotation, Columns& columns) const;
+
   // advice.cpp
   void rate(const State& state, int seat, Actions legal, std::span<float> ratings) const;
   Action guided_action(const State& state, int seat, Rng& rng) const;
@@ -116,10 +118,10 @@ class Game {
   // The horse that has an ability, as a set: it is empty if none has it.
   Horses carrying(Ability ability) const { return carriers_[static_cast<int>(ability)]; }
 
-  static const StartingCard& draw(unsigned& deck, ChanceSource auto& chance) {
+  static int draw(unsigned& deck, ChanceSource auto& chance) {
     const int card = nth_of_16(deck, chance.below(kCardDeck, count_of(deck)));
     deck &= ~bit(card);
-    return kStartingCards[card];
+    return card;
   }
 
   void begin_round(State& state, ChanceSource auto& chance) const {
@@ -153,6 +155,17 @@ class Game {
   }
 
  private:
+  friend class Lanes;
+
+  void set_up(State& state, ChanceSource auto& chance) const {
+    state.race = {.marks = first_marks_};
+    state.round = 0;
+    state.unowned = kAllHorses;
+    unsigned deck = first_bits(kStartingCards.size());
+    for (int seat = 0; seat < players_; ++seat)
+      state.sheets[seat] = kStartingSheets[draw(deck, chance)];
+  }
+
   static void roll(State& state, ChanceSource auto& chance) {
     state.round += state.round < kMostRounds;
     state.turn = state.roller;
@@ -176,37 +189,40 @@ class Game {
     } while (!begin_turn(state));
   }
 
+  static bool has_die_ability(const State& state) {
+    return (state.sheet().abilities & kDieAbilities[state.rolled]) != 0;
+  }
+
   // This and the functions below return whether the player now has a decision.
   bool begin_turn(State& state) const {
-    if ((state.sheet().abilities & kDieAbilities[state.rolled]) != 0) [[unlikely]] {
-      if (use_die_ability(state)) return true;
-    }
-    return offer_actions(state);
+    return (has_die_ability(state) && use_die_ability(state)) || offer_actions(state);
   }
 
   bool offer_actions(State& state) const {
+    Sheet& sheet = state.sheet();
+    const TurnActions actions = turn_actions(state);
+    sheet.wilds += (actions == 0) & (sheet.wilds < kWilds);
     state.decision = Decision::kAction;
-    state.choices = {.offsets = turn_actions(state)};
-    if (state.choices.offsets != 0) return true;
-    state.sheet().wilds += state.sheet().wilds < kWilds;
-    return false;
+    state.choices = {.offsets = actions};
+    return actions != 0;
+  }
+
+  bool decide(State& state, Action action) const {
+    if (state.decision != Decision::kAction) return follow_up(state, action);
+    return write_down(state, action) && after_action(state, action);
   }
 
   // Which action comes is hard to predict, so all five take one path, on which most steps are idle.
-  bool take_action(State& state, Action action) const {
+  // Returns false if the action cannot have set off anything more.
+  bool write_down(State& state, Action action) const {
     Sheet& sheet = state.sheet();
-    const Meaning meaning = kMeanings[action];
+    const Meaning& meaning = kMeanings[action];
+    const Watchers& watchers = kWatchers[action];
     const bool is_free = has(bets_on(free_to_back(sheet)), action);
     sheet.wilds -= !has(without_a_wild(sheet, state.rolled), action);
     sheet.cash -= costs_[action] * !is_free;
     sheet.add_bet(meaning.horse, meaning.dollars);
     sheet.ticked |= static_cast<std::uint32_t>(bit<TurnActions>(action));
-    return may_set_off_more(sheet, action) && after_action(state, action);
-  }
-
-  // A quick test that spares most turns a visit to follow_ups.cpp.
-  static bool may_set_off_more(const Sheet& sheet, Action action) {
-    const Watchers& watchers = kWatchers[action];
     return ((watchers.row & ~sheet.ticked) == 0) | ((watchers.column & ~sheet.ticked) == 0) |
            ((watchers.abilities & sheet.abilities) != 0);
   }
@@ -221,6 +237,7 @@ class Game {
 
   int players_;
   Stable stable_;
+  ByHorse<Horses> first_marks_{};
   CardValues card_values_;
   std::array<Horses, kAbilityNames.size()> carriers_{};
   std::array<std::uint8_t, kTurnActions> costs_{};
