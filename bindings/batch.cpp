@@ -1,4 +1,4 @@
-#include "run/batch.hpp"
+#include "batch.hpp"
 
 #include <cstring>
 #include <utility>
@@ -33,10 +33,14 @@ class PyBatch {
 
   void advance(py::handle threads) {
     const auto count = static_cast<int>(integer(threads, "threads", 1, kMaxThreads));
-    Batch& games = batch();
+    play_alone([&] { batch_.advance(count); });
+  }
+
+  void play_alone(const std::function<void()>& work) {
+    batch();
     is_advancing_ = true;
     try {
-      without_gil([&] { games.advance(count); });
+      without_gil(work);
     } catch (const std::exception&) {
       is_advancing_ = false;
       throw;
@@ -46,6 +50,7 @@ class PyBatch {
 
   Rows waiting(int bot) { return array_of(batch().waiting(bot)); }
   View view(int row) { return {game_, loaded_, batch().observation(row)}; }
+  std::uint64_t seed(int row) { return batch().seed(row); }
   Rng rng(int row) { return batch().rng(row); }
   void forfeit(int row) { batch().forfeit(row); }
 
@@ -119,15 +124,15 @@ class PyBatch {
     return from_totals(batch().collect(blocks, per_game), table.players());
   }
 
- private:
-  static void require_same_size(const py::array& rows, const py::array& values) {
-    if (rows.size() != values.size()) throw InputError("give one value for each row");
-  }
-
   // `advance` releases the GIL, and another Python thread must not get in meanwhile.
   Batch& batch() {
     if (is_advancing_) throw InputError("these games are being played by another thread");
     return batch_;
+  }
+
+ private:
+  static void require_same_size(const py::array& rows, const py::array& values) {
+    if (rows.size() != values.size()) throw InputError("give one value for each row");
   }
 
   py::object game_;
@@ -138,6 +143,12 @@ class PyBatch {
 
 }  // namespace
 
+Batch& games_of(py::handle batch) { return batch.cast<PyBatch&>().batch(); }
+
+void play_alone(py::handle batch, const std::function<void()>& work) {
+  batch.cast<PyBatch&>().play_alone(work);
+}
+
 void bind_batch(py::module_& module) {
   py::class_<PyBatch>(module, "Batch", sealed())
       .def("start", &PyBatch::start)
@@ -145,6 +156,7 @@ void bind_batch(py::module_& module) {
       .def("waiting", &PyBatch::waiting)
       .def("where", &PyBatch::where)
       .def("view", &PyBatch::view)
+      .def("seed", &PyBatch::seed)
       .def("rng", &PyBatch::rng)
       .def("observe", &PyBatch::observe)
       .def("submit", &PyBatch::submit)

@@ -28,6 +28,7 @@ PYBIND11_MODULE(PLAYOUT_MODULE, module) {
   bind_state(module);
   bind_run(module);
   bind_batch(module);
+  bind_episodes(module);
 }
 
 }  // namespace playout::bindings

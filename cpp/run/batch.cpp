@@ -41,10 +41,10 @@ int Batch::seat(int row) const {
   return rows_[row].seat;
 }
 
-void Batch::start(int row, std::uint64_t deal, int seating) {
+void Batch::start(int row, std::uint64_t seed, std::uint64_t deal, int seating) {
   if (seating < 0 || seating >= table_.size()) throw InputError("there is no such seating");
-  const Streams streams{{deal_key(seed_, deal)}, table_.lineup(seating).origins};
-  rows_.at(row) = {streams, deal, seating, kGameOver, Stage::kMoved};
+  const Streams streams{{deal_key(seed, deal)}, table_.lineup(seating).origins};
+  rows_.at(row) = {streams, seed, deal, seating, kGameOver, Stage::kMoved};
   engine_->start(states_.at(row), rows_[row].streams.chance);
 }
 

@@ -20,12 +20,14 @@ class Batch {
   const Table& table() const { return table_; }
   int size() const { return static_cast<int>(rows_.size()); }
 
-  void start(int row, std::uint64_t deal, int seating);
+  void start(int row, std::uint64_t deal, int seating) { start(row, seed_, deal, seating); }
+  void start(int row, std::uint64_t seed, std::uint64_t deal, int seating);  // from another run
   // Lets the bots inside the engine move, in every row where something has happened.
   void advance(int threads);
   // The rows that wait for this bot. For a compiled bot, those are the rows in which it failed.
   std::vector<std::int32_t> waiting(int bot) const;
 
+  std::uint64_t seed(int row) const { return started(row).seed; }
   std::uint64_t deal(int row) const { return started(row).deal; }
   int seating(int row) const { return started(row).seating; }
   bool is_over(int row) const { return started(row).stage == Stage::kOver; }
@@ -48,6 +50,7 @@ class Batch {
 
   struct Row {
     Streams streams;
+    std::uint64_t seed = 0;
     std::uint64_t deal = 0;
     int seating = 0;
     int seat = kGameOver;  // that is waiting, or that forfeited

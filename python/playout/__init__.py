@@ -1,5 +1,8 @@
 """Simulate tabletop games at native speed, and find out which bot is better."""
 
+import importlib as _importlib
+import typing as _typing
+
 from ._bots import Bot, bot
 from ._core import BatchRng, Rng, View
 from ._errors import BotError, InputError
@@ -35,3 +38,13 @@ __all__ = [
     "replay",
     "simulate",
 ]
+
+if _typing.TYPE_CHECKING:
+    from . import rl as rl
+else:
+
+    def __getattr__(name):
+        # These load large libraries, so they wait until they are asked for.
+        if name in ("gops", "rl"):
+            return _importlib.import_module(f"{__name__}.{name}")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

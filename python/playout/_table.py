@@ -137,7 +137,6 @@ class Games:
         self, table: Table, seed: int, rows: int, threads: int, on_forfeit: OnForfeit | None = None
     ) -> None:
         self.table = table
-        self.seed = seed
         self.batch = _core.batch(table.game, table.native, seed, rows)
         self._threads = threads
         self._on_forfeit = on_forfeit
@@ -146,10 +145,14 @@ class Games:
     def start(
         self, rows: NDArray[np.int32], deals: NDArray[np.int64], seatings: NDArray[np.int32]
     ) -> None:
+        self.forget(rows)
+        self.batch.start(rows, deals, seatings)
+
+    def forget(self, rows: NDArray[np.int32]) -> None:
+        """Drops the bots that were made for the last games in these rows."""
         if self._instances:
             for row in rows.tolist():
                 self._instances.pop(row, None)
-        self.batch.start(rows, deals, seatings)
 
     def advance(self) -> None:
         """Plays on until each game is over, or waits for a move from outside."""
@@ -180,7 +183,8 @@ class Games:
     def _failed(self, player: Player, row: int, deed: str, cause: BaseException | None) -> None:
         deal, seating, _ = self.batch.where(row)
         rotation = self.table.seatings[seating].rotation
-        error = failure_in_game(player.name, deed, self.batch.view(row), self.seed, deal, rotation)
+        view, seed = self.batch.view(row), self.batch.seed(row)
+        error = failure_in_game(player.name, deed, view, seed, deal, rotation)
         if self._on_forfeit is None:
             raise error from cause
         error.__cause__ = cause

@@ -1,0 +1,178 @@
+"""The Gymnasium environments: one learner against bots, in one game or in thousands."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.utils import EzPickle
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from .. import _core, _numbers
+from .._bots import Bots
+from .._errors import InputError, unknown
+from .._game import GameLike, games, load
+from ._learner import Learner, Report, Seat, Seeds
+from ._terms import RENDER_MODES, OnIllegal, RenderMode, Reward, Terms, checked_action
+
+Tensor: TypeAlias = NDArray[np.float32]
+Flags: TypeAlias = NDArray[np.bool_]
+Info: TypeAlias = dict[str, Any]
+
+_METADATA: Info = {"render_modes": list(RENDER_MODES), "render_fps": 1}
+
+
+class GymEnv(gymnasium.Env[Tensor, Any], EzPickle):
+    metadata = _METADATA
+
+    def __init__(self, terms: Terms, opponents: Bots, seat: Seat) -> None:
+        EzPickle.__init__(self, terms, opponents, seat)
+        self._learner = Learner(terms, opponents, seat, 1, 1)
+        self.game = terms.game
+        self.render_mode = terms.render_mode
+        self.observation_space = terms.observation_space()
+        self.action_space = terms.action_space()
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Tensor, Info]:
+        if seed is not None or self._np_random is None:
+            seed = _numbers.seed_or_new(seed)
+        super().reset(seed=seed)
+        return self._seen(self._learner.reset(seed))
+
+    def step(self, action: Any) -> tuple[Tensor, float, bool, bool, Info]:
+        if self._learner.over[0]:
+            raise ResetNeeded("the game is over; call reset() for the next one")
+        report, rewards = self._learner.step([checked_action(action)])
+        observation, info = self._seen(report)
+        return observation, rewards.item(), report.over.item(), False, info
+
+    def action_masks(self) -> Flags:
+        """True for each legal action."""
+        return self._learner.action_masks().reshape(-1)
+
+    def view(self) -> _core.View:
+        """The learner's view, as a bot would get it."""
+        return self._learner.view(0)
+
+    def render(self) -> Any:
+        return self._learner.terms.render_one(self.view())
+
+    def _seen(self, report: Report) -> tuple[Tensor, Info]:
+        if self.render_mode == "human":
+            self.render()
+        return report.observations[0], report.info_of(0)
+
+
+class VectorEnv(gymnasium.vector.VectorEnv[Tensor, ArrayLike, NDArray[Any]]):
+    def __init__(self, learner: Learner, autoreset_mode: AutoresetMode) -> None:
+        self._learner = learner
+        self._mode = autoreset_mode
+        self.metadata = _METADATA | {"autoreset_mode": autoreset_mode}
+        self.game = learner.terms.game
+        self.render_mode = learner.terms.render_mode
+        self.num_envs = learner.size
+        self.single_observation_space = learner.terms.observation_space()
+        self.single_action_space = learner.terms.action_space()
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Tensor, Info]:
+        only = (options or {}).get("reset_mask")
+        if only is not None:
+            only = np.asarray(only)
+            if only.dtype != np.bool_ or only.shape != (self.num_envs,):
+                raise InputError(f"reset_mask must be bools of shape ({self.num_envs},)")
+        report = self._learner.reset(seed, only)
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+        return self._seen(report)
+
+    def step(self, actions: ArrayLike) -> tuple[Tensor, NDArray[np.float64], Flags, Flags, Info]:
+        if self._mode is AutoresetMode.DISABLED and self._learner.over.any():
+            raise ResetNeeded("some games are over; call reset(options={'reset_mask': terminated})")
+        report, rewards = self._learner.step(actions)
+        over, final = report.over, {}
+        if self._mode is AutoresetMode.SAME_STEP and over.any():
+            final = _final_info(report)
+            report = self._learner.replace_finished(report)
+        observations, info = self._seen(report)
+        return observations, rewards, over, np.zeros(self.num_envs, np.bool_), info | final
+
+    def action_masks(self) -> Flags:
+        """True for each legal action, with a row for each environment."""
+        return self._learner.action_masks()
+
+    def view(self, env: int) -> _core.View:
+        """The learner's view in one environment, as a bot would get it."""
+        return self._learner.view(env)
+
+    def render(self) -> Any:
+        return self._learner.terms.render(*map(self.view, range(self.num_envs)))
+
+    def _seen(self, report: Report) -> tuple[Tensor, Info]:
+        if self.render_mode == "human":
+            self.render()
+        return report.observations, _present_in(np.ones(self.num_envs, np.bool_), report.info())
+
+
+def _present_in(rows: Flags, info: Info) -> Info:
+    """Gymnasium pairs each key with `_key`, which says what rows have it."""
+    return info | {f"_{key}": rows.copy() for key in info}
+
+
+def _final_info(report: Report) -> Info:
+    observations = np.full(len(report.over), None, object)
+    for row in np.flatnonzero(report.over).tolist():
+        observations[row] = report.observations[row].copy()
+    final = {"final_obs": observations, "final_info": _present_in(report.over, report.info())}
+    return _present_in(report.over, final)
+
+
+def gym_env(
+    game: GameLike,
+    opponents: Bots = "random",
+    *,
+    seat: Seat = "random",
+    reward: Reward = "win",
+    on_illegal: OnIllegal = "forfeit",
+    render_mode: RenderMode = None,
+    **options: Any,
+) -> GymEnv:
+    """A `gymnasium.Env` in which one learner plays against bots. `options` are the game's."""
+    return GymEnv(Terms(load(game, **options), reward, on_illegal, render_mode), opponents, seat)
+
+
+def vector_env(
+    game: GameLike,
+    opponents: Bots = "random",
+    num_envs: int = 1024,
+    *,
+    seat: Seat = "random",
+    reward: Reward = "win",
+    on_illegal: OnIllegal = "forfeit",
+    render_mode: RenderMode = None,
+    autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    threads: int | None = None,
+    **options: Any,
+) -> VectorEnv:
+    """A `gymnasium.vector.VectorEnv` that is `num_envs` of `gym_env`, stepped natively."""
+    modes = [mode.value for mode in AutoresetMode]
+    if not isinstance(autoreset_mode, AutoresetMode) and autoreset_mode not in modes:
+        raise unknown("autoreset_mode", autoreset_mode, modes)
+    terms = Terms(load(game, **options), reward, on_illegal, render_mode)
+    learner = Learner(terms, opponents, seat, num_envs, threads)
+    return VectorEnv(learner, AutoresetMode(autoreset_mode))
+
+
+def register_games() -> None:
+    for name in games():
+        gymnasium.register(
+            f"playout/{name.capitalize()}-v0",
+            entry_point="playout.rl:gym_env",
+            vector_entry_point="playout.rl:vector_env",
+            kwargs={"game": name},
+        )

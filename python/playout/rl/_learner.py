@@ -1,0 +1,184 @@
+"""One learner against bots in many games at once: what the single-agent environments wrap."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import ArrayLike, NDArray
+
+from .. import _core, _numbers
+from .._bots import Bots, player_for
+from .._errors import InputError, InputTypeError, shown
+from .._game import Game
+from .._players import NativePlayer, Player
+from .._table import Games, Seating, Table
+from ._terms import Terms
+
+Seat: TypeAlias = int | Literal["random"]
+Seeds: TypeAlias = int | Sequence[int | None] | None
+
+MAX_ENVS = 2**17
+
+
+class Report(NamedTuple):
+    """How the learner stands, with a row for each game. The arrays are the caller's to keep."""
+
+    observations: NDArray[np.float32]
+    masks: NDArray[np.int8]
+    seats: NDArray[np.int64]
+    indexes: NDArray[np.int64]
+    scores: NDArray[np.int64]
+    win_shares: NDArray[np.float64]
+    over: NDArray[np.bool_]
+    forfeited: NDArray[np.bool_]
+
+    def info(self) -> dict[str, NDArray[Any]]:
+        return {
+            "action_mask": self.masks,
+            "seat": self.seats,
+            "index": self.indexes,
+            "score": self.scores,
+            "forfeited": self.forfeited,
+        }
+
+    def info_of(self, row: int) -> dict[str, Any]:
+        return {
+            key: values.item(row) if values.ndim == 1 else values[row].copy()
+            for key, values in self.info().items()
+        }
+
+    def with_rows(self, rows: NDArray[np.int32], part: Report) -> Report:
+        merged = Report._make(array.copy() for array in self)
+        for whole, values in zip(merged, part, strict=True):
+            whole[rows] = values
+        return merged
+
+
+class Learner:
+    def __init__(
+        self, terms: Terms, opponents: Bots, seat: Seat, num_envs: int, threads: int | None
+    ) -> None:
+        self.terms = terms
+        self.size = _numbers.whole(num_envs, "num_envs", 1, MAX_ENVS)
+        threads = _numbers.threads_or_all(threads)
+        table = _table(terms.game, opponents, seat)
+        games = Games(table, 0, self.size, threads)
+        is_built_in = all(type(player) is NativePlayer for player in table.players[1:])
+        pull = None if is_built_in else functools.partial(_pull, games)
+        self._episodes = _core.episodes(terms.game, games.batch, pull, threads)
+        self._is_seeded = False
+        self._masks: NDArray[np.int8] | None = None  # None while the games are in no fit state
+        self._paid = np.zeros(self.size)
+        self.over = np.zeros(self.size, np.bool_)
+
+    def reset(self, seed: Seeds = None, only: NDArray[np.bool_] | None = None) -> Report:
+        """Begins the next game in every row, or `only` in some; a seed begins a new series."""
+        seeds = self._seeds(seed)
+        if only is not None:
+            self._require_reset()
+        rows = np.arange(self.size, dtype=np.int32)[slice(None) if only is None else only]
+        for row in rows.tolist():
+            if seeds[row] is not None or not self._is_seeded:
+                self._episodes.reseed(row, _numbers.seed_or_new(seeds[row]))
+        self._is_seeded = True
+        report = self._restart(rows)
+        return self._keep(report if only is None else Report(*self._episodes.look()))
+
+    def step(self, actions: ArrayLike) -> tuple[Report, NDArray[np.float64]]:
+        """Moves in every game, and gives the rewards. A row that was over begins its next game."""
+        self._require_reset()
+        actions = self._checked(actions)
+        if self.terms.on_illegal == "raise":
+            self._episodes.require_legal(actions)
+        self._masks = None
+        report = Report(*self._episodes.step(actions))
+        earned = self.terms.earned(report.scores, report.win_shares, report.over, report.forfeited)
+        earned[self.over] = self._paid[self.over] = 0
+        rewards, self._paid = earned - self._paid, earned
+        return self._keep(report), rewards
+
+    def replace_finished(self, report: Report) -> Report:
+        """`report`, with the start of the next game wherever one has ended."""
+        rows = np.flatnonzero(report.over).astype(np.int32)
+        return self._keep(report.with_rows(rows, self._restart(rows))) if len(rows) else report
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return self._require_reset().astype(np.bool_)
+
+    def view(self, row: int) -> _core.View:
+        self._require_reset()
+        return self._episodes.view(_numbers.whole(row, "the environment", 0, self.size - 1))
+
+    def _restart(self, rows: NDArray[np.int32]) -> Report:
+        self._masks = None
+        self._paid[rows] = 0
+        return Report(*self._episodes.reset(rows))
+
+    def _keep(self, report: Report) -> Report:
+        self._masks, self.over = report.masks, report.over.copy()
+        return report
+
+    def _require_reset(self) -> NDArray[np.int8]:
+        if self._masks is None:
+            raise ResetNeeded("call reset() first, and again after a step that was cut short")
+        return self._masks
+
+    def _seeds(self, seed: Seeds) -> list[int | None]:
+        if seed is None:
+            return [None] * self.size
+        if isinstance(seed, str) or not isinstance(seed, Sequence | np.ndarray):
+            first = _numbers.seed_or_new(seed)
+            return [(first + row) & _numbers.MAX_SEED for row in range(self.size)]
+        if len(seed) != self.size:
+            raise InputError(f"give one seed, or a list of {self.size}, not of {len(seed)}")
+        return [None if one is None else _numbers.seed_or_new(one) for one in seed]
+
+    def _checked(self, actions: ArrayLike) -> NDArray[np.int64]:
+        wanted = f"actions must be ints of shape ({self.size},)"
+        try:
+            array = np.asarray(actions)
+        except ValueError:
+            raise InputError(f"{wanted}, not {shown(actions)}") from None
+        if array.dtype.kind not in "iu":
+            raise InputTypeError(f"{wanted}, not {array.dtype}")
+        if array.shape != (self.size,):
+            raise InputError(f"{wanted}, not of shape {array.shape}")
+        return array.astype(np.int64)
+
+
+def _pull(games: Games, new_games: NDArray[np.int32]) -> None:
+    games.forget(new_games)
+    games.advance()
+
+
+def _table(game: Game, opponents: Bots, seat: Seat) -> Table:
+    """The learner is player 0, with a seating for each seat that it may get."""
+    if isinstance(seat, str) and seat != "random":
+        raise InputError(f"seat must be 'random' or 0 to {game.players - 1}, not {shown(seat)}")
+    seats = (
+        range(game.players)
+        if isinstance(seat, str)
+        else [_numbers.whole(seat, "seat", 0, game.players - 1)]
+    )
+    seated = _opponents(game, opponents)
+    players: list[Player | None] = [None, *dict.fromkeys(seated)]
+    others = [players.index(player) for player in seated]
+    return Table(game, players, [Seating((*others[:at], 0, *others[at:])) for at in seats])
+
+
+def _opponents(game: Game, opponents: Bots) -> list[Player]:
+    needed = game.players - 1
+    if isinstance(opponents, str) or not isinstance(opponents, Sequence):
+        opponents = [opponents]
+    if len(opponents) == 1:
+        return [player_for(opponents[0], game)] * needed
+    if len(opponents) != needed:
+        raise InputError(
+            f"{game} has {needed} seats besides the learner's, but {len(opponents)} opponents were "
+            "given; give one for each seat or one for all, or set the game's option `players`"
+        )
+    return [player_for(opponent, game) for opponent in opponents]

@@ -1,0 +1,215 @@
+"""The PettingZoo environments, in which every seat is an agent."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+import pettingzoo
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from .. import _core, _numbers
+from .._errors import InputError, InputTypeError, shown, unknown
+from .._game import GameLike, load
+from .._state import State
+from ._terms import RENDER_MODES, OnIllegal, RenderMode, Reward, Terms, checked_action, tensor_size
+
+ByAgent: TypeAlias = dict[str, Any]
+
+
+class _Agents:
+    """The game behind both interfaces."""
+
+    def __init__(self, terms: Terms) -> None:
+        self._terms = terms
+        self._state: State | None = None
+        self._seed: int | None = None
+        self._index = 0
+        self._offenders: Collection[int] = ()
+        self._paid = np.zeros(terms.game.players)
+        self.game = game = terms.game
+        self.render_mode = terms.render_mode
+        self.metadata = {
+            "name": f"{game.name}_v0",
+            "render_modes": list(RENDER_MODES),
+            "is_parallelizable": False,  # by PettingZoo's wrapper; `parallel_env` serves instead
+        }
+        self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
+        self.agents: list[str] = []
+        self.action_spaces = {agent: terms.action_space() for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=terms.observation_space(),
+                action_mask=spaces.Box(0, 1, (len(game.actions),), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+        self.state_space = spaces.Box(-1, 1, (game.players * tensor_size(game),), np.float32)
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
+        return self.action_spaces[agent]
+
+    def view(self, agent: str) -> _core.View:
+        """The agent's view, as a bot would get it."""
+        return self._started().view(self._seat(agent))
+
+    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+        view = self.view(agent)
+        mask = np.zeros(len(self.game.actions), np.int8)
+        if not self._offenders:
+            mask[view.legal] = 1
+        return {"observation": view.tensor(), "action_mask": mask}
+
+    def state(self) -> NDArray[np.float32]:
+        """The observations of all seats, end to end."""
+        return np.concatenate([self.view(agent).tensor() for agent in self.possible_agents])
+
+    def render(self) -> str | None:
+        return self._terms.render_one(self._started())
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _seat(self, agent: str) -> int:
+        if agent not in self.possible_agents:
+            raise unknown("agent", agent, self.possible_agents)
+        return self.possible_agents.index(agent)
+
+    def _started(self) -> State:
+        if self._state is None:
+            raise ResetNeeded("call reset() first")
+        return self._state
+
+    def _to_act(self) -> tuple[int, ...]:
+        return () if self._offenders else self._started().to_act
+
+    def _require_agents(self) -> None:
+        if not self.agents:
+            raise ResetNeeded("no game is in progress; call reset()")
+
+    def _begin(self, seed: int | None) -> None:
+        if seed is None and self._seed is not None:
+            self._index += 1
+        else:
+            self._seed, self._index = _numbers.seed_or_new(seed), 0
+        self._state = self.game.start(self._seed, self._index)
+        self._offenders = ()
+        self._paid = np.zeros(self.game.players)
+        self.agents = list(self.possible_agents)
+        self._show()
+
+    def _move(self, actions: Mapping[int, object]) -> dict[str, float]:
+        """Makes all of these seats' moves or none, and gives the rewards."""
+        state = self._started()
+        moves = {seat: checked_action(action) for seat, action in actions.items()}
+        offenders = [seat for seat, action in moves.items() if action not in state.legal(seat)]
+        if offenders and self._terms.on_illegal == "raise":
+            state.apply(offenders[0], moves[offenders[0]])  # which says what is wrong
+        self._offenders = offenders
+        if not offenders:
+            for seat, action in moves.items():
+                state.apply(seat, action)
+        earned = self._earned()
+        rewards, self._paid = earned - self._paid, earned
+        self._show()
+        return dict(zip(self.possible_agents, rewards.tolist(), strict=True))
+
+    def _earned(self) -> NDArray[np.float64]:
+        state, seats = self._started(), range(self.game.players)
+        forfeited = np.array([seat in self._offenders for seat in seats])
+        over = np.full(len(seats), not self._to_act())
+        winners = ~forfeited if self._offenders else over & (np.array(state.ranks) == 1)
+        shares = winners / max(1, int(winners.sum()))
+        return self._terms.earned(np.array(state.scores), shares, over, forfeited)
+
+    def _infos(self) -> ByAgent:
+        scores = self._started().scores
+        return {
+            agent: {"index": self._index, "score": score, "forfeited": seat in self._offenders}
+            for seat, (agent, score) in enumerate(zip(self.possible_agents, scores, strict=True))
+        }
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            self.render()
+
+
+class AECEnv(_Agents, pettingzoo.AECEnv):  # type: ignore[misc]
+    def reset(self, seed: int | None = None, options: ByAgent | None = None) -> None:
+        self._begin(seed)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self._pass_turn()
+
+    def step(self, action: Any) -> None:
+        self._require_agents()
+        if not self._to_act():
+            self._was_dead_step(action)
+            return
+        self.rewards = self._move({self._seat(self.agent_selection): action})
+        self._cumulative_rewards[self.agent_selection] = 0.0
+        self._accumulate_rewards()
+        self._pass_turn()
+
+    def _pass_turn(self) -> None:
+        to_act = self._to_act()
+        self.terminations = dict.fromkeys(self.agents, not to_act)
+        self.infos = self._infos()
+        self.agent_selection = self.agents[to_act[0] if to_act else 0]
+
+
+class ParallelEnv(_Agents, pettingzoo.ParallelEnv):  # type: ignore[misc]
+    def reset(
+        self, seed: int | None = None, options: ByAgent | None = None
+    ) -> tuple[ByAgent, ByAgent]:
+        self._begin(seed)
+        return self._observations(), self._infos()
+
+    def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        self._require_agents()
+        if not isinstance(actions, Mapping):
+            raise InputTypeError(f"actions must be a dict by agent, not {shown(actions)}")
+        by_seat = {self._seat(agent): action for agent, action in actions.items()}
+        if missing := [self.agents[seat] for seat in self._to_act() if seat not in by_seat]:
+            raise InputError(f"actions has none for {' or '.join(missing)}, whose move it is")
+        rewards = self._move({seat: by_seat[seat] for seat in self._to_act()})
+        is_over = not self._to_act()
+        if is_over:
+            self.agents = []
+        terminations = dict.fromkeys(self.possible_agents, is_over)
+        truncations = dict.fromkeys(self.possible_agents, False)
+        return self._observations(), rewards, terminations, truncations, self._infos()
+
+    def _observations(self) -> ByAgent:
+        return {agent: self.observe(agent) for agent in self.possible_agents}
+
+
+def aec_env(
+    game: GameLike,
+    *,
+    reward: Reward = "win",
+    on_illegal: OnIllegal = "forfeit",
+    render_mode: RenderMode = None,
+    **options: Any,
+) -> AECEnv:
+    """A `pettingzoo.AECEnv`. Seats that act at once take turns, unseen by each other."""
+    return AECEnv(Terms(load(game, **options), reward, on_illegal, render_mode))
+
+
+def parallel_env(
+    game: GameLike,
+    *,
+    reward: Reward = "win",
+    on_illegal: OnIllegal = "forfeit",
+    render_mode: RenderMode = None,
+    **options: Any,
+) -> ParallelEnv:
+    """A `pettingzoo.ParallelEnv`. It ignores the actions of agents that are not to act."""
+    return ParallelEnv(Terms(load(game, **options), reward, on_illegal, render_mode))

@@ -1,0 +1,92 @@
+"""The way back: a trained policy as a batched bot."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._errors import InputError, InputTypeError, shown
+from .._forms import Batched, Factory, name_of
+from .._game import Game
+from ._terms import tensor_size
+
+
+@dataclass
+class _Network:
+    """The logits of a Stable-Baselines3 actor-critic policy."""
+
+    policy: Any
+
+    def __call__(self, observations: NDArray[np.float32], mask: NDArray[np.bool_]) -> Any:
+        import torch  # which the policy has loaded already
+
+        was_training = self.policy.training
+        self.policy.set_training_mode(False)
+        try:
+            with torch.no_grad():
+                inputs = torch.as_tensor(observations, device=self.policy.device)
+                return self.policy.get_distribution(inputs).distribution.logits.cpu().numpy()
+        finally:
+            self.policy.set_training_mode(was_training)
+
+    def require_fit(self, game: Game) -> None:
+        ours = self.policy.observation_space.shape, int(self.policy.action_space.n)
+        theirs = (tensor_size(game),), len(game.actions)
+        if ours != theirs:
+            raise InputError(
+                f"the policy is for observations of shape {ours[0]} and {ours[1]} actions, "
+                f"but {game} has {theirs[0]} and {theirs[1]}"
+            )
+
+
+@dataclass
+class _PolicyBot:
+    policy: Callable[..., Any]
+    deterministic: bool
+    __name__: str
+
+    def __call__(self, game: Game) -> Batched:
+        if isinstance(self.policy, _Network):
+            self.policy.require_fit(game)
+
+        def move(views: NDArray[np.void], mask: NDArray[np.bool_], rng: _core.BatchRng) -> Any:
+            answer = np.asarray(self.policy(game.tensor(views), mask))
+            return answer if answer.ndim < 2 else self._choose(answer, mask, rng)
+
+        return Batched(move)
+
+    def _choose(
+        self, logits: NDArray[Any], mask: NDArray[np.bool_], rng: _core.BatchRng
+    ) -> NDArray[np.intp]:
+        if logits.shape != mask.shape:
+            raise InputError(f"the logits must have shape {mask.shape}, not {logits.shape}")
+        logits = np.where(mask, logits, -np.inf)
+        best = logits.max(axis=1, keepdims=True)
+        if not np.isfinite(best).all():
+            raise InputError("the best logit of the legal actions is NaN or infinite")
+        if self.deterministic:
+            return np.asarray(logits.argmax(axis=1))
+        running = np.exp(logits - best).cumsum(axis=1, dtype=np.float64)
+        return np.asarray((running > rng.random()[:, None] * running[:, -1:]).argmax(axis=1))
+
+
+def policy_bot(policy: Any, *, deterministic: bool = True, name: str | None = None) -> Factory:
+    """A batched bot from a Stable-Baselines3 model, or a function `(observations, mask)`.
+
+    The function returns an action for each row, or logits. The bot plays the best legal action;
+    unless `deterministic`, it draws from the softmax with its own generator, so seeds still hold.
+    """
+    network = getattr(policy, "policy", policy)  # a model also holds its environment and buffers
+    if hasattr(network, "get_distribution"):
+        return Factory(_PolicyBot(_Network(network), deterministic, name or name_of(policy)))
+    if not callable(policy) or hasattr(policy, "predict"):
+        raise InputTypeError(
+            "a policy is a Stable-Baselines3 actor-critic model, such as MaskablePPO, or a "
+            f"function (observations, mask), not {shown(policy)}"
+        )
+    return Factory(_PolicyBot(policy, deterministic, name or name_of(policy)))

@@ -1,0 +1,84 @@
+"""What all environments agree on: spaces, rewards, illegal actions and rendering."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from .._errors import InputError, InputTypeError, shown, unknown
+from .._game import Game
+
+Reward: TypeAlias = Literal["win", "score"]
+OnIllegal: TypeAlias = Literal["forfeit", "raise"]
+RenderMode: TypeAlias = Literal["ansi", "human"] | None
+
+RENDER_MODES = ("ansi", "human")
+
+
+@dataclass(frozen=True)
+class Terms:
+    game: Game
+    reward: Reward
+    on_illegal: OnIllegal
+    render_mode: RenderMode
+
+    def __post_init__(self) -> None:
+        _require_among("reward", self.reward, ["win", "score"])
+        _require_among("on_illegal", self.on_illegal, ["forfeit", "raise"])
+        if self.render_mode is not None:
+            _require_among("render_mode", self.render_mode, RENDER_MODES)
+
+    def observation_space(self) -> spaces.Space[Any]:
+        return spaces.Box(-1, 1, (tensor_size(self.game),), np.float32)
+
+    def action_space(self) -> spaces.Discrete[np.int64]:
+        return spaces.Discrete(len(self.game.actions))
+
+    def earned(
+        self,
+        scores: NDArray[np.int64],
+        win_shares: NDArray[np.float64],
+        over: NDArray[np.bool_],
+        forfeited: NDArray[np.bool_],
+    ) -> NDArray[np.float64]:
+        """The sum of a seat's rewards so far. A step's reward is the change in it."""
+        if self.reward == "score":
+            return np.where(forfeited, np.minimum(scores, 0), scores).astype(np.float64)
+        players = self.game.players
+        if players == 1:
+            return 2 * win_shares - over
+        return (players * win_shares - over) / (players - 1)
+
+    def render(self, *boards: object) -> tuple[str, ...] | None:
+        if self.render_mode == "human":
+            print(*boards, sep="\n")
+        return tuple(map(str, boards)) if self.render_mode == "ansi" else None
+
+    def render_one(self, board: object) -> str | None:
+        texts = self.render(board)
+        return texts[0] if texts else None
+
+
+def tensor_size(game: Game) -> int:
+    return max(int(part.stop) for part in game.tensor_layout.values())
+
+
+def checked_action(action: Any) -> int:
+    """An int, which may or may not be legal."""
+    if isinstance(action, np.ndarray) and action.ndim == 0:
+        action = action[()]
+    if isinstance(action, bool) or not isinstance(action, int | np.integer):
+        raise InputTypeError(f"an action must be an int, not {shown(action)}")
+    if not -(2**63) <= int(action) < 2**63:
+        raise InputError(f"an action must fit in 64 bits, unlike {shown(action)}")
+    return int(action)
+
+
+def _require_among(name: str, value: object, choices: Sequence[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise unknown(name, value, choices)
