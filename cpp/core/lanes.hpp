@@ -48,30 +48,51 @@ inline Pairs times(Pairs pairs, std::uint32_t factor) {
 #endif
 }
 
+// The high words of both, in the order that takes one instruction: of each four words of the
+// input, first the even ones' and then the odd ones'.
+inline Words high_words(Pairs even, Pairs odd) {
+#ifdef __AVX2__
+  return __builtin_shufflevector(Words(even), Words(odd), 1, 3, 9, 11, 5, 7, 13, 15);
+#else
+  return __builtin_shufflevector(Words(even), Words(odd), 1, 3, 5, 7);
+#endif
+}
+
 // The keys of kCount consecutive deals.
 class Keys {
  public:
   Keys(std::uint64_t seed, std::uint64_t first_deal) {
+#pragma GCC unroll 32
     for (int lane = 0; lane < kCount; ++lane) {
       const std::uint64_t key = deal_key(seed, first_deal + lane);
-      low_[lane % 4][lane / 4] = static_cast<std::uint32_t>(key);
-      high_[lane % 4][lane / 4] = static_cast<std::uint32_t>(key >> 32);
+      const int word = std::array{0, 2, 1, 3, 4, 6, 5, 7}[lane / 4];  // undoes high_words' order
+      low_[lane % 4][word] = static_cast<std::uint32_t>(key);
+      high_[lane % 4][word] = static_cast<std::uint32_t>(key >> 32);
     }
   }
 
-  // In each lane, what Rng::below gives for the draw at `position`; `count` is at most 128.
-  Bytes below(std::uint64_t position, std::uint32_t count) const {
-    Pairs even{};
-    Pairs odd{};
+  using Bits = std::array<Words, 4>;
+
+  // In each lane, what Rng::bits gives for the draw at `position`.
+  Bits bits(std::uint64_t position) const {
+    Bits result;
 #pragma GCC unroll 4
-    for (int byte = 3; byte >= 0; --byte) {
-      const auto bits = Pairs(scramble(low_[byte] ^ static_cast<std::uint32_t>(position),
-                                       high_[byte] ^ static_cast<std::uint32_t>(position >> 32)));
-      // A shift by words keeps the low half of a product out of the high half, which is the draw.
-      even = Pairs(Words(even) << 8) | times(bits, count);
-      odd = Pairs(Words(odd) << 8) | times(bits >> 32, count);
+    for (int byte = 0; byte < 4; ++byte) {
+      result[byte] = scramble(low_[byte] ^ static_cast<std::uint32_t>(position),
+                              high_[byte] ^ static_cast<std::uint32_t>(position >> 32));
     }
-    return Bytes((even >> 32) | (odd & 0xffffffff00000000));
+    return result;
+  }
+
+  // What Rng::below makes of those bits; `count` is at most 128.
+  static Bytes below(const Bits& bits, std::uint32_t count) {
+    Words draws{};
+#pragma GCC unroll 4
+    for (int byte = 0; byte < 4; ++byte) {
+      const auto pairs = Pairs(bits[byte]);
+      draws |= high_words(times(pairs, count), times(pairs >> 32, count)) << (8 * byte);
+    }
+    return Bytes(draws);
   }
 
  private:

@@ -16,8 +16,13 @@ using Order = ByCard<Bytes>;  // by round: the card's value less one
 // Draws each round's card from those left, as the scalar rules do.
 template <int CardCount>
 void shuffle(const lanes::Keys& keys, std::uint64_t first_draw, std::uint64_t step, Order& order) {
+  // Two loops with short chains of dependent steps run faster than one with long chains.
+  ByCard<lanes::Keys::Bits> bits;
   for (int round = 0; round < CardCount - 1; ++round) {
-    order[round] = keys.below(first_draw + (round * step), CardCount - round);
+    bits[round] = keys.bits(first_draw + (round * step));
+  }
+  for (int round = 0; round < CardCount - 1; ++round) {
+    order[round] = lanes::Keys::below(bits[round], CardCount - round);
   }
   order[CardCount - 1] = Bytes{};
   // From ranks among the cards left to cards: putting one back lifts every later one above it.
