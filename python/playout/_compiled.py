@@ -27,6 +27,18 @@ class MachineCode:
     owner: object  # frees the code when it is collected
 
 
+class _Record:
+    """A view as compiled code sees it. NumPy's own record would give a method for `round`."""
+
+    def __init__(self, view: _core.View) -> None:
+        row = view._array()[0]
+        for name in row.dtype.names:
+            setattr(self, name, row[name] if row[name].ndim else int(row[name]))
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, name)
+
+
 @dataclass(eq=False)
 class CompiledPlayer(NativePlayer):
     function: Callable[..., Any]
@@ -38,7 +50,7 @@ class CompiledPlayer(NativePlayer):
         if action != _FAILED:
             return action
         # Machine code leaves no traceback, so make the same call again in Python.
-        record = view._array().view(np.recarray)[0]
+        record = _Record(view)
         checked(attempt(self.function, record, np.array(legal, np.int32), rng_before), legal)
         raise MoveError(
             "failed in compiled code, though not when run as Python; numba gives a variable one "

@@ -37,6 +37,7 @@ def _fail(message: str) -> NoReturn:
 
 def _usage_mistake(error: typer.TyperException) -> str:
     message = error.format_message()
+    message += "" if message.endswith((".", "?", ")")) else "."
     context = getattr(error, "ctx", None)
     if context is None:
         return message

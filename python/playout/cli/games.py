@@ -16,11 +16,11 @@ def _values(option: "OptionInfo") -> str:
         return ", ".join(option["choices"] + ["a TOML file"] * option["takes_table"])
     if option["kind"] == "text":
         return option["default"] or "text"
-    return f"{option['default']}, or {option['least']:,.10g} to {option['most']:,.10g}"
+    return f"{option['default']}; from {option['least']:,.10g} to {option['most']:,.10g}"
 
 
 def games(
-    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="Only this one.")] = None,
+    game: Annotated[str | None, typer.Argument(metavar="GAME", help="Only this one.")] = None,
     json: JsonOption = False,
 ) -> None:
     """List the games, with their options and built-in bots."""

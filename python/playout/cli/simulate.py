@@ -24,7 +24,7 @@ def simulate(
     game: GameArgument,
     bots: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[BOT]...", help=f"One for each seat, or one for all: {BOT_HELP}."),
+        typer.Argument(metavar="BOT", help=f"One for each seat, or one for all: {BOT_HELP}."),
     ] = None,
     games: Annotated[
         str, typer.Option(metavar="COUNT", help="Such as 1000000, 1e6 or 1M.")
@@ -33,7 +33,7 @@ def simulate(
     threads: ThreadsOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Play many games, and print each seat's results with 95 % intervals."""
+    """Play many games, and print the results by seat."""
     count = _numbers.count(games)
     began = time.perf_counter()
     with progress_bar("playing", count) as report:
