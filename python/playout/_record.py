@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,6 +65,12 @@ class Record:
         )
         write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
 
+    def save_html(self, path: PathLike) -> None:
+        """Writes one self-contained page that steps through the game."""
+        from .report._viewer import write_viewer  # it loads Jinja2
+
+        write_viewer(self, path)
+
     def __repr__(self) -> str:
         return (
             f"<playout.Record of {self.game}, seed {self.seed}, index {self.index}: "
@@ -79,7 +85,18 @@ def replay(game: GameLike, bots: Bots, *, seed: int, index: int = 0, rotation: i
     """Plays game `index` of the run with this seed, alone. `bots` are by seat, as they sat."""
     game = load(game)
     seed, index, rotation = _checked_place(seed, index, rotation)
-    seated = players_by_seat(bots, game)
+    return play_one(game, players_by_seat(bots, game), seed, index, rotation)
+
+
+def play_one(
+    game: Game,
+    seated: Sequence[Player],
+    seed: int,
+    index: int,
+    rotation: int,
+    before_move: Callable[[State, int, int], None] | None = None,
+) -> Record:
+    """`before_move` is given the state, the seat and the action that is about to be applied."""
     state = game.start(seed, index)
     movers: dict[int, Player] = {}
     decisions = [0] * game.players
@@ -95,6 +112,8 @@ def replay(game: GameLike, bots: Bots, *, seed: int, index: int = 0, rotation: i
         except MoveError as error:
             name = seated[seat].name
             raise failure_in_game(name, error.deed, view, seed, index, rotation) from error.cause
+        if before_move is not None:
+            before_move(state, seat, action)
         state.apply(seat, action)
         decisions[seat] += 1
         moves.append((seat, action))

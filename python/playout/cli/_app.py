@@ -10,11 +10,15 @@ import typer
 
 from .. import BotError, InputError, build_info
 from .games import games
+from .play import play
+from .replay import replay
 from .simulate import simulate
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(games)
 app.command()(simulate)
+app.command()(replay)
+app.command()(play)
 
 
 @app.callback(invoke_without_command=True)

@@ -12,6 +12,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from .._text import printable
+
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help="A game with any options, such as gops:ties=discard.")
 ]
@@ -31,7 +33,7 @@ def console() -> Console:
 
 def plain(text: str) -> Text:
     """Users' text, with control characters spelt out so that they cannot drive the terminal."""
-    return Text("".join(c if c.isprintable() else ascii(c)[1:-1] for c in text))
+    return Text(printable(text))
 
 
 def print_table(headers: Sequence[str], rows: Sequence[Sequence[str]], left: int = 1) -> None:

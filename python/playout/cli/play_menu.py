@@ -1,0 +1,170 @@
+"""Asks a person for a move, one short question after another."""
+
+import difflib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from rich.columns import Columns
+from rich.text import Text
+
+from .._errors import shown
+from .._game import Game
+from ._records import show, tinted
+from ._shared import console
+
+HELP = """\
+Type what stands before a choice, or the start of its name. Several answers may
+share a line. A move's full name, such as {example!r}, works at any step.
+  back   the question before      board   the position again
+  help   this text                quit    leave the game"""
+
+_LONGEST_LABEL = 6  # in words
+_MOST_WORDS = 50
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One answer to a question. Choices without a `key` of their own are numbered."""
+
+    question: str
+    label: str = ""
+    key: str = ""
+    note: str = ""
+    picture: str = ""
+
+
+Route: TypeAlias = tuple[Choice, ...]
+# The answers that lead to each legal action. No route is the start of another.
+Routes: TypeAlias = Mapping[Route, int]
+
+
+class QuitError(Exception):
+    """The person does not want to play on."""
+
+
+class _UnclearError(Exception):
+    """What was typed names no choice; the message says so."""
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().replace("_", " ").replace(",", " ").replace("$", "").split())
+
+
+class Menu:
+    def __init__(self, game: Game, routes: Routes, board: str) -> None:
+        self._game = game
+        self._routes = routes
+        self._board = board
+        self._by_name = {_plain(game.action_name(action)): action for action in routes.values()}
+
+    def ask(self) -> int:
+        """The action that the person chooses."""
+        answers = self._past_forced(())
+        self._show(answers)
+        while True:
+            line = _plain(input("> "))
+            if line in self._by_name:
+                return self._by_name[line]
+            if line in ("q", "quit", "exit"):
+                raise QuitError
+            if line in ("?", "help"):
+                print(HELP.format(example=self._game.action_name(min(self._routes.values()))))
+            elif line == "board":
+                show(tinted(self._game, f"{self._board}\n"))
+            elif line == "back":
+                if (earlier := self._question_before(answers)) is None:
+                    print("This is the first question; a move that was made cannot be taken back.")
+                else:
+                    answers = earlier
+            elif line:
+                try:
+                    answers = self._answered(answers, line.split()[:_MOST_WORDS])
+                except _UnclearError as error:
+                    print(error)
+                    continue
+                if answers in self._routes:
+                    return self._routes[answers]
+            self._show(answers)
+
+    def _choices(self, answers: Route) -> dict[str, Choice]:
+        depth = len(answers)
+        routes = (route for route in self._routes if route[:depth] == answers)
+        found = dict.fromkeys(route[depth] for route in routes if len(route) > depth)
+        ordered = sorted(found, key=lambda choice: (len(choice.key), choice.key))
+        return {choice.key or str(number): choice for number, choice in enumerate(ordered, start=1)}
+
+    def _past_forced(self, answers: Route) -> Route:
+        """Skips questions with one answer, unless it has a picture or a note to be seen."""
+        while len(choices := list(self._choices(answers).values())) == 1:
+            if choices[0].picture or choices[0].note:
+                break
+            answers += (choices[0],)
+        return answers
+
+    def _matching(self, answers: Route, text: str) -> list[Choice]:
+        choices = self._choices(answers)
+        if text in choices:
+            return [choices[text]]
+        named = [choice for choice in choices.values() if _plain(choice.label) == text]
+        return named or [one for one in choices.values() if _plain(one.label).startswith(text)]
+
+    def _answered(self, answers: Route, words: list[str]) -> Route:
+        """Reads the words as the next answers, or failing that as a move from its start."""
+        try:
+            return self._follow(answers, words)
+        except _UnclearError:
+            if words[0].isdigit() or not answers or not self._matching((), words[0]):
+                raise
+            return self._follow((), words)
+
+    def _follow(self, answers: Route, words: list[str]) -> Route:
+        while words:
+            for count in range(min(len(words), _LONGEST_LABEL), 0, -1):
+                if len(matches := self._matching(answers, " ".join(words[:count]))) == 1:
+                    answers, words = (*answers, matches[0]), words[count:]
+                    break
+            else:
+                raise self._unclear(answers, words)
+        return self._past_forced(answers)
+
+    def _question_before(self, answers: Route) -> Route | None:
+        earlier = (answers[:depth] for depth in reversed(range(len(answers))))
+        return next((route for route in earlier if self._past_forced(route) == route), None)
+
+    def _unclear(self, answers: Route, words: Sequence[str]) -> _UnclearError:
+        choices = self._choices(answers)
+        if not choices:
+            return _UnclearError(f"The move was complete before {shown(' '.join(words))}.")
+        keys = ", ".join(choices) + ", or help"
+        if self._matching(answers, words[0]):
+            return _UnclearError(f"{shown(words[0])} fits several choices; type {keys}.")
+        labels = [choice.label for choice in choices.values()]
+        nearest = difflib.get_close_matches(words[0][:80], labels, n=1)
+        hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
+        return _UnclearError(f"{shown(' '.join(words))} is not a choice{hint}; type {keys}.")
+
+    def _show(self, answers: Route) -> None:
+        choices = self._choices(answers)
+        question = next(iter(choices.values())).question
+        if not any(choice.label or choice.picture for choice in choices.values()):
+            show(Text.assemble((question, "bold"), " ", (" ".join(choices), "cyan")))
+            return
+        show(question, "bold")
+        width = max(map(len, choices))
+        entries = [self._entry(key.rjust(width), choice) for key, choice in choices.items()]
+        has_pictures = any(choice.picture for choice in choices.values())
+        if has_pictures or len(entries) > 10:
+            screen = console()
+            columns = Columns(entries, padding=(has_pictures, 3), column_first=not has_pictures)
+            screen.print(columns, width=min(screen.width, 100))
+        else:
+            show(Text("\n").join(entries))
+
+    def _entry(self, key: str, choice: Choice) -> Text:
+        entry = Text.assemble((f" {key})", "cyan"), " ", tinted(self._game, choice.label))
+        if choice.note:
+            entry.append(f" ({choice.note})", "dim")
+        for line in choice.picture.splitlines():
+            entry += tinted(self._game, f"\n {line}")
+        return entry

@@ -1,0 +1,125 @@
+"""`playout replay`"""
+
+import re
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from .. import _game, _numbers, _record, _spec
+from .._errors import InputError
+from .._files import path_of
+from .._record import Record
+from .._state import State
+from .._text import place_of
+from ._records import (
+    HtmlOption,
+    SaveOption,
+    check_outputs,
+    print_result,
+    seat_named,
+    show,
+    tinted,
+    write_outputs,
+)
+from ._shared import BOT_HELP, JsonOption, SeedOption, console, print_json
+
+# Each key as a Unix terminal sends it in either mode, and as Windows does.
+_JUMPS = {
+    **dict.fromkeys(("\x1b[C", "\x1bOC", "\xe0M", "n", " ", "\r", "\n"), 1),
+    **dict.fromkeys(("\x1b[D", "\x1bOD", "\xe0K", "p"), -1),
+    **dict.fromkeys(("\x1b[B", "\x1bOB", "\xe0P"), 10),
+    **dict.fromkeys(("\x1b[A", "\x1bOA", "\xe0H"), -10),
+    **dict.fromkeys(("\x1b[F", "\x1bOF", "\x1b[4~", "\xe0O", "G"), _record.MAX_MOVES),
+    **dict.fromkeys(("\x1b[H", "\x1bOH", "\x1b[1~", "\xe0G", "g"), -_record.MAX_MOVES),
+}
+
+
+def replay(
+    source: Annotated[
+        str,
+        typer.Argument(metavar="RECORD|GAME", help="A saved record, or a game with any options."),
+    ],
+    bots: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[BOT]...", help=f"By seat, or one for all: {BOT_HELP}."),
+    ] = None,
+    seed: SeedOption = None,
+    index: Annotated[int | None, typer.Option(help="Which game of the run; 0 if left out.")] = None,
+    rotation: Annotated[
+        int | None, typer.Option(help="Which seating of a tournament's deal; 0 if left out.")
+    ] = None,
+    save: SaveOption = None,
+    html: HtmlOption = None,
+    every: Annotated[
+        bool, typer.Option("--all", help="Print every position, as into a pipe, with no stepping.")
+    ] = False,
+    json: JsonOption = False,
+) -> None:
+    """Step through one game, or write it as a web page."""
+    check_outputs(save, html)
+    if _is_record(source):
+        record = _record.load_record(source)
+        if bots or (seed, index, rotation) != (None, None, None):
+            raise InputError("a saved record takes no bots, --seed, --index or --rotation")
+        if html is not None and path_of(html).resolve() == path_of(source).resolve():
+            raise InputError(f"--html would overwrite the record {source}")
+    elif seed is None and (index, rotation) != (None, None):
+        raise InputError("--index and --rotation name a game of a run, so they need its --seed")
+    else:
+        record = _record.replay(
+            source,
+            bots or "random",
+            seed=_numbers.seed_or_new(seed),
+            index=index or 0,
+            rotation=rotation or 0,
+        )
+    write_outputs(record, save, html)
+    if json:
+        print_json(record.to_dict())
+        return
+    if every or (save is None and html is None):
+        is_live = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+        (_step_through if is_live and not every else _print_all)(record)
+    print(f"{record.game}, {place_of(record)}\n")
+    print_result(record)
+
+
+def _is_record(source: str) -> bool:
+    if _spec.folded(source.split(":")[0]) in _game.CATALOGUE:
+        return False
+    return bool(set(source.split("=")[0]) & set("./\\")) or path_of(source).is_file()
+
+
+def _show_step(record: Record, states: Sequence[State], step: int) -> None:
+    heading = "The start"
+    if step > 0:
+        seat, action = record.moves[step - 1]
+        move = f"{seat_named(record.bots, seat)}: {record.game.action_name(action)}"
+        heading = f"Move {step} of {len(record.moves)}, {move}"
+    show(heading, "bold")
+    show(tinted(record.game, f"{states[step]}\n"))
+
+
+def _print_all(record: Record) -> None:
+    states = record.states()
+    for step in range(len(states)):
+        _show_step(record, states, step)
+
+
+def _step_through(record: Record) -> None:
+    states, step = record.states(), 0
+    while True:
+        console().clear()
+        _show_step(record, states, step)
+        show("← → one move   ↑ ↓ ten   Home, End   q quits", "dim")
+        try:
+            # Keys that are held down arrive several at a time.
+            keys = re.findall(r"(?s)\x1b[\[O]\d*.|\xe0.|.", typer.getchar())
+        except EOFError:
+            return
+        if not keys or {"q", "Q", "\x1b"} & set(keys):
+            return
+        for key in keys:
+            step = max(0, min(step + _JUMPS.get(key, 0), len(record.moves)))

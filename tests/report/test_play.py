@@ -1,0 +1,146 @@
+import re
+from unittest import mock
+
+import pytest
+
+import playout
+from playout.cli import play, play_routes
+from playout.cli.play_menu import Menu
+from tests.helpers import assert_one_line_error, run_cli
+from tests.report.tools import command
+
+
+def choose(view, *lines):
+    with mock.patch("builtins.input", side_effect=lines) as keyboard:
+        action = Menu(view.game, play_routes.routes_for(view), str(view)).ask()
+    assert keyboard.call_count == len(lines)
+    return view.game.action_name(action)
+
+
+@pytest.fixture
+def builder():
+    position = {
+        "hands": [{"red": 3, "blue": 2}, {}],
+        "harbour": ["red", "green", "blue", "blue", "yellow", "purple", "red"],
+    }
+    return playout.load("copenhagen").from_dict(position).view(0)
+
+
+@pytest.mark.parametrize("name", ["copenhagen", "longshot:stable=b", "gops"])
+@pytest.mark.parametrize("has_own_steps", [True, False])
+def test_the_steps_reach_every_legal_action_and_no_other(name, has_own_steps, monkeypatch):
+    if not has_own_steps:
+        monkeypatch.setattr(play_routes, "_ROUTES", {})
+    for state in playout.replay(name, "random", seed=4).states()[:-1:5]:
+        view = state.view(state.to_act[0])
+        routes = play_routes.routes_for(view)
+        assert set(routes.values()) == set(view.legal)
+        menu = Menu(view.game, routes, "")
+        for route in list(routes)[::11]:
+            keys = []
+            for depth, choice in enumerate(route):
+                choices = menu._choices(route[:depth])
+                assert len(choices) <= 24 or not has_own_steps
+                keys += [key for key in choices if choices[key] == choice]
+            assert menu._follow((), keys) == route
+
+
+def test_a_tile_is_built_in_steps(builder, capsys):
+    assert choose(builder, "build", "blue 2", "1", "4") == "build blue d0 e0"
+    questions = re.findall(r"(?m)^\w[^?\n]*\?", capsys.readouterr().out)
+    assert questions == ["What will you do?", "Which tile?", "Which way round?", "Where?"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "move"),
+    [
+        (["t", "4", "1"], "take 1 4"),
+        (["  TAKE 4, 1 "], "take 1 4"),
+        (["take green yellow"], "take 1 4"),
+        (["take blue", "take 3 2"], "take 2 3"),
+        (["b", "red 3", "back", "back", "back", "1", "0 6"], "take 0 6"),
+        (["b", "red 2", "take 6 0"], "take 0 6"),
+        (["", "help", "board", "take 0 1 2", "9" * 5000, "build red a0 b0"], "build red a0 b0"),
+    ],
+)
+def test_a_move_can_be_typed_in_many_ways(builder, lines, move):
+    assert choose(builder, *lines) == move
+
+
+def test_a_typo_gets_a_hint(builder, capsys):
+    choose(builder, "biuld", "take 0 1")
+    assert "'biuld' is not a choice (did you mean 'build'?); type 1, 2" in capsys.readouterr().out
+
+
+def test_long_shot_says_what_spends_a_wild(capsys):
+    view = playout.load("longshot").start(1).view(0)
+    assert choose(view, "bet", "3", "2") == "bet $2 on 3"
+    free = re.findall(r"(?m)horse (\d)$", capsys.readouterr().out)
+    assert free == [str(view.rolled)]
+
+
+def test_a_horses_number_is_never_read_as_dollars():
+    game = playout.load("longshot")
+    view = game.from_dict({"rolled": 3, "sheets": [{"wilds": 0}, {}]}).view(0)
+    assert choose(view, "bet 2", "bet 3", "1") == "bet $1 on 3"
+
+
+def test_a_pending_bid_is_not_shown(tmp_path):
+    (tmp_path / "bots.py").write_text(
+        "def low(view, legal, rng): return legal[0]\ndef high(view, legal, rng): return legal[-1]"
+    )
+    screens = []
+    for bot in ("low", "high"):
+        arguments = ("gops", f"{tmp_path}/bots.py:{bot}", "--seat", 1, "--seed", 1)
+        before, after = command("play", *arguments, typed="5\n").stdout.split("> ")[:2]
+        screens.append(before.replace(f":{bot}", ""))
+        assert f"{bot}): bid {1 if bot == 'low' else 13}\n" in after
+    assert screens[0] == screens[1]
+
+
+def test_an_opponents_starting_cards_are_not_shown():
+    printed = command("play", "copenhagen", "--seed", 1, typed="quit").stdout
+    assert re.search(r"seat 1 +score 0; 3 unknown\n", printed)
+
+
+def test_in_an_unknown_game_only_moves_that_show_are_named(monkeypatch):
+    monkeypatch.setattr(play, "_OPEN_MOVES", ())
+    assert "seat 1 (match): bid" in command("play", "gops", "match", typed="1\n").stdout
+    # Whichever pair of these cards is taken, the table looks the same afterwards.
+    position = {"harbour": ["red"] * 7, "pile": {"red": 7}, "hands": [{}, {}]}
+    state = playout.load("copenhagen").from_dict(position)
+    commentary = play.Commentary(["bot", "you"], 1)
+    commentary.before_move(state, 0, state.game.action("take 0 1"))
+    assert str(*commentary.take_news()) == "seat 0 (bot): a move that you cannot see"
+
+
+@pytest.mark.parametrize(("stop", "status"), [(EOFError, 0), (KeyboardInterrupt, 130)])
+def test_leaving_is_no_error(stop, status, tmp_path):
+    saved = tmp_path / "game.json"
+    with mock.patch("builtins.input", side_effect=["3", stop]):
+        finished = command("play", "gops", "--seed", 8, "--save", saved)
+    assert (finished.returncode, finished.stderr) == (status, "")
+    assert "nothing was saved. --seed 8 gives this deal again" in finished.stdout
+    assert not saved.exists()
+
+
+def test_bytes_that_are_no_text_are_a_typo():
+    finished = run_cli("play", "gops:cards=2", input="\xff\n2\n", encoding="latin-1")
+    assert (finished.returncode, finished.stderr) == (0, "")
+    assert "is not a choice" in finished.stdout
+    assert "After 4 moves" in finished.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["gops", "match", "random"], "one is yours"),
+        (["gops", "--seat", 2], "--seat must be from 0 to 1"),
+        (["gops", "mach"], "did you mean 'match'"),
+        (["gops", "--save", "nowhere/game.json"], "there is no folder"),
+    ],
+)
+def test_mistakes_are_found_before_the_game(arguments, cause):
+    finished = command("play", *arguments)
+    assert_one_line_error(finished, cause)
+    assert finished.stdout == ""
