@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string_view>
+
+#include "bots/search.hpp"
+#include "core/game.hpp"
+
+namespace playout {
+
+template <Game G>
+class MctsBot {
+ public:
+  static constexpr std::string_view kName = "mcts";
+  static constexpr std::string_view kSummary = "searches a tree of what each seat can know";
+  static constexpr int kVersion = 1;
+  static constexpr int kMostIterations = 10'000'000;
+
+  static Options options() {
+    int budget = 1000;
+    if constexpr (requires { G::kSearchIterations; }) budget = G::kSearchIterations;
+    return {integer_option("iterations", budget, 1, kMostIterations, "games played for each move")};
+  }
+
+  MctsBot(const G& game, const Reader& options)
+      : game_(game), iterations_(options["iterations"].integer(1, kMostIterations)) {}
+
+  Action operator()(const typename G::View& view, Actions legal, Rng& rng) const {
+    if (legal.size() == 1) return legal.front();
+    return Search<G>(game_, view, legal, iterations_, rng).run();
+  }
+
+ private:
+  const G& game_;
+  int iterations_;
+};
+
+}  // namespace playout
