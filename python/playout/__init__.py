@@ -19,32 +19,55 @@ __all__ = [
     "BatchRng",
     "Bot",
     "BotError",
+    "Comparison",
+    "Forfeit",
     "Game",
+    "Highlight",
     "InputError",
     "Record",
     "Result",
     "Rng",
+    "Standing",
     "State",
+    "Tournament",
     "View",
     "__version__",
     "batched",
     "bot",
     "build_info",
+    "compare",
     "compiled",
     "factory",
     "games",
     "load",
     "load_record",
+    "load_tournament",
     "replay",
     "simulate",
+    "tournament",
 ]
 
 if _typing.TYPE_CHECKING:
     from . import rl as rl
+    from .arena import (
+        Comparison,
+        Forfeit,
+        Highlight,
+        Standing,
+        Tournament,
+        compare,
+        load_tournament,
+        tournament,
+    )
 else:
 
     def __getattr__(name):
         # These load large libraries, so they wait until they are asked for.
         if name in ("gops", "rl"):
             return _importlib.import_module(f"{__name__}.{name}")
+        if name in __all__:
+            return getattr(_importlib.import_module(f"{__name__}.arena"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

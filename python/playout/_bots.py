@@ -83,7 +83,7 @@ class Bot:
                 message = f"the factory {name!r} raised {type(error).__name__}: {error}"
                 raise BotError(message, bot=name) from error
         if isinstance(found, Bot | str | Factory):
-            return _renamed(bot(found, **options)._player(game), name)
+            return renamed(bot(found, **options)._player(game), name)
         return _python_player(name, found, options, game)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -147,10 +147,10 @@ def failure(name: str, deed: str, view: _core.View, where: str = "", **place: in
     return BotError(message, bot=name, seat=view.seat, legal=legal, **place)
 
 
-def _renamed(player: Player, name: str) -> Player:
-    renamed = copy.copy(player)
-    renamed.name = name
-    return renamed
+def renamed(player: Player, name: str) -> Player:
+    twin = copy.copy(player)
+    twin.name = name
+    return twin
 
 
 def _python_player(name: str, found: Any, options: dict[str, Any], game: Game) -> Player:

@@ -112,7 +112,7 @@ class PerMovePlayer(Player):
         return checked(attempt(self.function, view, list(legal), rng), legal)
 
     def move_in(self, batch: _core.Batch, rows: NDArray[np.int32], failed: Failed) -> None:
-        batch.ask_each(rows, self.function, None, _with_deed(failed))
+        batch.ask_each(rows, self.function, None, with_deed(failed))
 
 
 @dataclass(eq=False)
@@ -134,10 +134,10 @@ class ClassPlayer(Player):
         rows: NDArray[np.int32],
         failed: Failed,
     ) -> None:
-        batch.ask_each(rows, None, instance_for, _with_deed(failed))
+        batch.ask_each(rows, None, instance_for, with_deed(failed))
 
 
-def _with_deed(failed: Failed) -> Callable[[int, object, BaseException | None], None]:
+def with_deed(failed: Failed) -> Callable[[int, object, BaseException | None], None]:
     return lambda row, answer, error: failed(row, _deed(answer, error), error)
 
 

@@ -100,6 +100,10 @@ class Table:
         batches = self._batches(seed, deals, threads, arrays, progress, on_forfeit)
         return functools.reduce(operator.add, batches)
 
+    def new_games(self, seed: int, rows: int, threads: int, on_forfeit: OnForfeit | None) -> Games:
+        """A subclass may give games that watch their bots."""
+        return Games(self, seed, rows, threads, on_forfeit)
+
     def _rows_per_batch(self) -> int:
         if any(isinstance(player, BatchedPlayer) for player in self.players):
             row_bytes = self.game.view_dtype.itemsize + len(self.game.actions)
@@ -117,7 +121,7 @@ class Table:
     ) -> Iterator[Totals]:
         block = len(self.seatings)
         step = min(len(deals), max(1, self._rows_per_batch() // block))
-        games = Games(self, seed, step * block, threads, on_forfeit)
+        games = self.new_games(seed, step * block, threads, on_forfeit)
         for done in range(0, len(deals), step):
             blocks = min(step, len(deals) - done)
             rows = np.arange(blocks * block, dtype=np.int32)

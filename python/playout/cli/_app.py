@@ -9,14 +9,18 @@ from typing import Annotated, NoReturn
 import typer
 
 from .. import BotError, InputError, build_info
+from .compare import compare
 from .games import games
 from .play import play
 from .replay import replay
 from .simulate import simulate
+from .tournament import tournament
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(games)
 app.command()(simulate)
+app.command()(compare)
+app.command()(tournament)
 app.command()(replay)
 app.command()(play)
 

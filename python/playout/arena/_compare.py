@@ -1,0 +1,123 @@
+"""One bot against another, until it is clear which is better."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from dataclasses import replace
+
+from .. import _numbers
+from .._bots import BotLike
+from .._errors import BotError, InputError
+from .._game import GameLike, load
+from ._comparison import Balance, Comparison
+from ._entrants import Entrant
+from ._jobs import Outcome, Played, Unfit
+from ._runner import DEFAULT_MAX_CRASHES, Runner, terms_of
+from ._seatings import block_size, blocks_for
+from ._statistics import Shares
+from ._tally import Tally
+
+DEFAULT_MAX_GAMES = 100_000
+FIRST_CHECK = 32  # blocks; with fewer, not even winning them all is proof
+
+
+class BotTraceback(Exception):
+    """Stands in as the cause of an error that was raised in another process."""
+
+
+def compare(
+    game: GameLike,
+    first: BotLike,
+    second: BotLike,
+    *,
+    games: int | float | str | None = None,
+    max_games: int | float | str | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    time_limit: float | None = None,
+    load_limit: float | None = None,
+    max_crashes: int = DEFAULT_MAX_CRASHES,
+    progress: Callable[[int, int], object] | None = None,
+) -> Comparison:
+    """Plays each deal with the bots in each other's seats, and says which is better.
+
+    It stops as soon as that is clear, or at `max_games` (100,000). `games` plays a fixed number
+    instead, rounded up to whole blocks. A bot that fails forfeits that game, with a warning at the
+    end. The other arguments are those of `tournament`.
+    """
+    game = load(game)
+    block = block_size(game)
+    if games is None:
+        most = DEFAULT_MAX_GAMES if max_games is None else max_games
+        blocks = _numbers.count(most, "max_games", least=block) // block
+    elif max_games is None:
+        blocks = blocks_for(_numbers.count(games), game)
+    else:
+        raise InputError("give games, for a fixed number, or max_games, but not both")
+    terms = terms_of(game, _numbers.seed_or_new(seed), time_limit, load_limit, max_crashes)
+    one, other = Entrant.of(first, game), Entrant.of(second, game)
+    if one.name == other.name:
+        other = replace(other, name=f"{other.name} (second)")
+    pair = one.name, other.name
+    is_safe = one.is_built_in and other.is_built_in
+    tally: Tally | None = None
+    with Runner(terms, {one.name: one, other.name: other}, workers, executor) as runner:
+        for deals in _steps(blocks, 1.5 if games is None else blocks if is_safe else 8):
+            for _, outcome in runner.play({pair: [deals]}):
+                tally = _tally_of(outcome) if tally is None else tally + _tally_of(outcome)
+                _check_stops(pair, tally, terms.max_crashes)
+                if progress is not None:
+                    progress(tally.games, blocks * block)
+            assert tally is not None
+            shares = Shares.of(tally.totals.block_shares, block)
+            if games is None and shares.rules_out(abs(shares.mean - 0.5)):
+                break
+    assert tally is not None
+    for name, side in zip(pair, tally.sides, strict=True):
+        if side.forfeits:
+            message = f"bot {name!r} forfeited {side.causes.total():,} of {tally.games:,} games"
+            warnings.warn(f"{message}; first it {side.forfeits[0].message}", stacklevel=2)
+    return Balance.of(tally).comparison(
+        game,
+        sequential=games is None,
+        bots=pair,
+        bot_versions=(one.version, other.version),
+        seed=terms.seed,
+        forfeits=tally.sides[0].forfeits + tally.sides[1].forfeits,
+    )
+
+
+def _steps(blocks: int, growth: float) -> Iterator[range]:
+    """The deals from one check to the next. They depend on neither the workers nor the clock."""
+    start, stop = 0, FIRST_CHECK
+    while start < blocks:
+        yield range(start, min(stop, blocks))
+        start, stop = stop, int(stop * growth)
+
+
+def _tally_of(outcome: Outcome) -> Tally:
+    if isinstance(outcome, Unfit):
+        raise _error(outcome)
+    assert isinstance(outcome, Played)
+    return outcome.tally
+
+
+def _check_stops(pair: tuple[str, str], tally: Tally, most: int) -> None:
+    for name, side in zip(pair, tally.sides, strict=True):
+        if side.stops >= most:
+            raise _error(Unfit(name, f"hung or crashed in {side.stops} games", side.forfeits))
+
+
+def _error(unfit: Unfit) -> Exception:
+    if unfit.is_mistake:
+        return InputError(unfit.reason)
+    message, trace = f"bot {unfit.bot!r}: {unfit.reason}", unfit.traceback
+    if unfit.forfeits:
+        message += f"; first it {unfit.forfeits[0].message}; max_crashes lets it go on for longer"
+        trace = unfit.forfeits[0].traceback
+    error = BotError(message, bot=unfit.bot)
+    error.__cause__ = BotTraceback(f"\n{trace.rstrip()}") if trace else None
+    return error

@@ -1,0 +1,196 @@
+"""The results of a tournament, and the file that keeps them."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .._errors import InputError, unknown
+from .._files import PathLike, check_format, path_of, write_text
+from .._game import Game
+from .._record import Record, record_from_dict
+from .._state import check_rules_version
+from .._totals import Moments
+from ._comparison import Balance, Comparison, game_fields, plain
+from ._seatings import block_size
+from ._statistics import Shares
+from ._tally import Forfeit
+
+RESULTS_FORMAT = 1
+RESULTS_FILE = "results.json"
+GAMES_FILE = "games.parquet"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    """One bot's results against all the others. Intervals are 95 %."""
+
+    rank: int  # 1 is first; equal ratings share a rank
+    bot: str
+    rating: float  # Bradley-Terry on the Elo scale: 400 points are odds of 10 to 1; the mean is 0
+    rating_interval: tuple[float, float]
+    win_share: float
+    win_share_interval: tuple[float, float]
+    mean_score: float | None  # without forfeited games; None if that leaves none
+    games: int
+    forfeits: int
+    seat_win_share: tuple[float, ...]  # the part of its games in each seat that this seat won
+    seconds_per_move: float | None = field(compare=False)  # None if no move was timed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Highlight:
+    """A game worth a look. Its record has the tournament's names for the bots."""
+
+    bot: str
+    title: str  # "worst loss" and "best win"; "worst game" or "best game" if it was no such thing
+    record: Record
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Tournament:
+    """A finished round robin. Get one from `playout.tournament` or `playout.load_tournament`.
+
+    Bots that were set aside appear in `set_aside` and `forfeits` alone. `score_histograms` and
+    `highlights` are taken from the first 1,024 deals of each pairing, and all else from all games.
+    """
+
+    game: Game
+    seed: int
+    games: int  # of each pairing
+    standings: list[Standing]  # best first
+    bot_versions: dict[str, int | None]  # None for a Python bot
+    cycles: list[tuple[str, ...]]  # each bot clearly beats the next, and the last the first
+    seat_win_share: tuple[float, ...]  # over all games
+    forfeits: list[Forfeit]  # the first 100 of each bot in each pairing
+    set_aside: dict[str, str]  # why, by name
+    score_histograms: dict[str, dict[int, int]]  # by name, how often it had each score, ascending
+    highlights: list[Highlight]  # up to two for each bot, in the order of the standings
+    games_file: Path | None = field(default=None, compare=False)  # Parquet, with per_game=True
+    _balances: dict[tuple[str, str], Balance]
+
+    @property
+    def bots(self) -> list[str]:
+        """The names in the standings, best first."""
+        return [standing.bot for standing in self.standings]
+
+    @property
+    def head_to_head(self) -> dict[str, dict[str, float]]:
+        """`head_to_head[a][b]` is the win share of a against b, for any other bot b."""
+        bots, block = self.bots, block_size(self.game)
+        return {
+            a: {b: Shares.of(self._balance(a, b).shares, block).mean for b in bots if b != a}
+            for a in bots
+        }
+
+    def pairing(self, first: str, second: str) -> Comparison:
+        """All that is known of two bots against each other, intervals included."""
+        for name in (first, second):
+            if not isinstance(name, str) or name not in self.bot_versions:
+                raise unknown("bot", name, self.bots, " in the standings")
+        if first == second:
+            raise InputError(f"{first!r} does not play itself; name two bots")
+        return self._balance(first, second).comparison(
+            self.game,
+            sequential=False,
+            bots=(first, second),
+            bot_versions=(self.bot_versions[first], self.bot_versions[second]),
+            seed=self.seed,
+            forfeits=[one for one in self.forfeits if set(one.bots) == {first, second}],
+        )
+
+    def report(self, path: PathLike) -> None:
+        """Writes the results as one self-contained HTML page."""
+        from ..report import write_report
+
+        write_report(self, path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data without the sampled games, which `playout tournament --json` prints."""
+        names = "seed games bots bot_versions standings head_to_head cycles seat_win_share"
+        return game_fields(self.game) | {
+            name: plain(getattr(self, name)) for name in [*names.split(), "forfeits", "set_aside"]
+        }
+
+    def _balance(self, first: str, second: str) -> Balance:
+        if (first, second) in self._balances:
+            return self._balances[first, second]
+        return self._balances[second, first].mirrored(self.game)
+
+    def __repr__(self) -> str:
+        ratings = ", ".join(f"{one.bot} {one.rating:+.0f}" for one in self.standings)
+        aside = f"; set aside: {', '.join(self.set_aside)}" if self.set_aside else ""
+        return (
+            f"<playout.Tournament of {self.game}, {self.games:,} games a pairing, "
+            f"seed {self.seed}: {ratings}{aside}>"
+        )
+
+
+Standing.__module__ = Highlight.__module__ = Tournament.__module__ = "playout"
+
+
+def _checksum(stored: dict[str, Any]) -> int:
+    return zlib.crc32(json.dumps(stored).encode())
+
+
+def save_tournament(results: Tournament, folder: Path) -> None:
+    stored = {
+        "format": RESULTS_FORMAT,
+        **results.to_dict(),
+        "per_game": results.games_file is not None,
+        "score_histograms": plain(results.score_histograms),
+        "highlights": [vars(one) | {"record": one.record.to_dict()} for one in results.highlights],
+        "balances": [[pair, *dataclasses.astuple(one)] for pair, one in results._balances.items()],
+    }
+    write_text(folder / RESULTS_FILE, json.dumps(stored | {"checksum": _checksum(stored)}) + "\n")
+
+
+def load_tournament(folder: PathLike) -> Tournament:
+    """Opens the last finished run in a tournament's `out`, without running or importing a bot."""
+    home = path_of(folder)
+    path = home / RESULTS_FILE
+    if not path.is_file():
+        found = "holds no finished tournament" if home.is_dir() else "is not a folder"
+        raise InputError(f"{folder} {found}; give the `out` of one, and run that again if it broke")
+    damaged = InputError(f"{path} is damaged or was edited; run the tournament again to rewrite it")
+    try:
+        stored = dict(json.loads(path.read_bytes()))
+    except (ValueError, TypeError, RecursionError):
+        raise damaged from None
+    check_format(stored.get("format"), RESULTS_FORMAT, str(path))
+    if stored.pop("checksum", None) != _checksum(stored):
+        raise damaged
+    game = Game(stored["game"], stored["options"])
+    check_rules_version(game, stored["rules_version"], str(path))
+    return Tournament(
+        game=game,
+        seed=stored["seed"],
+        games=stored["games"],
+        standings=[Standing(**_with_tuples(one)) for one in stored["standings"]],
+        bot_versions=stored["bot_versions"],
+        cycles=[tuple(cycle) for cycle in stored["cycles"]],
+        seat_win_share=tuple(stored["seat_win_share"]),
+        forfeits=[Forfeit._from_dict(one) for one in stored["forfeits"]],
+        set_aside=stored["set_aside"],
+        score_histograms={
+            name: {int(score): times for score, times in histogram.items()}
+            for name, histogram in stored["score_histograms"].items()
+        },
+        highlights=[
+            Highlight(**one | {"record": record_from_dict(one["record"])})
+            for one in stored["highlights"]
+        ],
+        games_file=home.absolute() / GAMES_FILE if stored["per_game"] else None,
+        _balances={
+            tuple(pair): Balance(Moments(*shares), Moments(*margins), draws, tuple(forfeits))
+            for pair, shares, margins, draws, forfeits in stored["balances"]
+        },
+    )
+
+
+def _with_tuples(stored: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if type(value) is list else value for key, value in stored.items()}

@@ -1,0 +1,154 @@
+"""Plays all pairings, in rounds, and sets aside the bots that keep failing.
+
+Who is set aside is decided between rounds, whose ends are fixed, from all games up to there. So it
+depends neither on the workers nor on where a run was broken off. Only timeouts count at once.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from ._entrants import Entrant
+from ._jobs import Job, Played, Unfit
+from ._ledger import Ledger, rounds
+from ._runner import Pair, Runner
+from ._seatings import block_size, blocks_for
+from ._standings import sides_of
+from ._tally import SAMPLED_DEALS, Forfeit, Side, Tally
+
+TRIAL_GAMES = 16
+TOLERATED_FORFEITS = 8  # whatever their rate
+
+
+class RoundRobin:
+    def __init__(
+        self,
+        runner: Runner,
+        ledger: Ledger,
+        blocks: int,
+        max_forfeit_rate: float,
+        per_game: bool,
+        progress: Callable[[int, int], object] | None,
+    ) -> None:
+        self._runner = runner
+        self._ledger = ledger
+        self._blocks = blocks
+        self._max_forfeit_rate = max_forfeit_rate
+        self._per_game = per_game
+        self._progress = progress
+        self._timeouts: Counter[str] = Counter()
+        self.set_aside: dict[str, Unfit] = {}
+
+    @property
+    def bots(self) -> list[str]:
+        return [name for name in self._runner.entrants if name not in self.set_aside]
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return list(itertools.combinations(self.bots, 2))
+
+    def play(self) -> dict[Pair, Tally]:
+        entrants = self._runner.entrants
+        fallible = {name for name, entrant in entrants.items() if not entrant.is_built_in}
+        self._hold_trials(sorted(fallible))
+        for deals in rounds(self._blocks) if fallible else []:
+            pairs = [pair for pair in self.pairs if fallible.intersection(pair)]
+            for pair, tally in self._tallies(pairs, deals).items():
+                self._count_timeouts(pair, tally)
+            self._play(pairs, [deals])
+            self._judge(self._tallies(pairs, range(deals.stop)))
+        # Built-in bots cannot forfeit, so among themselves they need no rounds.
+        every = range(self._blocks)
+        self._play(self.pairs, [every[:SAMPLED_DEALS], every[SAMPLED_DEALS:]])
+        return self._tallies(self.pairs, every)
+
+    def _tallies(self, pairs: Iterable[Pair], deals: range) -> dict[Pair, Tally]:
+        return {pair: tally for pair in pairs if (tally := self._ledger.tally(pair, deals))}
+
+    def _hold_trials(self, bots: list[str]) -> None:
+        """A few games against `random` show a broken bot before it has met every other."""
+        terms = self._runner.terms
+        sparring = Entrant.of("random", terms.game)
+        untried = [name for name in bots if self._ledger.recall("verdict", [name]) is None]
+        for deals in range(1), range(blocks_for(TRIAL_GAMES, terms.game)):
+            sides = [(self._runner.entrants[name], sparring) for name in untried]
+            untried = []
+            jobs = (Job(terms, pair, deals, is_trial=True) for pair in sides)
+            for job, outcome in self._runner.do(jobs):
+                name = job.pair[0]
+                if isinstance(outcome, Unfit):
+                    self._record(outcome)
+                    continue
+                assert isinstance(outcome, Played)
+                side = outcome.tally.sides[0]
+                if side.forfeits and len(deals) == 1:
+                    untried.append(name)
+                elif reason := self._objection(side, outcome.tally.games):
+                    self._record(Unfit(name, f"{reason} of its trial", side.forfeits))
+                else:
+                    self._ledger.note("verdict", [name], {})
+        for name in bots:
+            if verdict := self._ledger.recall("verdict", [name]):
+                forfeits = [Forfeit._from_dict(one) for one in verdict["forfeits"]]
+                self.set_aside[name] = Unfit(name, verdict["reason"], forfeits)
+
+    def _record(self, unfit: Unfit) -> None:
+        self.set_aside.setdefault(unfit.bot, unfit)
+        if unfit.forfeits:  # one that did not load is tried again: a library may have been missing
+            forfeits = [dataclasses.asdict(one) for one in unfit.forfeits]
+            self._ledger.note(
+                "verdict", [unfit.bot], {"reason": unfit.reason, "forfeits": forfeits}
+            )
+
+    def _play(self, pairs: list[Pair], stretches: list[range]) -> None:
+        work = {
+            pair: [gap for deals in stretches for gap in self._ledger.missing(pair, deals)]
+            for pair in pairs
+        }
+        block = block_size(self._runner.terms.game)
+        every = range(self._blocks)
+        total = len(self.pairs) * self._blocks
+        left = sum(len(gap) for pair in self.pairs for gap in self._ledger.missing(pair, every))
+        for job, outcome in self._runner.play(
+            work, self._is_wanted, sample=True, per_game=self._per_game
+        ):
+            if isinstance(outcome, Unfit):
+                self._record(outcome)
+                continue
+            assert isinstance(outcome, Played)
+            self._ledger.add(job, outcome)
+            self._count_timeouts(job.pair, outcome.tally)
+            left -= len(job.deals)
+            if self._progress is not None:
+                self._progress((total - left) * block, total * block)
+
+    def _is_wanted(self, pair: Pair) -> bool:
+        return not any(name in self.set_aside or self._is_out_of_time(name) for name in pair)
+
+    def _is_out_of_time(self, name: str) -> bool:
+        return self._timeouts[name] >= self._runner.terms.max_crashes
+
+    def _count_timeouts(self, pair: Pair, tally: Tally) -> None:
+        for name, side in zip(pair, tally.sides, strict=True):
+            self._timeouts[name] += side.causes["timeout"]
+
+    def _judge(self, tallies: dict[Pair, Tally]) -> None:
+        for name in self.bots:
+            sides = dict(sides_of(name, tallies))
+            whole = Side(sum((side.causes for side in sides.values()), Counter()))
+            reason = self._objection(whole, sum(tallies[pair].games for pair in sides))
+            if self._is_out_of_time(name):
+                reason = f"hung in {self._timeouts[name]:,} games"
+            if reason:
+                forfeits = [one for side in sides.values() for one in side.forfeits]
+                self.set_aside[name] = Unfit(name, reason, forfeits)
+
+    def _objection(self, side: Side, games: int) -> str | None:
+        if side.stops >= self._runner.terms.max_crashes:
+            return f"hung or crashed in {side.stops:,} of {games:,} games"
+        if side.causes.total() > max(TOLERATED_FORFEITS, self._max_forfeit_rate * games):
+            return f"forfeited {side.causes.total():,} of {games:,} games"
+        return None

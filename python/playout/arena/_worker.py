@@ -1,0 +1,46 @@
+"""The program of a worker process: it does the jobs that its supervisor sends."""
+
+import contextlib
+import faulthandler
+import fcntl
+import mmap
+import os
+import resource
+import signal
+import sys
+import threading
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from ._jobs import Host
+from ._watch import Beacon
+
+
+def main() -> None:
+    channel, lifeline, marks, stack = map(int, sys.argv[1:5])
+    scratch = Path(sys.argv[5])
+    del sys.argv[1:]
+    for descriptor in (channel, lifeline, marks, stack):
+        os.set_inheritable(descriptor, False)
+    _end_with_supervisor(lifeline)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    faulthandler.enable(stack, all_threads=False)
+    faulthandler.register(signal.SIGUSR1, stack, all_threads=False, chain=True)
+    host = Host(Beacon(mmap.mmap(marks, Beacon.BYTES)), scratch=scratch)
+    connection = Connection(channel)
+    with contextlib.suppress(EOFError, ConnectionError):
+        while True:
+            connection.send(host.do(*connection.recv()))
+
+
+def _end_with_supervisor(lifeline: int) -> None:
+    """The supervisor never writes to this pipe, and it closes however that process ends."""
+    # On Linux SIGIO ends even a bot that is stuck in C with the GIL; elsewhere the thread acts.
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+    def wait() -> None:
+        os.read(lifeline, 1)
+        os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=wait, daemon=True).start()

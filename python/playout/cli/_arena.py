@@ -1,0 +1,73 @@
+"""What `playout compare` and `playout tournament` have in common."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from .._errors import InputError
+from ._shared import console, plain
+
+if TYPE_CHECKING:
+    from ..arena import Forfeit
+
+WorkersOption = Annotated[
+    int | None, typer.Option(help="All cores if left out; 0 plays in this process, for debugging.")
+]
+TimeLimitOption = Annotated[
+    float | None, typer.Option(metavar="SECONDS", help="For each move of a Python bot.")
+]
+SchedulerOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+]
+
+CONNECT_SECONDS = 10
+
+
+@contextlib.contextmanager
+def placement(scheduler: str | None, workers: int | None) -> Iterator[dict[str, Any]]:
+    """Gives the arguments that say where to play. Meanwhile, what a bot prints goes to stderr."""
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(contextlib.redirect_stdout(sys.stderr))
+        if scheduler is None:
+            yield {"workers": workers}
+            return
+        client = stack.enter_context(_connect(scheduler))
+        threads = sum(client.nthreads().values())
+        if not threads:
+            print(f"playout: waiting for a worker to join {scheduler}", file=sys.stderr)
+        yield {"executor": client.get_executor(pure=False), "workers": workers or threads or None}
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ImportError(
+            '--scheduler needs Dask: run `pip install ".[dask]"` in playout\'s folder'
+        ) from None
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None
+
+
+def say(text: str = "") -> None:
+    """Prints a line that holds users' text."""
+    console().print(plain(text), soft_wrap=True)
+
+
+def say_indented(text: str) -> None:
+    for line in text.splitlines():
+        say(f"    {line}")
+
+
+def print_first_forfeit(bot: str, forfeits: Sequence[Forfeit]) -> None:
+    if first := next((one for one in forfeits if one.bot == bot), None):
+        seats = ", ".join(first.bots)
+        say(f"  at index {first.index}, rotation {first.rotation} ({seats}) it {first.message}")
+        say_indented(first.traceback)

@@ -1,0 +1,136 @@
+"""`playout tournament`"""
+
+from __future__ import annotations
+
+import contextlib
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .._files import path_of
+from ._arena import (
+    SchedulerOption,
+    TimeLimitOption,
+    WorkersOption,
+    placement,
+    print_first_forfeit,
+    say,
+    say_indented,
+)
+from ._shared import JsonOption, SeedOption, print_json, print_table, progress_bar, with_interval
+
+if TYPE_CHECKING:
+    from ..arena import Standing, Tournament
+
+MAX_MATRIX_BOTS = 10  # more do not fit a terminal
+
+
+def tournament(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="TOML with `game` and `bots`; flags overrule it.")
+    ],
+    games: Annotated[
+        str | None, typer.Option(metavar="COUNT", help="For each pairing, such as 10k.")
+    ] = None,
+    seed: SeedOption = None,
+    out: Annotated[
+        str | None, typer.Option(metavar="FOLDER", help="Keep the run here, and resume from it.")
+    ] = None,
+    replace: Annotated[
+        list[str] | None, typer.Option(metavar="BOT", help="Play this bot's games anew.")
+    ] = None,
+    per_game: Annotated[
+        bool, typer.Option("--per-game", help="Write a row for each game to games.parquet.")
+    ] = False,
+    workers: WorkersOption = None,
+    time_limit: TimeLimitOption = None,
+    scheduler: SchedulerOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Play every bot against every other, and rate them."""
+    from .. import arena
+    from ..arena._file import read_tournament
+
+    flags = {
+        "games": games,
+        "seed": seed,
+        "out": None if out is None else path_of(out).absolute(),
+        "replace": replace,
+        "per_game": per_game or None,
+        "workers": workers,
+        "time_limit": time_limit,
+    }
+    arguments = read_tournament(file) | {k: v for k, v in flags.items() if v is not None}
+    home = path_of(file).parent
+    with (
+        progress_bar("playing", None) as report,
+        placement(scheduler, arguments.pop("workers", None)) as where,
+        contextlib.chdir(home),
+    ):
+        results = arena.tournament(**arguments, **where, progress=report)
+    if json:
+        print_json(results.to_dict())
+        return
+    _print_standings(results)
+    _print_failures(results)
+    if "out" in arguments:
+        say()
+        say(f"The results are in {out or home / path_of(arguments['out'])}")
+
+
+def _print_standings(results: Tournament) -> None:
+    say(f"{results.game}, {results.games:,} games a pairing, seed {results.seed}")
+    if len(results.standings) < 2:
+        say("Fewer than two bots are left, so there are no standings.")
+        return
+    say()
+    headers = ["#", "bot", "rating", "95 % interval", "win share", "mean score", "a move"]
+    print_table(headers, [_row(standing) for standing in results.standings], left=2)
+    say()
+    if len(bots := results.bots) <= MAX_MATRIX_BOTS:
+        shares = results.head_to_head
+        rows = [
+            (chr(97 + at), a, *("" if a == b else f"{shares[a][b] * 100:.1f}" for b in bots))
+            for at, a in enumerate(bots)
+        ]
+        print_table(["", "win share (%) against", *(row[0] for row in rows)], rows, left=2)
+        say()
+    seats = ", ".join(f"{share * 100:.1f} %" for share in results.seat_win_share)
+    say(f"win share by seat: {seats}")
+    for cycle in results.cycles:
+        say(f"a cycle, which ratings cannot show: {' beats '.join([*cycle, cycle[0]])}")
+
+
+def _row(standing: Standing) -> tuple[str, ...]:
+    low, high = standing.rating_interval
+    digits = 0 if high - low >= 10 else 1 if high - low >= 1 else 2
+    return (
+        str(standing.rank),
+        standing.bot,
+        f"{standing.rating:+.{digits}f}",
+        f"{low:+.{digits}f} to {high:+.{digits}f}",
+        with_interval(standing.win_share, standing.win_share_interval, percent=True)[0],
+        "" if standing.mean_score is None else f"{standing.mean_score:.2f}",
+        _duration(standing.seconds_per_move),
+    )
+
+
+def _duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    scale, unit = (1e6, "µs") if seconds < 1e-3 else (1e3, "ms") if seconds < 1 else (1, "s")
+    return f"{seconds * scale:.1f} {unit}"
+
+
+def _print_failures(results: Tournament) -> None:
+    for standing in results.standings:
+        if standing.forfeits:
+            say()
+            say(f"{standing.bot} forfeited {standing.forfeits:,} of {standing.games:,} games")
+            print_first_forfeit(standing.bot, results.forfeits)
+    for bot, why in results.set_aside.items():
+        reason, _, traceback = why.partition("\n")
+        say()
+        say(f"{bot} was set aside: {reason}")
+        say_indented(traceback)
+        print_first_forfeit(bot, results.forfeits)
