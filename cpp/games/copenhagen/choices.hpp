@@ -59,7 +59,8 @@ constexpr Counts means(const Player& player) {
   return most;
 }
 
-constexpr Choices payments(const Player& player, int colour, int price) {
+// Out of line, like the other rare paths, which keeps the registers for the common ones.
+[[gnu::noinline]] constexpr Choices payments(const Player& player, int colour, int price) {
   // Bit n is set if the tile's own colour covers the rest once n cards are changed.
   const int own = player.hand[colour];
   const std::uint64_t enough = (~std::uint64_t{0} << price) >> own;
@@ -88,7 +89,7 @@ constexpr Choices bonuses(const State& state, const Player& player, Rules rules)
 }
 
 // Whether any tile in the supply has a place on this facade, whoever could pay.
-inline bool has_room(const State& state, const Facade& facade) {
+[[gnu::noinline]] inline bool has_room(const State& state, const Facade& facade) {
   for (const int index : Members(state.supply.patterns())) {
     if (kTiles.patterns[index].fits(facade)) return true;
   }
@@ -138,15 +139,18 @@ class Positions {
 // A player's legal builds, in the order of their ids.
 class Builds {
  public:
-  Builds(const State& state, const Player& player) {
+  Builds(const State& state, const Player& player) : Builds(player, state.supply.patterns()) {}
+
+  Builds(const Player& player, Patterns among) {
     const Facade& facade = player.facade;
     const Counts most = means(player);
-    const Patterns anywhere = patterns_up_to(most);
-    const Patterns somewhere = patterns_up_to(most + facade.has_colour) & state.supply.patterns();
+    const Patterns somewhere = patterns_up_to(most + facade.has_colour) & among;
     const Cells held = supported(facade.filled);
     for (const int index : Members(somewhere)) {
       // A tile that costs one card too many must touch its own colour.
-      const Cells near = facade.beside[colour_of_pattern(index)] | -((anywhere >> index) & 1);
+      const int colour = colour_of_pattern(index);
+      const Cells anywhere = -static_cast<Cells>(kTiles.patterns[index].size <= most[colour]);
+      const Cells near = facade.beside[colour] | anywhere;
       found_[patterns_].find(kTiles.patterns[index], ~facade.filled, held, near);
       before_[patterns_] = size_;
       size_ += found_[patterns_++].size();

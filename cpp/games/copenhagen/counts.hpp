@@ -34,11 +34,11 @@ class Counts {
     return ((at_least(1).bytes_ * 0x0102040810) >> 32) & first_bits(kColours);
   }
 
-  // For a single card; kNoColour for none.
+  // The colour of a single card; kNoColour for none.
   constexpr int colour() const { return bytes_ == 0 ? kNoColour : lowest(bytes_) / 8; }
 
   // For each colour, the highest count among the other four.
-  constexpr Counts best_of_others() const {
+  [[gnu::noinline]] constexpr Counts best_of_others() const {
     int best = 0;
     int second = 0;
     for (int colour = 0; colour < kColours; ++colour) {

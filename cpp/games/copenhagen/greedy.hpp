@@ -23,7 +23,7 @@ class Greedy {
   Action operator()(const View& view, Actions legal, Rng& rng) const {
     std::array<float, kMaxActions> space;
     const std::span<float> ratings(space.data(), legal.size());
-    game_.rate(game_.without_unseen_cards(view), view.seat, legal, ratings);
+    game_.rate(game_.public_state(view), view.seat, legal, ratings);
     const float best = std::ranges::max(ratings);
     auto rank = rng.below(std::ranges::count(ratings, best));
     std::size_t index = 0;

@@ -1,56 +1,16 @@
 // Rules of thumb for `greedy` and for searches. An action is worth what it adds to the mover's
 // facade, hand and abilities, in hundredths of a point; nothing hidden from the mover is read.
 #include <limits>
+#include <optional>
 
+#include "games/copenhagen/facade_judge.hpp"
 #include "games/copenhagen/rules.hpp"
+#include "games/copenhagen/weights.hpp"
 
 namespace playout::copenhagen {
 namespace {
 
-constexpr int kPoint = 100;
-constexpr int kWin = 20 * kPoint;
-
-// The weights were fitted by self-play. A line's share of its points goes by its filled cells.
-constexpr std::array<int, kWidth + 1> kRowShare{0, 27, 42, 54, 66, 100};
-constexpr std::array<int, kWidth + 1> kWindowRowShare{0, 5, 24, 36, 67, 100};
-constexpr std::array<int, kHeight + 1> kColumnShare{0, 13, 22, 30, 40, 50, 57, 63, 75, 100};
-constexpr std::array<int, kHeight + 1> kWindowColumnShare{0, 3, 4, 13, 16, 25, 35, 52, 84, 100};
-constexpr int kCoat = 134;
-constexpr int kOverhang = 14;  // for each empty cell under a filled one
-constexpr int kEdge = 20;      // for each edge between an empty cell and a filled one
-constexpr std::array<int, kLargest + 1> kSetOfCards{0, 23, 58, 100, 147, 197};
-constexpr int kSpareCard = 15;  // one that no tile of its colour needs
-constexpr int kPatience = 106;  // for taking cards, since small tiles waste turns
-using AbilityWorth = std::array<int, kAbilities>;
-constexpr std::array<int, kAbilities> kAbilityToGain{0, 5, 163, 110, 138};
-constexpr std::array<int, kAbilities> kAbilityToSpend{0, 19, 51, 56, 87};
-constexpr int kReadyAllWait = 111;  // "ready all" is better kept until it brings more back
-constexpr int kLastCards = 12;      // with fewer above the end card, what is kept loses its worth
-
-constexpr int kLines = kHeight + kWidth;
-constexpr Cells cells_of_line(int line) {
-  return line < kHeight ? kGround << (line * kWidth) : kLeftEdge << (line - kHeight);
-}
-
-// By line, whether it has a brick, and the number of its filled cells.
-using LineWorth = std::array<std::array<std::array<std::int16_t, 16>, 2>, kLines>;
-
-constexpr LineWorth line_worth(const Coats& coats) {
-  LineWorth worth{};
-  for (int line = 0; line < kLines; ++line) {
-    const bool is_row = line < kHeight;
-    const int points = is_row ? kRowPoints : kColumnPoints;
-    const bool has_coat = has(is_row ? coats.rows : coats.columns, lowest(cells_of_line(line)));
-    for (int filled = 0; filled <= count_of(cells_of_line(line)); ++filled) {
-      const int share = is_row ? kRowShare[filled] : kColumnShare[filled];
-      const int window_share = is_row ? kWindowRowShare[filled] : kWindowColumnShare[filled];
-      worth[line][1][filled] = (share * points) + (has_coat ? share * kCoat / kPoint : 0);
-      worth[line][0][filled] = worth[line][1][filled] + (window_share * points);
-    }
-  }
-  return worth;
-}
-constexpr std::array<LineWorth, 2> kLineWorth{line_worth(kRaceCoats), line_worth(kEndCardCoats)};
+using namespace weights;
 
 // The worth of each number of cards of one colour.
 using SetWorth = std::array<std::int16_t, kHandLimit + kMostTaken + 1>;
@@ -88,8 +48,7 @@ class Judge {
   Judge(const Game& game, const State& state)
       : state_(state),
         player_(state.players[state.mover]),
-        lines_(kLineWorth[static_cast<int>(game.rules())]),
-        coats_(game.coats().cells),
+        game_(game),
         future_(game.end_card_is_in_pile(state) ? std::min(state.pile.size(), kLastCards)
                                                 : kLastCards) {
     const Counts largest = largest_that_fit(state, player_.facade);
@@ -97,16 +56,15 @@ class Judge {
       sets_[colour] = &kSetWorth[largest[colour]];
     }
     hand_now_ = hand_worth(player_.hand);
-    facade_now_ = facade_worth(0, 0);
   }
 
   int worth(Action action) {
     if (action < kFirstBuild) return take_worth(kTakeOf[action]);
-    if (action < kEndTurn) return build_worth(placement_of(action));
+    if (action < kEndTurn) return build_worth(action);
     if (action == kEndTurn || action == kSkipBonus) return 0;
     if (action < kFirstPayment) return kept(player_.hand - Counts::of(action - kFirstDiscard), 0);
     if (action < kFirstWhite) return payment_worth(action, state_.colour_to_pay, state_.price);
-    if (action < kFirstGain) return facade_worth(bit<Cells>(action - kFirstWhite), 0) - facade_now_;
+    if (action < kFirstGain) return facade().white_worth(action - kFirstWhite);
     if (action < kReadyAll) return later(kAbilityToGain[ability_of(action)]);
     return later(sum_of(kAbilityToGain, player_.owned & ~player_.ready) - kReadyAllWait);
   }
@@ -116,28 +74,21 @@ class Judge {
     return kept(hand, take.spends) + (hand.total() <= kHandLimit ? later(kPatience) : 0);
   }
 
-  int build_worth(Placement tile) {
-    const Abilities spends = state_.phase == Phase::kSecondAction ? bit(kBothActions) : 0;
-    return facade_worth(tile.cells, tile.brick()) - facade_now_ -
-           later(sum_of(kAbilityToSpend, spends)) +
-           best_payment(tile.colour, price(player_.facade, tile));
+  int build_worth(Action build) {
+    const Placement tile = placement_of(build);
+    return facade().build_worth(build) + best_payment(tile.colour, price(player_.facade, tile));
+  }
+
+  // With cards to spare or little time left, even a small tile may be the best move.
+  bool is_pressed() const {
+    return player_.hand.total() >= kHandLimit - 1 || player_.score >= kWinningScore - 3 ||
+           future_ < kLastCards || state_.phase == Phase::kSecondAction;
   }
 
  private:
-  // With a tile added.
-  int facade_worth(Cells cells, Cells brick) const {
-    const Cells filled = player_.facade.filled | cells;
-    const Cells windows = player_.facade.windows | (cells & ~brick);
-    const Cells empty = kAllCells & ~filled;
-    int worth = kCoat * count_of(filled & coats_);
-#pragma GCC unroll 14
-    for (int line = 0; line < kLines; ++line) {
-      const Cells in_line = filled & cells_of_line(line);
-      worth += lines_[line][(in_line & ~windows) != 0][count_of(in_line)];
-    }
-    worth -= kOverhang * count_of(empty & (filled >> kWidth));
-    worth -= kEdge * count_of((filled ^ (filled >> 1)) & ~kRightEdge);
-    return worth + (points(filled, windows) >= kWinningScore ? kWin : 0);
+  const FacadeJudge& facade() {
+    if (!facade_) facade_.emplace(player_, game_.rules());
+    return *facade_;
   }
 
   // What is left of it after the cheapest discards.
@@ -182,18 +133,18 @@ class Judge {
       payments(player_, colour, price).for_each([&](Action payment) {
         best = std::max(best, payment_worth(payment, colour, price));
       });
+      if (state_.phase == Phase::kSecondAction) best -= later(kAbilityToSpend[kBothActions]);
     }
     return best;
   }
 
   const State& state_;
   const Player& player_;
-  const LineWorth& lines_;
-  Cells coats_;
+  const Game& game_;
+  std::optional<FacadeJudge> facade_;
   int future_;  // out of kLastCards
   ByColour<const SetWorth*> sets_{};
   int hand_now_ = 0;
-  int facade_now_ = 0;
   unsigned priced_ = 0;
   ByColour<std::array<int, kLargest>> best_payments_;
 };
@@ -207,21 +158,19 @@ void Game::rate(const State& state, int /*seat*/, Actions legal, std::span<float
   }
 }
 
-// The best action by the same measure, but builds that leave an overhang are only looked at when
-// the hand is nearly full. A little noise keeps playouts from being all alike.
+// The best action by the same measure, but small tiles are only looked at under pressure.
+// A little noise keeps playouts from being all alike.
 Action Game::guided_action(const State& state, int seat, Rng& rng) const {
   Judge judge(*this, state);
   const std::uint32_t noise = rng.bits();
-  Action best = kEndTurn;
-  int best_worth = std::numeric_limits<int>::min();
+  int best = std::numeric_limits<int>::min();  // a worth, with its action in the low bits
   const auto consider = [&](Action action, int worth) {
-    worth += static_cast<int>((noise * (action + 1)) >> 29);
-    best = worth > best_worth ? action : best;
-    best_worth = std::max(worth, best_worth);
+    const int nudge = static_cast<int>((noise * (action + 1)) >> 29);
+    best = std::max(best, ((worth + nudge) * kMaxActions) + action);
   };
   if (!may_build(state)) {
     step_choices(state).for_each([&](Action action) { consider(action, judge.worth(action)); });
-    return best;
+    return best & (kMaxActions - 1);
   }
   const Player& player = state.players[seat];
   if (state.phase == Phase::kSecondAction) {
@@ -229,13 +178,11 @@ Action Game::guided_action(const State& state, int seat, Rng& rng) const {
   } else {
     takes(player).for_each([&](Action take) { consider(take, judge.take_worth(kTakeOf[take])); });
   }
-  const Cells to_avoid = player.hand.total() < kHandLimit - 1 ? ~player.facade.filled : 0;
-  Builds(state, player).for_each([&](Action build) {
-    const Placement tile = placement_of(build);
-    if (((tile.cells >> kWidth) & ~tile.cells & to_avoid) == 0)
-      consider(build, judge.build_worth(tile));
+  const Patterns too_small = patterns_up_to(Counts::each(judge.is_pressed() ? 0 : 3));
+  Builds(player, state.supply.patterns() & ~too_small).for_each([&](Action build) {
+    consider(build, judge.build_worth(build));
   });
-  return best;
+  return best & (kMaxActions - 1);
 }
 
 }  // namespace playout::copenhagen

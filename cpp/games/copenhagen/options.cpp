@@ -12,7 +12,7 @@ Options Game::options() {
 Game::Game(const Reader& options)
     : players_(options["players"].integer(kMinPlayers, kMaxPlayers)),
       rules_(static_cast<Rules>(options["rules"].choice(kRulesNames))),
-      coats_(rules_ == Rules::kRace ? kRaceCoats : kEndCardCoats) {
+      coats_(coats_under(rules_)) {
   boxed_.pile = Pile(deck());
   for (int colour = 0; colour < kColours; ++colour) {
     for (int size = kSmallest; size <= kLargest; ++size) {

@@ -82,7 +82,8 @@ void read_supply(const Game& game, const Reader& position, State& state) {
       list.require(!possible.empty(),
                    "is missing, and the facades cannot be made of the tiles in the box");
       list.require(possible.size() == 1,
-                   "is missing, and the facades do not show which sizes were built");
+                   "is missing, and the facades do not show which sizes were built: "
+                   "list the copies left of the sizes 2 to 5");
       left = *possible.begin();
     }
     for (int size = 0; size < kSizes; ++size)

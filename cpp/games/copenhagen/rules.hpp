@@ -71,6 +71,10 @@ class Game {
       const int rank = rank_among(builds.size() + 1);
       return rank < builds.size() ? builds[rank] : kEndTurn;
     }
+    if (state.phase == Phase::kDiscard) {
+      const Choices choices = discards(player);
+      return kFirstDiscard + nth_of_16(choices.set, rank_among(choices.size()));
+    }
     const Choices choices = step_choices(state);
     return choices[rank_among(choices.size())];
   }
@@ -115,7 +119,8 @@ class Game {
   static Fields view_fields();
   void observe(const State& state, int seat, View& view) const;
   State sample(const View& view, Rng& rng) const;
-  State without_unseen_cards(const View& view) const;
+  // With no guess: the others hold their known cards, and all unseen ones lie in the first pile.
+  State public_state(const View& view) const;
 
   // action_text.cpp and drawing.cpp
   static int action_count() { return kActions; }
@@ -223,7 +228,7 @@ class Game {
     state.supply.remove(tile.colour, tile.size);
     place(state, player, tile.colour, tile.cells, tile.brick());
     Payment payment;
-    if (player.is_ready(kDiscount) || player.is_ready(kChangeOfColours)) {
+    if (player.is_ready(kDiscount) || player.is_ready(kChangeOfColours)) [[unlikely]] {
       const Choices choices = payments(player, tile.colour, state.price);
       if (choices.several()) return ask(state, Phase::kPay);
       payment = payment_of(choices.front());

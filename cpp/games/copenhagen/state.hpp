@@ -10,6 +10,9 @@
 namespace playout::copenhagen {
 
 enum class Rules { kRace, kEndCard };
+constexpr Coats coats_under(Rules rules) {
+  return rules == Rules::kRace ? kRaceCoats : kEndCardCoats;
+}
 inline constexpr std::array<std::string_view, 2> kRulesNames{"race", "end_card"};
 
 // The decision that is being asked.

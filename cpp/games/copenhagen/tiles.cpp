@@ -75,6 +75,8 @@ void add_tile(Tiles& tiles, int colour, int size, int& placements) {
   }
 }
 
+}  // namespace
+
 Tiles all_tiles() noexcept {
   Tiles tiles;
   int placements = 0;
@@ -83,8 +85,6 @@ Tiles all_tiles() noexcept {
   }
   return tiles;
 }
-
-}  // namespace
 
 const Tiles kTiles = all_tiles();
 

@@ -88,6 +88,7 @@ struct Tiles {
   std::array<Placement, kPlacements> placements{};  // by colour, size, outline, anchor and brick
 };
 
+Tiles all_tiles() noexcept;
 extern const Tiles kTiles;
 
 // The patterns of the tiles that are no larger than `largest` says for their colour.

@@ -149,7 +149,7 @@ void Game::observe(const State& state, int seat, View& view) const {
   write_counts(unseen, view.unseen);
 }
 
-State Game::without_unseen_cards(const View& view) const {
+State Game::public_state(const View& view) const {
   State state;
   state.mover = seat_after(view.seat, std::max(view.to_act, 0), players_);
   state.phase = static_cast<Phase>(view.phase);
@@ -189,7 +189,7 @@ State Game::without_unseen_cards(const View& view) const {
 }
 
 State Game::sample(const View& view, Rng& rng) const {
-  State state = without_unseen_cards(view);
+  State state = public_state(view);
   Counts unseen = counts_of(view.unseen);
   // The mover is dealt first, because only that hand may have a condition to meet.
   for (int step = 0; step < players_; ++step) {
