@@ -28,6 +28,11 @@ set(PLAYOUT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or t
 add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno)
 # A vector wider than the processor's is passed in memory, which no other library ever sees.
 add_compile_options(-Wno-psabi)
+# GCC would clear and copy states with x86's string instructions, which are slow to start.
+check_cxx_compiler_flag(-mstringop-strategy=libcall HAS_STRINGOP_STRATEGY)
+if(HAS_STRINGOP_STRATEGY)
+  add_compile_options(-mstringop-strategy=libcall)
+endif()
 if(PLAYOUT_SANITIZE)
   add_compile_options(-fsanitize=${PLAYOUT_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)

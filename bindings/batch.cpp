@@ -62,6 +62,7 @@ class PyBatch {
   py::tuple observe(const Rows& rows) {
     const Engine& engine = *loaded_->engine;
     const py::ssize_t width = engine.action_count();
+    const std::size_t view_size = engine.info().view_size;
     py::array views = loaded_->new_views(rows.size());
     Array<bool> masks({rows.size(), width});
     auto* view = static_cast<std::byte*>(views.mutable_data());
@@ -78,7 +79,7 @@ class PyBatch {
       for (const Action action : legal) mask[action] = true;
       rngs.rows.push_back(games.rng(row));
       rngs.deals.push_back(static_cast<std::int64_t>(games.deal(row)));
-      view += engine.info().view_size;
+      view += view_size;
       mask += width;
     }
     return py::make_tuple(views, masks, std::move(rngs));
@@ -100,8 +101,9 @@ class PyBatch {
   void ask_each(const Rows& rows, const py::object& bot, const py::object& bot_for,
                 const py::object& failed) {
     for (const int row : each(rows)) {
-      const py::object seen = py::cast(view(row));
-      const py::object legal = py::cast(seen.cast<const View&>().observation.legal());
+      View shown = view(row);
+      const py::object legal = py::cast(shown.observation.legal());
+      const py::object seen = py::cast(std::move(shown));
       py::object answer;
       try {
         const py::object mover = bot_for.is_none() ? bot : bot_for(row, batch().seat(row));

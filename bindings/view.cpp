@@ -33,7 +33,9 @@ std::string no_such_field(const View& view, py::handle name) {
 // Fields are looked up first: `__getattr__` would run only after a costly AttributeError.
 PyObject* get_attribute(PyObject* self, PyObject* name) noexcept {
   try {
-    const auto& view = py::handle(self).cast<const View&>();
+    // View is final and sealed, so its object is known without pybind11's search for the type.
+    const auto& view =
+        *reinterpret_cast<py::detail::instance*>(self)->get_value_and_holder().value_ptr<View>();
     if (PyObject* number = PyDict_GetItem(view.loaded->field_numbers.ptr(), name)) {
       return field_value(view, number).release().ptr();
     }

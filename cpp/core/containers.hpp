@@ -32,6 +32,14 @@ inline constexpr auto kNthInByte = [] {
   }
   return table;
 }();
+
+inline constexpr auto kNibblesOfByte = [] {
+  std::array<std::uint32_t, 256> table{};
+  for (int byte = 0; byte < 256; ++byte) {
+    for (int rank = 0; rank < 8; ++rank) table[byte] |= kNthInByte[byte][rank] << (4 * rank);
+  }
+  return table;
+}();
 }  // namespace detail
 
 // The member with `rank` members below it. It has no branch, because a random rank would be
@@ -47,11 +55,11 @@ constexpr int nth(std::uint64_t set, int rank) {
   return shift + detail::kNthInByte[(set >> shift) & 0xff][rank - skipped];
 }
 
-// The same for sets of up to 16 members, in fewer steps.
+// The same for sets of up to 16 members, in fewer steps: the members fit in one word's nibbles.
 constexpr int nth_of_16(std::uint16_t set, int rank) {
-  const int in_low_byte = count_of(set & 0xffU);
-  const int high = static_cast<int>(rank >= in_low_byte);
-  return (8 * high) + detail::kNthInByte[(set >> (8 * high)) & 0xff][rank - (high * in_low_byte)];
+  const std::uint64_t low = detail::kNibblesOfByte[set & 0xff];
+  const std::uint64_t high = detail::kNibblesOfByte[set >> 8] | 0x88888888;
+  return static_cast<int>(((low | (high << (4 * count_of(set & 0xffU)))) >> (4 * rank)) & 15);
 }
 
 // `for (int member : Members(set))` visits a set from its lowest member up.
@@ -73,6 +81,13 @@ template <class Item, std::size_t Capacity>
 class SmallList {
  public:
   void push_back(const Item& item) { items_[size_++] = item; }
+  // Appends the members of a set of 8, plus `base`, without a loop. It needs room for all 8.
+  void push_members(std::uint8_t set, Item base) {
+    const std::array<std::uint8_t, 8> members = detail::kNthInByte[set];
+    Item* const next = end();
+    size_ += count_of(set);
+    for (int rank = 0; rank < 8; ++rank) next[rank] = base + members[rank];
+  }
   void pop_back() { --size_; }
   void clear() { size_ = 0; }
   int size() const { return size_; }

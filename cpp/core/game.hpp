@@ -142,6 +142,18 @@ void write_view(const G& game, const typename G::State& state, int seat, typenam
   game.observe(state, seat, view);
 }
 
+// For any number at all. A game may answer for its own action ids without making the list.
+template <Game G>
+bool is_legal(const G& game, const typename G::State& state, int seat, Action action) {
+  if constexpr (requires { game.is_legal(state, seat, action); }) {
+    return action >= 0 && action < game.action_count() && game.is_legal(state, seat, action);
+  } else {
+    ActionList legal;
+    game.legal(state, seat, legal);
+    return contains(legal, action);
+  }
+}
+
 // legal[rng.below(len(legal))]. A game may find that very move without making the list.
 template <Game G>
 Action random_action(const G& game, const typename G::State& state, int seat, Rng& rng) {

@@ -26,20 +26,7 @@ Batch::Batch(EnginePtr engine, Table table, std::uint64_t seed, int rows)
   if (table_.players() != engine_->players()) throw InputError("the table is for another game");
 }
 
-const Batch::Row& Batch::started(int row) const {
-  if (rows_.at(row).stage == Stage::kEmpty) throw InputError("this game has not been started");
-  return rows_[row];
-}
-
-const void* Batch::state(int row) const {
-  started(row);
-  return states_.at(row);
-}
-
-int Batch::seat(int row) const {
-  if (rows_.at(row).stage != Stage::kWaiting) throw InputError("this game waits for no move");
-  return rows_[row].seat;
-}
+void Batch::refuse(const char* problem) { throw InputError(problem); }
 
 void Batch::start(int row, std::uint64_t seed, std::uint64_t deal, int seating) {
   if (seating < 0 || seating >= table_.size()) throw InputError("there is no such seating");
@@ -74,18 +61,6 @@ std::vector<std::int32_t> Batch::waiting(int bot) const {
     }
   }
   return found;
-}
-
-bool Batch::submit(int row, std::int64_t action) {
-  const int mover = seat(row);
-  ActionList legal;
-  engine_->legal(states_.at(row), mover, legal);
-  if (!std::in_range<Action>(action) || !contains(legal, static_cast<Action>(action))) return false;
-  Streams& streams = rows_[row].streams;
-  streams.decided(mover);
-  engine_->apply(states_.at(row), mover, static_cast<Action>(action), streams.chance);
-  rows_[row].stage = Stage::kMoved;
-  return true;
 }
 
 void Batch::forfeit(int row) {

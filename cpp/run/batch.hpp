@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "run/position.hpp"
@@ -31,14 +32,31 @@ class Batch {
   std::uint64_t deal(int row) const { return started(row).deal; }
   int seating(int row) const { return started(row).seating; }
   bool is_over(int row) const { return started(row).stage == Stage::kOver; }
-  const void* state(int row) const;
+  const void* state(int row) const {
+    started(row);
+    return states_.at(row);
+  }
   Outcome outcome(int row) const;
 
   // These need a waiting row.
-  int seat(int row) const;
+  int seat(int row) const {
+    if (rows_.at(row).stage != Stage::kWaiting) refuse("this game waits for no move");
+    return rows_[row].seat;
+  }
   Rng rng(int row) const { return rows_.at(row).streams.rng(seat(row)); }
   Observation observation(int row) const { return {engine_, state(row), seat(row)}; }
-  bool submit(int row, std::int64_t action);  // false, with nothing changed, if it is not legal
+  // False, with nothing changed, if the action is not legal.
+  bool submit(int row, std::int64_t action) {
+    const int mover = seat(row);
+    Streams& streams = rows_[row].streams;
+    if (!std::in_range<Action>(action) ||
+        !engine_->try_apply(states_.at(row), mover, static_cast<Action>(action), streams.chance)) {
+      return false;
+    }
+    streams.decided(mover);
+    rows_[row].stage = Stage::kMoved;
+    return true;
+  }
   // Ends the game: the waiting bot ranks last, and the others share first place.
   void forfeit(int row);
 
@@ -57,7 +75,11 @@ class Batch {
     Stage stage = Stage::kEmpty;
   };
 
-  const Row& started(int row) const;
+  [[noreturn]] static void refuse(const char* problem);
+  const Row& started(int row) const {
+    if (rows_.at(row).stage == Stage::kEmpty) refuse("this game has not been started");
+    return rows_[row];
+  }
   void advance_rows(std::uint64_t begin, std::uint64_t end);
 
   EnginePtr engine_;

@@ -14,11 +14,8 @@ class CompiledBot final : public Bot {
   explicit CompiledBot(BotFunction function) : Bot(""), function_(function) {}
 
   Action choose(const void* view, Actions legal, Rng& rng) const override {
-    // The view is a scratch copy already; the list is not, because the answer is checked with it.
-    ActionList scratch;
-    for (const Action action : legal) scratch.push_back(action);
-    const Action chosen = function_(const_cast<void*>(view), scratch.begin(), scratch.size(), &rng);
-    return contains(legal, chosen) ? chosen : kNoAction;
+    return function_(const_cast<void*>(view), const_cast<Action*>(legal.data()),
+                     static_cast<std::int32_t>(legal.size()), &rng);
   }
 
  private:

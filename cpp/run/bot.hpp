@@ -20,7 +20,7 @@ class Bot {
   Bot(const Bot&) = delete;
   Bot& operator=(const Bot&) = delete;
 
-  // One of `legal`, or kNoAction if the bot failed.
+  // A bot that is not built in may spoil the view and the list, and its answer must be checked.
   virtual Action choose(const void* view, Actions legal, Rng& rng) const = 0;
 
   std::string_view name() const { return name_; }  // empty unless it is built in

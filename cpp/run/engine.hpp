@@ -92,6 +92,7 @@ class Engine {
   virtual Seats to_act(const void* state) const = 0;
   virtual void legal(const void* state, int seat, ActionList& actions) const = 0;
   virtual void apply(void* state, int seat, Action action, Chance& chance) const = 0;
+  virtual bool try_apply(void* state, int seat, Action action, Chance& chance) const = 0;
   virtual void apply(void* state, int seat, Action action, Tape& tape) const = 0;
   virtual Outcome outcome(const void* state) const = 0;
   virtual void observe(const void* state, int seat, void* view) const = 0;

@@ -84,6 +84,12 @@ class EngineOf final : public Engine {
     game_.apply(typed(state), seat, action, chance);
   }
 
+  bool try_apply(void* state, int seat, Action action, Chance& chance) const override {
+    if (!is_legal(game_, typed(state), seat, action)) return false;
+    game_.apply(typed(state), seat, action, chance);
+    return true;
+  }
+
   void apply(void* state, int seat, Action action, Tape& tape) const override {
     game_.apply(typed(state), seat, action, tape);
   }
@@ -122,7 +128,7 @@ class EngineOf final : public Engine {
       if (action == kNoAction) return seat;
       streams.decided(seat);
       game_.apply(state, seat, action, streams.chance);
-      if (!bot->is_random() && ++thoughts % 8 == 0) checkpoint();
+      if (!bot->is_random() && ++thoughts % 16 == 0) checkpoint();
     }
     return kGameOver;
   }
@@ -158,7 +164,8 @@ class EngineOf final : public Engine {
     write_view(game_, state, seat, view);
     ActionList legal;
     game_.legal(state, seat, legal);
-    return bot.choose(&view, legal, rng);
+    const Action action = bot.choose(&view, legal, rng);
+    return !bot.name().empty() || is_legal(game_, state, seat, action) ? action : kNoAction;
   }
 
   // What `advance` does when every bot is `random`, with nothing else in the loop.

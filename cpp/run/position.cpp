@@ -153,7 +153,8 @@ Action Observation::ask(const Bot& bot, std::vector<Action> among, Rng& rng) con
     among.erase(std::ranges::unique(among).begin(), among.end());
   }
   const Storage scratch = view_;
-  return bot.choose(scratch.at(), among, rng);
+  const Action action = bot.choose(scratch.at(), std::vector(among), rng);
+  return contains(among, action) ? action : kNoAction;
 }
 
 std::string Observation::render() const {

@@ -23,7 +23,7 @@ Progress: TypeAlias = Callable[[int], object]
 OnForfeit: TypeAlias = Callable[[BotError], object]
 
 MAX_BATCH_BYTES = 16 * 2**20  # of views and masks in one call of a batched bot
-MAX_BATCH_ROWS = 4096
+MAX_BATCH_ROWS = 2048  # few enough for the views to stay in the processor's cache
 PER_MOVE_ROWS = 256
 
 

@@ -152,7 +152,7 @@ def test_batches_are_bounded_in_memory(name):
 
     with pytest.raises(KeyboardInterrupt):
         playout.simulate(name, bot, "1B", seed=1)
-    assert 2**20 < sizes[0] <= 16 * 2**20
+    assert 2**19 < sizes[0] <= 16 * 2**20
 
 
 def test_compiled_says_what_to_install():

@@ -42,7 +42,12 @@ class Game {
   static Seats to_act(const State& state) { return state.to_bid; }
 
   static void legal(const State& state, int seat, ActionList& actions) {
-    for (const Action bid : Members(state.hands[seat])) actions.push_back(bid);
+    actions.push_members(state.hands[seat] & 0xff, 0);
+    actions.push_members(state.hands[seat] >> 8, 8);
+  }
+
+  static bool is_legal(const State& state, int seat, Action bid) {
+    return has(state.hands[seat], bid);
   }
 
   Action random_action(const State& state, int seat, Rng& rng) const {
@@ -99,7 +104,8 @@ class Game {
   }
 
   int round_winner(const ByPlayer<std::uint8_t>& bids) const {
-    if (settings_.winner == Winner::kHighestUnique && players() == 3) {
+    if (players() == 2) return kNobody + (bids[0] != bids[1]) + (bids[0] < bids[1]);
+    if (settings_.winner == Winner::kHighestUnique) {
       // Two equal bids cancel, and leave the third.
       if (bids[0] == bids[1]) return bids[1] == bids[2] ? kNobody : 2;
       if (bids[0] == bids[2]) return 1;

@@ -25,11 +25,11 @@ Cards cards_of(const ByCard<std::uint8_t>& flags) {
   return cards;
 }
 
-template <class To, class From>
-ByCard<To> converted(const ByCard<From>& cards) {
-  ByCard<To> result;
-  for (int round = 0; round < kMaxCards; ++round) result[round] = cards[round];
-  return result;
+// Unrolled, because GCC's vector loop for 13 items goes through the stack, and stalls.
+template <class From, class To>
+void convert(const ByCard<From>& __restrict from, ByCard<To>& __restrict to) {
+#pragma GCC unroll 13
+  for (int round = 0; round < kMaxCards; ++round) to[round] = from[round];
 }
 
 }  // namespace
@@ -59,14 +59,14 @@ void Game::observe(const State& state, int seat, View& view) const {
   view.round = state.round;
   view.deal = state.deal;
   view.bid = state.bids[seat];
-  view.past_prizes = converted<std::int32_t>(state.past_prizes);
+  convert(state.past_prizes, view.past_prizes);
   write_flags(state.prizes_left, view.prizes_left);
   for (int place = 0; place < players(); ++place) {
     const int owner = seat_after(seat, place, players());
     view.scores[place] = state.scores[owner];
     view.deal_scores[place] = state.deal_scores[owner];
     view.deals_won[place] = state.deals_won[owner];
-    view.past_bids[place] = converted<std::int32_t>(state.past_bids[owner]);
+    convert(state.past_bids[owner], view.past_bids[place]);
     write_flags(state.hands[owner], view.hands[place]);
   }
 }
@@ -80,14 +80,14 @@ State Game::sample(const View& view, Rng& /*rng*/) const {
   state.bids[view.seat] = view.bid;
   if (rounds_left(state) > 0) state.to_bid = first_bits(players());
   if (view.bid != 0) state.to_bid &= ~bit(view.seat);
-  state.past_prizes = converted<std::uint8_t>(view.past_prizes);
+  convert(view.past_prizes, state.past_prizes);
   state.prizes_left = cards_of(view.prizes_left);
   for (int place = 0; place < players(); ++place) {
     const int owner = seat_after(view.seat, place, players());
     state.scores[owner] = view.scores[place];
     state.deal_scores[owner] = view.deal_scores[place];
     state.deals_won[owner] = view.deals_won[place];
-    state.past_bids[owner] = converted<std::uint8_t>(view.past_bids[place]);
+    convert(view.past_bids[place], state.past_bids[owner]);
     state.hands[owner] = cards_of(view.hands[place]);
   }
   return state;
