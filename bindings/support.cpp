@@ -1,5 +1,6 @@
 #include "support.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <exception>
 #include <limits>
@@ -123,7 +124,8 @@ Value to_value(py::handle object) {
 
 py::object from_value(const Value& value) { return std::visit(ToPython(), value.content); }
 
-py::dtype dtype_of(const Fields& fields, std::size_t size) {
+py::dtype dtype_of(Fields fields, std::size_t size) {
+  std::ranges::sort(fields, {}, &Field::offset);  // NumPy cannot save them in any other order
   py::list names;
   py::list formats;
   py::list offsets;

@@ -33,7 +33,7 @@ int any_int(py::handle object, const char* name);
 Value to_value(py::handle object);
 py::object from_value(const Value& value);
 
-py::dtype dtype_of(const Fields& fields, std::size_t size);
+py::dtype dtype_of(Fields fields, std::size_t size);
 
 template <class Item>
 Array<Item> array_of(const std::vector<Item>& items) {

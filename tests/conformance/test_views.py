@@ -79,5 +79,13 @@ def test_a_tensor_is_scaled_and_keeps_every_difference_between_views(spec, game)
     assert np.array_equal(next(states(spec)).view(0).tensor(), tensors[0])
 
 
+def test_arrays_of_views_and_actions_can_be_saved(game, tmp_path):
+    views = playout.simulate(game, games=3, seed=1, final_views=True).final_views
+    np.savez(tmp_path / "arrays.npz", views=views, actions=game.actions)
+    with np.load(tmp_path / "arrays.npz") as saved:
+        assert np.array_equal(saved["actions"], game.actions)
+        assert np.array_equal(game.tensor(saved["views"]), game.tensor(views))
+
+
 def _distinct(rows):
     return len({row.tobytes() for row in rows})
