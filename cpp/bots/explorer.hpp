@@ -66,10 +66,8 @@ class Explorer {
   using State = typename G::State;
 
  public:
-  Explorer(const G& game, Reward reward, int iterations)
-      : game_(game), reward_(reward), tree_(iterations) {}
+  Explorer(const G& game, Reward reward, Tree& tree) : game_(game), reward_(reward), tree_(tree) {}
 
-  Tree& tree() { return tree_; }
   int iterations() const { return iterations_; }
 
   // Up to `most` of the actions: the guide's favourites, best first, or else any.
@@ -81,13 +79,14 @@ class Explorer {
     if constexpr (Guided<G>) {
       std::vector<float> ratings(legal.size());
       game_.rate(state, seat, legal, ratings);
-      const float best = std::ranges::max(ratings);
-      for (std::size_t index = 0; index < legal.size(); ++index) {
-        edges[index].weight = reward_.of_points(ratings[index] - best);
-      }
+      for (int index = 0; Edge& edge : edges) edge.weight = ratings[index++];
       std::ranges::partial_sort(edges, edges.begin() + kept, [](const Edge& a, const Edge& b) {
         return a.weight != b.weight ? a.weight > b.weight : a.action < b.action;
       });
+      const float best = edges.front().weight;
+      for (Edge& edge : Edges(edges).first(kept)) {
+        edge.weight = reward_.of_points(std::max(edge.weight - best, kWorstRating));
+      }
     } else if (kept < std::ssize(edges)) {
       for (int index = 0; index < kept; ++index) {
         std::swap(edges[index], edges[index + rng.below(edges.size() - index)]);
@@ -127,8 +126,12 @@ class Explorer {
     Path path;
     descend(world, path);
     const Outcome outcome = play_out(game_, world);
-    for (const Step& step : path) learn(step, reward_(outcome, step.seat));
-    return reward_(outcome, seat);
+    Seats learners = bit(seat);
+    for (const Step& step : path) learners |= bit(step.seat);
+    std::array<float, kMaxSeats> rewards{};
+    for (const int learner : Members(learners)) rewards[learner] = reward_(outcome, learner);
+    for (const Step& step : path) learn(step, rewards[step.seat]);
+    return rewards[seat];
   }
 
  private:
@@ -137,6 +140,7 @@ class Explorer {
   // Visits before a node is expanded. A guide's move is better than a few tries can find.
   static constexpr int kPatience = Guided<G> ? 32 : 4;
   static constexpr int kWidestGuided = 16;
+  static constexpr float kWorstRating = -1e6F;  // keeps its square finite
   static constexpr float kExploration = 0.15F;
 
   struct Step {
@@ -191,7 +195,7 @@ class Explorer {
 
   const G& game_;
   Reward reward_;
-  Tree tree_;
+  Tree& tree_;
   int iterations_ = 0;
 };
 

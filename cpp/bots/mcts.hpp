@@ -18,20 +18,27 @@ class MctsBot {
   static Options options() {
     int budget = 1000;
     if constexpr (requires { G::kSearchIterations; }) budget = G::kSearchIterations;
-    return {integer_option("iterations", budget, 1, kMostIterations, "games played for each move")};
+    Options options{
+        integer_option("iterations", budget, 1, kMostIterations, "games played for each move")};
+    if constexpr (ReadsHabits<G>) {
+      options.push_back(real_option("adapt", 0.2, 0, 1, "how far it counts on rivals' habits"));
+    }
+    return options;
   }
 
   MctsBot(const G& game, const Reader& options)
-      : game_(game), iterations_(options["iterations"].integer(1, kMostIterations)) {}
+      : game_(game), settings_{.iterations = options["iterations"].integer(1, kMostIterations)} {
+    if constexpr (ReadsHabits<G>) settings_.adapt = options["adapt"].real(0, 1);
+  }
 
   Action operator()(const typename G::View& view, Actions legal, Rng& rng) const {
     if (legal.size() == 1) return legal.front();
-    return Search<G>(game_, view, legal, iterations_, rng).run();
+    return Search<G>(game_, view, legal, settings_, rng).run();
   }
 
  private:
   const G& game_;
-  int iterations_;
+  SearchSettings settings_;
 };
 
 }  // namespace playout

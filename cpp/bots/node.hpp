@@ -21,10 +21,11 @@ struct Edge {
 
 using Edges = std::span<Edge>;
 
+inline constexpr float kTrustInGuide = 30;  // a rating counts for as much as this many playouts
+
 // For a seat that moves alone: the highest upper confidence bound.
 inline int most_promising(Edges edges, int visits) {
   constexpr float kExploration = 0.25F;
-  constexpr float kTrustInGuide = 30;  // in visits
   const float doubt = kExploration * std::sqrt(std::sqrt(static_cast<float>(visits)));
   int best = 0;
   float best_bound = -kTrustInGuide;

@@ -36,8 +36,8 @@ class Reward {
   }
 
  private:
-  static constexpr float kWinPart = 0.2F;
-  static constexpr float kSpreads = 1.0F;
+  static constexpr float kWinPart = 0.1F;
+  static constexpr float kSpreads = 2;
 
   int players_;
   float scale_;

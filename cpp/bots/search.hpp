@@ -3,8 +3,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <vector>
 
 #include "bots/explorer.hpp"
@@ -12,19 +14,32 @@
 
 namespace playout {
 
+// Optional, for simultaneous moves: a guess at a seat's action from how it has played so far.
+template <class G>
+concept ReadsHabits = requires(const G game, const typename G::State state, int seat, Rng rng) {
+  { game.habitual_action(state, seat, rng) } -> std::same_as<Action>;
+};
+
+struct SearchSettings {
+  int iterations = 0;
+  double adapt = 0;  // how often a rival is expected to follow its habits
+};
+
 template <Game G>
 class Search {
   using View = typename G::View;
 
  public:
-  Search(const G& game, const View& view, Actions legal, int iterations, Rng& rng)
+  Search(const G& game, const View& view, Actions legal, SearchSettings settings, Rng& rng)
       : game_(game),
         view_(view),
         legal_(legal),
         rng_(rng),
-        pilots_(std::min(iterations / 8, kMostPilots)),
-        budget_(iterations - pilots_),
-        explorer_(game, Reward(game.players(), measure_spread()), iterations) {}
+        adapt_(settings.adapt),
+        pilots_(std::min(settings.iterations / 8, kMostPilots)),
+        budget_(settings.iterations - pilots_),
+        tree_(settings.iterations),
+        explorer_(game, Reward(game.players(), measure_spread()), tree_) {}
 
   Action run() {
     const World<G> world = new_world();
@@ -35,8 +50,7 @@ class Search {
  private:
   static constexpr int kMostPilots = 24;
   static constexpr float kCandidates = 0.5F;  // times the square root of the budget
-  static constexpr float kTrustInGuide = 30;  // in sweeps
-  static constexpr float kLeastShare = 0.15F;
+  static constexpr float kLeastShare = 0.3F;  // of the likeliest action's probability
 
   World<G> new_world() { return {game_, view_, rng_}; }
   int budget_left() const { return budget_ - explorer_.iterations(); }
@@ -81,14 +95,19 @@ class Search {
   // For seats that move at once: they take turns to sweep their actions against the others'
   // mixtures. The average of a seat's mixtures tends to an equilibrium; later ones count for more.
   Action match_regrets(const World<G>& first, Seats seats) {
-    Tree& tree = explorer_.tree();
-    Node& root = *tree.find(information_key(game_, first.state, view_.seat));
+    Node& root = *tree_.find(information_key(game_, first.state, view_.seat));
     explorer_.expand(root, first, view_.seat, legal_, true);
-    std::vector<Edge> average(tree.edges(root).begin(), tree.edges(root).end());
-    for (float round = 1; budget_left() > 0; ++round) {
-      for (const int seat : Members(seats)) sweep(seat, seats);
-      const Mixture mixture(tree.edges(root), 0);
-      for (int index = 0; Edge& edge : average) edge.weight += round * mixture.probability(index++);
+    std::vector<Edge> average(tree_.edges(root).begin(), tree_.edges(root).end());
+    for (int round = 1; budget_left() > 0; ++round) {
+      for (const int seat : Members(seats)) {
+        const World<G> world = new_world();
+        const Node* node = seat == view_.seat ? &root : explorer_.visit(world, seat, true, 0);
+        if (node != nullptr) sweep(world, *node, seat);
+      }
+      const Mixture mixture(tree_.edges(root), 0);
+      for (int index = 0; Edge& edge : average) {
+        edge.weight += static_cast<float>(round) * mixture.probability(index++);
+      }
     }
     // What is played only rarely is mostly noise.
     const float least = kLeastShare * std::ranges::max(average, {}, &Edge::weight).weight;
@@ -96,32 +115,37 @@ class Search {
     return average[Mixture(average, 0).draw(rng_)].action;
   }
 
-  void sweep(int seat, Seats seats) {
-    Tree& tree = explorer_.tree();
-    World<G> world = new_world();
-    const Node* node = explorer_.visit(world, seat, true, 0);
-    if (node == nullptr) return;
-    for (const int other : Members(seats & ~bit(seat))) {
-      const Node* theirs = explorer_.visit(world, other, true, 0);
-      const Action action =
-          theirs == nullptr
-              ? random_action(game_, world.state, other, world.moves)
-              : tree.edges(*theirs)[Mixture(tree.edges(*theirs), 0).draw(world.moves)].action;
-      game_.apply(world.state, other, action, world.chance);
+  void sweep(World<G> world, const Node& node, int seat) {
+    for (const int other : Members(game_.to_act(world.state) & ~bit(seat))) {
+      const bool by_habit = seat == view_.seat && rng_.random() < adapt_;
+      game_.apply(world.state, other, expected_action(world, other, by_habit), world.chance);
     }
     std::array<float, Tree::kWidest> rewards;
-    for (unsigned index = 0; index < node->edges; ++index) {
-      rewards[index] = explorer_.try_action(world, seat, tree.edges(*node)[index].action);
+    for (unsigned index = 0; index < node.edges; ++index) {
+      rewards[index] = explorer_.try_action(world, seat, tree_.edges(node)[index].action);
     }
-    Mixture(tree.edges(*node), 0).regret([&](int index) { return rewards[index]; });
+    Mixture(tree_.edges(node), 0).regret([&](int index) { return rewards[index]; });
+  }
+
+  // Only our own sweeps meet habits. In theirs, rivals learn to punish us for counting on them.
+  Action expected_action(World<G>& world, int seat, [[maybe_unused]] bool by_habit) {
+    if constexpr (ReadsHabits<G>) {
+      if (by_habit) return game_.habitual_action(world.state, seat, world.moves);
+    }
+    const Node* node = explorer_.visit(world, seat, true, 0);
+    if (node == nullptr) return random_action(game_, world.state, seat, world.moves);
+    const Edges edges = tree_.edges(*node);
+    return edges[Mixture(edges, 0).draw(world.moves)].action;
   }
 
   const G& game_;
   const View& view_;
   Actions legal_;
   Rng& rng_;
+  double adapt_;
   int pilots_;
   int budget_;
+  Tree tree_;
   Explorer<G> explorer_;
 };
 

@@ -17,7 +17,7 @@ struct Node {
   unsigned edges : 8 = 0;  // none until it is expanded
 };
 
-// At most 32 MiB. Once it is full, a search goes on with the nodes that it has.
+// It holds at most 32 MiB. Once it is full, a search goes on with the nodes that it has.
 class Tree {
  public:
   static constexpr int kWidest = 255;  // edges of a node

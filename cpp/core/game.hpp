@@ -120,7 +120,7 @@ template <class... Bots>
 struct BotList {};
 
 // Optional: a game's rules of thumb, for searches, which call them on sampled states.
-// `rate` values each legal action (higher is better); `guided_action` is a quick, sensible move.
+// `rate` values each legal action, in points of score; `guided_action` is a quick, sensible move.
 template <class G>
 concept Guided = requires(const G game, const typename G::State state, int seat, Actions legal,
                           std::span<float> ratings, Rng rng) {

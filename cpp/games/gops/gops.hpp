@@ -1,6 +1,7 @@
 #pragma once
 
 #include "games/gops/greedy.hpp"
+#include "games/gops/guide.hpp"
 #include "games/gops/match.hpp"
 #include "games/gops/rules.hpp"
 

@@ -90,6 +90,11 @@ class Game {
   Value::Map write(const State& state) const;
   State read(const Reader& position, Chance& chance) const;
 
+  // guide.hpp
+  static constexpr int kSearchIterations = 20'000;
+  Action habitual_action(const State& state, int seat, Rng& rng) const;
+  std::uint64_t information_key(const State& state, int seat) const;
+
   // lanes.cpp
   bool play_lanes(Names bots, const Deals& deals, std::uint32_t rotation, Columns& columns) const;
 
