@@ -29,6 +29,7 @@ PYBIND11_MODULE(PLAYOUT_MODULE, module) {
   bind_run(module);
   bind_batch(module);
   bind_episodes(module);
+  bind_gops_solver(module);
 }
 
 }  // namespace playout::bindings

@@ -55,5 +55,6 @@ void bind_view(py::module_& module);
 void bind_run(py::module_& module);
 void bind_batch(py::module_& module);
 void bind_episodes(py::module_& module);
+void bind_gops_solver(py::module_& module);
 
 }  // namespace playout::bindings

@@ -48,6 +48,7 @@ __all__ = [
 ]
 
 if _typing.TYPE_CHECKING:
+    from . import gops as gops
     from . import rl as rl
     from .arena import (
         Comparison,

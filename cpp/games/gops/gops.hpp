@@ -4,9 +4,10 @@
 #include "games/gops/guide.hpp"
 #include "games/gops/match.hpp"
 #include "games/gops/rules.hpp"
+#include "games/gops/solver/nash.hpp"
 
 namespace playout::gops {
 
-using Bots = BotList<Greedy, Match>;
+using Bots = BotList<Greedy, Match, Nash>;
 
 }  // namespace playout::gops

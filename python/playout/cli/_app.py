@@ -14,6 +14,7 @@ from .games import games
 from .play import play
 from .replay import replay
 from .simulate import simulate
+from .solve import solve
 from .tournament import tournament
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -23,6 +24,7 @@ app.command()(compare)
 app.command()(tournament)
 app.command()(replay)
 app.command()(play)
+app.command()(solve)
 
 
 @app.callback(invoke_without_command=True)

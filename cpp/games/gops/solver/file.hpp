@@ -1,0 +1,43 @@
+// An open file. Failures throw std::filesystem::filesystem_error, with the file's name.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+
+namespace playout::gops::solver {
+
+class File {
+ public:
+  enum class Mode {
+    kRead,
+    // Made if it is missing, and locked against other writers.
+    kUpdate,
+  };
+
+  File(std::filesystem::path path, Mode mode);
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File();
+
+  const std::filesystem::path& path() const { return path_; }
+  std::uint64_t size() const;
+
+  // False if the file ends first.
+  bool read(std::uint64_t offset, std::span<std::byte> bytes) const;
+  void write(std::uint64_t offset, std::span<const std::byte> bytes) const;
+  void truncate(std::uint64_t size) const;
+  void flush_to_disk() const;
+  // The whole file, for as long as the pointer lives.
+  std::shared_ptr<const std::byte> map() const;
+
+ private:
+  [[noreturn]] void fail(int error) const;
+
+  std::filesystem::path path_;
+  int descriptor_;
+};
+
+}  // namespace playout::gops::solver

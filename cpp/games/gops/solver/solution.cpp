@@ -1,0 +1,60 @@
+#include "games/gops/solver/solution.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "core/error.hpp"
+#include "games/gops/solver/round.hpp"
+
+namespace playout::gops::solver {
+namespace {
+
+double share_of(double wins_less_losses) {
+  return std::clamp((1 + wins_less_losses) / 2, 0.0, 1.0);
+}
+
+}  // namespace
+
+Advice Solution::advise(const Position& position) const {
+  const Problem& problem = plan->problem;
+  const bool to_win = problem.objective == Objective::kWin;
+  if (position.cards() == 0) return {to_win ? share_of(position.lead) : 0};
+  validate(position, problem.rules);
+  if (position.cards() > problem.cards_left()) {
+    throw InputError("this solution is of an endgame of " + std::to_string(problem.cards_left()) +
+                     " cards, and the position has " + std::to_string(position.cards()));
+  }
+  check_readable();
+  const int later = position.cards() - 1;
+  const Layer& next = plan->layers[later];
+  const RoundStakes stakes({position.prizes_left, position.pot, position.lead}, problem, next);
+  const RoundHands hands({position.mine, position.theirs}, next, layers[later].get());
+  hands.check_holds(stakes);
+
+  std::array<const RoundStakes*, kLanes> in_every_lane{};
+  in_every_lane.fill(&stakes);
+  MatrixGames games;
+  hands.fill(games, in_every_lane);
+  solve(std::span(&games, 1));
+
+  // An even position is worth exactly nothing, whatever the rounding.
+  const bool even = position.mine == position.theirs && (!to_win || position.lead == 0);
+  const double value = even ? 0 : games.value()[0];
+  Advice advice{to_win ? share_of(value) : value};
+  for (int i = 0; i < games.rows; ++i) {
+    advice.policy[hands.my_bids().cards[i] - 1] = games.row_mix[i][0];
+  }
+  return advice;
+}
+
+Solution solve_in_memory(const std::shared_ptr<const Plan>& plan, int threads, Progress& progress) {
+  Solution solution{plan, {}};
+  Values last;
+  for (int cards = 0; cards < plan->problem.cards_left(); ++cards) {
+    last = solve_layer(*plan, cards, last, threads, progress);
+    solution.layers.push_back(last);
+  }
+  return solution;
+}
+
+}  // namespace playout::gops::solver

@@ -1,0 +1,29 @@
+// A solved problem: the value of every state, and from those the best play in any round.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "games/gops/solver/induction.hpp"
+
+namespace playout::gops::solver {
+
+struct Advice {
+  double value = 0;         // the margin still to come, or the win share
+  ByCard<double> policy{};  // the probability of each card
+};
+
+struct Solution {
+  // Throws InputError for a position that play cannot reach from the problem's start.
+  Advice advise(const Position& position) const;
+
+  std::shared_ptr<const Plan> plan;
+  std::vector<Values> layers;
+  // Throws if the values can no longer be read: a mapped file may have been cut short.
+  std::function<void()> check_readable = [] {};
+};
+
+Solution solve_in_memory(const std::shared_ptr<const Plan>& plan, int threads, Progress& progress);
+
+}  // namespace playout::gops::solver
