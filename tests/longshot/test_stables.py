@@ -74,6 +74,7 @@ def test_a_file_reads_the_same_however_it_was_saved(saved, tmp_path):
         ("horses.3.marks = [2, 2]", ["horses.3.marks", "twice"]),
         ('base = "d"', ["base", "a, b, c, plain"]),
         ('bass = "a"', ["'bass'", "format, base, horses"]),
+        ("", ["is empty", "base", "horses"]),
         ("format = 2", ["format", "must be 1"]),
         ('base = "a"\nhorses.3.ability = "Too Lucky"', ["horses.3.ability", "horse 2 has too"]),
         ("horses.3 = ", ["not valid TOML", "line 1"]),

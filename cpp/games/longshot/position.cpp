@@ -106,8 +106,9 @@ void read_sheets(const Game& game, const Reader& list, State& state, Chance& cha
       to_be_dealt |= bit(seat);
     }
   }
-  for (const int seat : Members(to_be_dealt))
+  for (const int seat : Members(to_be_dealt)) {
     state.sheets[seat].copy_from(kStartingCards[Game::draw(deck, chance)]);
+  }
 }
 
 constexpr Abilities kAfterLine = set_of(kChainReaction, kCharleyHorse);

@@ -97,7 +97,7 @@ class Game {
   Value::Map write(const State& state) const;
   State read(const Reader& position, Chance& chance) const;
 
-  // lanes.cpp
+  // lanes/lanes.cpp
   bool play_lanes(Names bots, const Deals& deals, std::uint32_t rotation, Columns& columns) const;
 
   // advice.cpp
@@ -118,6 +118,7 @@ class Game {
   // The horse that has an ability, as a set: it is empty if none has it.
   Horses carrying(Ability ability) const { return carriers_[static_cast<int>(ability)]; }
 
+  // Takes a starting card out of the deck.
   static int draw(unsigned& deck, ChanceSource auto& chance) {
     const int card = nth_of_16(deck, chance.below(kCardDeck, count_of(deck)));
     deck &= ~bit(card);
@@ -155,15 +156,16 @@ class Game {
   }
 
  private:
-  friend class Lanes;
+  friend class Lanes;  // it joins a game at the steps below
 
   void set_up(State& state, ChanceSource auto& chance) const {
     state.race = {.marks = first_marks_};
     state.round = 0;
     state.unowned = kAllHorses;
     unsigned deck = first_bits(kStartingCards.size());
-    for (int seat = 0; seat < players_; ++seat)
+    for (int seat = 0; seat < players_; ++seat) {
       state.sheets[seat] = kStartingSheets[draw(deck, chance)];
+    }
   }
 
   static void roll(State& state, ChanceSource auto& chance) {
@@ -189,13 +191,10 @@ class Game {
     } while (!begin_turn(state));
   }
 
-  static bool has_die_ability(const State& state) {
-    return (state.sheet().abilities & kDieAbilities[state.rolled]) != 0;
-  }
-
   // This and the functions below return whether the player now has a decision.
   bool begin_turn(State& state) const {
-    return (has_die_ability(state) && use_die_ability(state)) || offer_actions(state);
+    const bool has_die_ability = (state.sheet().abilities & kDieAbilities[state.rolled]) != 0;
+    return (has_die_ability && use_die_ability(state)) || offer_actions(state);
   }
 
   bool offer_actions(State& state) const {

@@ -84,6 +84,7 @@ Option stable_option() {
 
 Stable read_stable(const Reader& stable) {
   if (!stable.is_map()) return built_in(stable.choice(kStableNames));
+  stable.require(!stable.keys().empty(), "is empty: give `base`, `horses` or both");
   stable["format"].integer(kFormat, kFormat, kFormat);
   stable.allow_keys({"format", "base", "horses"});
   Stable cards = built_in(stable["base"].choice(kStableNames, kPlain));

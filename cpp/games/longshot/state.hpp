@@ -51,8 +51,9 @@ struct Sheet {
 
 inline constexpr auto kStartingSheets = [] {
   std::array<Sheet, kStartingCards.size()> sheets;
-  for (std::size_t card = 0; card < sheets.size(); ++card)
+  for (std::size_t card = 0; card < sheets.size(); ++card) {
     sheets[card].copy_from(kStartingCards[card]);
+  }
   return sheets;
 }();
 

@@ -1,8 +1,9 @@
-// Tools for lanes.cpp, which plays one game in each 32-bit word of a vector. A mask is all ones or
-// all zeros in each word.
+// Tools for playing one game in each 32-bit word of a vector. A mask is all ones or all zeros in
+// each word.
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "core/lanes.hpp"
@@ -18,6 +19,7 @@ inline constexpr std::uint32_t kByteOnes = 0x01010101;
 
 inline Words all(std::uint32_t value) { return Words{} + value; }
 inline Words is_zero(Words words) { return Words(words == 0); }
+inline Words contains(Words set, Words member) { return -((set >> member) & 1); }
 inline Words is_less(Words small, Words large) { return Words(Signed(small) < Signed(large)); }
 inline Words either(Words mask, Words yes, Words no) { return Signed(mask) < 0 ? yes : no; }
 inline Words at_most(Words words, std::uint32_t most) { return words < most ? words : all(most); }
@@ -73,6 +75,8 @@ struct Wide {
   Words top_bits() const {
     return ((((low >> 7) & kByteOnes) | ((high >> 3) & (kByteOnes << 4))) * 0x01020408) >> 24;
   }
+
+  Words at_least(int least) const { return (*this + of((128 - least) * kOneEach)).top_bits(); }
 
   // Byte by byte: no sum may pass 255.
   Wide operator+(Wide other) const { return {low + other.low, high + other.high}; }
