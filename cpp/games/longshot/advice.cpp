@@ -196,7 +196,8 @@ class Adviser {
     ratings.from(kBuy) = ownership() - (dollar_ * std::bit_cast<Numbers>(cards_.prices));
     const Numbers cost = only(~Game::free_to_back(sheet_), all(dollar_));
     for (int dollars = 1; dollars <= kLargestBet; ++dollars) {
-      ratings.from(kBet + ((dollars - 1) * kHorses)) = bets(dollars) - (float(dollars) * cost);
+      ratings.from(kBet + ((dollars - 1) * kHorses)) =
+          bets(dollars) - (static_cast<float>(dollars) * cost);
     }
     if (sheet_.can(kStrungAlong)) ratings.from(kBet) += larger(Numbers{}, moves(1));
     const float wild = std::min(kWildAtMost, forecast_.rounds_left * kWildPerRound);

@@ -28,7 +28,9 @@ void unpack(Packed bytes, ByHorse<std::int32_t>& numbers) {
 }
 Packed packed(const ByHorse<std::int32_t>& numbers) {
   Packed bytes = 0;
-  for (int horse = 0; horse < kHorses; ++horse) bytes |= Packed(numbers[horse]) << (8 * horse);
+  for (int horse = 0; horse < kHorses; ++horse) {
+    bytes |= static_cast<Packed>(numbers[horse]) << (8 * horse);
+  }
   return bytes;
 }
 
