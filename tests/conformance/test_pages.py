@@ -29,3 +29,12 @@ def test_a_person_can_play_a_game_and_look_at_it(name, tmp_path):
     assert film["frames"][0]["table"] != film["frames"][-1]["table"]
     for picture in filter(None, film["pictures"][:30]):
         assert ElementTree.fromstring(picture).tag in ("svg", "pre")
+
+
+@pytest.mark.parametrize("name", playout.games())
+def test_a_tournament_has_a_report(name, tmp_path):
+    results = playout.tournament(name, {"a": "random", "b": "random"}, games=2, seed=3, workers=0)
+    results.report(tmp_path / "report.html")
+    page = Page(tmp_path / "report.html")
+    assert {"Standings", "Head to head", "Scores", "a", "b"} <= set(page.texts)
+    assert page.films[0]["frames"][-1]["scores"] == list(results.highlights[0].record.scores)

@@ -13,6 +13,7 @@ from .compare import compare
 from .games import games
 from .play import play
 from .replay import replay
+from .report import report
 from .simulate import simulate
 from .solve import solve
 from .tournament import tournament
@@ -22,6 +23,7 @@ app.command()(games)
 app.command()(simulate)
 app.command()(compare)
 app.command()(tournament)
+app.command()(report)
 app.command()(replay)
 app.command()(play)
 app.command()(solve)

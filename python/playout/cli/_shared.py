@@ -1,8 +1,7 @@
 """Arguments and output that the commands have in common."""
 
 import json
-import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
 
@@ -13,6 +12,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from .._text import printable
+from .._text import with_interval as with_interval
 
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help="A game with any options, such as gops:ties=discard.")
@@ -50,22 +50,6 @@ def print_table(headers: Sequence[str], rows: Sequence[Sequence[str]], left: int
 
 def print_json(data: object) -> None:
     print(json.dumps(data, allow_nan=False))
-
-
-def with_interval(
-    value: float, interval: Iterable[float], percent: bool = False
-) -> tuple[str, str]:
-    """A figure and its interval, with as many digits as the interval's width calls for."""
-    low, high = interval
-    scale, unit = (100, " %") if percent else (1, "")
-    width = (high - low) * scale
-    if not 0 < width < math.inf:
-        return f"{value * scale:.1f}{unit}", "unknown"
-    digits = min(6, max(1, 1 - math.floor(math.log10(width))))
-    return (
-        f"{value * scale:.{digits}f}{unit}",
-        f"{low * scale:.{digits}f} to {high * scale:.{digits}f}",
-    )
 
 
 @contextmanager

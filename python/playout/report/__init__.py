@@ -1,1 +1,5 @@
-"""Self-contained HTML pages: the report of a tournament, and the viewer of one game."""
+"""Self-contained HTML pages. `Tournament.report` and `Record.save_html` write them."""
+
+from ._report import write_report
+
+__all__ = ["write_report"]

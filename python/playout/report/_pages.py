@@ -5,7 +5,7 @@ from typing import Any
 import jinja2
 
 from .._files import PathLike, write_text
-from .._text import printable
+from .._text import duration, printable, rating_with_interval, with_interval
 from .._version import __version__
 from ._drawings.svg import SEATS
 
@@ -17,7 +17,13 @@ _environment = jinja2.Environment(
     lstrip_blocks=True,
 )
 _environment.filters["printable"] = printable
-_environment.globals.update(version=__version__, seat_colours=SEATS)
+_environment.globals.update(
+    version=__version__,
+    seat_colours=SEATS,
+    duration=duration,
+    with_interval=with_interval,
+    rating_with_interval=rating_with_interval,
+)
 
 
 def write_page(path: PathLike, template: str, **values: Any) -> None:

@@ -1,0 +1,134 @@
+import dataclasses
+import time
+
+import pytest
+
+import playout
+from playout.report import _drawings
+from tests.report.fields import troubled
+from tests.report.tools import HOSTILE_NAMES
+
+END, HOME, LEFT, RIGHT = "\ue010", "\ue011", "\ue012", "\ue014"  # as WebDriver codes them
+PHONE, DESKTOP = 360, 1280
+
+
+def find(browser, selector):
+    return browser.find_element("css selector", selector)
+
+
+def texts(browser, selector):
+    script = "return [...document.querySelectorAll(arguments[0])].map((one) => one.textContent)"
+    return browser.execute_script(script, selector)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def wait_for_game(browser):
+    wait_until(lambda: find(browser, "#viewer").get_attribute("aria-busy") == "false")
+
+
+def visit(browser, path, width=DESKTOP):
+    screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    browser.get(path.as_uri())
+    wait_for_game(browser)
+
+
+def step(browser):
+    return int(find(browser, "#counter").text.split("/")[0])
+
+
+def overflows(browser):
+    script = "const page = document.documentElement; return page.scrollWidth > page.clientWidth"
+    return browser.execute_script(script)
+
+
+@pytest.fixture
+def page(tmp_path):
+    return tmp_path / "page.html"
+
+
+@pytest.mark.parametrize("name", playout.games())
+def test_buttons_and_keys_step_through_a_game(browser, page, name):
+    record = playout.replay(name, "greedy", seed=1)
+    record.save_html(page)
+    visit(browser, page)
+    last, start = len(record.moves), find(browser, "#board").get_attribute("innerHTML")
+    assert find(browser, "#board svg").size["width"] > 300
+
+    clicks = [("previous", 0), ("next", 1), ("next", 2), ("previous", 1), ("last", last)]
+    for button, expected in [*clicks, ("next", last)]:
+        find(browser, f"#{button}").click()
+        assert step(browser) == expected
+    assert texts(browser, ".score") == list(map(str, record.scores))
+    assert find(browser, "#heading").text.startswith("Game over")
+    assert find(browser, "#board").get_attribute("innerHTML") != start
+    find(browser, "#first").click()
+    assert find(browser, "#board").get_attribute("innerHTML") == start
+
+    for key, expected in [(RIGHT, 1), (RIGHT, 2), (LEFT, 1), (END, last), (HOME, 0)]:
+        find(browser, "body").send_keys(key)
+        assert step(browser) == expected
+
+
+def test_the_list_the_slider_and_the_play_button(browser, page):
+    record = playout.replay("gops", "random", seed=1)
+    record.save_html(page)
+    visit(browser, page)
+    find(browser, "#moves li:nth-child(5)").click()
+    assert find(browser, "#latest").text.endswith(record.game.action_name(record.moves[4][1]))
+    find(browser, "#slider").send_keys(RIGHT)
+    assert step(browser) == 6  # one step, and not one for the slider and one for the key
+    find(browser, "#slider").click()
+    assert step(browser) == len(record.moves) // 2
+    find(browser, "#first").click()
+    find(browser, "#play").click()
+    wait_until(lambda: step(browser) >= 2)
+    find(browser, "#first").click()
+    assert (find(browser, "#play").text, step(browser)) == ("Play", 0)
+
+
+@pytest.mark.parametrize("width", [PHONE, DESKTOP])
+def test_names_stay_text_in_the_viewer(browser, page, width):
+    names = (*HOSTILE_NAMES, "long" * 100)
+    record = playout.replay("longshot:players=6", "greedy", seed=1)
+    dataclasses.replace(record, bots=names).save_html(page)
+    visit(browser, page, width)
+    assert texts(browser, "#board bdi") == list(names)
+    assert texts(browser, "img") == []
+    assert not overflows(browser)
+
+
+def test_a_game_without_a_drawing(browser, page, monkeypatch):
+    monkeypatch.delitem(_drawings._SCENES, "longshot")
+    record = playout.replay("longshot", "random", seed=1)
+    record.save_html(page)
+    visit(browser, page, PHONE)
+    find(browser, "#last").click()
+    assert texts(browser, "#board pre") == [str(record.states()[-1])]
+    assert not overflows(browser)
+
+
+@pytest.mark.parametrize("width", [PHONE, DESKTOP])
+def test_the_report(browser, page, width):
+    results = troubled()
+    results.report(page)
+    visit(browser, page, width)
+    assert texts(browser, "#standings bdi") == results.bots
+    assert not overflows(browser)
+    are_drawn = browser.execute_script("return [...document.images].map((i) => i.naturalWidth > 0)")
+    assert are_drawn == [True] * len(results.bots)
+
+    find(browser, "body").send_keys(RIGHT)
+    assert step(browser) == 0  # the viewer is out of sight, so the keys belong to the page
+    chosen = find(browser, "#games option:nth-child(2)")
+    chosen.click()
+    wait_for_game(browser)
+    find(browser, "#next").send_keys(END)
+    assert chosen.text.endswith(f"({' to '.join(texts(browser, '.score'))})")
+    assert set(texts(browser, "#board bdi")) < set(HOSTILE_NAMES)
