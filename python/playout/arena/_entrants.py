@@ -81,7 +81,7 @@ class Entrant:
         """Runs the bot's own code. `folder` is where its snapshot was unpacked, if it was."""
         given: Bot = pickle.loads(self.bot) if isinstance(self.bot, bytes) else self.bot
         if self.snapshot and folder:
-            given = Bot(self.snapshot.find(folder), given._options)  # type: ignore[arg-type]
+            given = bot(self.snapshot.find(folder), **given._options)
         return renamed(given._player(game), self.name)
 
 

@@ -4,8 +4,10 @@ A pickle is not: it holds line numbers, the order of sets, and ids that cloudpic
 """
 
 import copyreg
+import dis
 import functools
 import hashlib
+import random
 import sys
 import types
 from collections.abc import Iterator
@@ -14,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from ._snapshot import is_installed
+from ._snapshot import Snapshot, is_installed
 
 _NOT_CODE = {
     "__dict__",
@@ -73,13 +75,19 @@ def _parts(value: Any) -> list[object]:
         return [value.co_code, value.co_consts, value.co_names, value.co_varnames]
     if isinstance(value, types.ModuleType):
         file = Path(getattr(value, "__file__", None) or "")
-        return [file.read_bytes() if is_users(value) and file.is_file() else value.__name__]
+        return [Snapshot.of(f"{file}:") if is_users(value) and file.is_file() else value.__name__]
     if isinstance(value, types.FunctionType):
         return _function_parts(value)
     if isinstance(value, type):
         if _is_from_library(value):
             return [value.__module__, value.__qualname__]
         return [value.__bases__, {k: v for k, v in vars(value).items() if k not in _NOT_CODE}]
+    if isinstance(value, Snapshot):
+        return [value.digest]
+    if isinstance(value, types.MethodType):
+        return [value.__func__, value.__self__]
+    if isinstance(value, random.Random | np.random.Generator | np.random.RandomState):
+        return []  # each process seeds its own
     if isinstance(value, property):
         return [value.fget]
     if isinstance(value, functools.cached_property):
@@ -107,7 +115,8 @@ def _function_parts(function: types.FunctionType) -> list[object]:
 
 
 def _names(code: types.CodeType) -> Iterator[str]:
-    yield from code.co_names
+    steps = dis.get_instructions(code)
+    yield from (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
             yield from _names(constant)

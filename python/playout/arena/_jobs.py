@@ -111,19 +111,16 @@ class Host:
 
     def do(self, job: Job, lessons: Lessons) -> Outcome:
         players = []
-        try:
-            for side, entrant in enumerate(job.sides):
-                self._beacon.show(Phase.LOADING, side)
-                try:
-                    players.append(self._player(entrant, job.terms.game))
-                except (Exception, SystemExit) as error:
-                    return self._unfit(entrant, error)
-            self._beacon.show(Phase.ENGINE)
-            if job.replay is not None:
-                return self._replay(job, job.replay, players)
-            return self._play(job, players, lessons)
-        finally:
-            self._beacon.show(Phase.ENGINE)
+        for side, entrant in enumerate(job.sides):
+            self._beacon.show(Phase.ENGINE if entrant.is_built_in else Phase.LOADING, side)
+            try:
+                players.append(self._player(entrant, job.terms.game))
+            except (Exception, SystemExit) as error:
+                return self._unfit(entrant, error)
+        self._beacon.show(Phase.ENGINE)
+        if job.replay is not None:
+            return self._replay(job, job.replay, players)
+        return self._play(job, players, lessons)
 
     def _player(self, entrant: Entrant, game: Game) -> Player:
         if entrant.is_built_in:
@@ -162,7 +159,7 @@ class Host:
             kept = faults[fault.side]
             kept[number] = fault
             if len(kept) > 2 * KEPT_FORFEITS:
-                for late in sorted(kept)[KEPT_FORFEITS:]:
+                for late in sorted(kept)[KEPT_FORFEITS + 1 :]:  # a mirror may sort first
                     del kept[late]
 
         table = WatchedTable(game, players, job.deals.start, self._beacon, lessons, on_fault)

@@ -28,6 +28,8 @@ from ._watch import Beacon, Lessons, Mark, Phase
 
 IDLE_SECONDS = 30.0  # a remote worker is not told when a run is over
 
+_PROGRAM = "from playout.arena._worker import main; main()"
+_FIRST_FRAME = '  File "<string>", line 1 in <module>\n'
 _DEFAULT_ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # so that a bot which walks a set plays alike in every process
     "PYTHONUNBUFFERED": "1",
@@ -53,6 +55,7 @@ class Worker:
     def __init__(self) -> None:
         self._scratch = Path(tempfile.gettempdir(), f"playout-{secrets.token_hex(8)}")
         self._stack = tempfile.TemporaryFile()  # noqa: SIM115 - until `close`
+        self._is_killed = False
         self._connection, far_end = Pipe()
         lifeline, self._lifeline = Pipe(duplex=False)
         paths = {"PYTHONPATH": os.pathsep.join(map(str, filter(None, sys.path)))}
@@ -61,9 +64,8 @@ class Worker:
             marks.flush()
             self._beacon = Beacon(mmap.mmap(marks.fileno(), Beacon.BYTES))
             shared = [far_end.fileno(), lifeline.fileno(), marks.fileno(), self._stack.fileno()]
-            program = "from playout.arena._worker import main; main()"
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", program, *map(str, shared), self._scratch],
+                [sys.executable, "-P", "-c", _PROGRAM, *map(str, shared), self._scratch],
                 stdin=subprocess.DEVNULL,
                 stdout=2,  # what a bot prints must not get into --json
                 pass_fds=shared,
@@ -107,11 +109,13 @@ class Worker:
         self._stack.seek(0)
         lines = self._stack.read(2**16).decode(errors="replace").splitlines(keepends=True)
         frames = [line for line in lines if line.startswith("  File") and PACKAGE not in line]
-        frames = [line for line in reversed(frames) if '"<string>"' not in line]
+        frames = [line for line in reversed(frames) if line != _FIRST_FRAME]
         return "".join(["Traceback (most recent call last):\n", *frames]) if frames else ""
 
     def kill(self) -> None:
-        if self.is_alive:
+        """Ends the process, and any that its bots have started."""
+        if not self._is_killed:
+            self._is_killed = True
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
@@ -135,6 +139,7 @@ class Crew:
 
     def __init__(self, run: str) -> None:
         self._run = run
+        self.slow_in_bulk: set[tuple[str, str]] = set()  # pairs to be asked for single moves
         self._idle: list[Worker] = []
         self._busy: set[Worker] = set()
         self._last_used = time.monotonic()
@@ -173,6 +178,8 @@ class Crew:
         with self._lock:
             if self._dismissed.is_set():
                 raise Dismissed
+            while self._idle and not self._idle[0].is_alive:
+                self._idle.pop(0).close()
             worker = self._idle.pop(0) if self._idle else Worker()
             self._busy.add(worker)
         is_fit = False

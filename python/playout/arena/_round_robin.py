@@ -39,6 +39,8 @@ class RoundRobin:
         self._max_forfeit_rate = max_forfeit_rate
         self._per_game = per_game
         self._progress = progress
+        # A verdict stands for as long as these do.
+        self._limits = [runner.terms.time_limit, runner.terms.max_crashes, max_forfeit_rate]
         self._timeouts: Counter[str] = Counter()
         self.set_aside: dict[str, Unfit] = {}
 
@@ -72,7 +74,9 @@ class RoundRobin:
         """A few games against `random` show a broken bot before it has met every other."""
         terms = self._runner.terms
         sparring = Entrant.of("random", terms.game)
-        untried = [name for name in bots if self._ledger.recall("verdict", [name]) is None]
+        untried = [
+            name for name in bots if self._ledger.recall("verdict", [name], self._limits) is None
+        ]
         for deals in range(1), range(blocks_for(TRIAL_GAMES, terms.game)):
             sides = [(self._runner.entrants[name], sparring) for name in untried]
             untried = []
@@ -89,9 +93,9 @@ class RoundRobin:
                 elif reason := self._objection(side, outcome.tally.games):
                     self._record(Unfit(name, f"{reason} of its trial", side.forfeits))
                 else:
-                    self._ledger.note("verdict", [name], {})
+                    self._ledger.note("verdict", [name], {}, self._limits)
         for name in bots:
-            if verdict := self._ledger.recall("verdict", [name]):
+            if verdict := self._ledger.recall("verdict", [name], self._limits):
                 forfeits = [Forfeit._from_dict(one) for one in verdict["forfeits"]]
                 self.set_aside[name] = Unfit(name, verdict["reason"], forfeits)
 
@@ -99,9 +103,8 @@ class RoundRobin:
         self.set_aside.setdefault(unfit.bot, unfit)
         if unfit.forfeits:  # one that did not load is tried again: a library may have been missing
             forfeits = [dataclasses.asdict(one) for one in unfit.forfeits]
-            self._ledger.note(
-                "verdict", [unfit.bot], {"reason": unfit.reason, "forfeits": forfeits}
-            )
+            verdict = {"reason": unfit.reason, "forfeits": forfeits}
+            self._ledger.note("verdict", [unfit.bot], verdict, self._limits)
 
     def _play(self, pairs: list[Pair], stretches: list[range]) -> None:
         work = {

@@ -25,6 +25,7 @@ DEFAULT_LOAD_LIMIT = 30.0
 DEFAULT_MAX_CRASHES = 20
 UNKNOWN_WORKERS = 64  # assumed of an executor that does not say how many it has
 MAX_STORED_GAMES = 2**18  # in a job that keeps a row for each
+MAX_REMOTE_WORKERS = 100_000
 MAX_SECONDS = 10**6
 
 
@@ -59,7 +60,8 @@ class Runner:
                 "a Dask client gives one with get_executor()"
             )
         if workers is not None:
-            workers = _numbers.whole(workers, "workers", 0, _core.MAX_THREADS)
+            most = _core.MAX_THREADS if executor is None else MAX_REMOTE_WORKERS
+            workers = _numbers.whole(workers, "workers", 0, most)
         self._is_inline = workers == 0
         if self._is_inline and (executor or terms.load_limit):
             raise InputError("workers=0 plays in this process, so without executor or time limit")

@@ -12,6 +12,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from .. import _sources
 from .._files import path_of, read_bytes
@@ -34,6 +35,8 @@ class Snapshot:
             read_bytes(source)  # so that an error has the path as it was typed
             path = path_of(source).resolve()
             return Snapshot(path.parent, path.name, attribute, _gather(path.parent, [path]))
+        if source == "__main__":
+            return None
         parts = source.split(".")
         for folder in (Path(entry).resolve() for entry in ["", *sys.path]):
             paths = list(_module_files(folder, parts))
@@ -61,8 +64,8 @@ class Snapshot:
             (copy / name).write_bytes(code)
         return copy
 
-    def find(self, folder: Path) -> object:
-        if _sources.is_file(self.source) or self.source in self.files:
+    def find(self, folder: Path) -> Any:
+        if self.source in self.files:
             return _sources.find(f"{folder / self.source}:{self.attribute}")
         if not is_installed(folder) and str(folder) not in sys.path:
             sys.path.insert(0, str(folder))

@@ -15,11 +15,14 @@ def supervise(job: Job) -> Outcome:
     if job.is_built_in:
         return Host(Beacon()).do(job, lessons)
     crew = Crew.of(job.terms.run)
+    lessons.one_by_one = job.pair in crew.slow_in_bulk
     pardons = PARDONS
     while True:
         with crew.worker() as worker:
             outcome = worker.do(job, lessons)
         if not isinstance(outcome, Death):
+            if lessons.one_by_one and not lessons.faults:
+                crew.slow_in_bulk.add(job.pair)
             return outcome
         mark = outcome.mark
         is_from_outside = outcome.status in (-signal.SIGKILL, -signal.SIGTERM)

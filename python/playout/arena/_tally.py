@@ -39,7 +39,7 @@ class Forfeit:
 
     @staticmethod
     def _from_dict(stored: dict[str, Any]) -> Forfeit:
-        return Forfeit(**stored | {"bots": tuple(stored["bots"])})
+        return dataclasses.replace(Forfeit(**stored), bots=tuple(stored["bots"]))
 
 
 Forfeit.__module__ = "playout"

@@ -1,6 +1,5 @@
 """The program of a worker process: it does the jobs that its supervisor sends."""
 
-import contextlib
 import faulthandler
 import fcntl
 import mmap
@@ -9,11 +8,12 @@ import resource
 import signal
 import sys
 import threading
+import traceback
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 from ._jobs import Host
-from ._watch import Beacon
+from ._watch import Beacon, Phase
 
 
 def main() -> None:
@@ -26,11 +26,22 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     faulthandler.enable(stack, all_threads=False)
     faulthandler.register(signal.SIGUSR1, stack, all_threads=False, chain=True)
-    host = Host(Beacon(mmap.mmap(marks, Beacon.BYTES)), scratch=scratch)
-    connection = Connection(channel)
-    with contextlib.suppress(EOFError, ConnectionError):
-        while True:
-            connection.send(host.do(*connection.recv()))
+    try:
+        _serve(Connection(channel), Beacon(mmap.mmap(marks, Beacon.BYTES)), scratch)
+    except (EOFError, ConnectionError):
+        pass
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(1)  # without waiting for any thread that a bot has started
+
+
+def _serve(connection: Connection, beacon: Beacon, scratch: Path) -> None:
+    host = Host(beacon, scratch=scratch)
+    while True:
+        outcome = host.do(*connection.recv())
+        beacon.show(Phase.ENGINE)
+        connection.send(outcome)
 
 
 def _end_with_supervisor(lifeline: int) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -51,7 +51,7 @@ def tournament(
     from .. import arena
     from ..arena._file import read_tournament
 
-    flags = {
+    flags: dict[str, Any] = {
         "games": games,
         "seed": seed,
         "out": None if out is None else path_of(out).absolute(),

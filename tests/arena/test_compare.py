@@ -1,0 +1,119 @@
+import json
+from collections import Counter
+
+import pytest
+
+import playout
+from playout.arena._seatings import seatings
+from tests.arena.tools import bold, write_bot
+from tests.helpers import assert_one_line_error, run_cli, run_python
+
+
+@pytest.mark.parametrize("players", range(2, 9))
+def test_a_block_gives_each_side_each_seat_equally_often_and_holds_every_mirror(players):
+    block = seatings(players)
+    seats = Counter(seat for one in block for seat in enumerate(one.players))
+    assert set(seats.values()) == {len(block) // 2}
+    games = {(one.players, one.rotation) for one in block}
+    assert len(games) == len(block)
+    assert {(tuple(1 - side for side in sides), turn) for sides, turn in games} == games
+
+
+def test_a_comparison_is_the_games_of_simulate_from_both_seats():
+    found = playout.compare("gops", bold, "match", games=999, seed=5, workers=0)
+    there = playout.simulate("gops", [bold, "match"], 500, seed=5)
+    back = playout.simulate("gops", ["match", bold], 500, seed=5)
+    assert found.games == 1000
+    assert found.win_share == pytest.approx((there.win_share[0] + back.win_share[1]) / 2)
+    assert found.draw_rate == pytest.approx((there.draw_rate + back.draw_rate) / 2)
+    margins = there.mean_score - there.mean_score[::-1], back.mean_score - back.mean_score[::-1]
+    assert found.margin == pytest.approx((margins[0][0] + margins[1][1]) / 2)
+
+
+def test_at_three_seats_the_margin_is_between_mean_scores():
+    found = playout.compare("gops:players=3", "match", "random", games=7, seed=2)
+    scores, won = {"match": [], "random": []}, 0
+    for index in range(2):
+        for one in seatings(3):
+            bots = [found.bots[side] for side in one.players]
+            game = playout.replay(found.game, bots, seed=2, index=index, rotation=one.rotation)
+            for bot, score, rank in zip(bots, game.scores, game.ranks, strict=True):
+                scores[bot].append(score)
+                won += (bot == "match" and rank == 1) / game.ranks.count(1)
+    assert found.games == 12
+    assert found.win_share == pytest.approx(won / 12)
+    assert found.margin == pytest.approx((sum(scores["match"]) - sum(scores["random"])) / 18)
+
+
+def test_it_stops_early_for_a_clear_difference_whichever_bot_is_first():
+    forth = playout.compare("gops", "match", "random", seed=1)
+    back = playout.compare("gops", "random", "match", seed=1)
+    assert (forth.winner, back.winner) == ("first", "second")
+    assert forth.games == back.games <= 150
+    assert back.interval == pytest.approx([1 - end for end in forth.interval[::-1]])
+
+
+def test_it_never_passes_max_games():
+    found = playout.compare("gops:players=3", "random", "random", max_games=1001, seed=1)
+    assert (found.games, found.winner, found.win_share) == (996, None, 0.5)
+
+
+def test_the_workers_do_not_change_where_it_stops():
+    here, there = (playout.compare("gops", bold, "random", seed=3, workers=n) for n in (0, 3))
+    assert here == there
+    assert here.winner == "first"
+
+
+def test_a_drawn_seed_is_reported():
+    found = playout.compare("gops", "match", "random", games=1000)
+    assert found == playout.compare("gops", "match", "random", games=1000, seed=found.seed)
+
+
+def test_a_failing_bot_loses_with_a_warning():
+    with pytest.warns(UserWarning, match="forfeited 64 of 64 games; first it raised KeyError"):
+        found = playout.compare("gops", lambda *_: {}["x"], "random", seed=1, workers=0)
+    assert (found.winner, found.forfeit_counts) == ("second", (64, 0))
+    assert json.loads(json.dumps(found.to_dict(), allow_nan=False))["margin"] is None
+
+
+def test_a_bot_that_does_not_load_is_an_error(tmp_path):
+    spec = write_bot(tmp_path, "mine", "import nothing_of_the_kind")
+    with pytest.raises(playout.BotError, match="nothing_of_the_kind") as caught:
+        playout.compare("gops", spec, "random", workers=1)
+    assert 'mine.py", line 1' in str(caught.value.__cause__)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"games": 0}, "games must be from 1"),
+        ({"games": 10, "max_games": 10}, "not both"),
+        ({"max_games": 1}, "max_games must be from 2"),
+        ({"workers": -1}, "workers must be from 0"),
+        ({"time_limit": 0}, "above 0"),
+        ({"time_limit": float("nan")}, "above 0"),
+        ({"time_limit": "1"}, "number of seconds"),
+        ({"time_limit": 1, "workers": 0}, "workers=0"),
+        ({"executor": 4}, "concurrent.futures.Executor"),
+        ({"seed": -1}, "seed"),
+    ],
+)
+def test_bad_arguments(options, words):
+    with pytest.raises(playout.InputError, match=words):
+        playout.compare("gops", "match", "random", **options)
+
+
+def test_the_command(tmp_path):
+    spec = write_bot(tmp_path, "[red]", "def bot(view, legal, rng): print('hi'); return legal[0]")
+    printed = run_cli("compare", "gops", spec, "match", "--seed", 1, "--json", "--workers", 1)
+    with_python = playout.compare("gops", spec, "match", seed=1, workers=0)
+    assert json.loads(printed.stdout) == with_python.to_dict()
+    shown = run_cli("compare", "gops", spec, "match", "--seed", 1, "--workers", 0).stdout
+    assert shown.startswith(f"{spec} against match")
+    assert shown.endswith("match is better.\n")
+    assert_one_line_error(run_cli("compare", "gops", "mach", "random"), "'match'")
+
+
+def test_the_arena_is_loaded_only_when_it_is_used():
+    code = "import playout, sys; print('playout.arena' in sys.modules, playout.compare.__name__)"
+    assert run_python("-c", code).stdout.split() == ["False", "compare"]

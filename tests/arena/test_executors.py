@@ -1,0 +1,127 @@
+"""The same results wherever the games are played, and bots that get there by themselves."""
+
+import contextlib
+import json
+import multiprocessing
+import shutil
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import loky
+import pytest
+
+import playout
+from tests.arena.tools import BOLD, bold, failing, jobs_in, start_python, wait_until, write_bot
+from tests.helpers import run_python
+
+EXECUTORS = {
+    "threads": ThreadPoolExecutor,
+    "processes": lambda count: ProcessPoolExecutor(count, multiprocessing.get_context("spawn")),
+    "loky": loky.ProcessPoolExecutor,
+}
+
+
+class Counting:
+    """Remembers its own game, as a class may."""
+
+    def __init__(self):
+        self.moves = 0
+
+    def __call__(self, view, legal, rng):
+        self.moves += 1
+        return legal[self.moves % len(legal)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", EXECUTORS)
+def test_any_executor_gives_the_local_results_and_stops_a_hung_bot(tmp_path, kind):
+    bots = {"bold": bold, "class": Counting, "match": "match", "random": "random"}
+    hangs = write_bot(tmp_path, "hangs", failing("time.sleep(600)"))
+    with EXECUTORS[kind](1) as executor:
+        found = playout.tournament("gops", bots, 200, seed=1, executor=executor)
+        with pytest.warns(UserWarning, match="forfeited 2 of 20 games; first it took more than"):
+            playout.compare(
+                "gops", hangs, "match", games=20, seed=2, executor=executor, time_limit=0.5
+            )
+    assert found == playout.tournament("gops", bots, 200, seed=1, workers=0)
+
+
+class Elsewhere(ThreadPoolExecutor):
+    """Stands for a machine that does not have the bots' folder."""
+
+    def __init__(self, folder):
+        super().__init__(1)
+        self.folder = folder
+
+    def submit(self, function, *arguments):
+        shutil.rmtree(self.folder, ignore_errors=True)
+        return super().submit(function, *arguments)
+
+
+def test_files_modules_and_what_they_import_travel_to_the_workers(tmp_path, monkeypatch):
+    home = tmp_path / "bots"
+    for name, pot in ("ann", 3), ("bo", 9):
+        write_bot(home / name, "knobs", f"POT = {pot}")
+        write_bot(home / name, "bot", "from knobs import POT\n" + BOLD.replace("7", "POT"))
+    write_bot(home / "travelling", "__init__", "")
+    write_bot(home / "travelling", "knobs", "POT = 5")
+    write_bot(home / "travelling", "bots", "from . import knobs\n" + BOLD.replace("7", "knobs.POT"))
+    write_bot(home, "imported_bot", failing("1 / 0"))
+    monkeypatch.syspath_prepend(home)
+    bots = {name: f"{home}/{name}/bot.py:bot" for name in ("ann", "bo")}
+    bots |= {"module": "travelling.bots:bot", "file": f"{home}/imported_bot.py:bot"}
+    expected = playout.tournament("gops", bots, 100, seed=1, workers=0)
+    function = __import__("imported_bot").bot
+    with Elsewhere(home) as executor:
+        assert playout.tournament("gops", bots, 100, seed=1, executor=executor) == expected
+        alone = playout.tournament("gops", [function, bold], 100, seed=1, executor=executor)
+    assert alone.set_aside == {}
+    assert len({standing.rating for standing in expected.standings}) == 4
+    del sys.modules["imported_bot"]
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        f"import playout\n{BOLD}\nprint('once')\n"
+        "print(playout.compare('gops', bot, '__main__:bot', games=10, workers=1).win_share)"
+    )
+    assert run_python(script).stdout.split() == ["once", "0.5"]
+
+
+@pytest.mark.slow
+def test_dask_gives_the_local_results_though_a_worker_is_killed(tmp_path):
+    home, away, out = tmp_path / "home", tmp_path / "away", tmp_path / "run"
+    away.mkdir()
+    write_bot(home, "bold", BOLD)
+    write_bot(home, "bad", failing("1 / 0"))
+    path = home / "cup.toml"
+    path.write_text('game="gops"\nbots=["*.py:bot", "match", "random"]\ngames=20_000\nseed=1')
+    contact = tmp_path / "scheduler.json"
+    with contextlib.ExitStack() as stack:
+
+        def start(*arguments, **options):
+            process = stack.enter_context(start_python("-m", *arguments, cwd=away, **options))
+            stack.callback(process.kill)
+            return process
+
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        idle = ["--idle-timeout", "120s", "--port", 0]
+        start("dask", "scheduler", *local, *idle, "--scheduler-file", contact)
+        wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
+        address = json.loads(contact.read_text())["address"]
+        options = ["--nthreads", 1, "--no-nanny", "--death-timeout", 60, "--local-directory", away]
+        workers = [start("dask", "worker", address, *local, *options) for _ in range(2)]
+        from distributed import Client
+
+        with Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+            run = start("playout", "tournament", path, "--scheduler", address, "--out", out)
+            wait_until(lambda: jobs_in(out) >= 12 and all(client.processing().values()))
+            workers[0].kill()
+            assert not (out / "results.json").exists()
+            assert run.wait(240) == 0
+            assert len(client.nthreads()) == 1
+    bots = [f"{home}/*.py:bot", "match", "random"]
+    expected = playout.tournament("gops", bots, 20_000, seed=1, workers=0)
+    assert playout.load_tournament(out) == expected

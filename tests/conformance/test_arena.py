@@ -1,0 +1,29 @@
+"""Every game can be compared and played in a tournament, at its fewest seats and its most."""
+
+import pytest
+
+import playout
+from tests.conformance.cases import SPECS, quick_bots
+
+
+def _extremes(name):
+    games = [game for game in map(playout.load, SPECS) if game.name == name and game.players > 1]
+    return {str(pick(games, key=lambda game: game.players)) for pick in (min, max)}
+
+
+def as_random(view, legal, rng):
+    return rng.choice(legal)
+
+
+@pytest.mark.parametrize("spec", sorted(one for name in playout.games() for one in _extremes(name)))
+def test_compare_and_tournament(game, tmp_path):
+    bots = {name: name for name in quick_bots(game)[:2]} | {"python": as_random}
+    found = playout.tournament(game, bots, 4, seed=1, out=tmp_path, workers=0)
+    assert found == playout.load_tournament(tmp_path)
+    assert (set(found.bots), found.forfeits) == (set(bots), [])
+    assert found.head_to_head["python"]["random"] == 0.5
+    assert sum(found.seat_win_share) == pytest.approx(1)
+    assert {one.bot for one in found.highlights} == set(bots)
+    other = list(bots)[-2]
+    alone = playout.compare(game, other, "random", games=4, seed=1)
+    assert alone.win_share == found.head_to_head[other]["python"]
