@@ -96,9 +96,7 @@ Array<float> tensors(const Loaded& self, const py::array& views) {
     throw InputError("views must be a contiguous array of game.view_dtype");
   }
   Array<float> result({views.size(), py::ssize_t{self.tensor.size()}});
-  for (py::ssize_t row = 0; row < views.size(); ++row) {
-    self.tensor.write(views.data(row), result.mutable_data(row));
-  }
+  self.tensor.write(views.data(), result.mutable_data(), views.size());
   return result;
 }
 

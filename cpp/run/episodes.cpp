@@ -68,10 +68,9 @@ void Episodes::step(std::span<const std::int64_t> actions, const Opponents& oppo
 }
 
 void Episodes::report(Rows rows, const Report& report) const {
+  write_observations(rows, report.observations);
   const Engine& engine = batch_.engine();
   const std::size_t width = engine.action_count();
-  const std::size_t length = tensor_.size();
-  Storage view(engine.info().view_size);
   std::fill_n(report.masks, rows.size() * width, 0);
   for (std::size_t place = 0; place < rows.size(); ++place) {
     const int row = rows[place];
@@ -87,14 +86,26 @@ void Episodes::report(Rows rows, const Report& report) const {
         is_over && !has_forfeited ? outcome.share(learner) / double{kWholeWin} : 0;
     report.over[place] = is_over;
     report.forfeited[place] = has_forfeited;
-
-    engine.observe(game, learner, view.at());
-    tensor_.write(view.at(), report.observations + (place * length));
     if (is_over) continue;
     ActionList legal;
     engine.legal(game, learner, legal);
     std::int8_t* mask = report.masks + (place * width);
     for (const Action action : legal) mask[action] = 1;
+  }
+}
+
+void Episodes::write_observations(Rows rows, float* observations) const {
+  const Engine& engine = batch_.engine();
+  const std::size_t view_size = engine.info().view_size;
+  Storage views(view_size * TensorLayout::kRowsAtOnce);
+  for (std::size_t first = 0; first < rows.size(); first += TensorLayout::kRowsAtOnce) {
+    const std::size_t count = std::min(TensorLayout::kRowsAtOnce, rows.size() - first);
+    auto* view = static_cast<std::byte*>(views.at());
+    for (const int row : rows.subspan(first, count)) {
+      engine.observe(state(row), seat(row), view);
+      view += view_size;
+    }
+    tensor_.write(views.at(), observations + (first * tensor_.size()), count);
   }
 }
 

@@ -55,6 +55,7 @@ class Episodes {
 
   void play_on(std::vector<std::int32_t> new_games, const Opponents& opponents);
   void begin_game(int row);
+  void write_observations(Rows rows, float* observations) const;
 
   Batch& batch_;
   TensorLayout tensor_;

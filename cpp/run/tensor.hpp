@@ -11,6 +11,8 @@ namespace playout {
 
 class TensorLayout {
  public:
+  static constexpr std::size_t kRowsAtOnce = 16;  // few enough to stay in the cache
+
   struct Part {
     std::string_view name;
     std::size_t offset = 0;  // in the view
@@ -25,10 +27,11 @@ class TensorLayout {
 
   const std::vector<Part>& parts() const { return parts_; }
   int size() const { return parts_.back().end; }
-  // Any bytes are safe as a view.
-  void write(const void* view, float* tensor) const;
+  // Views and tensors lie end to end. Any bytes are safe as a view.
+  void write(const void* views, float* tensors, std::size_t count = 1) const;
 
  private:
+  std::size_t view_size_;
   std::vector<Part> parts_;
 };
 

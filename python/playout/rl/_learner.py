@@ -52,10 +52,10 @@ class Report(NamedTuple):
         }
 
     def with_rows(self, rows: NDArray[np.int32], part: Report) -> Report:
-        merged = Report._make(array.copy() for array in self)
+        merged = [np.array(array) for array in self]
         for whole, values in zip(merged, part, strict=True):
             whole[rows] = values
-        return merged
+        return Report(*merged)
 
 
 class Learner:
@@ -130,7 +130,9 @@ class Learner:
     def _seeds(self, seed: Seeds) -> list[int | None]:
         if seed is None:
             return [None] * self.size
-        if isinstance(seed, str) or not isinstance(seed, Sequence | np.ndarray):
+        if isinstance(seed, np.ndarray):
+            seed = seed.tolist()
+        if isinstance(seed, str) or not isinstance(seed, Sequence):
             first = _numbers.seed_or_new(seed)
             return [(first + row) & _numbers.MAX_SEED for row in range(self.size)]
         if len(seed) != self.size:
