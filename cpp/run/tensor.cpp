@@ -1,6 +1,7 @@
 #include "run/tensor.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 
@@ -26,9 +27,12 @@ struct Strip {
   float* to(int row) const { return entries + (row * tensor_size); }
 };
 
+// Spelt so that GCC makes it one vector's work, for bytes too.
 template <class Number, class Map>
-void map_eight(const Number* __restrict numbers, float* __restrict entries, Map map) {
-#pragma GCC unroll 1  // or GCC unrolls it first, and then does not vectorise it
+void map_eight(const Number* from, float* entries, Map map) {
+  const std::array<std::int32_t, 8> numbers{from[0], from[1], from[2], from[3],
+                                            from[4], from[5], from[6], from[7]};
+#pragma GCC unroll 1
   for (int index = 0; index < 8; ++index) entries[index] = map(numbers[index]);
 }
 

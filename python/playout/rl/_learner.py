@@ -52,7 +52,7 @@ class Report(NamedTuple):
         }
 
     def with_rows(self, rows: NDArray[np.int32], part: Report) -> Report:
-        merged = [np.array(array) for array in self]
+        merged: list[NDArray[Any]] = [np.array(array) for array in self]
         for whole, values in zip(merged, part, strict=True):
             whole[rows] = values
         return Report(*merged)
