@@ -130,5 +130,6 @@ def test_the_report(browser, page, width):
     chosen.click()
     wait_for_game(browser)
     find(browser, "#next").send_keys(END)
-    assert chosen.text.endswith(f"({' to '.join(texts(browser, '.score'))})")
+    seats = map("{} {}".format, texts(browser, "#board bdi"), texts(browser, ".score"))
+    assert chosen.text.endswith(f"({', '.join(seats)})")
     assert set(texts(browser, "#board bdi")) < set(HOSTILE_NAMES)

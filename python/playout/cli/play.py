@@ -1,5 +1,6 @@
 """`playout play`"""
 
+import contextlib
 import io
 import sys
 from collections.abc import Sequence
@@ -123,8 +124,7 @@ def play(
     seated.insert(seat, person)
     print(f"{rules}: {', '.join(seat_named(names, one) for one in range(rules.players))}")
     print("Type help for help, or quit to leave.")
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
+    _prepare_keyboard()
     try:
         record = play_one(rules, seated, seed, 0, 0, person.commentary.before_move)
     except (QuitError, EOFError, KeyboardInterrupt) as error:
@@ -135,6 +135,14 @@ def play(
     print_result(record)
     print(f"--seed {seed} gives this deal again.")
     write_outputs(record, save, html)
+
+
+def _prepare_keyboard() -> None:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+        if sys.stdin.isatty():
+            with contextlib.suppress(ImportError):  # Windows has none, and needs none
+                import readline  # noqa: F401 - it gives `input` arrow keys and a history
 
 
 def _opponents(game: _game.Game, bots: Sequence[str]) -> list[Player]:

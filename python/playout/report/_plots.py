@@ -17,7 +17,7 @@ _MOST_BARS = 40
 _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "playout",  # the same results give the same page
-    "font.size": 8,
+    "font.size": 9.5,
     "axes.edgecolor": RULE,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -31,7 +31,7 @@ class Scale:
 
     def __init__(self, intervals: Sequence[tuple[float, float]]) -> None:
         low, high = min(map(min, intervals), default=0), max(map(max, intervals), default=0)
-        margin = 0.04 * (high - low) or 1
+        margin = 0.06 * (high - low) or 1
         self._low, self._high = low - margin, high + margin
         ticks = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low - margin, high + margin)
         self.ticks = [float(tick) + 0.0 for tick in ticks if low <= tick <= high]
@@ -44,7 +44,7 @@ class Scale:
 def heat(share: float) -> str:
     """From orange at 0 to blue at 1, and always light enough for dark text."""
     colours = matplotlib.colormaps["Blues" if share > 0.5 else "Oranges"]
-    return to_hex(colours(0.58 * math.sqrt(2 * abs(share - 0.5))) if share != 0.5 else "white")
+    return to_hex(colours(0.5 * math.sqrt(2 * abs(share - 0.5))) if share != 0.5 else "white")
 
 
 def histograms(counts: Mapping[str, Mapping[int, int]]) -> dict[str, str]:
@@ -62,9 +62,9 @@ def histograms(counts: Mapping[str, Mapping[int, int]]) -> dict[str, str]:
     images = {}
     with matplotlib.style.context(["default", _STYLE]):
         figure = Figure(figsize=(3.4, 1.45))
-        axes = figure.add_axes((0.13, 0.16, 0.84, 0.79))
+        axes = figure.add_axes((0.16, 0.17, 0.81, 0.78))
         axes.set(xlim=edges[[0, -1]], ylim=(0, 1.05 * max(map(max, heights.values()))))
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
         axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         for bot, shares in heights.items():

@@ -44,6 +44,6 @@ def _films(highlights: list[Highlight]) -> tuple[list[Film], int]:
             break
         record = same[0].record
         titles = "; ".join(f"{one.title} of {one.bot}" for one in same)
-        scores = " to ".join(map(str, record.scores))
+        scores = ", ".join(map("{} {}".format, record.bots, record.scores))
         films.append(film_of(record, f"{titles[0].upper()}{titles[1:]} ({scores})"))
     return films, len(games) - len(films)

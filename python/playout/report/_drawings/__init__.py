@@ -1,8 +1,7 @@
 """Pictures of a game's positions. A game with no module here is shown by its text form."""
 
 from collections.abc import Callable, Iterator, Sequence
-
-from markupsafe import escape
+from html import escape
 
 from ..._record import Record
 from ..._state import State
@@ -18,7 +17,7 @@ _SCENES: dict[str, Callable[[Record, Sequence[State]], Iterator[Scene]]] = {
 
 def _as_text(record: Record, states: Sequence[State]) -> Iterator[Scene]:
     for state in states:
-        yield Scene("", [f"<pre>{escape(state)}</pre>"], [""] * record.game.players)
+        yield Scene("", [f"<pre>{escape(str(state))}</pre>"], [""] * record.game.players)
 
 
 def scenes(record: Record, states: Sequence[State]) -> Iterator[Scene]:
