@@ -64,7 +64,9 @@ def histograms(counts: Mapping[str, Mapping[int, int]]) -> dict[str, str]:
         figure = Figure(figsize=(3.4, 1.45))
         axes = figure.add_axes((0.16, 0.17, 0.81, 0.78))
         axes.set(xlim=edges[[0, -1]], ylim=(0, 1.05 * max(map(max, heights.values()))))
-        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_locator(
+            MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+        )
         axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         for bot, shares in heights.items():
