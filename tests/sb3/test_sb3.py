@@ -91,3 +91,17 @@ def test_a_short_run_of_the_guides_script_beats_random():
     finished = run_python(script, "--steps", 150_000, "--games", 4000)
     assert finished.returncode == 0, finished.stderr
     assert float(re.search(r"\(([\d.]+)% to", finished.stdout)[1]) >= 75
+
+
+def test_a_model_enters_a_tournament_which_resumes_only_with_the_same_weights(tmp_path):
+    def play(model):
+        bots = {"ppo": rl.policy_bot(model), "random": "random"}
+        return playout.tournament("gops", bots, games=200, seed=1, out=tmp_path / "run")
+
+    model = briefly_trained("gops")
+    model.save(tmp_path / "model.zip")
+    first = play(model)
+    assert not first.forfeits
+    assert str(play(model)) == str(play(MaskablePPO.load(tmp_path / "model.zip"))) == str(first)
+    with pytest.raises(InputError, match="ppo"):
+        play(model.learn(512))

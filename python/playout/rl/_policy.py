@@ -13,35 +13,6 @@ from .. import _core
 from .._errors import InputError, InputTypeError, shown
 from .._forms import Batched, Factory, name_of
 from .._game import Game
-from ._terms import tensor_size
-
-
-@dataclass
-class _Network:
-    """The logits of a Stable-Baselines3 actor-critic policy."""
-
-    policy: Any
-
-    def __call__(self, observations: NDArray[np.float32], mask: NDArray[np.bool_]) -> Any:
-        import torch  # which the policy has loaded already
-
-        was_training = self.policy.training
-        self.policy.set_training_mode(False)
-        try:
-            with torch.no_grad():
-                inputs = torch.as_tensor(observations, device=self.policy.device)
-                return self.policy.get_distribution(inputs).distribution.logits.cpu().numpy()
-        finally:
-            self.policy.set_training_mode(was_training)
-
-    def require_fit(self, game: Game) -> None:
-        ours = self.policy.observation_space.shape, int(self.policy.action_space.n)
-        theirs = (tensor_size(game),), len(game.actions)
-        if ours != theirs:
-            raise InputError(
-                f"the policy is for observations of shape {ours[0]} and {ours[1]} actions, "
-                f"but {game} has {theirs[0]} and {theirs[1]}"
-            )
 
 
 @dataclass
@@ -51,7 +22,7 @@ class _PolicyBot:
     __name__: str
 
     def __call__(self, game: Game) -> Batched:
-        if isinstance(self.policy, _Network):
+        if hasattr(self.policy, "require_fit"):
             self.policy.require_fit(game)
 
         def move(views: NDArray[np.void], mask: NDArray[np.bool_], rng: _core.BatchRng) -> Any:
@@ -83,7 +54,9 @@ def policy_bot(policy: Any, *, deterministic: bool = True, name: str | None = No
     """
     network = getattr(policy, "policy", policy)  # a model also holds its environment and buffers
     if hasattr(network, "get_distribution"):
-        return Factory(_PolicyBot(_Network(network), deterministic, name or name_of(policy)))
+        from ._network import Network  # it needs PyTorch
+
+        return Factory(_PolicyBot(Network(network), deterministic, name or name_of(policy)))
     if not callable(policy) or hasattr(policy, "predict"):
         raise InputTypeError(
             "a policy is a Stable-Baselines3 actor-critic model, such as MaskablePPO, or a "
