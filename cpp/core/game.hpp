@@ -30,11 +30,8 @@ using ActionList = SmallList<Action, kMaxActions>;
 using Actions = std::span<const Action>;
 using Seats = unsigned;  // a bit for each seat
 
-// Counts rather than searches: in a short list, a mispredicted branch costs more than the rest.
 constexpr bool contains(Actions actions, Action action) {
-  int found = 0;
-  for (const Action listed : actions) found += listed == action;
-  return found != 0;
+  return std::ranges::find(actions, action) != actions.end();
 }
 
 // The standings of a game, as if it ended now.
@@ -150,7 +147,7 @@ bool is_legal(const G& game, const typename G::State& state, int seat, Action ac
   } else {
     ActionList legal;
     game.legal(state, seat, legal);
-    return contains(legal, action);
+    return std::ranges::binary_search(legal, action);
   }
 }
 

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import (
     Any,
     Literal,
+    Never,
     SupportsIndex,
     TypeAlias,
     TypedDict,
@@ -30,6 +31,14 @@ WHOLE_WIN: int
 MAX_THREADS: int
 
 @type_check_only
+class _NativeType(type): ...
+
+# Only the core makes these.
+@type_check_only
+class _Native(metaclass=_NativeType):
+    def __init__(self, *args: Never, **kwargs: Never) -> None: ...
+
+@type_check_only
 class OptionInfo(TypedDict):
     name: str
     help: str
@@ -52,7 +61,7 @@ class GameInfo(BotInfo):
     bots: list[BotInfo]
 
 @final
-class Rng:
+class Rng(metaclass=_NativeType):
     def __init__(self, seed: int | None = None) -> None: ...
     def below(self, n: SupportsIndex) -> int: ...
     def random(self) -> float: ...
@@ -63,7 +72,7 @@ class Rng:
     def _for_decision(seed: int, deal: int, rotation: int, seat: int, decision: int, /) -> Rng: ...
 
 @final
-class BatchRng:
+class BatchRng(_Native):
     @property
     def game_index(self) -> NDArray[np.int64]: ...
     def below(self, n: ArrayLike) -> NDArray[np.int64]: ...
@@ -74,7 +83,7 @@ class BatchRng:
     def _copy_to(self, rng: Rng, /) -> None: ...
 
 @final
-class View:
+class View(_Native):
     @property
     def game(self) -> Game: ...
     @property
@@ -89,13 +98,13 @@ class View:
     def _array(self) -> NDArray[np.void]: ...
 
 @final
-class NativeBot: ...
+class NativeBot(_Native): ...
 
 @final
-class NativeTable: ...
+class NativeTable(_Native): ...
 
 @final
-class Engine:
+class Engine(_Native):
     @property
     def players(self) -> int: ...
     @property
@@ -109,7 +118,7 @@ class Engine:
     def bot(self, name: str, options: dict[str, Any], /) -> tuple[NativeBot, dict[str, Any]]: ...
 
 @final
-class Position:
+class Position(_Native):
     def to_act(self) -> list[int]: ...
     def outcome(self) -> tuple[list[int], list[int], int]: ...
     def legal(self, seat: SupportsIndex, /) -> list[int]: ...
@@ -121,7 +130,7 @@ class Position:
     def render(self) -> str: ...
 
 @final
-class Batch:
+class Batch(_Native):
     def start(self, rows: _Rows, deals: NDArray[np.int64], seatings: _Rows, /) -> None: ...
     def advance(self, threads: int, /) -> None: ...
     def waiting(self, bot: int, /) -> _Rows: ...
@@ -143,7 +152,7 @@ class Batch:
     def collect(self, blocks: int, arrays: dict[str, NDArray[Any]], /) -> _Totals: ...
 
 @final
-class Episodes:
+class Episodes(_Native):
     def reseed(self, row: int, seed: int, /) -> None: ...
     def reset(self, rows: _Rows, /) -> tuple[NDArray[Any], ...]: ...
     def require_legal(self, actions: NDArray[np.int64], /) -> None: ...
@@ -152,21 +161,29 @@ class Episodes:
     def view(self, row: int, /) -> View: ...
 
 @final
-class GopsPlan:
-    spec: str
-    objective: str
-    is_whole_game: bool
-    states: int
-    matrix_games: int
-    most_states_held: int
-    file_size: int
+class GopsPlan(_Native):
+    @property
+    def spec(self) -> str: ...
+    @property
+    def objective(self) -> str: ...
+    @property
+    def is_whole_game(self) -> bool: ...
+    @property
+    def states(self) -> int: ...
+    @property
+    def matrix_games(self) -> int: ...
+    @property
+    def most_states_held(self) -> int: ...
+    @property
+    def file_size(self) -> int: ...
     def solve(
         self, path: Path | None, threads: int, progress: Callable[[int, int], object] | None, /
     ) -> GopsSolution: ...
 
 @final
-class GopsSolution:
-    plan: GopsPlan
+class GopsSolution(_Native):
+    @property
+    def plan(self) -> GopsPlan: ...
     def advise(self, view: View, /) -> tuple[float, NDArray[np.float64]]: ...
     def save(self, path: Path, /) -> None: ...
 
