@@ -169,7 +169,8 @@ class EngineOf final : public Engine {
   }
 
   // What `advance` does when every bot is `random`, with nothing else in the loop.
-  void play_at_random(State& state, Streams& streams) const {
+  // Flattened, because the compiler stops inlining in a file of this size.
+  [[gnu::flatten]] void play_at_random(State& state, Streams& streams) const {
     while (const Seats seats = game_.to_act(state)) {
       const int seat = lowest(seats);
       Rng rng = streams.rng(seat);
