@@ -9,9 +9,14 @@
 
 namespace playout {
 
+// A game may offer `skip_ahead`, which makes many of these very moves at once, or returns false.
+// Only the outcome is read afterwards, so it need keep nothing else.
 template <Game G>
 void play_randomly(const G& game, typename G::State& state, Chance& chance, Rng& rng) {
   while (const Seats seats = game.to_act(state)) {
+    if constexpr (requires { game.skip_ahead(state, chance, rng); }) {
+      if (game.skip_ahead(state, chance, rng)) continue;
+    }
     const int seat = lowest(seats);
     game.apply(state, seat, random_action(game, state, seat, rng), chance);
   }

@@ -137,8 +137,9 @@ class Explorer {
  private:
   static constexpr int kIterationsPerCheckpoint = 32;
   static constexpr int kDeepest = 64;  // a game may come back to the same position
-  // Visits before a node is expanded. A guide's move is better than a few tries can find.
-  static constexpr int kPatience = Guided<G> ? 32 : 4;
+  // Visits before a node is expanded. A few tries can neither beat a guide nor find a mixture.
+  static constexpr int kPatience = 32;
+  static constexpr int kPatienceAlone = Guided<G> ? kPatience : 4;
   static constexpr int kWidestGuided = 16;
   static constexpr float kWorstRating = -1e6F;  // keeps its square finite
   static constexpr float kExploration = 0.15F;
@@ -158,7 +159,8 @@ class Explorer {
       const int seat = lowest(seats);
       const bool at_once = has(together, seat);
       together &= ~bit(seat);
-      const Node* node = path.size() < kDeepest ? visit(world, seat, at_once, kPatience) : nullptr;
+      if (path.size() == kDeepest) return;
+      const Node* node = visit(world, seat, at_once, at_once ? kPatience : kPatienceAlone);
       if (node == nullptr) return;
       const Step step = at_once ? mix_at(*node, seat, world.moves) : pick_at(*node, seat);
       path.push_back(step);

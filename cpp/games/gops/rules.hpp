@@ -95,6 +95,9 @@ class Game {
   Action habitual_action(const State& state, int seat, Rng& rng) const;
   std::uint64_t information_key(const State& state, int seat) const;
 
+  // skip.hpp
+  bool skip_ahead(State& state, Chance& chance, Rng& rng) const;
+
   // lanes.cpp
   bool play_lanes(Names bots, const Deals& deals, std::uint32_t rotation, Columns& columns) const;
 
