@@ -1,5 +1,6 @@
 """Journals: broken runs, longer runs, and runs that must not continue."""
 
+import json
 import random
 import shutil
 
@@ -214,3 +215,11 @@ def test_the_sample_folder_opens_and_resumes(tmp_path):
     assert run(["match", "random"], out, 300, per_game=True) == run(["match", "random"], None, 300)
     assert pq.read_table(out / "games.parquet")[:100] == rows
     assert rows.schema.metadata[b"playout_format"] == b"1"
+
+
+def test_a_folder_from_before_the_game_gained_an_option_resumes(tmp_path):
+    first = run(["match", "random"], tmp_path)
+    setup = json.loads((tmp_path / "setup.json").read_text())
+    del setup["options"]["ties"]
+    (tmp_path / "setup.json").write_text(json.dumps(setup))
+    assert run(["match", "random"], tmp_path) == first

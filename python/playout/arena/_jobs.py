@@ -19,7 +19,7 @@ from .._simulate import new_arrays
 from .._table import Arrays
 from ._entrants import Entrant
 from ._seatings import block_size, seatings
-from ._tally import KEPT_FORFEITS, SAMPLED_DEALS, Forfeit, Side, Tally
+from ._tally import KEPT_FORFEITS, SAMPLED_DEALS, Forfeit, Side, Tally, earliest
 from ._watch import Beacon, Fault, Lessons, Outside, Phase, WatchedTable
 
 PACKAGE = str(Path(__file__).parents[1])
@@ -162,17 +162,16 @@ class Host:
                 for late in sorted(kept)[KEPT_FORFEITS + 1 :]:  # a mirror may sort first
                     del kept[late]
 
-        table = WatchedTable(game, players, job.deals.start, self._beacon, lessons, on_fault)
-        # The table handles forfeits itself; `on_forfeit` only says that there may be some.
-        totals = table.play(job.terms.seed, job.deals, self._threads, arrays=arrays, on_forfeit=id)
+        table = WatchedTable(game, players, job.deals, self._beacon, lessons, on_fault)
+        totals = table.play_all(job.terms.seed, self._threads, arrays)
         self._beacon.show(Phase.ENGINE)
         for index, side in enumerate(sides):
             side.seconds, side.moves = table.seconds[index], table.moves[index]
-            side.forfeits = [
+            side.forfeits = earliest(
                 job.forfeit(number, fault, self._traceback(fault.trace))
-                for number, fault in sorted(faults[index].items())
-            ]
-        tally = Tally(totals, (sides[0] + Side(), sides[1] + Side()))  # adding trims the forfeits
+                for number, fault in faults[index].items()
+            )
+        tally = Tally(totals, sides)
         arrays["forfeits"] = culprits
         seconds = time.perf_counter() - began
         if is_sampled:

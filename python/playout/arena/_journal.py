@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 
 from .._errors import InputError, shown
 from .._files import check_format, read_json, replacing, write_text
+from .._game import Game
 
 Entry: TypeAlias = dict[str, Any]  # has "kind", and the names of the "bots" that it depends on
 
@@ -64,6 +65,9 @@ class Journal:
         check_format(stored.get("format"), JOURNAL_FORMAT, str(self._setup))
         if not isinstance(stored.get("bots"), dict) or type(stored.get("seed")) is not int:
             raise InputError(f"{self._setup} is damaged; use another `out`")
+        with contextlib.suppress(InputError, TypeError, KeyError):
+            # An option that a later release has added was at its default.
+            stored["options"] = Game(stored["game"], stored["options"]).options
         return stored
 
     def begin(

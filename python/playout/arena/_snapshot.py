@@ -81,7 +81,8 @@ def _libraries() -> list[Path]:
 @functools.lru_cache(maxsize=2**14)
 def is_installed(path: Path | str) -> bool:
     """Whether this is library code, which every worker is expected to have."""
-    return any(map(Path(path).resolve().is_relative_to, _libraries()))
+    real = Path(path).resolve()
+    return "site-packages" in real.parts or any(map(real.is_relative_to, _libraries()))
 
 
 def _module_files(folder: Path, parts: list[str]) -> Iterator[Path]:

@@ -22,7 +22,8 @@ from .._players import (
     Player,
     with_deed,
 )
-from .._table import Games, OnForfeit, Table
+from .._table import Arrays, Games, OnForfeit, Table
+from .._totals import Totals
 from ._seatings import seatings
 from ._tally import Cause
 
@@ -112,7 +113,7 @@ class WatchedTable(Table):
         self,
         game: Game,
         players: Sequence[Player],
-        first_deal: int,
+        deals: range,
         beacon: Beacon,
         lessons: Lessons,
         on_fault: Callable[[int, Fault], None],
@@ -120,13 +121,17 @@ class WatchedTable(Table):
         if lessons.one_by_one:
             players = [Outside(one.name, one) if _is_compiled(one) else one for one in players]
         super().__init__(game, players, seatings(game.players))
-        self.first_deal = first_deal
+        self.deals = deals
         self.beacon = beacon
         self.lessons = lessons
         self.on_fault = on_fault
         self.engine_phase = Phase.MANY_MOVES if any(map(_is_compiled, players)) else Phase.ENGINE
         self.seconds = [0.0, 0.0]
         self.moves = [0, 0]
+
+    def play_all(self, seed: int, threads: int, arrays: Arrays) -> Totals:
+        # The games report to `on_fault`; `on_forfeit` only keeps a failure from ending the run.
+        return self.play(seed, self.deals, threads, arrays=arrays, on_forfeit=lambda error: None)
 
     def new_games(self, seed: int, rows: int, threads: int, on_forfeit: OnForfeit | None) -> Games:
         return _WatchedGames(self, seed, rows, threads)
@@ -140,7 +145,7 @@ class _WatchedGames(Games):
         self, rows: NDArray[np.int32], deals: NDArray[np.int64], seatings: NDArray[np.int32]
     ) -> None:
         super().start(rows, deals, seatings)
-        self._first_game = (int(deals[0]) - self.table.first_deal) * len(self.table.seatings)
+        self._first_game = (int(deals[0]) - self.table.deals.start) * len(self.table.seatings)
         self.table.beacon.show(self.table.engine_phase)
 
     def _move(self, player: Player, rows: NDArray[np.int32]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import sys
 from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -40,7 +41,15 @@ def placement(scheduler: str | None, workers: int | None) -> Iterator[dict[str, 
         threads = sum(client.nthreads().values())
         if not threads:
             print(f"playout: waiting for a worker to join {scheduler}", file=sys.stderr)
-        yield {"executor": client.get_executor(pure=False), "workers": workers or threads or None}
+        from distributed import KilledWorker
+
+        try:
+            yield {"executor": client.get_executor(pure=False), "workers": workers or threads or None}
+        except (CancelledError, KilledWorker) as error:
+            raise ConnectionError(
+                f"the cluster at {scheduler} gave up a job ({type(error).__name__}); "
+                "a tournament with `out` resumes when you run it again"
+            ) from None
 
 
 def _connect(address: str) -> Any:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from .._files import path_of
+from .._text import duration, rating_with_interval
 from ._arena import (
     SchedulerOption,
     TimeLimitOption,
@@ -102,24 +103,14 @@ def _print_standings(results: Tournament) -> None:
 
 
 def _row(standing: Standing) -> tuple[str, ...]:
-    low, high = standing.rating_interval
-    digits = 0 if high - low >= 10 else 1 if high - low >= 1 else 2
     return (
         str(standing.rank),
         standing.bot,
-        f"{standing.rating:+.{digits}f}",
-        f"{low:+.{digits}f} to {high:+.{digits}f}",
+        *rating_with_interval(standing.rating, standing.rating_interval),
         with_interval(standing.win_share, standing.win_share_interval, percent=True)[0],
         "" if standing.mean_score is None else f"{standing.mean_score:.2f}",
-        _duration(standing.seconds_per_move),
+        duration(standing.seconds_per_move),
     )
-
-
-def _duration(seconds: float | None) -> str:
-    if seconds is None:
-        return ""
-    scale, unit = (1e6, "µs") if seconds < 1e-3 else (1e3, "ms") if seconds < 1 else (1, "s")
-    return f"{seconds * scale:.1f} {unit}"
 
 
 def _print_failures(results: Tournament) -> None:
