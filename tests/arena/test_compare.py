@@ -1,4 +1,5 @@
 import json
+import socket
 from collections import Counter
 
 import pytest
@@ -80,7 +81,7 @@ def test_a_bot_that_does_not_load_is_an_error(tmp_path):
     spec = write_bot(tmp_path, "mine", "import nothing_of_the_kind")
     with pytest.raises(playout.BotError, match="nothing_of_the_kind") as caught:
         playout.compare("gops", spec, "random", workers=1)
-    assert 'mine.py", line 1' in str(caught.value.__cause__)
+    assert 'mine.py", line 1' in caught.value.__notes__[0]
 
 
 @pytest.mark.parametrize(
@@ -112,6 +113,16 @@ def test_the_command(tmp_path):
     assert shown.startswith(f"{spec} against match")
     assert shown.endswith("match is better.\n")
     assert_one_line_error(run_cli("compare", "gops", "mach", "random"), "'match'")
+
+
+@pytest.mark.slow
+def test_a_scheduler_that_is_not_there_is_one_line():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        for scheme in ("tcp", "tpc"):
+            address = f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"
+            finished = run_cli("compare", "gops", "match", "random", "--scheduler", address)
+            assert_one_line_error(finished, "cannot reach a Dask scheduler", address)
 
 
 def test_the_arena_is_loaded_only_when_it_is_used():

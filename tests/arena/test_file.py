@@ -138,7 +138,7 @@ def test_the_command_refuses_an_edited_bot_until_it_is_replaced(tmp_path):
     path = tmp_path / "cup.toml"
     path.write_text(CUP, encoding="utf-8")
     write_bot(tmp_path / "bots", "mine", BOLD)
-    assert run_cli("tournament", path).returncode == 0
+    assert "Zo\\xeb" in run_cli("tournament", path, env={"PYTHONIOENCODING": "ascii"}).stdout
     write_bot(tmp_path / "bots", "mine", BOLD.replace("7", "8"))
     assert_one_line_error(run_cli("tournament", path), "Zoë [red]", "--replace")
     assert run_cli("tournament", path, "--replace", "Zoë [red]").returncode == 0

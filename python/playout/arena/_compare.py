@@ -23,10 +23,6 @@ DEFAULT_MAX_GAMES = 100_000
 FIRST_CHECK = 32  # blocks; with fewer, not even winning them all is proof
 
 
-class BotTraceback(Exception):
-    """Stands in as the cause of an error that was raised in another process."""
-
-
 def compare(
     game: GameLike,
     first: BotLike,
@@ -119,5 +115,6 @@ def _error(unfit: Unfit) -> Exception:
         message += f"; first it {unfit.forfeits[0].message}; max_crashes lets it go on for longer"
         trace = unfit.forfeits[0].traceback
     error = BotError(message, bot=unfit.bot)
-    error.__cause__ = BotTraceback(f"\n{trace.rstrip()}") if trace else None
+    if trace:
+        error.add_note(trace.rstrip())  # its cause was raised in another process
     return error

@@ -174,11 +174,13 @@ class _WatchedGames(Games):
         self, player: PerMovePlayer | ClassPlayer
     ) -> Callable[[int, int], Callable[..., Any]]:
         cells, first_game = self.table.beacon.cells, self._first_game
+        function = player.function if isinstance(player, PerMovePlayer) else None
 
         def announce(row: int, seat: int) -> Callable[..., Any]:
             cells[3] = first_game + row  # Mark.game, without the cost of a call
-            if isinstance(player, PerMovePlayer):
-                return player.function
+            if function is not None:
+                return function
+            assert isinstance(player, ClassPlayer)
             return self._instance(player, row, seat)
 
         return announce

@@ -1,5 +1,6 @@
 """Collects the commands, and turns a user's mistake into one line and exit status 2."""
 
+import io
 import os
 import sys
 import traceback
@@ -68,6 +69,8 @@ def _print_own_traceback(error: BaseException) -> None:
 
 
 def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may be outside the locale
     try:
         status = app(prog_name="playout", standalone_mode=False)
         sys.stdout.flush()

@@ -26,7 +26,7 @@ SchedulerOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
 ]
 
-CONNECT_SECONDS = 10
+CONNECT_SECONDS = 5
 
 
 @contextlib.contextmanager
@@ -44,7 +44,10 @@ def placement(scheduler: str | None, workers: int | None) -> Iterator[dict[str, 
         from distributed import KilledWorker
 
         try:
-            yield {"executor": client.get_executor(pure=False), "workers": workers or threads or None}
+            yield {
+                "executor": client.get_executor(pure=False),
+                "workers": workers or threads or None,
+            }
         except (CancelledError, KilledWorker) as error:
             raise ConnectionError(
                 f"the cluster at {scheduler} gave up a job ({type(error).__name__}); "
@@ -55,11 +58,13 @@ def placement(scheduler: str | None, workers: int | None) -> Iterator[dict[str, 
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
+        from distributed.comm import resolve_address
     except ImportError:
         raise ImportError(
             '--scheduler needs Dask: run `pip install ".[dask]"` in playout\'s folder'
         ) from None
     try:
+        resolve_address(address)  # a client with a bad address takes long to give up
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+import sys
 import warnings
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from .._errors import BotError
 from ._arena import (
     SchedulerOption,
     TimeLimitOption,
@@ -57,18 +59,23 @@ def compare(
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "bot .* forfeited")  # the output says so
-        found = arena.compare(
-            game,
-            first,
-            second,
-            games=games,
-            max_games=max_games,
-            seed=seed,
-            time_limit=time_limit,
-            max_crashes=max_crashes,
-            progress=report,
-            **where,
-        )
+        try:
+            found = arena.compare(
+                game,
+                first,
+                second,
+                games=games,
+                max_games=max_games,
+                seed=seed,
+                time_limit=time_limit,
+                max_crashes=max_crashes,
+                progress=report,
+                **where,
+            )
+        except BotError as error:
+            for traceback in getattr(error, "__notes__", []):
+                print(traceback, file=sys.stderr)
+            raise
     if json:
         print_json(found.to_dict())
     else:
