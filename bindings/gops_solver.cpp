@@ -104,7 +104,7 @@ double exploit_solution(const py::object& game, const Solution& solution, py::ha
   };
   return result_of([&] {
     return solver::exploitability(gops_of(*loaded), policy, goal,
-                                  problem.objective == solver::Objective::kWin);
+                                  {.lead = problem.objective == solver::Objective::kWin});
   });
 }
 
@@ -134,7 +134,8 @@ double exploit_function(const py::object& game, const py::function& function, py
         function(View{game, loaded, Observation(loaded->engine, &state, view.seat)});
     return probabilities_in(answer, rules.settings().cards);
   };
-  return solver::exploitability(rules, policy, objective_of(objective), reads_lead);
+  return solver::exploitability(rules, policy, objective_of(objective),
+                                {.lead = reads_lead, .seat = true});
 }
 
 // For tests: both players' weights in one matrix game, by the whole method or by its fallback
