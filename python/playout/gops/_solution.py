@@ -103,7 +103,8 @@ def solve(
     call stopped. `progress` is called now and then with the matrix games done and their total.
     """
     if isinstance(game, View):
-        game, view = game.game, game if view is None else view
+        view = game if view is None else view
+        game = game.game
     if progress is not None and not callable(progress):
         raise InputTypeError(f"progress must be a function of (done, total), not {shown(progress)}")
     thread_count = _numbers.threads_or_all(threads)

@@ -73,8 +73,8 @@ void HandLayer::add(Hands hands, int ties) {
 
 // This order is part of the file format. It also keeps hands with the same successors together.
 void HandLayer::sort() {
-  std::sort(entries_.begin(), entries_.end(),
-            [](const Entry& a, const Entry& b) { return key_of(a.hands) < key_of(b.hands); });
+  std::ranges::sort(
+      entries_, [](const Entry& a, const Entry& b) { return key_of(a.hands) < key_of(b.hands); });
   for (std::uint32_t i = 0; i < entries_.size(); ++i) index_[key_of(entries_[i].hands)] = i;
 }
 

@@ -21,7 +21,7 @@ Plan::Plan(const Problem& problem) : problem(problem) {
     }
     layers.push_back(std::move(layer));
   }
-  std::reverse(layers.begin(), layers.end());
+  std::ranges::reverse(layers);
 }
 
 std::uint64_t Plan::states() const {

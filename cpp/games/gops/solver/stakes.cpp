@@ -32,7 +32,7 @@ void StakesList::add(Stakes stakes, int ties) {
 
 // This order is part of the file format.
 void StakesList::sort() {
-  std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) {
+  std::ranges::sort(entries_, [](const Entry& a, const Entry& b) {
     return std::pair(a.least_ties, key_of(a.stakes)) < std::pair(b.least_ties, key_of(b.stakes));
   });
   for (std::uint32_t i = 0; i < entries_.size(); ++i) {
