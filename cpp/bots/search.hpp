@@ -86,7 +86,12 @@ class Search {
           edge.record(explorer_.try_action(world, view_.seat, edge.action));
         }
       } while (explorer_.iterations() < until);
-      std::ranges::stable_sort(candidates, std::greater(), merit);
+      // A stable sort, by insertion: with libstdc++ 12, std::stable_sort draws a warning.
+      for (auto next = candidates.begin(); next != candidates.end(); ++next) {
+        const auto place =
+            std::ranges::upper_bound(candidates.begin(), next, merit(*next), std::greater(), merit);
+        std::rotate(place, next, next + 1);
+      }
       candidates.resize((candidates.size() + 1) / 2);
     }
     return candidates.front().action;

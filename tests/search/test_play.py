@@ -5,19 +5,12 @@ from collections import Counter
 import pytest
 
 import playout
-from tests.helpers import games_of
+from tests.helpers import games_of, run_python
 
 
 def bids(spec, position, count, game="gops"):
     view, bot = playout.load(game).from_dict(position).view(0), playout.bot(spec)
     return Counter(bot(view, view.legal, playout.Rng(seed)) + 1 for seed in range(count))
-
-
-def assert_wins(game, bot, opponent, games):
-    players = playout.load(game).players
-    bots = [opponent] * (players - 1) + [bot]
-    result = playout.simulate(game, bots, games=games, seed=1)
-    assert result.win_share_interval[-1][0] > 1 / players
 
 
 @pytest.mark.parametrize(
@@ -36,7 +29,10 @@ def assert_wins(game, bot, opponent, games):
     ],
 )
 def test_it_wins(game, bot, opponent, games):
-    assert_wins(game, bot, opponent, games)
+    players = playout.load(game).players
+    bots = [opponent] * (players - 1) + [bot]
+    result = playout.simulate(game, bots, games=games, seed=1)
+    assert result.win_share_interval[-1][0] > 1 / players
 
 
 @pytest.mark.parametrize("game", playout.games())
@@ -89,3 +85,17 @@ def test_the_quick_playouts_of_gops_agree_with_its_rules(cards, options):
         after = state.copy()
         after.apply(0, action)
         assert share == pytest.approx(after.playouts(20_000, seed=1).win_share[0], abs=0.02)
+
+
+def test_the_baseline_path_searches_alike():
+    """The signatures use budgets too small to grow a tree."""
+    if playout.build_info()["cpu"] == "baseline":
+        pytest.skip("this is the baseline path")
+    code = """
+import playout
+for game, iterations in [("gops", 5000), ("copenhagen", 600), ("longshot", 1000)]:
+    print(playout.replay(game, [f"mcts:iterations={iterations}", "greedy"], seed=1).moves)
+"""
+    here, baseline = (run_python("-c", code, env={"PLAYOUT_CPU": cpu}) for cpu in ("", "baseline"))
+    assert baseline.returncode == 0, baseline.stderr
+    assert here.stdout == baseline.stdout
