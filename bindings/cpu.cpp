@@ -31,7 +31,8 @@ PyModuleDef definition{
 
 }  // namespace
 
-PyMODINIT_FUNC PyInit__cpu() {  // NOLINT(readability-identifier-naming): Python's name
+// NOLINTNEXTLINE(readability-identifier-naming, bugprone-reserved-identifier): Python's name
+PyMODINIT_FUNC PyInit__cpu() {
   PyObject* module = PyModule_Create(&definition);
   PyObject* answer = has_x86_64_v3() ? Py_True : Py_False;
   if (module != nullptr && PyModule_AddObjectRef(module, "has_x86_64_v3", answer) < 0) {

@@ -31,7 +31,7 @@ std::string no_such_field(const View& view, py::handle name) {
 }
 
 // Fields are looked up first: `__getattr__` would run only after a costly AttributeError.
-PyObject* get_attribute(PyObject* self, PyObject* name) noexcept {
+PyObject* get_attribute(PyObject* self, PyObject* name) {
   try {
     // View is final and sealed, so its object is known without pybind11's search for the type.
     const auto& view =

@@ -66,7 +66,7 @@ class EngineOf final : public Engine {
 
   std::shared_ptr<Bot> make_bot(std::string_view name, const Reader& options) const override {
     std::shared_ptr<Bot> bot;
-    ((name == Bots::kName && (bot = std::make_shared<BotOf<G, Bots>>(game_, options))), ...);
+    ((bot = name == Bots::kName ? std::make_shared<BotOf<G, Bots>>(game_, options) : bot), ...);
     return bot;
   }
 
