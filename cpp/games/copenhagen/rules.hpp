@@ -133,6 +133,8 @@ class Game {
   Value::Map write(const State& state) const;
   State read(const Reader& position, Chance& chance) const;
 
+  static constexpr int kSearchIterations = 500;
+
   // heuristic.cpp
   void rate(const State& state, int seat, Actions legal, std::span<float> ratings) const;
   Action guided_action(const State& state, int seat, Rng& rng) const;

@@ -100,6 +100,8 @@ class Game {
   // lanes/lanes.cpp
   bool play_lanes(Names bots, const Deals& deals, std::uint32_t rotation, Columns& columns) const;
 
+  static constexpr int kSearchIterations = 2000;
+
   // advice.cpp
   void rate(const State& state, int seat, Actions legal, std::span<float> ratings) const;
   Action guided_action(const State& state, int seat, Rng& rng) const;
