@@ -55,11 +55,16 @@ constexpr int nth(std::uint64_t set, int rank) {
   return shift + detail::kNthInByte[(set >> shift) & 0xff][rank - skipped];
 }
 
-// The same for sets of up to 16 members, in fewer steps: the members fit in one word's nibbles.
-constexpr int nth_of_16(std::uint16_t set, int rank) {
+// A small set's members in ascending order, four bits each. What lies above them means nothing.
+constexpr std::uint64_t nibbles_of(std::uint16_t set) {
   const std::uint64_t low = detail::kNibblesOfByte[set & 0xff];
   const std::uint64_t high = detail::kNibblesOfByte[set >> 8] | 0x88888888;
-  return static_cast<int>(((low | (high << (4 * count_of(set & 0xffU)))) >> (4 * rank)) & 15);
+  return low | (high << (4 * count_of(set & 0xffU)));
+}
+
+// `nth` for a small set, in fewer steps.
+constexpr int nth_of_16(std::uint16_t set, int rank) {
+  return static_cast<int>((nibbles_of(set) >> (4 * rank)) & 15);
 }
 
 // `for (int member : Members(set))` visits a set from its lowest member up.

@@ -12,33 +12,16 @@ namespace playout::gops {
 // Cards in ascending order, four bits each: taking one by its rank needs no table.
 class CardRow {
  public:
-  explicit CardRow(Cards cards) {
-    const int low = cards & 0xff;
-    const int high = cards >> 8;
-    const std::uint64_t eights = 0x88888 & first_bits(4 * count_of(high));
-    row_ = kRowOfByte[low] | ((kRowOfByte[high] + eights) << (4 * count_of(low)));
-  }
+  explicit CardRow(Cards cards) : row_(nibbles_of(cards)) {}
 
   int take(std::uint32_t rank) {
     const std::uint64_t from_rank = ~std::uint64_t{0} << (4 * rank);
-    const int card = static_cast<int>((row_ >> (4 * rank)) & 0xf);
+    const int card = static_cast<int>((row_ >> (4 * rank)) & 0xf) + 1;
     row_ ^= (row_ ^ (row_ >> 4)) & from_rank;
     return card;
   }
 
  private:
-  static constexpr auto kRowOfByte = [] {
-    std::array<std::uint32_t, 256> rows{};
-    for (int byte = 0; byte < 256; ++byte) {
-      int shift = 0;
-      for (const unsigned index : Members(byte)) {
-        rows[byte] |= (index + 1) << shift;
-        shift += 4;
-      }
-    }
-    return rows;
-  }();
-
   std::uint64_t row_;
 };
 

@@ -4,11 +4,14 @@ from typing import Any
 
 from .. import _spec
 from .._errors import InputError, shown, unknown
-from .._files import PathLike, read_toml
+from .._files import PathLike, check_format, read_toml
+
+FILE_FORMAT = 1
 
 _NUMBER = (int, float), "a number"
 _COUNT = (int, float, str), 'a number such as 10_000 or "10k"'
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
+    "format": ((int,), "a whole number"),
     "game": ((str,), 'a spec such as "gops:ties=discard"'),
     "bots": ((dict, list), "a table of specs by name, or a list of specs"),
     "games": _COUNT,
@@ -44,6 +47,7 @@ def _arguments(stored: dict[str, Any]) -> dict[str, Any]:
         if type(value) not in kinds:
             raise InputError(f"{key} must be {wanted}, not {shown(value)}")
         arguments[key] = _tidy(value) if isinstance(value, str) else value
+    check_format(arguments.pop("format", 1), FILE_FORMAT, "it")
     for key in ("game", "bots"):
         if key not in arguments:
             raise InputError(f"it needs `{key}`: {_KEYS[key][1]}")
