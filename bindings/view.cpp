@@ -135,7 +135,8 @@ void bind_view(py::module_& module) {
       .def("sample", &sample, "rng"_a, "A full state that agrees with the view, with fresh chance.")
       .def("after", &after, "rng"_a, "A structured array: my view after each legal action.")
       .def("evaluate", &evaluate, "playouts"_a = 1000, "rng"_a = py::none(),
-           "The win share of each legal action, from this many random games for each.")
+           "The win share of each legal action, from this many random games for each. "
+           "Without rng, a seed is drawn, and the answer cannot be repeated.")
       .def("tensor", &tensor, "The view as float32 from -1 to 1, laid out as game.tensor_layout.")
       .def("_ask", &ask)
       .def("_array", &as_array)

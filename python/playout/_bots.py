@@ -45,7 +45,7 @@ class Bot:
         if not legal or not set(legal) <= set(view.legal):
             raise InputError(f"legal must be some of {shown(view.legal)}, not {shown(legal)}")
         try:
-            return self._player(view.game).move(view, legal, rng)
+            return self._kept_player(view.game).move(view, legal, rng)
         except MoveError as error:
             raise failure(self.name, error.deed, view) from error.cause
 
@@ -54,6 +54,10 @@ class Bot:
         return isinstance(self._target, str) and ":" not in self._target
 
     def _player(self, game: Game) -> Player:
+        """For a run. A Python bot is made ready afresh, because its code may have changed."""
+        return self._kept_player(game) if self._is_built_in else self._python(game)
+
+    def _kept_player(self, game: Game) -> Player:
         if game not in self._players:
             if len(self._players) >= 64:
                 self._players.clear()

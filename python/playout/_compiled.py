@@ -13,6 +13,7 @@ from numba import types
 
 from . import _core
 from ._errors import BotError
+from ._fingerprint import fingerprint
 from ._forms import Compiled
 from ._game import Game
 from ._numba_rng import rng_at, rng_type
@@ -25,6 +26,7 @@ _FAILED = -1
 class MachineCode:
     bot: _core.NativeBot
     owner: object  # frees the code when it is collected
+    source: str  # a fingerprint of the function and the globals that numba froze into it
 
 
 class _Record:
@@ -60,19 +62,25 @@ class CompiledPlayer(NativePlayer):
 
 def compiled_player(name: str, bot: Compiled, game: Game) -> CompiledPlayer:
     function = getattr(bot.function, "py_func", bot.function)  # it may be under @njit already
-    if game.name not in bot.machine_code:
+    source = fingerprint(function)
+    code = bot.machine_code.get(game.name)
+    if code is None or code.source != source:
         try:
-            bot.machine_code[game.name] = _compile(function, game)
+            code = bot.machine_code[game.name] = _compile(function, game, source)
         except Exception as error:
-            reason = next(
-                (line for line in str(error).splitlines() if line and "pipeline" not in line), ""
-            )
-            raise BotError(f"bot {name!r} cannot be compiled: {reason}", bot=name) from error
-    code = bot.machine_code[game.name]
+            message = f"bot {name!r} cannot be compiled: {_reason(error, game)}"
+            raise BotError(message, bot=name) from error
     return CompiledPlayer(name, code.bot, None, function, code)
 
 
-def _compile(function: Callable[..., Any], game: Game) -> MachineCode:
+def _reason(error: Exception, game: Game) -> str:
+    if isinstance(error, KeyError):  # all that numba says of a record's missing attribute
+        fields = ", ".join(game.view_dtype.names or ())
+        return f"a compiled view has no {error}; it has no methods, and the fields {fields}"
+    return next((line for line in str(error).splitlines() if line and "pipeline" not in line), "")
+
+
+def _compile(function: Callable[..., Any], game: Game, source: str) -> MachineCode:
     view_type = numba.from_dtype(game.view_dtype)
     body = numba.njit((view_type, types.int32[::1], rng_type), boundscheck=True)(function)
     returned = body.nopython_signatures[0].return_type
@@ -98,4 +106,4 @@ def _compile(function: Callable[..., Any], game: Game) -> MachineCode:
         types.CPointer(types.uint64),
     )
     entry = numba.cfunc(signature)(call if is_action else refuse)
-    return MachineCode(_core.compiled_bot(entry.address), entry)
+    return MachineCode(_core.compiled_bot(entry.address), entry, source)

@@ -62,3 +62,8 @@ def unknown(kind: str, name: object, choices: Iterable[str], where: str = "") ->
     hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
     listed = ", ".join(names[:30]) + (f" and {len(names) - 30} more" if len(names) > 30 else "")
     return InputError(f"unknown {kind} {shown(name)}{where}{hint}; choose from {listed or 'none'}")
+
+
+def check_progress(progress: object) -> None:
+    if progress is not None and not callable(progress):
+        raise InputTypeError(f"progress must be a function, such as print, not {shown(progress)}")

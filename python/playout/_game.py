@@ -32,10 +32,12 @@ class Game:
 
     @property
     def name(self) -> str:
+        """As `playout.games()` lists it."""
         return self._info["name"]
 
     @property
     def players(self) -> int:
+        """The number of seats."""
         return self._engine.players
 
     @property
@@ -76,6 +78,7 @@ class Game:
         return self._engine.tensor_layout()
 
     def action_name(self, action: int) -> str:
+        """The name of an action id, such as "bid 5"."""
         return self._action_names[_numbers.whole(action, "an action", 0, len(self.actions) - 1)]
 
     def action(self, name: str) -> int:
@@ -101,7 +104,8 @@ class Game:
         if isinstance(views, _core.View):
             return self.tensor(views._array().reshape(()))
         if isinstance(views, list | tuple) and all(isinstance(one, _core.View) for one in views):
-            return np.array([self.tensor(one) for one in views], np.float32)
+            size = max(part.stop for part in self.tensor_layout.values())
+            return np.array([self.tensor(one) for one in views], np.float32).reshape(-1, size)
         array = np.asarray(views) if isinstance(views, np.ndarray | np.void) else None
         if array is None or array.dtype.names != self.view_dtype.names:
             raise InputTypeError(f"views must be an array of {self.name}'s view_dtype, or Views")

@@ -50,10 +50,12 @@ class Result:
 
     @property
     def games(self) -> int:
+        """How many were played."""
         return self._totals.games
 
     @property
     def rules_version(self) -> int:
+        """Of the game, when it was played."""
         return self.game.rules_version
 
     @property
@@ -63,6 +65,7 @@ class Result:
 
     @property
     def mean_length(self) -> float:
+        """In rounds or turns, as the game's page defines them."""
         return self._totals.lengths / self.games
 
     @property
@@ -72,6 +75,7 @@ class Result:
 
     @property
     def mean_score(self) -> NDArray[np.float64]:
+        """By seat."""
         return np.array([scores.mean for scores in self._totals.scores])
 
     @property
@@ -104,6 +108,14 @@ class Result:
                 for interval in self.mean_score_interval.tolist()
             ],
         }
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Result) and all(
+            np.array_equal(ours, theirs)
+            if isinstance(ours, np.ndarray) or isinstance(theirs, np.ndarray)
+            else ours == theirs
+            for ours, theirs in zip(vars(self).values(), vars(other).values(), strict=True)
+        )
 
     def __repr__(self) -> str:
         shares = ", ".join(

@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _core, _numbers
 from ._bots import Bots, players_by_seat
-from ._errors import InputError
+from ._errors import InputError, check_progress
 from ._game import Game, GameLike, load
 from ._result import Result
 from ._state import State
@@ -54,6 +54,7 @@ def _run(
     progress: Progress | None = None,
 ) -> Result:
     count = _numbers.count(games)
+    check_progress(progress)
     run_seed = _numbers.seed_or_new(seed)
     thread_count = _numbers.threads_or_all(threads)
     arrays = new_arrays(game, count, per_game, final_views)

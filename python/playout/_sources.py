@@ -8,13 +8,23 @@ import types
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._errors import BotError, InputError, unknown
 from ._files import path_of, read_bytes
 
+_PREFIX = "_playout_bot_"
+
+
+class _Loaded(NamedTuple):
+    home: Path
+    module: types.ModuleType
+    file: Path
+    content: bytes | None
+
+
 _lock = threading.RLock()
-_neighbours: dict[str, Path] = {}  # modules that a bot's file imported from its own folder
+_loaded: dict[tuple[Path, str], _Loaded] = {}  # the users' modules that bots have brought in
 
 
 def is_file(source: str) -> bool:
@@ -44,7 +54,7 @@ def _import(name: str) -> types.ModuleType:
         raise InputError(f"{name!r} is neither a module's name nor the path of a .py file")
     try:
         # As under `python -m`, so that the `playout` command finds the same modules.
-        with _on_path(Path.cwd()):
+        with _loading_from(Path.cwd()):
             return importlib.import_module(name)
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}."):
@@ -59,46 +69,70 @@ def _load_file(source: str) -> types.ModuleType:
     code = read_bytes(source)
     path = path_of(source).resolve()
     # Named by place and content: two files called bot.py stay apart, and an edit takes effect.
-    name = "_playout_bot_" + hashlib.sha256(bytes(path) + b"\0" + code).hexdigest()[:16]
-    if name not in sys.modules:
+    name = _PREFIX + hashlib.sha256(bytes(path) + b"\0" + code).hexdigest()[:16]
+    with _loading_from(path.parent):
+        if name in sys.modules:
+            return sys.modules[name]
         module = sys.modules[name] = types.ModuleType(name)
         module.__file__ = str(path)
         try:
-            with _own_neighbours(path.parent), _on_path(path.parent):
-                exec(compile(code, path, "exec", dont_inherit=True), vars(module))
+            exec(compile(code, path, "exec", dont_inherit=True), vars(module))
         except BaseException as error:
-            del sys.modules[name]
+            sys.modules.pop(name, None)
             if isinstance(error, KeyboardInterrupt):
                 raise
             raise _failed(source, error) from error
-    return sys.modules[name]
+        return module
 
 
 @contextmanager
-def _on_path(folder: Path) -> Iterator[None]:
+def _loading_from(folder: Path) -> Iterator[None]:
+    """Lets imports find the modules in `folder`: as they are now, and not another bot's."""
+    _forget_modules(folder)
+    before, wrote_none = set(sys.modules), sys.dont_write_bytecode
+    sys.dont_write_bytecode = True  # cached bytecode misses an edit made within the same second
     sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
     try:
         yield
     finally:
+        sys.dont_write_bytecode = wrote_none
         if str(folder) in sys.path:
             sys.path.remove(str(folder))
+        for name in set(sys.modules) - before:
+            if file := _own_file(name, folder):
+                _loaded[folder, name] = _Loaded(folder, sys.modules[name], file, _content(file))
 
 
-@contextmanager
-def _own_neighbours(folder: Path) -> Iterator[None]:
-    """Keeps one user's `helpers.py` from being handed to another user's bot."""
+def _own_file(name: str, folder: Path) -> Path | None:
+    """The module's source if the folder supplied it, unlike a library in a .venv there."""
+    module = sys.modules[name]
+    file = vars(module).get("__file__") if isinstance(module, types.ModuleType) else None
+    if not isinstance(file, str) or not file.endswith(".py") or name.startswith("playout."):
+        return None
+    top = folder / name.partition(".")[0]
+    is_here = Path(file) == top.with_suffix(".py") or Path(file).is_relative_to(top)
+    return Path(file) if is_here or name.startswith(_PREFIX) else None
 
-    def lies_here(module: str) -> bool:
-        top = module.partition(".")[0]
-        return (folder / f"{top}.py").is_file() or (folder / top).is_dir()
 
-    for name, home in list(_neighbours.items()):
-        if home != folder and lies_here(name):
-            del _neighbours[name]
-            sys.modules.pop(name, None)
-    before = set(sys.modules)
+def _forget_modules(folder: Path) -> None:
+    is_edited = any(
+        one.home == folder and one.content != _content(one.file) for one in _loaded.values()
+    )
+    shared = {Path(entry).resolve() for entry in sys.path}
+    for (_, name), one in list(_loaded.items()):
+        top = folder / name.partition(".")[0]
+        is_shadowed = top.is_dir() or top.with_suffix(".py").is_file()
+        is_foreign = not name.startswith(_PREFIX) and (is_shadowed or one.home not in shared)
+        if is_edited if one.home == folder else is_foreign:
+            if sys.modules.get(name) is one.module:
+                del sys.modules[name]
+            if one.home == folder:
+                del _loaded[one.home, name]
+
+
+def _content(file: Path) -> bytes | None:
     try:
-        yield
-    finally:
-        _neighbours.update({name: folder for name in set(sys.modules) - before if lies_here(name)})
+        return file.read_bytes()
+    except OSError:
+        return None

@@ -6,6 +6,8 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ._errors import InputError, shown
 from ._numbers import parse_count
 
@@ -48,9 +50,13 @@ def parse(spec: str) -> tuple[str, dict[str, Typed]]:
 
 
 def spec_of(target: str, options: Mapping[str, object]) -> str:
-    def text(value: object) -> str:
-        if isinstance(value, str | int | float | os.PathLike | None):
+    def text(value: object, depth: int = 0) -> str:
+        if isinstance(value, str | int | float | os.PathLike | np.generic | None):
             return str(value)
+        if isinstance(value, np.ndarray) and value.size <= 16:
+            return text(value.tolist())
+        if isinstance(value, tuple | list) and len(value) <= 16 and depth < 2:
+            return f"[{' '.join(text(item, depth + 1) for item in value)}]"
         return "custom" if isinstance(value, dict) else type(value).__name__
 
     listed = ",".join(f"{key}={text(value)}" for key, value in options.items())

@@ -34,6 +34,7 @@ class State:
 
     @property
     def game(self) -> Game:
+        """The game that is being played."""
         return self._game
 
     @property
@@ -43,6 +44,7 @@ class State:
 
     @property
     def is_over(self) -> bool:
+        """Whether nobody is left to act."""
         return not self._position.to_act()
 
     @property

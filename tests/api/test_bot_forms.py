@@ -67,6 +67,18 @@ def test_any_form_can_be_asked_for_one_move(form):
     assert rng.random() != own_rng.random()  # the caller's generator moved on
 
 
+def test_a_compiled_bot_follows_the_values_that_it_reads():
+    weights = np.zeros(13)
+
+    def heaviest(view, legal, rng):
+        return legal[weights[np.asarray(legal)].argmax()]
+
+    bot = playout.bot(playout.compiled(heaviest))
+    for _ in range(2):
+        assert games_of("gops", [bot, "random"]) == games_of("gops", [heaviest, "random"])
+        weights += np.arange(13)
+
+
 def test_delegating_to_a_native_bot_plays_its_games():
     native = playout.bot("random")
     assert games_of("gops", lambda *move: native(*move)) == games_of("gops", "random")

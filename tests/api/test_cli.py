@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import playout
-from tests.helpers import assert_one_line_error, run_cli
+from tests.helpers import assert_one_line_error, run_cli, run_python
 
 
 def test_simulate_prints_the_result_as_json():
@@ -34,6 +34,22 @@ def test_simulate_prints_a_table_in_which_names_stay_text(tmp_path):
     finished = run_cli("simulate", "gops", "[bold]up.py:up", "match", "--games", 100, cwd=tmp_path)
     rows = [" ".join(line.split()) for line in finished.stdout.splitlines()]
     assert "0 [bold]up.py:up 100.0 % 96.3 to 100.0 78.000 77.980 to 78.020" in rows
+
+
+@pytest.mark.parametrize("command", ["simulate", "replay"])
+def test_what_a_bot_prints_stays_out_of_the_json(tmp_path, command):
+    (tmp_path / "loud.py").write_text("print('hello'); bot = 'match'")
+    finished = run_cli(command, "gops", "loud.py:bot", "--seed", 1, "--json", cwd=tmp_path)
+    assert json.loads(finished.stdout)["bots"] == ["loud.py:bot"] * 2
+    assert finished.stderr == "hello\n"
+
+
+def test_a_file_that_compares_its_own_bot_is_told_to_guard_the_call(tmp_path):
+    (tmp_path / "own.py").write_text(
+        "import playout\ndef bot(view, legal, rng): return legal[0]\n"
+        "playout.compare('gops', 'own.py:bot', 'random', workers=1)"
+    )
+    assert "if __name__ ==" in run_python("own.py", cwd=tmp_path, timeout=60).stderr
 
 
 def test_a_terminal_gets_a_progress_bar():

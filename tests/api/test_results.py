@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import numpy as np
 import pytest
@@ -10,7 +11,12 @@ from tests.helpers import games_of
 def test_a_drawn_seed_is_reported_and_repeats_the_run():
     first, second = (playout.simulate("gops", games=100) for _ in range(2))
     assert first.seed != second.seed
-    assert playout.simulate("gops", games=100, seed=first.seed).to_dict() == first.to_dict()
+    assert playout.simulate("gops", games=100, seed=first.seed) == first != second
+
+
+def test_results_are_equal_by_value():
+    result = playout.simulate("gops", games=9, seed=1, per_game=True, final_views=True)
+    assert pickle.loads(pickle.dumps(result)) == result != playout.simulate("gops", games=9, seed=1)
 
 
 def test_a_longer_run_begins_with_the_shorter_one():

@@ -150,6 +150,32 @@ def test_two_files_of_one_name_stay_apart_and_edits_take_effect(tmp_path):
     assert games_of("gops", bots) == games_of("gops", highest)
 
 
+@pytest.mark.parametrize("spec", ["edited.py:play", "edited:play"])
+def test_each_run_sees_edits_to_what_a_bot_imports(folder, spec):
+    (folder / "edited.py").write_text(
+        "import place\ndef play(view, legal, rng): return legal[place.PLACE]"
+    )
+    bot = playout.bot(spec)
+    for place, twin in [("+0", lowest), ("-1", highest)]:
+        (folder / "place.py").write_text(f"PLACE = {place}")
+        assert games_of("gops", [bot, "random"]) == games_of("gops", [twin, "random"])
+
+
+def test_a_bot_never_gets_a_module_from_another_bots_folder(tmp_path):
+    for user in "ab":
+        (tmp_path / user).mkdir()
+        (tmp_path / user / "bot.py").write_text("from secret import play")
+    (tmp_path / "a" / "secret.py").write_text("def play(view, legal, rng): return legal[0]")
+    assert playout.simulate("gops", f"{tmp_path}/a/bot.py:play", 1).draw_rate == 1
+    with pytest.raises(playout.BotError, match="No module named 'secret'"):
+        playout.simulate("gops", f"{tmp_path}/b/bot.py:play", 1)
+
+
+def test_a_name_shows_the_values_of_options():
+    bot = playout.bot(lowest, a=np.int64(1), b=(1, 2.5), c=np.array([3]), d=object())
+    assert bot.name == "lowest:a=1,b=[1 2.5],c=[3],d=object"
+
+
 @pytest.mark.parametrize(
     ("spec", "error", "message"),
     [

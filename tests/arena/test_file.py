@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import playout
 from playout.arena._file import _KEYS, read_tournament
 from tests.arena.tools import BOLD, failing, write_bot
-from tests.helpers import assert_one_line_error, run_cli
+from tests.helpers import SAMPLES, assert_one_line_error, run_cli
 
 CUP = """\
 game = "gops:ties=discard"
@@ -142,3 +142,11 @@ def test_the_command_refuses_an_edited_bot_until_it_is_replaced(tmp_path):
     write_bot(tmp_path / "bots", "mine", BOLD.replace("7", "8"))
     assert_one_line_error(run_cli("tournament", path), "Zoë [red]", "--replace")
     assert run_cli("tournament", path, "--replace", "Zoë [red]").returncode == 0
+
+
+def test_a_sample_of_format_1_reads_and_a_later_format_is_refused(tmp_path):
+    sample = SAMPLES / "tournament-file-1.toml"
+    assert playout.tournament(**read_tournament(sample)).bots[0] == "copycat"
+    (tmp_path / "cup.toml").write_text(sample.read_text().replace("format = 1", "format = 2"))
+    with pytest.raises(playout.InputError, match="format 2"):
+        read_tournament(tmp_path / "cup.toml")

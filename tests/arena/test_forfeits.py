@@ -205,3 +205,8 @@ def test_a_hung_worker_ends_with_the_run(tmp_path, stop):
         finally:
             run.kill()
     wait_until(lambda: not is_running(int(note.read_text())), 10)
+
+
+def test_a_bot_that_is_set_aside_is_warned_of():
+    with pytest.warns(UserWarning, match="'lost' was set aside: .*forfeited"):
+        playout.tournament("gops", {"lost": lambda *_: 99, "a": "match", "b": "random"}, workers=0)

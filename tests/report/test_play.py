@@ -4,8 +4,9 @@ from unittest import mock
 import pytest
 
 import playout
-from playout.cli import play, play_routes
-from playout.cli.play_menu import Menu
+from playout.cli import _play as play
+from playout.cli import _play_routes as play_routes
+from playout.cli._play_menu import Menu
 from tests.helpers import assert_one_line_error, run_cli
 from tests.report.tools import command
 

@@ -5,7 +5,7 @@ from unittest import mock
 import pytest
 
 import playout
-from playout.cli import replay
+from playout.cli import _replay as replay
 from tests.helpers import assert_one_line_error
 from tests.report.tools import Page, command
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from .. import _numbers
 from .._bots import BotLike
-from .._errors import BotError, InputError
+from .._errors import BotError, InputError, check_progress
 from .._game import GameLike, load
 from ._comparison import Balance, Comparison
 from ._entrants import Entrant
@@ -45,6 +45,7 @@ def compare(
     end. The other arguments are those of `tournament`.
     """
     game = load(game)
+    check_progress(progress)
     block = block_size(game)
     if games is None:
         most = DEFAULT_MAX_GAMES if max_games is None else max_games

@@ -20,10 +20,10 @@ from .. import _sources
 from .._bots import Bot, BotLike, bot, renamed
 from .._errors import InputError, InputTypeError, shown
 from .._files import path_of
+from .._fingerprint import fingerprint, is_users
 from .._game import Game
 from .._players import Player
-from ._fingerprint import fingerprint, is_users
-from ._snapshot import Snapshot
+from .._snapshot import Snapshot
 
 Field: TypeAlias = Mapping[str, BotLike] | Sequence[BotLike]
 
@@ -136,7 +136,9 @@ def entrants_of(bots: Field, game: Game) -> dict[str, Entrant]:
 
 def _checked(name: object) -> str:
     if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_LENGTH:
-        raise InputError(f"a bot's name is 1 to {MAX_NAME_LENGTH} characters, not {shown(name)}")
+        raise InputError(
+            f"a bot's name is text of 1 to {MAX_NAME_LENGTH} characters, not {shown(name)}"
+        )
     return name.encode(errors="backslashreplace").decode()
 
 
@@ -151,6 +153,7 @@ def _expanded(target: BotLike) -> Iterator[tuple[str | None, BotLike]]:
     parts = path_of(pattern.strip()).parts
     escaped = Path(*(glob.escape(part).replace("[*]", "*") for part in parts))
     paths = sorted(filter(Path.is_file, map(Path, glob.glob(str(escaped)))))  # noqa: PTH207
+    paths = [path for path in paths if path.name != "__init__.py" or parts[-1] == path.name]
     if not paths:
         raise InputError(f"no file matches {pattern}")
     for path in paths:

@@ -23,6 +23,7 @@ from multiprocessing import Pipe
 from pathlib import Path
 from typing import ClassVar
 
+from .._errors import InputError
 from ._jobs import PACKAGE, Job, Outcome
 from ._watch import Beacon, Lessons, Mark, Phase
 
@@ -52,7 +53,14 @@ class Death:
 
 
 class Worker:
+    is_this_process: ClassVar[bool] = False
+
     def __init__(self) -> None:
+        if Worker.is_this_process:  # or a file that compares its own bot would never stop
+            raise InputError(
+                "a bot's file starts a run while it is being played; put that call under "
+                '`if __name__ == "__main__":`, or give it workers=0'
+            )
         self._scratch = Path(tempfile.gettempdir(), f"playout-{secrets.token_hex(8)}")
         self._stack = tempfile.TemporaryFile()  # noqa: SIM115 - until `close`
         self._is_killed = False

@@ -105,7 +105,7 @@ class Tournament:
 
     def report(self, path: PathLike) -> None:
         """Writes the results as one self-contained HTML page."""
-        from ..report import write_report
+        from ..report._report import write_report
 
         write_report(self, path)
 
@@ -155,7 +155,7 @@ def load_tournament(folder: PathLike) -> Tournament:
     path = home / RESULTS_FILE
     if not path.is_file():
         found = "holds no finished tournament" if home.is_dir() else "is not a folder"
-        raise InputError(f"{folder} {found}; give the `out` of one, and run that again if it broke")
+        raise InputError(f"{folder} {found}; give the `out` folder of a tournament that has ended")
     damaged = InputError(f"{path} is damaged or was edited; run the tournament again to rewrite it")
     try:
         stored = dict(json.loads(path.read_bytes()))

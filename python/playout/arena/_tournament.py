@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import warnings
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Executor
 
 from .. import _numbers
-from .._errors import InputError, InputTypeError, shown, unknown
+from .._errors import InputError, InputTypeError, check_progress, shown, unknown
 from .._files import PathLike, path_of
 from .._game import GameLike, load
 from ._comparison import Balance, game_fields
@@ -53,6 +54,7 @@ def tournament(
     `max_forfeit_rate` of its games is set aside. `progress` gets the games done, and their total.
     """
     game = load(game)
+    check_progress(progress)
     blocks = blocks_for(_numbers.count(games), game)
     games = blocks * block_size(game)
     entrants = entrants_of(bots, game)
@@ -82,7 +84,9 @@ def tournament(
             results = dataclasses.replace(results, games_file=journal.folder / GAMES_FILE)
         if journal:
             save_tournament(results, journal.folder)
-        return results
+    for name, why in results.set_aside.items():
+        warnings.warn(f"bot {name!r} was set aside: {why.splitlines()[0]}", stacklevel=2)
+    return results
 
 
 def _names(replace: object, entrants: Collection[str]) -> list[str]:

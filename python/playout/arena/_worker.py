@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from ._jobs import Host
+from ._process import Worker
 from ._watch import Beacon, Phase
 
 
@@ -20,6 +21,7 @@ def main() -> None:
     channel, lifeline, marks, stack = map(int, sys.argv[1:5])
     scratch = Path(sys.argv[5])
     del sys.argv[1:]
+    Worker.is_this_process = True
     for descriptor in (channel, lifeline, marks, stack):
         os.set_inheritable(descriptor, False)
     _end_with_supervisor(lifeline)

@@ -10,14 +10,14 @@ from typing import Annotated, NoReturn
 import typer
 
 from .. import BotError, InputError, build_info
-from .compare import compare
-from .games import games
-from .play import play
-from .replay import replay
-from .report import report
-from .simulate import simulate
-from .solve import solve
-from .tournament import tournament
+from ._compare import compare
+from ._games import games
+from ._play import play
+from ._replay import replay
+from ._report import report
+from ._simulate import simulate
+from ._solve import solve
+from ._tournament import tournament
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(games)

@@ -1,8 +1,9 @@
 """Arguments and output that the commands have in common."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from typing import Annotated
 
 import typer
@@ -52,6 +53,11 @@ def print_json(data: object) -> None:
     print(json.dumps(data, allow_nan=False))
 
 
+def bots_to_stderr() -> AbstractContextManager[object]:
+    """Keeps what bots print out of the results."""
+    return redirect_stdout(sys.stderr)
+
+
 @contextmanager
 def progress_bar(label: str, total: int | None) -> Iterator[Callable[..., None]]:
     """Gives `report(done, total=None)`. The bar is drawn on stderr, and only on a terminal."""
@@ -62,12 +68,9 @@ def progress_bar(label: str, total: int | None) -> Iterator[Callable[..., None]]
         progress.TaskProgressColumn(),
         progress.TimeRemainingColumn(),
     )
-    with progress.Progress(
-        *columns,
-        console=screen,
-        transient=True,
-        disable=not screen.is_terminal,
-        redirect_stdout=False,
-    ) as bar:
+    bar = progress.Progress(
+        *columns, console=screen, transient=True, disable=not screen.is_terminal
+    )
+    with bots_to_stderr(), bar:
         task = bar.add_task(label, total=total)
         yield lambda done, total=None: bar.update(task, completed=done, total=total)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from .. import _core, _numbers
 from .._core import View
-from .._errors import InputError, InputTypeError, shown
+from .._errors import InputError, InputTypeError, check_progress, shown
 from .._files import PathLike, path_of, replacing
 from .._game import Game, GameLike, load
 from ._room import check_disk, check_room
@@ -105,8 +105,7 @@ def solve(
     if isinstance(game, View):
         view = game if view is None else view
         game = game.game
-    if progress is not None and not callable(progress):
-        raise InputTypeError(f"progress must be a function of (done, total), not {shown(progress)}")
+    check_progress(progress)
     thread_count = _numbers.threads_or_all(threads)
     path = None if out is None else path_of(out)
     plan = _core.gops_plan(load(game), objective, None if view is None else _checked(view))

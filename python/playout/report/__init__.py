@@ -1,5 +1,1 @@
 """Self-contained HTML pages. `Tournament.report` and `Record.save_html` write them."""
-
-from ._report import write_report
-
-__all__ = ["write_report"]

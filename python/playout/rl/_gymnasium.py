@@ -37,6 +37,9 @@ class GymEnv(gymnasium.Env[Tensor, Any], EzPickle):
         self.observation_space = terms.observation_space()
         self.action_space = terms.action_space()
 
+    def __repr__(self) -> str:
+        return f"<playout.rl.GymEnv of {self.game}>"
+
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Tensor, Info]:
         if seed is not None or self._np_random is None:
             seed = _numbers.seed_or_new(seed)

@@ -49,6 +49,9 @@ class _Agents:
         }
         self.state_space = spaces.Box(-1, 1, (game.players * tensor_size(game),), np.float32)
 
+    def __repr__(self) -> str:
+        return f"<playout.rl.{type(self).__name__} of {self.game}>"
+
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import warnings
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -67,7 +68,9 @@ def tournament(
         progress_bar("playing", None) as report,
         placement(scheduler, arguments.pop("workers", None)) as where,
         contextlib.chdir(home),
+        warnings.catch_warnings(),
     ):
+        warnings.filterwarnings("ignore", "(?s)bot .* was set aside")  # the output says so
         results = arena.tournament(**arguments, **where, progress=report)
     if json:
         print_json(results.to_dict())

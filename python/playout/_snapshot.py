@@ -14,10 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .. import _sources
-from .._files import path_of, read_bytes
+from . import _sources
+from ._files import path_of, read_bytes
 
-_PACKAGE = Path(__file__).resolve().parents[1]
+_PACKAGE = Path(__file__).resolve().parent
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core import Rng, View
-from .play_menu import Choice, Route, Routes
+from ._play_menu import Choice, Route, Routes
 
 _WHAT = "What will you do?"
 _LONG_LIST = 20

@@ -17,6 +17,8 @@ from .._errors import InputError
 from .._players import Player
 from .._record import play_one
 from .._state import State
+from ._play_menu import Menu, QuitError
+from ._play_routes import routes_for
 from ._records import (
     HtmlOption,
     SaveOption,
@@ -28,8 +30,6 @@ from ._records import (
     write_outputs,
 )
 from ._shared import BOT_HELP, GameArgument, SeedOption
-from .play_menu import Menu, QuitError
-from .play_routes import routes_for
 
 # In these games, everyone sees each move once all who act together have made theirs.
 _OPEN_MOVES = ("copenhagen", "gops", "longshot")

@@ -23,7 +23,7 @@ from ._records import (
     tinted,
     write_outputs,
 )
-from ._shared import BOT_HELP, JsonOption, SeedOption, console, print_json
+from ._shared import BOT_HELP, JsonOption, SeedOption, bots_to_stderr, console, print_json
 
 # Each key as a Unix terminal sends it in either mode, and as Windows does.
 _JUMPS = {
@@ -68,13 +68,14 @@ def replay(
     elif seed is None and (index, rotation) != (None, None):
         raise InputError("--index and --rotation name a game of a run, so they need its --seed")
     else:
-        record = _record.replay(
-            source,
-            bots or "random",
-            seed=_numbers.seed_or_new(seed),
-            index=index or 0,
-            rotation=rotation or 0,
-        )
+        with bots_to_stderr():
+            record = _record.replay(
+                source,
+                bots or "random",
+                seed=_numbers.seed_or_new(seed),
+                index=index or 0,
+                rotation=rotation or 0,
+            )
     write_outputs(record, save, html)
     if json:
         print_json(record.to_dict())
