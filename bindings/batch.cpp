@@ -16,6 +16,25 @@ std::span<const std::int32_t> each(const Rows& rows) {
   return {rows.data(), static_cast<std::size_t>(rows.size())};
 }
 
+// A Python object that is used again unless a bot has kept it. Making one costs more than a move.
+template <class Held>
+class Recycled {
+ public:
+  PyObject* holding(Held value) {
+    if (object_ && object_.ref_count() == 1) {
+      *held_ = std::move(value);
+    } else {
+      object_ = py::cast(std::move(value));
+      held_ = &object_.cast<Held&>();
+    }
+    return object_.ptr();
+  }
+
+ private:
+  py::object object_;
+  Held* held_ = nullptr;
+};
+
 class PyBatch {
  public:
   PyBatch(py::object game, const Table& table, std::uint64_t seed, int rows)
@@ -100,14 +119,19 @@ class PyBatch {
   // `failed(row, answer, error)` is called where the bot raised or gave no legal action.
   void ask_each(const Rows& rows, const py::object& bot, const py::object& bot_for,
                 const py::object& failed) {
+    Recycled<View> seen;
+    Recycled<Rng> generator;
     for (const int row : each(rows)) {
       View shown = view(row);
       const py::object legal = py::cast(shown.observation.legal());
-      const py::object seen = py::cast(std::move(shown));
       py::object answer;
       try {
         const py::object mover = bot_for.is_none() ? bot : bot_for(row, batch().seat(row));
-        answer = mover(seen, legal, rng(row));
+        const std::array arguments{seen.holding(std::move(shown)), legal.ptr(),
+                                   generator.holding(rng(row))};
+        answer = py::reinterpret_steal<py::object>(
+            PyObject_Vectorcall(mover.ptr(), arguments.data(), arguments.size(), nullptr));
+        if (!answer) throw py::error_already_set();
       } catch (const py::error_already_set& error) {
         if (error.matches(PyExc_KeyboardInterrupt)) throw;
         if (error.trace()) PyException_SetTraceback(error.value().ptr(), error.trace().ptr());

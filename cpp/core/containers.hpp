@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace playout {
 
@@ -24,14 +25,16 @@ constexpr int lowest(std::uint64_t set) { return std::countr_zero(set); }
 constexpr int highest(std::uint64_t set) { return 63 - std::countl_zero(set); }
 
 namespace detail {
-inline constexpr auto kNthInByte = [] {
-  std::array<std::array<std::uint8_t, 8>, 256> table{};
+template <class Number>
+inline constexpr auto kMembersAs = [] {
+  std::array<std::array<Number, 8>, 256> table{};
   for (unsigned byte = 0; byte < 256; ++byte) {
     int rank = 0;
     for (unsigned rest = byte; rest != 0; rest &= rest - 1) table[byte][rank++] = lowest(rest);
   }
   return table;
 }();
+inline constexpr const auto& kNthInByte = kMembersAs<std::uint8_t>;
 
 inline constexpr auto kNibblesOfByte = [] {
   std::array<std::uint32_t, 256> table{};
@@ -87,11 +90,16 @@ class SmallList {
  public:
   void push_back(const Item& item) { items_[size_++] = item; }
   // Appends the members of a set of 8, plus `base`, without a loop. It needs room for all 8.
-  void push_members(std::uint8_t set, Item base) {
-    const std::array<std::uint8_t, 8> members = detail::kNthInByte[set];
-    Item* const next = end();
-    size_ += count_of(set);
-    for (int rank = 0; rank < 8; ++rank) next[rank] = base + members[rank];
+  void push_members(std::uint8_t set, Item base)
+    requires std::same_as<Item, std::int32_t>
+  {
+    using Eight [[gnu::vector_size(32)]] = std::int32_t;
+    Eight members;
+    std::memcpy(&members, &detail::kMembersAs<Item>[set], sizeof members);
+    members += base;
+    const int size = size_;
+    std::memcpy(&items_[size], &members, sizeof members);
+    size_ = size + count_of(set);
   }
   void pop_back() { --size_; }
   void clear() { size_ = 0; }

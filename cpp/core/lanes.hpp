@@ -62,12 +62,18 @@ inline Words high_words(Pairs even, Pairs odd) {
 class Keys {
  public:
   Keys(std::uint64_t seed, std::uint64_t first_deal) {
-#pragma GCC unroll 32
-    for (int lane = 0; lane < kCount; ++lane) {
-      const std::uint64_t key = deal_key(seed, first_deal + lane);
-      const int word = std::array{0, 2, 1, 3, 4, 6, 5, 7}[lane / 4];  // undoes high_words' order
-      low_[lane % 4][word] = static_cast<std::uint32_t>(key);
-      high_[lane % 4][word] = static_cast<std::uint32_t>(key >> 32);
+    // Byte b of word w is lane 4w + b. `high_words` reorders the words here and again in `below`,
+    // which puts them back.
+    Pairs counters{};
+    for (int pair = 0; pair < kCount / 8; ++pair) {
+      counters[pair] = deal_counter(seed, first_deal + (8 * (pair % 2)) + (16 * (pair / 2)));
+    }
+#pragma GCC unroll 4
+    for (int byte = 0; byte < 4; ++byte) {
+      const Pairs first = mix<Pairs>(counters + (byte * kDrawStep));
+      const Pairs second = mix<Pairs>(counters + ((byte + 4) * kDrawStep));
+      low_[byte] = high_words(first << 32, second << 32);
+      high_[byte] = high_words(first, second);
     }
   }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 namespace playout {
 
@@ -10,7 +11,8 @@ inline constexpr std::uint64_t kDrawStep = 0x9e3779b97f4a7c15;
 inline constexpr std::uint64_t kDecisionStep = 0xd1b54a32d192ed03;
 
 // The SplitMix64 finaliser: a bijection, so different deals never share a key.
-constexpr std::uint64_t mix(std::uint64_t bits) {
+template <class Bits = std::uint64_t>
+constexpr Bits mix(std::type_identity_t<Bits> bits) {
   bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
   return bits ^ (bits >> 31);
@@ -25,8 +27,13 @@ constexpr Word scramble(Word low, Word high) {
   return (bits ^ (bits >> 15)) * 0x735a2d97U;
 }
 
+// What is mixed into a deal's key. The next deal's is kDrawStep more.
+constexpr std::uint64_t deal_counter(std::uint64_t seed, std::uint64_t deal) {
+  return mix(seed + kDrawStep) + (deal * kDrawStep);
+}
+
 constexpr std::uint64_t deal_key(std::uint64_t seed, std::uint64_t deal) {
-  return mix(mix(seed + kDrawStep) + (deal * kDrawStep));
+  return mix(deal_counter(seed, deal));
 }
 
 // Where the streams of one deal begin. Hashing keeps them far apart.

@@ -115,7 +115,8 @@ class EngineOf final : public Engine {
     add_playouts(game_, *static_cast<const View*>(view), actions, playouts, rng, shares);
   }
 
-  int advance(void* erased, Streams& streams, const Lineup& lineup) const override {
+  [[gnu::flatten]] int advance(void* erased, Streams& streams,
+                               const Lineup& lineup) const override {
     State& state = typed(erased);
     unsigned thoughts = 0;
     while (const Seats seats = game_.to_act(state)) {

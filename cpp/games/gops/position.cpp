@@ -13,7 +13,7 @@ int worth(Cards cards) {
 }
 
 // Reads the cards played in earlier rounds, where 0 is one that is not remembered.
-Cards read_past(const Reader& list, int cards, ByCard<std::uint8_t>& past) {
+Cards read_past(const Reader& list, int cards, ByCard<std::int32_t>& past) {
   Cards played = 0;
   int round = 0;
   for (const Reader& item : list.items(0, cards)) {

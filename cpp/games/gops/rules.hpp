@@ -58,7 +58,7 @@ class Game {
     state.bids[seat] = card_of(bid);
     state.to_bid &= ~bit(seat);
     if (state.to_bid != 0) return;
-    show_bids(state);
+    players() == 2 ? show_bids<2>(state) : show_bids<3>(state);
     if (rounds_left(state) > 0) {
       turn_prize(state, chance);
     } else {
@@ -74,9 +74,29 @@ class Game {
     return outcome;
   }
 
+  // Only the other seats' pending bids are hidden.
+  void observe(const State& state, int seat, View& view) const {
+    view.prize = state.prize;
+    view.pot = state.pot;
+    view.round = state.round;
+    view.deal = state.deal;
+    view.bid = state.bids[seat];
+    view.past_prizes = state.past_prizes;
+    write_flags(state.prizes_left, view.prizes_left);
+    const int seats = players();
+#pragma GCC unroll 3
+    for (int place = 0; place < seats; ++place) {
+      const int owner = seat_after(seat, place, seats);
+      view.scores[place] = state.scores[owner];
+      view.deal_scores[place] = state.deal_scores[owner];
+      view.deals_won[place] = state.deals_won[owner];
+      view.past_bids[place] = state.past_bids[owner];
+      write_flags(state.hands[owner], view.hands[place]);
+    }
+  }
+
   // view.cpp
   static Fields view_fields();
-  void observe(const State& state, int seat, View& view) const;
   State sample(const View& view, Rng& rng) const;
 
   // text.cpp
@@ -150,17 +170,26 @@ class Game {
     turn_prize(state, chance);
   }
 
+  // It reads all that it needs first, because each store of a byte makes the compiler read anew.
+  template <int Players>
   void show_bids(State& state) const {
-    const int winner = round_winner(state.bids);
-    for (int seat = 0; seat < players(); ++seat) {
-      const int won = state.pot * (seat == winner);
+    const ByPlayer<std::uint8_t> bids{state.bids[0], state.bids[1],
+                                      Players == 3 ? state.bids[2] : std::uint8_t{}};
+    const int winner = round_winner(bids);
+    const int pot = state.pot;
+    const int round = state.round;
+    const bool points_count = settings_.series == Series::kPoints;
+    const bool pot_stays = winner == kNobody && settings_.ties == Ties::kCarry;
+    for (int seat = 0; seat < Players; ++seat) {
+      const int won = pot * (seat == winner);
       state.deal_scores[seat] += won;
-      if (settings_.series == Series::kPoints) state.scores[seat] += won;
-      state.hands[seat] &= ~bit(bid_of(state.bids[seat]));
-      state.past_bids[seat][state.round] = state.bids[seat];
+      if (points_count) state.scores[seat] += won;
+      state.hands[seat] ^= bit(bid_of(bids[seat]));
+      state.past_bids[seat][round] = bids[seat];
     }
-    if (winner != kNobody || settings_.ties == Ties::kDiscard) state.pot = 0;
-    state.past_prizes[state.round++] = state.prize;
+    state.pot = pot * pot_stays;
+    state.past_prizes[round] = state.prize;
+    state.round = round + 1;
     state.bids = {};
   }
 

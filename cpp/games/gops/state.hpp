@@ -3,6 +3,9 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
+
+#include "core/containers.hpp"
 
 namespace playout::gops {
 
@@ -46,8 +49,8 @@ struct State {
   std::uint8_t pot = 0;
   std::uint8_t round = 0;
   std::uint8_t deal = 0;
-  ByCard<std::uint8_t> past_prizes{};
-  ByPlayer<ByCard<std::uint8_t>> past_bids{};
+  ByCard<std::int32_t> past_prizes{};  // as wide as in a view, which copies them at each move
+  ByPlayer<ByCard<std::int32_t>> past_bids{};
 };
 
 struct View {
@@ -66,6 +69,19 @@ struct View {
   ByPlayer<ByCard<std::uint8_t>> hands;
   ByCard<std::uint8_t> prizes_left;
 };
+
+inline constexpr auto kFlagsOfByte = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> table{};
+  for (int byte = 0; byte < 256; ++byte) {
+    for (const int index : Members(byte)) table[byte][index] = 1;
+  }
+  return table;
+}();
+
+inline void write_flags(Cards cards, ByCard<std::uint8_t>& flags) {
+  std::memcpy(flags.data(), kFlagsOfByte[cards & 0xff].data(), 8);
+  std::memcpy(flags.data() + 8, kFlagsOfByte[cards >> 8].data(), kMaxCards - 8);
+}
 
 struct ActionInfo {
   std::int32_t card;

@@ -1,35 +1,13 @@
-// From a state to a seat's view, and back. Only the other seats' pending bids are hidden.
-#include <cstring>
-
+// The fields of a view, and the way back from a view to a state.
 #include "games/gops/rules.hpp"
 
 namespace playout::gops {
 namespace {
 
-constexpr auto kFlagsOfByte = [] {
-  std::array<std::array<std::uint8_t, 8>, 256> table{};
-  for (int byte = 0; byte < 256; ++byte) {
-    for (const int index : Members(byte)) table[byte][index] = 1;
-  }
-  return table;
-}();
-
-void write_flags(Cards cards, ByCard<std::uint8_t>& flags) {
-  std::memcpy(flags.data(), kFlagsOfByte[cards & 0xff].data(), 8);
-  std::memcpy(flags.data() + 8, kFlagsOfByte[cards >> 8].data(), kMaxCards - 8);
-}
-
 Cards cards_of(const ByCard<std::uint8_t>& flags) {
   Cards cards = 0;
   for (int index = 0; index < kMaxCards; ++index) cards |= flags[index] << index;
   return cards;
-}
-
-// Unrolled, because GCC's vector loop for 13 items goes through the stack, and stalls.
-template <class From, class To>
-void convert(const ByCard<From>& __restrict from, ByCard<To>& __restrict to) {
-#pragma GCC unroll 13
-  for (int round = 0; round < kMaxCards; ++round) to[round] = from[round];
 }
 
 }  // namespace
@@ -53,24 +31,6 @@ Fields Game::view_fields() {
   };
 }
 
-void Game::observe(const State& state, int seat, View& view) const {
-  view.prize = state.prize;
-  view.pot = state.pot;
-  view.round = state.round;
-  view.deal = state.deal;
-  view.bid = state.bids[seat];
-  convert(state.past_prizes, view.past_prizes);
-  write_flags(state.prizes_left, view.prizes_left);
-  for (int place = 0; place < players(); ++place) {
-    const int owner = seat_after(seat, place, players());
-    view.scores[place] = state.scores[owner];
-    view.deal_scores[place] = state.deal_scores[owner];
-    view.deals_won[place] = state.deals_won[owner];
-    convert(state.past_bids[owner], view.past_bids[place]);
-    write_flags(state.hands[owner], view.hands[place]);
-  }
-}
-
 State Game::sample(const View& view, Rng& /*rng*/) const {
   State state;
   state.prize = view.prize;
@@ -80,14 +40,14 @@ State Game::sample(const View& view, Rng& /*rng*/) const {
   state.bids[view.seat] = view.bid;
   if (rounds_left(state) > 0) state.to_bid = first_bits(players());
   if (view.bid != 0) state.to_bid &= ~bit(view.seat);
-  convert(view.past_prizes, state.past_prizes);
+  state.past_prizes = view.past_prizes;
   state.prizes_left = cards_of(view.prizes_left);
   for (int place = 0; place < players(); ++place) {
     const int owner = seat_after(view.seat, place, players());
     state.scores[owner] = view.scores[place];
     state.deal_scores[owner] = view.deal_scores[place];
     state.deals_won[owner] = view.deals_won[place];
-    convert(view.past_bids[place], state.past_bids[owner]);
+    state.past_bids[owner] = view.past_bids[place];
     state.hands[owner] = cards_of(view.hands[place]);
   }
   return state;
