@@ -85,7 +85,7 @@ class PyBatch {
     py::array views = loaded_->new_views(rows.size());
     Array<bool> masks({rows.size(), width});
     auto* view = static_cast<std::byte*>(views.mutable_data());
-    bool* mask = masks.mutable_data();
+    auto* mask = reinterpret_cast<std::uint8_t*>(masks.mutable_data());
     std::memset(mask, 0, masks.nbytes());
     BatchRng rngs;
     rngs.rows.reserve(rows.size());
@@ -93,9 +93,7 @@ class PyBatch {
     const Batch& games = batch();
     for (const int row : each(rows)) {
       engine.observe(games.state(row), games.seat(row), view);
-      ActionList legal;
-      engine.legal(games.state(row), games.seat(row), legal);
-      for (const Action action : legal) mask[action] = true;
+      engine.mark_legal(games.state(row), games.seat(row), mask);
       rngs.rows.push_back(games.rng(row));
       rngs.deals.push_back(static_cast<std::int64_t>(games.deal(row)));
       view += view_size;

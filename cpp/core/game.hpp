@@ -133,7 +133,13 @@ constexpr int seat_after(int seat, int steps, int players) {
 // Zeroes the padding too, so that equal views are equal bytes.
 template <Game G>
 void write_view(const G& game, const typename G::State& state, int seat, typename G::View& view) {
-  std::memset(static_cast<void*>(&view), 0, sizeof view);
+  // A small view is cleared in pieces, which become a few stores in place of a call.
+  constexpr std::size_t kPiece = sizeof view <= 512 ? 16 : sizeof view;
+  auto* const bytes = reinterpret_cast<std::byte*>(&view);
+#pragma GCC unroll 32
+  for (std::size_t done = 0; done < sizeof view; done += kPiece) {
+    std::memset(bytes + done, 0, std::min(kPiece, sizeof view - done));
+  }
   view.seat = seat;
   view.players = game.players();
   game.observe(state, seat, view);

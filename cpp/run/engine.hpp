@@ -91,6 +91,8 @@ class Engine {
   virtual void start(void* state, Tape& tape) const = 0;
   virtual Seats to_act(const void* state) const = 0;
   virtual void legal(const void* state, int seat, ActionList& actions) const = 0;
+  // Sets the legal actions' places in a mask that is zeroed.
+  virtual void mark_legal(const void* state, int seat, std::uint8_t* mask) const = 0;
   virtual void apply(void* state, int seat, Action action, Chance& chance) const = 0;
   virtual bool try_apply(void* state, int seat, Action action, Chance& chance) const = 0;
   virtual void apply(void* state, int seat, Action action, Tape& tape) const = 0;

@@ -80,6 +80,16 @@ class EngineOf final : public Engine {
     game_.legal(typed(state), seat, actions);
   }
 
+  void mark_legal(const void* state, int seat, std::uint8_t* mask) const override {
+    ActionList actions;
+    game_.legal(typed(state), seat, actions);
+    // Four loads, then four stores: a load may have to wait for the address of an earlier store.
+    for (int first = 0, last = actions.size() - 1; first <= last; first += 4) {
+      const auto at = [&](int step) { return actions[std::min(first + step, last)]; };
+      for (const Action action : {at(0), at(1), at(2), at(3)}) mask[action] = 1;
+    }
+  }
+
   void apply(void* state, int seat, Action action, Chance& chance) const override {
     game_.apply(typed(state), seat, action, chance);
   }

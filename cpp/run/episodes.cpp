@@ -87,10 +87,8 @@ void Episodes::report(Rows rows, const Report& report) const {
     report.over[place] = is_over;
     report.forfeited[place] = has_forfeited;
     if (is_over) continue;
-    ActionList legal;
-    engine.legal(game, learner, legal);
-    std::int8_t* mask = report.masks + (place * width);
-    for (const Action action : legal) mask[action] = 1;
+    engine.mark_legal(game, learner,
+                      reinterpret_cast<std::uint8_t*>(report.masks) + (place * width));
   }
 }
 
