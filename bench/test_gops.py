@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -19,6 +20,36 @@ def test_random(ratio, ties):
 def test_match_against_random(ratio):
     work = simulation("gops", ["match", "random"], 20_000_000)
     ratio(f"GOPS match against random, {PATH} path", work, target=150)
+
+
+@pytest.mark.parametrize(
+    ("game", "bots", "games", "target"),
+    [
+        ("gops", ["random"], 5_000_000, 150),
+        ("gops", ["match", "random"], 5_000_000, 150),
+        ("copenhagen:rules=end_card", ["random"], 50_000, None),
+        ("longshot", ["random"], 100_000, None),
+    ],
+)
+def test_baseline_path(ratio, game, bots, games, target):
+    # A process imports one path only, so a child plays each time that it is sent a line.
+    code = (
+        "import playout, sys\n"
+        f"for _ in sys.stdin: print(playout.simulate({game!r}, {bots}, {games}, threads=1).games)"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-uc", code],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | {"PLAYOUT_CPU": "baseline"},
+        bufsize=0,
+    ) as child:
+
+        def work():
+            child.stdin.write(b"\n")
+            return int(child.stdout.readline())
+
+        ratio(f"{game} {' against '.join(bots)}, baseline path", work, target=target)
 
 
 def test_scalar_rules(ratio):

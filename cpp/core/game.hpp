@@ -74,6 +74,7 @@ concept Game =
 
       // The rules. `legal` appends ascending ids; it and `apply` are called only for a seat that
       // is to act, and `apply` only with a legal action. Nobody is to act once the game is over.
+      // Of seats that act at once, those that have not moved are all that is to act.
       { game.start(chance) } -> std::same_as<typename G::State>;
       { game.start(tape) } -> std::same_as<typename G::State>;
       { game.to_act(state) } -> std::same_as<Seats>;

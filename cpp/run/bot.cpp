@@ -11,20 +11,18 @@ namespace {
 
 class CompiledBot final : public Bot {
  public:
-  explicit CompiledBot(BotFunction function) : Bot(""), function_(function) {}
+  explicit CompiledBot(BotFunction function) : Bot("", function) {}
 
   Action choose(const void* view, Actions legal, Rng& rng) const override {
-    return function_(const_cast<void*>(view), const_cast<Action*>(legal.data()),
-                     static_cast<std::int32_t>(legal.size()), &rng);
+    return function()(const_cast<void*>(view), const_cast<Action*>(legal.data()),
+                      static_cast<std::int32_t>(legal.size()), &rng);
   }
-
- private:
-  BotFunction function_;
 };
 
 }  // namespace
 
-Bot::Bot(std::string_view name) : name_(name), is_random_(name == RandomBot::kName) {}
+Bot::Bot(std::string_view name, BotFunction function)
+    : name_(name), function_(function), is_random_(name == RandomBot::kName) {}
 
 std::shared_ptr<Bot> compiled_bot(BotFunction function) {
   return std::make_shared<CompiledBot>(function);

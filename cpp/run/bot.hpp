@@ -13,9 +13,12 @@ namespace playout {
 
 inline constexpr Action kNoAction = -1;
 
+// Machine code of the user's own. It may write to its arguments, and may return anything.
+using BotFunction = Action (*)(void* view, Action* legal, std::int32_t count, Rng* rng);
+
 class Bot {
  public:
-  explicit Bot(std::string_view name);
+  explicit Bot(std::string_view name, BotFunction function = nullptr);
   virtual ~Bot() = default;
   Bot(const Bot&) = delete;
   Bot& operator=(const Bot&) = delete;
@@ -23,16 +26,16 @@ class Bot {
   // A bot that is not built in may spoil the view and the list, and its answer must be checked.
   virtual Action choose(const void* view, Actions legal, Rng& rng) const = 0;
 
-  std::string_view name() const { return name_; }  // empty unless it is built in
+  std::string_view name() const { return name_; }     // empty unless it is built in
+  BotFunction function() const { return function_; }  // null if it is built in
   bool is_random() const { return is_random_; }
 
  private:
   std::string_view name_;
+  BotFunction function_;
   bool is_random_;
 };
 
-// Machine code of the user's own. It may write to its arguments, and may return anything.
-using BotFunction = Action (*)(void* view, Action* legal, std::int32_t count, Rng* rng);
 std::shared_ptr<Bot> compiled_bot(BotFunction function);
 
 struct Seating {

@@ -130,16 +130,21 @@ class EngineOf final : public Engine {
     State& state = typed(erased);
     unsigned thoughts = 0;
     while (const Seats seats = game_.to_act(state)) {
-      const int seat = lowest(seats);
-      const Bot* bot = lineup.bots[seat];
-      if (bot == nullptr) return seat;
-      Rng rng = streams.rng(seat);
-      const Action action =
-          bot->is_random() ? random_action(game_, state, seat, rng) : ask(*bot, state, seat, rng);
-      if (action == kNoAction) return seat;
-      streams.decided(seat);
-      game_.apply(state, seat, action, streams.chance);
-      if (!bot->is_random() && ++thoughts % 16 == 0) checkpoint();
+      for (const int seat : Members(seats)) {
+        const Bot* bot = lineup.bots[seat];
+        if (bot == nullptr) return seat;
+        Action action = kNoAction;
+        if (bot->is_random()) {
+          Rng rng = streams.rng(seat);
+          action = random_action(game_, state, seat, rng);
+        } else {
+          action = ask(*bot, state, seat, streams.rng(seat));
+          if (action == kNoAction) return seat;
+          if (++thoughts % 16 == 0) checkpoint();
+        }
+        streams.decided(seat);
+        game_.apply(state, seat, action, streams.chance);
+      }
     }
     return kGameOver;
   }
@@ -170,23 +175,25 @@ class EngineOf final : public Engine {
   static State& typed(void* state) { return *static_cast<State*>(state); }
   static const State& typed(const void* state) { return *static_cast<const State*>(state); }
 
-  Action ask(const Bot& bot, const State& state, int seat, Rng& rng) const {
+  Action ask(const Bot& bot, const State& state, int seat, Rng rng) const {
     View view;
     write_view(game_, state, seat, view);
     ActionList legal;
     game_.legal(state, seat, legal);
-    const Action action = bot.choose(&view, legal, rng);
-    return !bot.name().empty() || is_legal(game_, state, seat, action) ? action : kNoAction;
+    if (bot.function() == nullptr) return bot.choose(&view, legal, rng);
+    const Action action = bot.function()(&view, legal.begin(), legal.size(), &rng);
+    return is_legal(game_, state, seat, action) ? action : kNoAction;
   }
 
   // What `advance` does when every bot is `random`, with nothing else in the loop.
   // Flattened, because the compiler stops inlining in a file of this size.
   [[gnu::flatten]] void play_at_random(State& state, Streams& streams) const {
     while (const Seats seats = game_.to_act(state)) {
-      const int seat = lowest(seats);
-      Rng rng = streams.rng(seat);
-      streams.decided(seat);
-      game_.apply(state, seat, random_action(game_, state, seat, rng), streams.chance);
+      for (const int seat : Members(seats)) {
+        Rng rng = streams.rng(seat);
+        streams.decided(seat);
+        game_.apply(state, seat, random_action(game_, state, seat, rng), streams.chance);
+      }
     }
   }
 

@@ -36,6 +36,7 @@ def test_a_view_does_not_show_chance_or_moves_made_at_the_same_time(spec):
             other = state.copy(rng)
             for earlier in set(state.to_act) - {seat}:
                 other.apply(earlier, rng.choice(other.legal(earlier)))
+            assert other.to_act == (seat,)
             assert other.view(seat) == state.view(seat)
 
 
