@@ -95,6 +95,10 @@ def test_touching_its_own_colour_makes_a_tile_one_cheaper():
     assert play(state, "build red c0 c1")["discards"] == {"red": 1}
 
 
+def test_touching_two_tiles_is_no_cheaper_than_one():
+    assert play(position(["Rr.Rr"], {"red": 2}), "build red c0 c1")["discards"] == {"red": 1}
+
+
 def test_a_corner_or_the_far_edge_does_not_touch():
     assert "build red c1 d1" not in options(position(["RrY.."], {"red": 1}))
     assert "build red a1 a2" not in options(position(["Yy.Rr"], {"red": 1}))
@@ -155,6 +159,12 @@ def test_both_actions_is_spent_only_by_building(choice, status):
     assert options(state, "take") == []
     after = play(state, choice)
     assert (after["abilities"][0]["both_actions"], after["to_act"]) == (status, 1)
+
+
+def test_discards_come_before_the_second_action():
+    state = position(hand={"red": 6}, abilities={"both_actions": "ready"})
+    assert play(state, "take 0 1")["phase"] == "discard"
+    assert play(state, "discard yellow")["phase"] == "second_action"
 
 
 def test_no_second_action_is_asked_without_a_build():
@@ -221,6 +231,29 @@ def test_the_options_of_a_bonus(rules):
     skip = ["skip bonus"] if rules == "race" else []
     assert options(bonus(rules, {"both_actions": "ready"})) == whites + gains + skip
     assert options(bonus(rules, {"both_actions": "spent"})) == [*whites, *gains, "ready all", *skip]
+
+
+def test_a_skipped_bonus_gives_nothing():
+    state = bonus()
+    before = state.to_dict()
+    after = play(state, "skip bonus")
+    assert (after["facades"], after["abilities"]) == (before["facades"], before["abilities"])
+    assert (after["bonuses"], after["to_act"]) == (0, 1)
+
+
+def test_one_tile_can_earn_two_bonuses():
+    state = position([".YYYY", ".YYYY", "YYYYY"], {"red": 2})
+    assert play(state, "build red a1 a2")["bonuses"] == 2
+
+
+def test_a_white_tile_can_cover_a_coat_of_arms():
+    after = play(bonus("end_card"), "white c2")
+    assert (after["phase"], after["bonuses"], after["to_act"]) == ("bonus", 1, 0)
+
+
+def test_each_player_has_a_ready_all_of_their_own():
+    assert "ready all" in options(bonus("race", ANY_SPENT, used_ready_all=[False, True]))
+    assert "ready all" not in options(bonus("race", ANY_SPENT, used_ready_all=[True, False]))
 
 
 def test_a_gained_ability_is_ready_but_the_turn_is_over():
@@ -298,6 +331,24 @@ def test_when_the_harbour_is_refilled(rules):
     )
 
 
+def test_under_end_card_the_refill_waits_for_the_second_action():
+    state = position(hand={"red": 1}, abilities={"both_actions": "ready"}, rules="end_card")
+    assert play(state, "take 0 1")["harbour"].count("empty") == 2
+    assert play(state, RED_PAIR)["harbour"].count("empty") == 0
+
+
+@each_rules
+def test_a_reshuffle_takes_in_the_cards_discarded_so_far(rules):
+    state = position(hand={"red": 7}, rules=rules, players=3, pile={})
+    after = play(state, "take 0 5")  # two more red cards, so two are discarded
+    assert (after["reshuffled"], after["discards"]) == (True, {"red": 2} if rules == "race" else {})
+
+
+def test_a_race_reshuffles_as_often_as_needed():
+    after = play(position(pile={}, reshuffled=True), "take 0 1")
+    assert (after["ending"], after["discards"], after["harbour"].count("empty")) == ("none", {}, 0)
+
+
 def test_a_reshuffle_may_fall_in_the_middle_of_a_refill():
     after = play(position(pile={"blue": 1}), "take 0 1", chance=[0, 0])
     assert (after["harbour"][:2], after["reshuffled"], after["discards"]) == (
@@ -329,8 +380,9 @@ def test_a_race_ends_when_no_tile_has_a_place_on_any_facade():
     assert play(boxed, "take 0 1")["ending"] == "none"
 
 
-def test_a_race_ends_after_400_turns():
-    state = position(turn=399)
+@each_rules
+def test_a_game_ends_after_400_turns(rules):
+    state = position(turn=399, rules=rules)
     assert play(state, "take 0 1")["ending"] == "none"
     assert (play(state, "take 0 1")["ending"], state.length) == ("turn_limit", 400)
 

@@ -69,6 +69,20 @@ def test_an_opponent_who_is_paying_is_dealt_a_hand_that_can():
     assert_odds(hands_dealt(state.view(2), 1), {"r": 3 * 1 + 12 * 2, "g": 3 * 4 + 12 * 3})
 
 
+def test_a_hand_may_pay_by_changing_colours():
+    hands = [{"red": 1, "blue": 1}, {}]
+    keys = {"hands": hands, "hidden": hands, "pile": {"blue": 1, "green": 1}}
+    paying = {"phase": "pay", "colour_to_pay": "red", "price": 2}
+    view = position(abilities={"change_of_colours": "ready"}, **keys, **paying).view(1)
+    assert_odds(hands_dealt(view, 0), {"rb": 2, "rg": 1, "bb": 1})  # but not green and blue
+
+
+def test_a_card_from_the_harbour_is_known():
+    state = position(hand={"red": 1}, hidden=[{"red": 1}, {}])
+    play(state, "take 2 3")
+    assert (state.view(1).known[1].tolist(), state.view(1).unknown[1]) == ([0, 0, 1, 1, 0], 1)
+
+
 def test_a_hand_that_can_pay_is_found_however_unlikely():
     hands = [{"red": 7}, {"red": 5}]
     keys = {"phase": "pay", "colour_to_pay": "red", "price": 5, "to_act": 1}
@@ -93,8 +107,9 @@ def test_hidden_cards_show_in_no_view_and_no_drawing():
     assert "2 red" in str(first)
 
 
-def test_the_end_card_has_0_to_9_cards_under_it_with_equal_odds():
-    start = position(rules="end_card", pile={"red": 6, "blue": 6})
+@pytest.mark.parametrize("keys", [{"pile": {"red": 6, "blue": 6}}, {"players": 3}])
+def test_the_end_card_has_0_to_9_cards_under_it_with_equal_odds(keys):
+    start = position(rules="end_card", **keys)
     views = start.playouts(20_000, seed=1, final_views=True).final_views
     assert_odds(Counter(views["pile_size"].tolist()), dict.fromkeys(range(10), 1))
 

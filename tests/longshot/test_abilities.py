@@ -202,6 +202,43 @@ def test_a_jersey_triggers_even_when_its_mark_is_skipped():
     assert sheet(play(state, "jersey 2"))["cash"] == 14
 
 
+def test_what_a_bonus_gives_triggers_abilities():
+    me = ROW_BUT_ONE | {"helmets": [2], "jerseys": [3]}
+    state = position(["sticky_fingers", "product_placement"], me, rivals=[{"horses": [4]}])
+    play(state, EARN_BONUS)
+    assert asked(play(state.copy(), "bonus helmet", "helmet 3")) == "product_placement"
+    assert sheet(play(state, "bonus jersey", "jersey 4", "mark 8"))["cash"] == 14
+
+
+def test_what_an_ability_gives_earns_bonuses():
+    state = play(position(["miracle_worker"], ROW_BUT_ONE | {"horses": []}), "buy 1", EARN_BONUS)
+    assert "bonus cash" in options(state)
+
+
+def test_three_four_five_raises_only_the_bonus():
+    state = position(["three_four_five", "product_placement"], {"jerseys": [1]})
+    assert sheet(play(state, "helmet 1", "free bet 1"))["bets"][0] == 2
+
+
+def test_an_ability_with_no_target_is_not_asked():
+    level = dict.fromkeys(ALL, 5) | {7: 4}
+    assert asked(after_roll(7, 1, ["fair_play"], at=level, marks=[[]] * 8)) == "none"
+    state = position(["double_crosser"], marks=[ALL[:7]] + [[]] * 7)
+    assert play(state, "jersey 1").to_act == (1,)
+
+
+def test_an_ability_never_finishes_a_horse():
+    state = position(["pay_it_forward"], {"helmets": [2]}, at={2: 15, 5: 15})
+    assert standing(play(state, "bet $3 on 2", "forward 2")) == {2: 15, 5: 15}
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_row_and_a_column_at_once_trigger_in_horse_order(step):
+    abilities = ["charley_horse", "chain_reaction"][::step]
+    state = play(position(abilities, {"crossed": cells("r2", "c3", but="r2c3")}), EARN_BONUS)
+    assert [asked(state), asked(play(state, "skip"))] == abilities
+
+
 def test_a_free_first_bet_is_still_a_bet_action():
     state = play(position(["early_bird_special", "strung_along"], {"cash": 0}), "bet $1 on 1")
     assert asked(state) == "strung_along"

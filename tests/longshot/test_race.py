@@ -54,6 +54,11 @@ def test_once_the_third_has_finished_the_others_stop_short_even_in_that_step():
     assert (standing(state)[3], standing(state)[4]) == (15, 15)
 
 
+def test_a_rolled_horse_that_finishes_third_leaves_its_marked_ones_short():
+    state = after_roll(6, 2, podium=[7, 8], at={2: 15, 3: 14, 6: 14})
+    assert (podium(state), standing(state)[2], standing(state)[3]) == ([7, 8, 6], 15, 15)
+
+
 def test_the_last_round_is_played_out():
     state = after_roll(3, 2, podium=[7, 8], at={3: 14})
     assert state.to_act == (0,)

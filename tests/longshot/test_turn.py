@@ -98,6 +98,21 @@ def test_a_bonus_needs_a_box_and_a_target():
     assert options(play(state, EARN_BONUS)) == [f"bonus {kind}" for kind in kinds]
 
 
+def test_a_free_bet_past_the_line_needs_the_helmet():
+    state = position(me=ROW_BUT_ONE | {"helmets": [2]}, at={2: 12, 3: 12})
+    targets = options(play(state, EARN_BONUS, "bonus free bet"))
+    assert targets == [f"free bet {horse}" for horse in ALL if horse != 3]
+
+
+def test_a_bonus_with_a_single_target_is_not_asked():
+    taken = ["cash"] * 3 + ["free_bet", "two_forward", "two_back"]
+    me = {"crossed": cells("r", but="r2c3"), "helmets": ALL[:7], "jerseys": ALL}
+    state = position(me=me | {"bonuses": taken}, rivals=[{"horses": ALL}])
+    play(state, EARN_BONUS, "bonus helmet")
+    assert sheet(state)["helmets"] == ALL
+    assert options(state) == ["bonus free bet", "bonus one forward", "bonus one back"]
+
+
 def finished(me, *rivals, **keys):
     return position(me=me, rivals=rivals or [{}], podium=[1, 2, 3], decision="over", **keys)
 
@@ -110,6 +125,11 @@ def test_the_example_of_109_dollars():
     assert [line[0] for line in lines] == [15, 10, 80, 4, 0]
     assert state.scores[0] == view.scores[0] == 109
     assert "$109 = purse $15 + bets $80 + sets $10 + cash $4 + abilities $0" in str(state)
+
+
+def test_the_purse():
+    state = finished(*({"horses": [horse]} for horse in (1, 2, 3, 4)))
+    assert state.view(0).purse_money.tolist() == [35, 25, 15, 0]
 
 
 def test_equal_scores_are_ordered_by_the_best_horse():

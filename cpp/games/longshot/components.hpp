@@ -1,5 +1,6 @@
 // What is printed on the board, the dice, the sheets and the cards. Horses count from 0 in the
-// code, and from 1 wherever a person sees them.
+// code, and from 1 wherever a person sees them. "One source" marks a fact that was found in one
+// place only, and "stand-in" one of this project's own.
 #pragma once
 
 #include <array>
@@ -16,7 +17,7 @@ inline constexpr int kHorses = 8;
 inline constexpr int kNoHorse = -1;
 inline constexpr int kPlaces = 3;
 inline constexpr int kNoBetLine = 12;  // the first position past it
-inline constexpr int kFinish = 16;
+inline constexpr int kFinish = 16;  // in every lane: one source
 inline constexpr std::array<std::uint8_t, 6> kMovementDie{1, 2, 2, 2, 3, 3};
 inline constexpr std::array<int, kPlaces> kPurse{35, 25, 15};
 inline constexpr int kStartingCash = 12;
@@ -36,7 +37,7 @@ using ByPlayer = std::array<Item, kMaxPlayers>;
 using Horses = std::uint8_t;  // a bit for each horse
 inline constexpr Horses kAllHorses = 0xff;
 
-// The concession grid.
+// The concession grid (one source), and the starting cards (stand-ins).
 
 inline constexpr int kSide = 4;
 inline constexpr int kCells = kSide * kSide;
@@ -121,7 +122,7 @@ constexpr int steps_of(Bonus bonus, int further) {
   return ((moves_two(bonus) ? 2 : 3) + further) * (moves_back(bonus) ? -1 : 1);
 }
 
-// The abilities, in the order of the stables a, b and c.
+// The abilities, in the order of the stables a, b and c (the grouping is a stand-in).
 
 enum class Ability : std::uint8_t {
   kNone,
@@ -167,6 +168,9 @@ using Abilities = std::uint32_t;  // a bit for each ability
 constexpr Abilities set_of(std::same_as<Ability> auto... abilities) {
   return (Abilities{0} | ... | bit(static_cast<int>(abilities)));
 }
+
+inline constexpr int kFancyHatPays = 1;   // one source
+inline constexpr int kBreadLinePays = 3;  // for each row: one source
 
 // The "die" ability that each face of the horse die sets off.
 inline constexpr ByHorse<Abilities> kDieAbilities{0,

@@ -151,7 +151,7 @@ class Turn {
   }
 
   bool resolve(Ability ability) {
-    if (ability == kFancyHat) sheet_.earn(1);
+    if (ability == kFancyHat) sheet_.earn(kFancyHatPays);
     if (ability == kStickyFingers) rob_the_owner(pending_.horse);
     pending_.ability = ability;
     if (ask(Decision::kAbility, ability_choices(game_, state_))) return true;
@@ -221,7 +221,7 @@ class Turn {
     } else if (kind == Kind::kFreeBet) {
       const int by_bonus = sheet_.can(kThreeFourFive) ? 5 : 3;
       sheet_.add_bet(horse, ability == kProductPlacement ? 2 : by_bonus);
-      if (sheet_.can(kFancyHat) && has(sheet_.helmets(), horse)) sheet_.earn(1);
+      if (sheet_.can(kFancyHat) && has(sheet_.helmets(), horse)) sheet_.earn(kFancyHatPays);
     } else {
       sheet_.ticked |= bit(action);
       return after(action);

@@ -36,7 +36,7 @@ int Game::ability_money(const Race& race, const Sheet& sheet) const {
          (sheet.can(kGoldenCorral) * 10 * (count_of(sheet.owned) >= 3)) -
          (sheet.can(kPieInTheSky) * 10 * count_of(race.racing & carrying(kPieInTheSky))) +
          (sheet.can(kLoneRanger) * 2 * count_of(sheet.helmets() ^ sheet.jerseys())) +
-         (sheet.can(kBreadLine) * 3 * full_rows(sheet.crossed()));
+         (sheet.can(kBreadLine) * kBreadLinePays * full_rows(sheet.crossed()));
 }
 
 Score Game::score(const Race& race, const ByHorse<int>& payouts, const Sheet& sheet) const {

@@ -14,6 +14,7 @@ constexpr ByHorse<std::string_view> kNumbers{"1", "2", "3", "4", "5", "6", "7", 
 
 constexpr Horses numbered(auto... numbers) { return (bit(numbers - 1) | ...); }
 
+// The prices and the marks have one source.
 constexpr Stable kPlainStable{{
     {.price = 10, .odds = {5, 4, 3}, .marks = numbered(6)},
     {.price = 10, .odds = {5, 4, 3}, .marks = numbered(5)},
