@@ -1,9 +1,11 @@
 import pickle
+import random
 import shutil
 
 import pytest
 
 import playout
+from tests.fuzzing import ROUNDS, mutated, play_on
 from tests.helpers import SAMPLES, assert_one_line_error, games_of, run_cli
 from tests.longshot.model import built_in
 
@@ -91,3 +93,35 @@ def test_the_command_line_reports_a_mistake_in_one_line(tmp_path):
     (tmp_path / "mine.toml").write_text("horses.1.price = -1")
     run = run_cli("simulate", "longshot:stable=mine.toml", "random", cwd=tmp_path.resolve())
     assert_one_line_error(run, "mine.toml", "horses.1.price", "0 to 99")
+
+
+def assert_refused_or_playable(stables):
+    loaded = 0
+    for stable in stables:
+        try:
+            game = playout.load("longshot", stable=stable)
+        except playout.InputError:
+            continue
+        loaded += 1
+        assert playout.load("longshot", **game.options) == game
+        assert playout.simulate(game, games=40, seed=loaded, threads=1).games == 40
+        play_on(game.start(loaded), playout.Rng(loaded))
+    assert ROUNDS / 100 < loaded < ROUNDS / 3
+
+
+def test_fuzzed_tables():
+    rng = random.Random(1)
+    pool = [playout.load("longshot", stable={"base": name}).options["stable"] for name in "abc"]
+    assert_refused_or_playable(mutated(*rng.sample(pool, 2), rng) for _ in range(ROUNDS // 3))
+
+
+def test_fuzzed_files(tmp_path):
+    rng, good = random.Random(2), SAMPLE.read_bytes()
+
+    def damaged(path):
+        at = rng.randrange(len(good))
+        noise = rng.choice([rng.randbytes(2), b"9", b"9" * 30, b"-", b"[", b'"', b"\n", b".1", b""])
+        path.write_bytes(good[:at] + noise + good[at + rng.randrange(4) :])
+        return path
+
+    assert_refused_or_playable(damaged(tmp_path / f"{n}.toml") for n in range(ROUNDS // 3))
