@@ -70,7 +70,7 @@ class PyBatch {
   Rows waiting(int bot) { return array_of(batch().waiting(bot)); }
   View view(int row) { return {game_, loaded_, batch().observation(row)}; }
   std::uint64_t seed(int row) { return batch().seed(row); }
-  Rng rng(int row) { return batch().rng(row); }
+  Rng rng(int row) { return batch().decision(row).rng; }
   void forfeit(int row) { batch().forfeit(row); }
 
   py::tuple where(int row) {
@@ -87,15 +87,16 @@ class PyBatch {
     auto* view = static_cast<std::byte*>(views.mutable_data());
     auto* mask = reinterpret_cast<std::uint8_t*>(masks.mutable_data());
     std::memset(mask, 0, masks.nbytes());
-    BatchRng rngs;
-    rngs.rows.reserve(rows.size());
-    rngs.deals.reserve(rows.size());
+    BatchRng rngs{std::vector<Rng>(rows.size()), std::vector<std::int64_t>(rows.size())};
+    Rng* rng = rngs.rows.data();
+    std::int64_t* deal = rngs.deals.data();
     const Batch& games = batch();
     for (const int row : each(rows)) {
-      engine.observe(games.state(row), games.seat(row), view);
-      engine.mark_legal(games.state(row), games.seat(row), mask);
-      rngs.rows.push_back(games.rng(row));
-      rngs.deals.push_back(static_cast<std::int64_t>(games.deal(row)));
+      const Batch::Decision decision = games.decision(row);
+      *rng++ = decision.rng;
+      *deal++ = static_cast<std::int64_t>(decision.deal);
+      engine.mark_legal(decision.state, decision.seat, mask);
+      engine.observe(decision.state, decision.seat, view);
       view += view_size;
       mask += width;
     }

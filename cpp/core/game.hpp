@@ -146,10 +146,16 @@ void write_view(const G& game, const typename G::State& state, int seat, typenam
   game.observe(state, seat, view);
 }
 
-// For any number at all. A game may answer for its own action ids without making the list.
+// Optional: a game with few actions may answer for each id without making the list.
+template <class G>
+concept ChecksActions = requires(const G game, const typename G::State state, int seat) {
+  { game.is_legal(state, seat, Action{}) } -> std::same_as<bool>;
+};
+
+// For any number at all.
 template <Game G>
 bool is_legal(const G& game, const typename G::State& state, int seat, Action action) {
-  if constexpr (requires { game.is_legal(state, seat, action); }) {
+  if constexpr (ChecksActions<G>) {
     return action >= 0 && action < game.action_count() && game.is_legal(state, seat, action);
   } else {
     ActionList legal;

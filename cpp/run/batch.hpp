@@ -15,6 +15,13 @@ class Batch {
  public:
   static constexpr int kMaxRows = 1 << 20;
 
+  struct Decision {
+    const void* state;
+    int seat;
+    Rng rng;
+    std::uint64_t deal;
+  };
+
   Batch(EnginePtr engine, Table table, std::uint64_t seed, int rows);
 
   const Engine& engine() const { return *engine_; }
@@ -39,11 +46,14 @@ class Batch {
   Outcome outcome(int row) const;
 
   // These need a waiting row.
+  Decision decision(int row) const {
+    const int mover = seat(row);
+    return {states_.at(row), mover, rows_[row].streams.rng(mover), rows_[row].deal};
+  }
   int seat(int row) const {
     if (rows_.at(row).stage != Stage::kWaiting) refuse("this game waits for no move");
     return rows_[row].seat;
   }
-  Rng rng(int row) const { return rows_.at(row).streams.rng(seat(row)); }
   Observation observation(int row) const { return {engine_, state(row), seat(row)}; }
   // False, with nothing changed, if the action is not legal.
   bool submit(int row, std::int64_t action) {

@@ -80,13 +80,15 @@ class EngineOf final : public Engine {
     game_.legal(typed(state), seat, actions);
   }
 
-  void mark_legal(const void* state, int seat, std::uint8_t* mask) const override {
-    ActionList actions;
-    game_.legal(typed(state), seat, actions);
-    // Four loads, then four stores: a load may have to wait for the address of an earlier store.
-    for (int first = 0, last = actions.size() - 1; first <= last; first += 4) {
-      const auto at = [&](int step) { return actions[std::min(first + step, last)]; };
-      for (const Action action : {at(0), at(1), at(2), at(3)}) mask[action] = 1;
+  void mark_legal(const void* state, int seat, std::uint8_t* __restrict mask) const override {
+    if constexpr (ChecksActions<G>) {
+      for (Action action = 0, count = game_.action_count(); action < count; ++action) {
+        mask[action] = game_.is_legal(typed(state), seat, action);
+      }
+    } else {
+      ActionList actions;
+      game_.legal(typed(state), seat, actions);
+      for (const Action action : actions) mask[action] = 1;
     }
   }
 
@@ -130,7 +132,9 @@ class EngineOf final : public Engine {
     State& state = typed(erased);
     unsigned thoughts = 0;
     while (const Seats seats = game_.to_act(state)) {
-      for (const int seat : Members(seats)) {
+      // Counted, so that the processor predicts the seat, and need not wait for `seats`.
+      for (int seat = 0; seats >> seat != 0; ++seat) {
+        if (!has(seats, seat)) continue;
         const Bot* bot = lineup.bots[seat];
         if (bot == nullptr) return seat;
         Action action = kNoAction;

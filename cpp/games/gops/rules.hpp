@@ -83,16 +83,7 @@ class Game {
     view.bid = state.bids[seat];
     view.past_prizes = state.past_prizes;
     write_flags(state.prizes_left, view.prizes_left);
-    const int seats = players();
-#pragma GCC unroll 3
-    for (int place = 0; place < seats; ++place) {
-      const int owner = seat_after(seat, place, seats);
-      view.scores[place] = state.scores[owner];
-      view.deal_scores[place] = state.deal_scores[owner];
-      view.deals_won[place] = state.deals_won[owner];
-      view.past_bids[place] = state.past_bids[owner];
-      write_flags(state.hands[owner], view.hands[place]);
-    }
+    players() == 2 ? observe_seats<2>(state, seat, view) : observe_seats<3>(state, seat, view);
   }
 
   // view.cpp
@@ -168,6 +159,19 @@ class Game {
     state.past_prizes = {};
     state.past_bids = {};
     turn_prize(state, chance);
+  }
+
+  template <int Players>
+  static void observe_seats(const State& state, int seat, View& view) {
+#pragma GCC unroll 3
+    for (int place = 0; place < Players; ++place) {
+      const int owner = Players == 2 ? seat ^ place : seat_after(seat, place, Players);
+      view.scores[place] = state.scores[owner];
+      view.deal_scores[place] = state.deal_scores[owner];
+      view.deals_won[place] = state.deals_won[owner];
+      view.past_bids[place] = state.past_bids[owner];
+      write_flags(state.hands[owner], view.hands[place]);
+    }
   }
 
   // It reads all that it needs first, because each store of a byte makes the compiler read anew.

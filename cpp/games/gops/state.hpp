@@ -78,9 +78,11 @@ inline constexpr auto kFlagsOfByte = [] {
   return table;
 }();
 
+// The first eight and the last eight, which overlap.
 inline void write_flags(Cards cards, ByCard<std::uint8_t>& flags) {
+  constexpr int kLast = kMaxCards - 8;
   std::memcpy(flags.data(), kFlagsOfByte[cards & 0xff].data(), 8);
-  std::memcpy(flags.data() + 8, kFlagsOfByte[cards >> 8].data(), kMaxCards - 8);
+  std::memcpy(flags.data() + kLast, kFlagsOfByte[cards >> kLast].data(), 8);
 }
 
 struct ActionInfo {
