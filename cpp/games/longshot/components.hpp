@@ -17,7 +17,7 @@ inline constexpr int kHorses = 8;
 inline constexpr int kNoHorse = -1;
 inline constexpr int kPlaces = 3;
 inline constexpr int kNoBetLine = 12;  // the first position past it
-inline constexpr int kFinish = 16;  // in every lane: one source
+inline constexpr int kFinish = 16;     // in every lane: one source
 inline constexpr std::array<std::uint8_t, 6> kMovementDie{1, 2, 2, 2, 3, 3};
 inline constexpr std::array<int, kPlaces> kPurse{35, 25, 15};
 inline constexpr int kStartingCash = 12;
