@@ -207,6 +207,27 @@ def test_a_hung_worker_ends_with_the_run(tmp_path, stop):
     wait_until(lambda: not is_running(int(note.read_text())), 10)
 
 
+def test_a_second_ctrl_c_does_not_leave_a_hung_worker_behind(tmp_path):
+    how = "os.kill(os.getppid(), 2); sum(range(10**15))"
+    spec = write_bot(tmp_path, "bad", failing(how, "True"))
+    code = f"""
+import playout, signal
+from playout.arena._process import Crew
+signal.signal(signal.SIGINT, signal.default_int_handler)
+dismiss = Crew.dismiss
+Crew.dismiss = lambda run: (signal.raise_signal(signal.SIGINT), dismiss(run))
+try:
+    playout.compare("gops", {spec!r}, "match", workers=1)
+except KeyboardInterrupt:
+    raise SystemExit(7 if signal.getsignal(signal.SIGINT) is signal.default_int_handler else 1)
+"""
+    with start_python("-c", code) as run:
+        try:
+            assert run.wait(20) == 7
+        finally:
+            run.kill()
+
+
 def test_a_bot_that_is_set_aside_is_warned_of():
     with pytest.warns(UserWarning, match="'lost' was set aside: .*forfeited"):
         playout.tournament("gops", {"lost": lambda *_: 99, "a": "match", "b": "random"}, workers=0)

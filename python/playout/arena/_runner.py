@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import numbers
 import queue
 import secrets
@@ -13,6 +14,7 @@ from .. import _core, _numbers
 from .._errors import InputError, InputTypeError, shown
 from .._game import Game
 from ._entrants import Entrant
+from ._interrupts import single_interrupts
 from ._jobs import Host, Job, Outcome, Played, Terms
 from ._process import Crew
 from ._seatings import block_size
@@ -79,11 +81,17 @@ class Runner:
         self._host = Host(Beacon(), self._workers)
         self._paces: dict[Pair, tuple[int, float]] = {}  # the blocks and seconds of its last job
         self._pending: dict[Future[Outcome], Job] = {}
+        self._ending = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
+        self._ending.enter_context(single_interrupts())
+        self._ending.callback(self._stop_jobs)
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._ending.close()
+
+    def _stop_jobs(self) -> None:
         for future in self._pending:
             future.cancel()
         Crew.dismiss(self.terms.run)
