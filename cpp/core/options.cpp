@@ -31,6 +31,15 @@ Option text_option(std::string_view name, std::string_view help) {
 
 namespace {
 
+Value table_or_choice(const Option& option, const Reader& given) {
+  if (given.is_map()) return option.read_table(given);
+  try {
+    return option.choices[given.choice(option.choices)];
+  } catch (const InputError& error) {
+    throw InputError(std::string(error.what()) + "; it also takes a .toml file or a dict");
+  }
+}
+
 Value checked(const Option& option, const Reader& given) {
   if (!given.given()) return option.fallback;
   switch (option.kind) {
@@ -39,7 +48,7 @@ Value checked(const Option& option, const Reader& given) {
     case Option::Kind::kReal:
       return given.real(option.least, option.most);
     case Option::Kind::kChoice:
-      if (option.read_table != nullptr && given.is_map()) return option.read_table(given);
+      if (option.read_table != nullptr) return table_or_choice(option, given);
       return option.choices[given.choice(option.choices)];
     case Option::Kind::kText:
       break;

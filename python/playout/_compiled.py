@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import copy
+import inspect
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -77,12 +79,25 @@ def _reason(error: Exception, game: Game) -> str:
     if isinstance(error, KeyError):  # all that numba says of a record's missing attribute
         fields = ", ".join(game.view_dtype.names or ())
         return f"a compiled view has no {error}; it has no methods, and the fields {fields}"
-    return next((line for line in str(error).splitlines() if line and "pipeline" not in line), "")
+    if call := re.search(r">>> _?(.+)", str(error)):
+        reason = f"numba has no {call[1]}"
+    else:
+        lines = str(error).splitlines()
+        reason = next((line for line in lines if line and "pipeline" not in line), "")
+    place = getattr(error, "loc", None)
+    if place is None or not place.line or place.filename == __file__:
+        return reason
+    return f"{reason} (line {place.line})"
 
 
 def _compile(function: Callable[..., Any], game: Game, source: str) -> MachineCode:
     view_type = numba.from_dtype(game.view_dtype)
-    body = numba.njit((view_type, types.int32[::1], rng_type), boundscheck=True)(function)
+    extras = list(inspect.signature(function).parameters.values())[3:]
+    if names := [one.name for one in extras if one.kind is one.KEYWORD_ONLY]:
+        raise TypeError(f"numba takes no keyword-only parameter, such as {names[0]}: drop the *")
+    defaults = [types.Omitted(one.default) for one in extras if one.default is not one.empty]
+    arguments = (view_type, types.int32[::1], rng_type, *defaults)
+    body = numba.njit(arguments, boundscheck=True)(function)
     returned = body.nopython_signatures[0].return_type
     is_action = isinstance(getattr(returned, "type", returned), types.Integer)  # or Optional
 

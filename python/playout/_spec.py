@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._errors import InputError, shown
+from ._errors import InputError, InputTypeError, shown
 from ._numbers import parse_count
 
 if TYPE_CHECKING:
@@ -93,6 +93,8 @@ def native_options(given: Mapping[str, object], declared: "list[OptionInfo]") ->
             raise InputError(f"the option {name} is given twice")
         if isinstance(value, os.PathLike):
             value = os.fspath(value)
+        elif kinds.get(name) == "text" and not isinstance(value, str | None):
+            raise InputTypeError(f"{name} must be text, such as a file's path, not {shown(value)}")
         elif isinstance(value, str) and kinds.get(name) in ("integer", "real"):
             value = _number(value)
         elif isinstance(value, float) and kinds.get(name) == "integer" and value.is_integer():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import playout
+from tests.helpers import games_of
 
 SEED = 3
 # The first game that opens on the king: every bad bot below plays well until it sees that.
@@ -134,6 +135,23 @@ def test_a_bot_that_does_not_compile():
     error = failure_of(playout.compiled(lambda view, legal, rng: view.prise))
     assert "cannot be compiled" in str(error)
     assert "prise" in str(error)
+
+
+def test_a_call_that_does_not_compile_is_shown_with_its_line():
+    def half(view, legal, rng):
+        return legal[rng.below(len(legal) / 2)]
+
+    line = half.__code__.co_firstlineno + 1
+    assert f"below(playout.Rng, float64) (line {line})" in str(failure_of(playout.compiled(half)))
+
+
+def test_a_compiled_bot_keeps_its_default_arguments():
+    def shifted(view, legal, rng, step=1, weights=(2, 3), scale=1.5):
+        return legal[int(view.prize * scale + step * weights[1]) % len(legal)]
+
+    assert games_of("gops", playout.compiled(shifted)) == games_of("gops", shifted)
+    starred = playout.compiled(lambda view, legal, rng, *, step=0: legal[step])
+    assert "keyword-only parameter, such as step" in str(failure_of(starred))
 
 
 def test_a_misspelt_field_lists_the_fields():

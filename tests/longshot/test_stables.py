@@ -89,6 +89,17 @@ def test_a_mistake_names_the_file_the_key_and_the_choices(text, words, tmp_path)
     assert [word for word in ["mine.toml", *words] if word not in str(caught.value)] == []
 
 
+@pytest.mark.parametrize("key", ["ability", "marks"])
+def test_none_is_refused_because_it_could_mean_keep_or_remove(key):
+    with pytest.raises(playout.InputError, match=f"horses.1.{key} is None"):
+        cards({"base": "a", "horses": {1: {key: None}}})
+
+
+def test_an_unknown_stable_lists_every_way_to_give_one():
+    with pytest.raises(playout.InputError, match=r"a, b, c, plain.*toml file or a dict"):
+        cards("d")
+
+
 def test_the_command_line_reports_a_mistake_in_one_line(tmp_path):
     (tmp_path / "mine.toml").write_text("horses.1.price = -1")
     run = run_cli("simulate", "longshot:stable=mine.toml", "random", cwd=tmp_path.resolve())

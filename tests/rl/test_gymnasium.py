@@ -276,3 +276,11 @@ def test_rendering_shows_the_learners_view(capsys):
     assert env.render() == text
     rl.vector_env("gops", num_envs=1, seat=1, render_mode="human").reset(seed=4)
     assert capsys.readouterr().out == text + "\n"
+
+
+@pytest.mark.parametrize("maker", [rl.gym_env, rl.vector_env])
+def test_a_misspelt_argument_is_told_from_an_option(maker):
+    with pytest.raises(InputError, match="did you mean the argument 'opponents'"):
+        maker("gops", opponent="greedy")
+    with pytest.raises(InputError, match=r"cards must be .* not 99$"):
+        maker("gops", cards=99)

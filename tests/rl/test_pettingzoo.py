@@ -116,3 +116,12 @@ def test_rendering_shows_the_whole_table(capsys):
     rl.parallel_env("gops", render_mode="human").reset(seed=1)
     assert capsys.readouterr().out == env.render() + "\n"
     render_test(lambda render_mode: rl.aec_env("gops", render_mode=render_mode))
+
+
+def test_early_and_misdirected_calls_are_explained():
+    env = rl.aec_env("gops")
+    with pytest.raises(ResetNeeded):
+        env.last()
+    for space in (env.action_space, env.observation_space):
+        with pytest.raises(InputError, match="player_0, player_1"):
+            space(0)

@@ -49,7 +49,8 @@ def test_a_saved_solution_plays_the_same_games(tmp_path):
         ("gops:cards=3,deals=2", "nash", "series"),
         ("gops", "nash:solution=missing", "cannot read missing.*playout solve"),
         ("gops:cards=5", "nash:solution=four", "solves gops:cards=4.*not gops:cards=5"),
-        ("gops:cards=4", "nash:solution=four,objective=win", "not .*--objective win"),
+        ("gops:cards=4", "nash:solution=four,objective=win", "for points.*--objective win"),
+        ("gops:cards=4", playout.bot("nash", solution=4), "solution must be text, such as a file"),
     ],
 )
 def test_refusals(game, bot, words, tmp_path, monkeypatch):

@@ -38,6 +38,10 @@ Stable built_in(int index) {
 
 void read_card(const Reader& table, HorseCard& card) {
   table.allow_keys({"ability", "price", "odds", "marks"});
+  for (const std::string& key : table.keys()) {
+    table[key].require(table[key].given(),
+                       "is None: leave it out to keep the base's, or use 'none' for no ability");
+  }
   card.ability =
       static_cast<Ability>(table["ability"].choice(kAbilityNames, static_cast<int>(card.ability)));
   card.price = table["price"].integer(0, kMostOnCard, card.price);

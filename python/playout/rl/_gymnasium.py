@@ -15,9 +15,9 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _core, _numbers
 from .._bots import Bots
 from .._errors import InputError, unknown
-from .._game import GameLike, games, load
+from .._game import GameLike, games
 from ._learner import Learner, Report, Seat, Seeds
-from ._terms import RENDER_MODES, OnIllegal, RenderMode, Reward, Terms, checked_action
+from ._terms import RENDER_MODES, OnIllegal, RenderMode, Reward, Terms, checked_action, game_for
 
 Tensor: TypeAlias = NDArray[np.float32]
 Flags: TypeAlias = NDArray[np.bool_]
@@ -83,6 +83,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Tensor, ArrayLike, NDArray[Any]]):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
+    def __repr__(self) -> str:
+        return f"<playout.rl.VectorEnv of {self.num_envs:,} games of {self.game}>"
+
     def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Tensor, Info]:
         only = (options or {}).get("reset_mask")
         if only is not None:
@@ -146,7 +149,8 @@ def gym_env(
     **options: Any,
 ) -> GymEnv:
     """A `gymnasium.Env` in which one learner plays against bots. `options` are the game's."""
-    return GymEnv(Terms(load(game, **options), reward, on_illegal, render_mode), opponents, seat)
+    terms = Terms(game_for(gym_env, game, options), reward, on_illegal, render_mode)
+    return GymEnv(terms, opponents, seat)
 
 
 def vector_env(
@@ -166,7 +170,7 @@ def vector_env(
     modes = [mode.value for mode in AutoresetMode]
     if not isinstance(autoreset_mode, AutoresetMode) and autoreset_mode not in modes:
         raise unknown("autoreset_mode", autoreset_mode, modes)
-    terms = Terms(load(game, **options), reward, on_illegal, render_mode)
+    terms = Terms(game_for(vector_env, game, options), reward, on_illegal, render_mode)
     learner = Learner(terms, opponents, seat, num_envs, threads)
     return VectorEnv(learner, AutoresetMode(autoreset_mode))
 

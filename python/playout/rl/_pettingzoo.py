@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from .. import _core, _numbers
 from .._errors import InputError, InputTypeError, shown, unknown
-from .._game import GameLike, load
+from .._game import GameLike
 from .._state import State
-from ._terms import RENDER_MODES, OnIllegal, RenderMode, Reward, Terms, checked_action, tensor_size
+from ._terms import RENDER_MODES, OnIllegal, RenderMode, Reward, Terms, checked_action, game_for, tensor_size
 
 ByAgent: TypeAlias = dict[str, Any]
 
@@ -53,9 +53,11 @@ class _Agents:
         return f"<playout.rl.{type(self).__name__} of {self.game}>"
 
     def observation_space(self, agent: str) -> spaces.Dict:
+        self._seat(agent)
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
+        self._seat(agent)
         return self.action_spaces[agent]
 
     def view(self, agent: str) -> _core.View:
@@ -161,6 +163,10 @@ class AECEnv(_Agents, pettingzoo.AECEnv):  # type: ignore[misc]
         self._accumulate_rewards()
         self._pass_turn()
 
+    def last(self, observe: bool = True) -> Any:
+        self._started()
+        return super().last(observe)
+
     def _pass_turn(self) -> None:
         to_act = self._to_act()
         self.terminations = dict.fromkeys(self.agents, not to_act)
@@ -203,7 +209,7 @@ def aec_env(
     **options: Any,
 ) -> AECEnv:
     """A `pettingzoo.AECEnv`. Seats that act at once take turns, unseen by each other."""
-    return AECEnv(Terms(load(game, **options), reward, on_illegal, render_mode))
+    return AECEnv(Terms(game_for(aec_env, game, options), reward, on_illegal, render_mode))
 
 
 def parallel_env(
@@ -215,4 +221,4 @@ def parallel_env(
     **options: Any,
 ) -> ParallelEnv:
     """A `pettingzoo.ParallelEnv`. It ignores the actions of agents that are not to act."""
-    return ParallelEnv(Terms(load(game, **options), reward, on_illegal, render_mode))
+    return ParallelEnv(Terms(game_for(parallel_env, game, options), reward, on_illegal, render_mode))

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from .._bots import Bots
-from .._game import GameLike, load
+from .._game import GameLike
 from ._learner import Learner, Seat
-from ._terms import OnIllegal, RenderMode, Reward, Terms
+from ._terms import OnIllegal, RenderMode, Reward, Terms, game_for
 
 if TYPE_CHECKING:
     from ._sb3_vec_env import SB3Env
@@ -33,5 +33,5 @@ def sb3_env(
             "sb3_env needs Stable-Baselines3: run `pip install sb3-contrib`, "
             'or `pip install ".[sb3]"` in playout\'s folder'
         ) from error
-    terms = Terms(load(game, **options), reward, on_illegal, render_mode)
+    terms = Terms(game_for(sb3_env, game, options), reward, on_illegal, render_mode)
     return SB3Env(Learner(terms, opponents, seat, num_envs, threads))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import difflib
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -11,7 +13,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from .._errors import InputError, InputTypeError, shown, unknown
-from .._game import Game
+from .._game import Game, GameLike, load
 
 Reward: TypeAlias = Literal["win", "score"]
 OnIllegal: TypeAlias = Literal["forfeit", "raise"]
@@ -62,6 +64,19 @@ class Terms:
     def render_one(self, board: object) -> str | None:
         texts = self.render(board)
         return texts[0] if texts else None
+
+
+def game_for(maker: Callable[..., object], game: GameLike, options: Mapping[str, Any]) -> Game:
+    """Loads the game. A misspelt argument of `maker` arrives among the options, so say so."""
+    try:
+        return load(game, **options)
+    except InputError as error:
+        arguments = [name for name in inspect.signature(maker).parameters if name != "options"]
+        for key in options:
+            nearest = difflib.get_close_matches(key, arguments, n=1)
+            if nearest and f"no option {key!r}" in str(error):
+                raise InputError(f"{error} (did you mean the argument {nearest[0]!r}?)") from None
+        raise
 
 
 def tensor_size(game: Game) -> int:

@@ -92,10 +92,13 @@ SharedSolution open_saved(const fs::path& path, const Problem& wanted) {
   }
   // A file brings its own objective, unless `win` was asked for.
   const Problem& found = solution->plan->problem;
-  if (found.rules != wanted.rules ||
-      (wanted.objective == Objective::kWin && found.objective != Objective::kWin)) {
+  if (found.rules != wanted.rules) {
     throw InputError(path.string() + " solves " + arguments_for(found) + ", not " +
                      arguments_for(wanted));
+  }
+  if (wanted.objective == Objective::kWin && found.objective != Objective::kWin) {
+    throw InputError(path.string() + " plays for points, not to win: `playout solve " +
+                     arguments_for(wanted) + " --out FILE` makes a solution that does");
   }
   return solution;
 }
