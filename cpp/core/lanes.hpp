@@ -70,8 +70,8 @@ class Keys {
     }
 #pragma GCC unroll 4
     for (int byte = 0; byte < 4; ++byte) {
-      const Pairs first = mix<Pairs>(counters + (byte * kDrawStep));
-      const Pairs second = mix<Pairs>(counters + ((byte + 4) * kDrawStep));
+      const auto first = mix<Pairs>(counters + (byte * kDrawStep));
+      const auto second = mix<Pairs>(counters + ((byte + 4) * kDrawStep));
       low_[byte] = high_words(first << 32, second << 32);
       high_[byte] = high_words(first, second);
     }
