@@ -114,7 +114,8 @@ def bot(target: BotLike, /, **options: Any) -> Bot:
     if ":" in name:
         return Bot(name, typed | options)
     if _sources.is_file(name):
-        raise InputError(f"say which bot of {name} is meant, as in {name}:my_bot")
+        files = f"{name}*.py" if name.endswith("/") else name
+        raise InputError(f"say which bot of {name} is meant, as in {files}:my_bot")
     known = dict.fromkeys(info["name"] for game in CATALOGUE.values() for info in game["bots"])
     if _spec.folded(name) not in known:
         raise unknown("bot", name, [*known, "file.py:name"])

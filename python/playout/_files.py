@@ -6,7 +6,7 @@ import os
 import secrets
 import tomllib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -24,12 +24,27 @@ def path_of(path: object) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 - Path.expanduser raises on "~nobody"
 
 
+@contextmanager
+def kept_directory() -> Iterator[None]:
+    """Undoes a bot's `os.chdir`, which would move the files of all other bots."""
+    home = None
+    with suppress(OSError):  # the folder may be gone
+        home = Path.cwd()
+    try:
+        yield
+    finally:
+        if home is not None:
+            with suppress(OSError):
+                os.chdir(home)
+
+
 def read_bytes(path: PathLike) -> bytes:
     try:
         with path_of(path).open("rb") as file:
             data = file.read(MAX_TEXT_BYTES + 1)
     except (OSError, UnicodeError) as error:
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+        hint = "; a * works only in a tournament's list of bots" if "*" in str(path) else ""
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}{hint}") from None
     if len(data) > MAX_TEXT_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_TEXT_BYTES >> 20} MiB")
     return data

@@ -163,6 +163,8 @@ def load_record(path: PathLike) -> Record:
 def record_from_dict(stored: object) -> Record:
     if not isinstance(stored, dict):
         raise InputError(f"expected a JSON object, not {shown(stored)}")
+    if "standings" in stored:
+        raise InputError("it holds a tournament's results, which `playout report` shows")
     check_format(stored.get("format"), RECORD_FORMAT, "it")
 
     def get(key: str, kind: type, item: Any = None, size: int | None = None) -> Any:

@@ -1,17 +1,19 @@
 """Finds the Python object that `file.py:name` or `package.module:name` stands for."""
 
+import builtins
+import functools
 import hashlib
 import importlib
 import sys
 import threading
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ._errors import BotError, InputError, unknown
-from ._files import path_of, read_bytes
+from ._files import kept_directory, path_of, read_bytes
 
 _PREFIX = "_playout_bot_"
 
@@ -75,6 +77,7 @@ def _load_file(source: str) -> types.ModuleType:
             return sys.modules[name]
         module = sys.modules[name] = types.ModuleType(name)
         module.__file__ = str(path)
+        vars(module)["__builtins__"] = vars(builtins) | {"__import__": _importer(path.parent)}
         try:
             exec(compile(code, path, "exec", dont_inherit=True), vars(module))
         except BaseException as error:
@@ -83,6 +86,30 @@ def _load_file(source: str) -> types.ModuleType:
                 raise
             raise _failed(source, error) from error
         return module
+
+
+def _importer(folder: Path) -> Callable[..., Any]:
+    """`import` for a bot's file: inside a function, too, it finds this folder's own modules."""
+
+    @functools.cache
+    def own(name: str, fromlist: tuple[str, ...]) -> types.ModuleType | None:
+        if not _supplies(folder, name):
+            return None
+        with _lock, _loading_from(folder):
+            return builtins.__import__(name, fromlist=fromlist)
+
+    def import_(
+        name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        found = None if level else own(name, tuple(fromlist or ()))
+        return found or builtins.__import__(name, globals, locals, fromlist, level)
+
+    return import_
+
+
+def _supplies(folder: Path, module: str) -> bool:
+    top = folder / module.partition(".")[0]
+    return top.is_dir() or top.with_suffix(".py").is_file()
 
 
 @contextmanager
@@ -94,7 +121,8 @@ def _loading_from(folder: Path) -> Iterator[None]:
     sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
     try:
-        yield
+        with kept_directory():
+            yield
     finally:
         sys.dont_write_bytecode = wrote_none
         if str(folder) in sys.path:
@@ -121,8 +149,7 @@ def _forget_modules(folder: Path) -> None:
     )
     shared = {Path(entry).resolve() for entry in sys.path}
     for (_, name), one in list(_loaded.items()):
-        top = folder / name.partition(".")[0]
-        is_shadowed = top.is_dir() or top.with_suffix(".py").is_file()
+        is_shadowed = _supplies(folder, name)
         is_foreign = not name.startswith(_PREFIX) and (is_shadowed or one.home not in shared)
         if is_edited if one.home == folder else is_foreign:
             if sys.modules.get(name) is one.module:

@@ -171,6 +171,19 @@ def test_a_bot_never_gets_a_module_from_another_bots_folder(tmp_path):
         playout.simulate("gops", f"{tmp_path}/b/bot.py:play", 1)
 
 
+def test_an_import_inside_a_bot_finds_its_own_folder(tmp_path):
+    bodies = {
+        "low": "import helper\ndef play(view, legal, rng): return legal[helper.PLACE]",
+        "high": "def play(view, legal, rng):\n from helper import PLACE\n return legal[PLACE]",
+    }
+    for place, (user, body) in enumerate(bodies.items()):
+        (tmp_path / user).mkdir()
+        (tmp_path / user / "bot.py").write_text(body)
+        (tmp_path / user / "helper.py").write_text(f"PLACE = {-place}")
+    bots = [f"{tmp_path}/{user}/bot.py:play" for user in ("high", "low")]
+    assert playout.replay("gops", bots, seed=1).moves[:2] == [(0, 12), (1, 0)]
+
+
 def test_a_name_shows_the_values_of_options():
     bot = playout.bot(lowest, a=np.int64(1), b=(1, 2.5), c=np.array([3]), d=object())
     assert bot.name == "lowest:a=1,b=[1 2.5],c=[3],d=object"

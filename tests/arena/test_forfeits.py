@@ -228,6 +228,32 @@ except KeyboardInterrupt:
             run.kill()
 
 
+@pytest.mark.parametrize("workers", [0, 1])
+def test_a_change_of_directory_harms_no_other_bot(tmp_path, monkeypatch, workers):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data.txt").touch()
+    lowest = "def bot(view, legal, rng):\n    {}\n    return legal[0]"
+    (tmp_path / "a.py").write_text("import os; os.chdir('/')\n" + lowest.format("pass"))
+    (tmp_path / "b.py").write_text(lowest.format("open('data.txt').close()"))
+    found = playout.tournament("gops", ["a.py:bot", "b.py:bot"], 4, workers=workers)
+    assert (found.forfeits, found.set_aside, len(found.standings)) == ([], {}, 2)
+
+
+def test_a_common_failure_does_not_hide_a_rare_one():
+    def shaky(view, legal, rng):
+        if view.round == 0 and rng.below(100) < 30:
+            return None if rng.below(100) == 0 else 1 / 0
+        return legal[0]
+
+    found = play(shaky, 10_000, workers=0)
+    errors, illegal = (
+        [one.index for one in found.forfeits if one.cause == cause]
+        for cause in ("error", "illegal")
+    )
+    assert len(errors) == 100
+    assert max(illegal) > 10 * max(errors)
+
+
 def test_a_bot_that_is_set_aside_is_warned_of():
     with pytest.warns(UserWarning, match="'lost' was set aside: .*forfeited"):
         playout.tournament("gops", {"lost": lambda *_: 99, "a": "match", "b": "random"}, workers=0)

@@ -33,7 +33,7 @@ class Comparison:
     margin_interval: tuple[float, float]
     draw_rate: float  # the part of the games in which first place was shared
     forfeit_counts: tuple[int, int]
-    forfeits: list[Forfeit]  # the first 100 of each bot
+    forfeits: list[Forfeit]  # the first 100 of each cause, for each bot
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, which `playout compare --json` prints. What is not finite becomes None."""

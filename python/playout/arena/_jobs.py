@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import time
 import traceback
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -151,12 +152,12 @@ class Host:
         arrays = new_arrays(game, games, is_sampled or job.per_game)
         culprits = np.full(games if arrays else 0, -1, np.int8)
         sides = Side(), Side()
-        faults: tuple[dict[int, Fault], dict[int, Fault]] = {}, {}
+        faults: defaultdict[tuple[int, str], dict[int, Fault]] = defaultdict(dict)  # by side, cause
 
         def on_fault(number: int, fault: Fault) -> None:
             sides[fault.side].causes[fault.cause] += 1
             culprits[number : number + 1] = fault.side
-            kept = faults[fault.side]
+            kept = faults[fault.side, fault.cause]
             kept[number] = fault
             if len(kept) > 2 * KEPT_FORFEITS:
                 for late in sorted(kept)[KEPT_FORFEITS + 1 :]:  # a mirror may sort first
@@ -169,7 +170,8 @@ class Host:
             side.seconds, side.moves = table.seconds[index], table.moves[index]
             side.forfeits = earliest(
                 job.forfeit(number, fault, self._traceback(fault.trace))
-                for number, fault in faults[index].items()
+                for cause in side.causes
+                for number, fault in faults[index, cause].items()
             )
         tally = Tally(totals, sides)
         arrays["forfeits"] = culprits

@@ -66,7 +66,7 @@ class Tournament:
     bot_versions: dict[str, int | None]  # None for a Python bot
     cycles: list[tuple[str, ...]]  # each bot clearly beats the next, and the last the first
     seat_win_share: tuple[float, ...]  # over all games
-    forfeits: list[Forfeit]  # the first 100 of each bot in each pairing
+    forfeits: list[Forfeit]  # the first 100 of each cause, for each bot in each pairing
     set_aside: dict[str, str]  # why, by name
     score_histograms: dict[str, dict[int, int]]  # by name, how often it had each score, ascending
     highlights: list[Highlight]  # up to two for each bot, in the order of the standings

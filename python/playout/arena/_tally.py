@@ -18,7 +18,7 @@ from .._totals import Totals
 from ._seatings import seatings
 
 SAMPLED_DEALS = 1024
-KEPT_FORFEITS = 100  # of each bot in a pairing
+KEPT_FORFEITS = 100  # of each cause, for each bot in a pairing
 
 Cause: TypeAlias = Literal["error", "illegal", "timeout", "crash"]
 # How well a side did in a game, and which it was: share of the win, lead in points, deal, seating.
@@ -46,7 +46,14 @@ Forfeit.__module__ = "playout"
 
 
 def earliest(forfeits: Iterable[Forfeit]) -> list[Forfeit]:
-    return sorted(forfeits, key=lambda one: (one.index, one.rotation, one.bots))[:KEPT_FORFEITS]
+    """The first of each cause, so that a common failure does not hide a rare one."""
+    seen: Counter[str] = Counter()
+    kept = []
+    for one in sorted(forfeits, key=lambda one: (one.index, one.rotation, one.bots)):
+        seen[one.cause] += 1
+        if seen[one.cause] <= KEPT_FORFEITS:
+            kept.append(one)
+    return kept
 
 
 @dataclass

@@ -12,6 +12,7 @@ import traceback
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from .._files import kept_directory
 from ._jobs import Host
 from ._process import Worker
 from ._watch import Beacon, Phase
@@ -41,7 +42,8 @@ def main() -> None:
 def _serve(connection: Connection, beacon: Beacon, scratch: Path) -> None:
     host = Host(beacon, scratch=scratch)
     while True:
-        outcome = host.do(*connection.recv())
+        with kept_directory():
+            outcome = host.do(*connection.recv())
         beacon.show(Phase.ENGINE)
         connection.send(outcome)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import logging
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -63,6 +64,8 @@ def _connect(address: str) -> Any:
         raise ImportError(
             '--scheduler needs Dask: run `pip install ".[dask]"` in playout\'s folder'
         ) from None
+    for name in ("distributed", "asyncio"):  # they would print tracebacks for a lost scheduler
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
         resolve_address(address)  # a client with a bad address takes long to give up
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -80,8 +83,13 @@ def say_indented(text: str) -> None:
         say(f"    {line}")
 
 
-def print_first_forfeit(bot: str, forfeits: Sequence[Forfeit]) -> None:
-    if first := next((one for one in forfeits if one.bot == bot), None):
+def print_first_forfeits(bot: str, forfeits: Sequence[Forfeit]) -> None:
+    """One of each cause."""
+    firsts: dict[str, Forfeit] = {}
+    for one in forfeits:
+        if one.bot == bot:
+            firsts.setdefault(one.cause, one)
+    for first in firsts.values():
         seats = ", ".join(first.bots)
         say(f"  at index {first.index}, rotation {first.rotation} ({seats}) it {first.message}")
         say_indented(first.traceback)

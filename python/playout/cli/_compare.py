@@ -15,7 +15,7 @@ from ._arena import (
     TimeLimitOption,
     WorkersOption,
     placement,
-    print_first_forfeit,
+    print_first_forfeits,
     say,
 )
 from ._shared import (
@@ -95,9 +95,9 @@ def _print(found: Comparison) -> None:
     for bot, count in zip(found.bots, found.forfeit_counts, strict=True):
         if count:
             say(f"{bot} forfeited {count:,} games:")
-            print_first_forfeit(bot, found.forfeits)
+            print_first_forfeits(bot, found.forfeits)
     if found.winner is None:
-        flag = "--max-games" if found.sequential else "--games"
-        say(f"Neither is clearly better. A larger {flag} would show a smaller difference.")
+        advice = "Raise --max-games" if found.sequential else "Leave out --games"
+        say(f"Neither is clearly better. {advice} to let it look for a finer difference.")
     else:
         say(f"{first if found.winner == 'first' else second} is better.")

@@ -13,7 +13,7 @@ from rich.text import Text
 from .. import _game, _numbers
 from .._bots import player_for
 from .._core import Rng, View
-from .._errors import InputError
+from .._errors import BotError, InputError
 from .._players import Player
 from .._record import play_one
 from .._state import State
@@ -131,6 +131,9 @@ def play(
         unsaved = ", so nothing was saved" if save or html else ""
         print(f"\nYou left before the end{unsaved}. --seed {seed} gives this deal again.")
         raise typer.Exit(130 if isinstance(error, KeyboardInterrupt) else 0) from None
+    except BotError as error:  # `replay` cannot make the person's moves
+        error.args = (f"{str(error).rpartition(': playout.replay')[0]}: --seed {seed}",)
+        raise
     person.look(record.states()[-1].view(seat))
     print_result(record)
     print(f"--seed {seed} gives this deal again.")

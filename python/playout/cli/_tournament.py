@@ -15,7 +15,7 @@ from ._arena import (
     TimeLimitOption,
     WorkersOption,
     placement,
-    print_first_forfeit,
+    print_first_forfeits,
     say,
     say_indented,
 )
@@ -79,6 +79,8 @@ def tournament(
     _print_failures(results)
     if "out" in arguments:
         say()
+        if results.set_aside.keys() & {one.bot for one in results.forfeits}:
+            say("A bot that was set aside for its games stays so until you pass --replace BOT.")
         say(f"The results are in {out or home / path_of(arguments['out'])}")
 
 
@@ -121,10 +123,10 @@ def _print_failures(results: Tournament) -> None:
         if standing.forfeits:
             say()
             say(f"{standing.bot} forfeited {standing.forfeits:,} of {standing.games:,} games")
-            print_first_forfeit(standing.bot, results.forfeits)
+            print_first_forfeits(standing.bot, results.forfeits)
     for bot, why in results.set_aside.items():
         reason, _, traceback = why.partition("\n")
         say()
         say(f"{bot} was set aside: {reason}")
         say_indented(traceback)
-        print_first_forfeit(bot, results.forfeits)
+        print_first_forfeits(bot, results.forfeits)

@@ -15,7 +15,16 @@ from .. import _core, _numbers
 from .._errors import InputError, InputTypeError, shown, unknown
 from .._game import GameLike
 from .._state import State
-from ._terms import RENDER_MODES, OnIllegal, RenderMode, Reward, Terms, checked_action, game_for, tensor_size
+from ._terms import (
+    RENDER_MODES,
+    OnIllegal,
+    RenderMode,
+    Reward,
+    Terms,
+    checked_action,
+    game_for,
+    tensor_size,
+)
 
 ByAgent: TypeAlias = dict[str, Any]
 
@@ -221,4 +230,6 @@ def parallel_env(
     **options: Any,
 ) -> ParallelEnv:
     """A `pettingzoo.ParallelEnv`. It ignores the actions of agents that are not to act."""
-    return ParallelEnv(Terms(game_for(parallel_env, game, options), reward, on_illegal, render_mode))
+    return ParallelEnv(
+        Terms(game_for(parallel_env, game, options), reward, on_illegal, render_mode)
+    )
