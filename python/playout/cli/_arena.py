@@ -64,7 +64,7 @@ def _connect(address: str) -> Any:
         raise ImportError(
             '--scheduler needs Dask: run `pip install ".[dask]"` in playout\'s folder'
         ) from None
-    for name in ("distributed", "asyncio"):  # they would print tracebacks for a lost scheduler
+    for name in ("distributed.client", "asyncio"):  # they print tracebacks for a lost scheduler
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
         resolve_address(address)  # a client with a bad address takes long to give up
