@@ -150,7 +150,8 @@ Action Observation::ask(const Bot& bot, std::vector<Action> among, Rng& rng) con
   for (const Action action : among) require_legal(*engine_, legal_, seat_, action);
   if (!bot.is_random()) {
     std::ranges::sort(among);
-    among.erase(std::ranges::unique(among).begin(), among.end());
+    // NOLINTNEXTLINE(modernize-use-ranges): Clang 14 cannot compile libstdc++'s subrange
+    among.erase(std::unique(among.begin(), among.end()), among.end());
   }
   const Storage scratch = view_;
   const Action action = bot.choose(scratch.at(), std::vector(among), rng);
