@@ -27,6 +27,11 @@ def _rate(work):
     return units / (CLOCK() - began)
 
 
+def _median(rates):
+    rate = statistics.median(rates)
+    return f"{rate:,.0f}" if rate >= 100 else f"{rate:.3g}"
+
+
 @pytest.fixture
 def note():
     """Adds a line to the summary, for a figure that is not a ratio of speeds."""
@@ -55,8 +60,8 @@ def ratio(benchmark):
             "" if target is None else f"target {target:,}: {'met' if found >= target else 'MISSED'}"
         )
         _lines.append(
-            f"{label:<52}{found:>9,.2f} x{statistics.median(ours):>14,.0f} {unit}/s"
-            f"  (peer {statistics.median(theirs):,.0f})  {verdict}"
+            f"{label:<52}{found:>9,.2f} x{_median(ours):>14} {unit}/s"
+            f"  (peer {_median(theirs)})  {verdict}"
         )
         return found
 
