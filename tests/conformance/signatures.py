@@ -1,23 +1,63 @@
 """One number for many games: if it stands, a change to the code has changed no game."""
 
+import functools
 import hashlib
+import sys
 
 import playout
-from tests.conformance.cases import SPECS, quick_bots
+from tests.conformance.cases import SPECS, quick_bots, states
 from tests.helpers import games_of
+
+# A search's tree starts at 32 visits to a node, and widens from 128 on.
+DEEP_ITERATIONS = 3000
+
+
+def signed(label, runs):
+    return f"{label} {hashlib.sha256(repr(runs).encode()).hexdigest()[:16]}\n"
+
+
+def games_named(name):
+    return [game for game in map(playout.load, SPECS) if game.name == name]
 
 
 def signatures(name):
     """A line for each built-in bot, which plays `random` under every option set."""
-    games = [game for game in map(playout.load, SPECS) if game.name == name]
+    games = games_named(name)
     lines = []
     for bot in quick_bots(games[0]):
         count = 1000 if bot == "random" else 2 if "=" in bot else 20
         runs = [games_of(game, [bot] + ["random"] * (game.players - 1), count) for game in games]
-        lines.append(f"{bot} {hashlib.sha256(repr(runs).encode()).hexdigest()[:16]}\n")
+        lines.append(signed(bot, runs))
     return "".join(lines)
 
 
+def moves_of(bot, specs, most):
+    """Its move in some states of each game, and its generator's next draw, which counts worlds."""
+    bot, moves = playout.bot(bot), []
+    for spec in specs:
+        for state in states(spec, most):
+            for seat in state.to_act:
+                view, rng = state.view(seat), playout.Rng(len(moves))
+                moves.append((bot(view, view.legal, rng), rng.below(2**31)))
+    return moves
+
+
+def search_signatures(name):
+    """The searches at their real budgets, and at one that grows a tree in any game."""
+    specs = list(map(str, games_named(name)))
+    deep = f"mcts:iterations={DEEP_ITERATIONS}"
+    cases = {
+        "flat": functools.partial(moves_of, "flat", specs[:1], 4),
+        "mcts": functools.partial(moves_of, "mcts", specs[:1], 12),
+        "mcts:iterations=300": functools.partial(moves_of, "mcts:iterations=300", specs, 4),
+        deep: functools.partial(moves_of, deep, [specs[0], specs[-1]], 8),
+    }
+    return "".join(signed(label, case()) for label, case in cases.items())
+
+
+KINDS = {"signatures": signatures, "searches": search_signatures}
+
 if __name__ == "__main__":
     print(playout.build_info()["cpu"])
-    print("".join(map(signatures, playout.games())), end="")
+    for kind in sys.argv[1:]:
+        print("".join(map(KINDS[kind], playout.games())), end="")

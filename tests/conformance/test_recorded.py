@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 
 import playout
-from tests.conformance.signatures import signatures
+from tests.conformance.signatures import KINDS
 from tests.helpers import ROOT, run_python
 
 RECORDED = Path(__file__).parent / "recorded"
 each_game = pytest.mark.parametrize("name", playout.games())
+each_kind = pytest.mark.parametrize("kind", KINDS)
 
 
 @pytest.fixture
@@ -41,15 +42,17 @@ def test_playthrough(name, check):
 
 
 @each_game
-def test_signatures(name, check):
-    check(f"{name}.signatures.txt", signatures(name))
+@each_kind
+def test_signatures(name, kind, check):
+    check(f"{name}.{kind}.txt", KINDS[kind](name))
 
 
-def test_the_baseline_path_plays_the_same_games():
+@each_kind
+def test_the_baseline_path_plays_the_same_games(kind):
     if playout.build_info()["cpu"] == "baseline":
         pytest.skip("the tests above ran on the baseline path")
     run = run_python(
-        "-m", "tests.conformance.signatures", env={"PLAYOUT_CPU": "baseline"}, cwd=ROOT
+        "-m", "tests.conformance.signatures", kind, env={"PLAYOUT_CPU": "baseline"}, cwd=ROOT
     )
-    recorded = [(RECORDED / f"{name}.signatures.txt").read_text() for name in playout.games()]
+    recorded = [(RECORDED / f"{name}.{kind}.txt").read_text() for name in playout.games()]
     assert run.stdout == "baseline\n" + "".join(recorded), run.stderr

@@ -1,0 +1,186 @@
+"""Objects and a half-finished tournament, made through the public names alone.
+
+With release N installed, `python -m tests.compatibility.stored N` writes its samples of them.
+"""
+
+import contextlib
+import copy
+import functools
+import pickle
+import sys
+import warnings
+from pathlib import Path
+
+import playout
+from playout import gops, rl
+from tests.helpers import SAMPLES
+
+TOURNAMENT_GAMES = 600
+
+
+def clumsy(view, legal, rng, below=3):
+    return 99 if view.prize == 13 and view.round == 0 else legal[rng.below(below) % len(legal)]
+
+
+def timid(view, legal, rng):
+    return playout.bot("greedy")(view, legal[:3], rng)
+
+
+def batched(views, mask, rng):
+    return rng.choice(mask)
+
+
+def compiled(view, legal, rng):
+    return legal[-1]
+
+
+def factory(game, below=2):
+    return playout.bot(clumsy, below=below)
+
+
+def policy(observations, mask):
+    return mask.argmax(axis=1)
+
+
+def _raised(call):
+    try:
+        call()
+    except Exception as error:
+        return error
+    raise AssertionError("it did not raise")
+
+
+def _after_one_move(env, action):
+    env.reset(seed=1)
+    env.step(action)
+    return env
+
+
+def _drawn_from(rng):
+    rng.random()
+    return rng
+
+
+def objects():
+    """One of each kind that pickles, by name."""
+    arena = {"seed": 1, "workers": 0}
+    with warnings.catch_warnings(action="ignore"):
+        comparison = playout.compare("gops", clumsy, "match", games=60, **arena)
+    tournament = playout.tournament("gops", [clumsy, "match", "random"], 60, **arena)
+    made = {
+        "rng": _drawn_from(playout.Rng(1)),
+        "bot": playout.bot("mcts:iterations=50"),
+        "bot-function": playout.bot(clumsy, below=4),
+        "bot-module": playout.bot(f"{__name__}:clumsy:below=4"),
+        "bot-batched": playout.batched(batched),
+        "bot-compiled": playout.compiled(compiled),
+        "bot-factory": playout.factory(factory),
+        "bot-policy": rl.policy_bot(policy),
+        "input-error": _raised(lambda: playout.load("gops", cards=99)),
+        "input-type-error": _raised(lambda: playout.load(7)),
+        "bot-error": _raised(lambda: playout.simulate("gops", clumsy, seed=1)),
+        "result": playout.simulate("gops", games=5, seed=1, per_game=True, final_views=True),
+        "comparison": comparison,
+        "forfeit": comparison.forfeits[0],
+        "tournament": tournament,
+        "standing": tournament.standings[0],
+        "highlight": tournament.highlights[0],
+        "solution": gops.solve("gops:cards=3"),
+        "solution-endgame": gops.solve(playout.load("gops:cards=3").start(1).view(0), "win"),
+        "gym-env": rl.gym_env("gops", "match", seat=1, reward="score"),
+        "aec-env": _after_one_move(rl.aec_env("gops"), 3),
+        "parallel-env": _after_one_move(rl.parallel_env("gops"), {"player_0": 1, "player_1": 2}),
+        "functions": released_functions(),
+    }
+    for spec in "copenhagen:players=3", "gops:ties=discard", "longshot:stable=b":
+        record = playout.replay(spec, "random", seed=1)
+        state = record.states()[9]
+        kinds = {"game": record.game, "record": record, "state": state, "view": state.view(1)}
+        made |= {f"{kind}-{record.game.name}": value for kind, value in kinds.items()}
+    return made
+
+
+def released_functions():
+    """A pickle of a bot, or its fingerprint, names those that it calls."""
+    names = """batched bot build_info compare compiled factory games load load_record
+        load_tournament replay simulate tournament gops.exploitability gops.load_solution
+        gops.solve rl.aec_env rl.gym_env rl.parallel_env rl.policy_bot rl.sb3_env rl.vector_env"""
+    return [functools.reduce(getattr, name.split("."), playout) for name in names.split()]
+
+
+def behaviour(value):
+    """What a user can see of it, in a form that == compares."""
+    match value:
+        case playout.Rng():
+            return copy.copy(value).random()
+        case Exception():
+            return type(value), value.args, vars(value)
+        case gops.Solution():
+            view = value.game.start(1).view(0)
+            return repr(value), value.value(view), value.policy(view).tolist()
+        case playout.Tournament():
+            return value, value.head_to_head, value.pairing(*value.bots[:2])
+        case _ if hasattr(value, "possible_agents"):
+            return value.agents, value.state().tolist(), value.view("player_0")
+        case _ if hasattr(value, "observation_space"):
+            observation, info = value.reset(seed=1)
+            return observation.tolist(), info["seat"], value.step(12)[1]
+        case _ if callable(value):
+            return playout.replay("gops", [value, "random"], seed=1)
+    return value
+
+
+def entrants():
+    """A folder knows a bot by a hash of all that it holds, the names of playout's code included."""
+    made = objects()
+    kinds = ("rng", "input", "result", "game", "record", "state", "view", "functions", "solution")
+    held = [value for name, value in made.items() if name.startswith(kinds)]
+    held += [made["bot"], made["bot"].__call__, made["bot-module"], rl.policy_bot(len), gops, rl]
+    held += [made["game-gops"].action_name, made["state-gops"].legal, made["record-gops"].states]
+    held += [made["result"].to_dict, playout.batched(len), playout.Game.players]
+    # The hash of a function covers its bytecode, which differs between versions of Python.
+    function = {"function": timid} if sys.version_info[:2] == (3, 11) else {}
+    return function | {
+        "file": "bots.py:bold:above=6",
+        "holder": playout.bot("bots.py:holder", held=held),
+        "match": "match",
+    }
+
+
+BOTS = """\
+def bold(view, legal, rng, above=7):
+    return legal[-1] if view.pot > above else rng.choice(legal)
+
+
+def holder(view, legal, rng, held=None):
+    return legal[0]
+"""
+
+
+def play_tournament(folder, **options):
+    with contextlib.chdir(folder):
+        arguments = {"seed": 1, "out": "run", "per_game": True, "workers": 0} | options
+        return playout.tournament("gops", entrants(), TOURNAMENT_GAMES, **arguments)
+
+
+def _stop_halfway(done, total):
+    if done > total // 3:
+        raise KeyboardInterrupt
+
+
+def write_samples(release):
+    pickles, half = SAMPLES / f"pickles-{release}", SAMPLES / f"half-tournament-{release}"
+    pickles.mkdir()
+    for name, value in objects().items():
+        (pickles / f"{name}.pickle").write_bytes(pickle.dumps(value))
+    half.mkdir()
+    (half / "bots.py").write_text(BOTS)
+    with contextlib.suppress(KeyboardInterrupt):
+        play_tournament(half, progress=_stop_halfway)
+    Path(half, "run/.lock").unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    from tests.compatibility import stored  # so that pickles name this module, and not __main__
+
+    stored.write_samples(sys.argv[1])

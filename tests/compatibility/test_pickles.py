@@ -1,0 +1,49 @@
+"""What a release pickled opens in every later one."""
+
+import inspect
+import pickle
+import pickletools
+
+import pytest
+
+import playout
+from tests.compatibility.stored import behaviour, objects
+from tests.compatibility.surface import MODULES
+from tests.helpers import ROOT, SAMPLES, run_python
+
+PICKLES = sorted(SAMPLES.glob("pickles-*/*.pickle"))
+
+
+@pytest.fixture(scope="module")
+def made():
+    return objects()
+
+
+def private_modules(data):
+    texts = (argument for _, argument, _ in pickletools.genops(data) if isinstance(argument, str))
+    return {text for text in texts if text.startswith("playout.") and "._" in text}
+
+
+@pytest.mark.parametrize("path", PICKLES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_it_behaves_as_one_made_today(path, made):
+    stored, today = pickle.loads(path.read_bytes()), made[path.stem]
+    assert type(stored) is type(today)
+    assert behaviour(stored) == behaviour(today)
+
+
+@pytest.mark.parametrize("name", ["view-gops", "result", "tournament", "gym-env", "functions"])
+def test_it_opens_before_playout_is_imported(name):
+    path = SAMPLES / "pickles-1" / f"{name}.pickle"
+    finished = run_python("-c", f"import pickle; pickle.load(open({str(path)!r}, 'rb'))", cwd=ROOT)
+    assert finished.returncode == 0, finished.stderr
+
+
+def test_every_public_class_has_a_sample(made):
+    public = (getattr(module, name) for module in MODULES for name in module.__all__)
+    sampled = {type(value) for value in made.values()}
+    assert set(filter(inspect.isclass, public)) - sampled == {playout.BatchRng}  # it cannot
+
+
+def test_new_pickles_name_no_further_private_module(made):
+    released = set().union(*(private_modules(path.read_bytes()) for path in PICKLES))
+    assert private_modules(pickle.dumps(made)) == released
