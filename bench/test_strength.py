@@ -8,7 +8,7 @@ import time
 import pytest
 
 import playout
-from playout._game import CATALOGUE
+from playout._model.game import CATALOGUE
 
 
 @playout.batched

@@ -116,11 +116,14 @@ class PyBatch {
 
   // Asks a per-move bot in each row. `bot_for(row, seat)`, if given, finds that seat's instance.
   // `failed(row, answer, error)` is called where the bot raised or gave no legal action.
+  // `current_row` is set before each call, for whoever watches the bot.
   void ask_each(const Rows& rows, const py::object& bot, const py::object& bot_for,
-                const py::object& failed) {
+                const py::object& failed, Array<std::int64_t>& current_row) {
+    std::int64_t& current = current_row.mutable_at(0);
     Recycled<View> seen;
     Recycled<Rng> generator;
     for (const int row : each(rows)) {
+      current = row;
       View shown = view(row);
       const py::object legal = py::cast(shown.observation.legal());
       py::object answer;

@@ -112,7 +112,7 @@ py::tuple make_bot(const Loaded& self, std::string_view name, py::handle given) 
 
 Loaded::Loaded(const GameInfo& info, const Value& given_options)
     : options(resolve(info.options, given_options, info.name)),
-      engine(info.make(Reader(options))),
+      engine(info.make(info, Reader(options))),
       tensor(*engine),
       view_dtype(dtype_of(info.view_fields, info.view_size)) {
   for (const Field& field : info.view_fields) {

@@ -1,3 +1,4 @@
+#include "core/cpu_path.hpp"
 #include "core/error.hpp"
 #include "support.hpp"
 
@@ -8,15 +9,25 @@ void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-v
   try {
     if (thrown) std::rethrow_exception(thrown);
   } catch (const InputError& error) {
-    set_error("InputError", error.what());
+    set_error(package().input_error, error.what());
   }
+}
+
+// The references are never given back: a daemon thread may need them while Python shuts down.
+void connect(py::type input_error, py::type input_type_error, py::function seed_or_new,
+             py::function shown) {
+  package() = {input_error.release(), input_type_error.release(), seed_or_new.release(),
+               shown.release()};
 }
 
 }  // namespace
 
-PYBIND11_MODULE(PLAYOUT_MODULE, module) {
+PYBIND11_MODULE(_core, module) {
   py::register_local_exception_translator(translate);
-  module.attr("cpu_path") = PLAYOUT_PATH;
+  module.attr("CPU_PATHS") = std::vector(usable_paths().begin(), usable_paths().end());
+  module.def("choose_cpu_path", &choose_path);
+  module.def("chosen_cpu_path", &chosen_path);
+  module.def("connect", &connect);
 #ifdef __clang__
   module.attr("compiler") = __VERSION__;
 #else
@@ -29,7 +40,7 @@ PYBIND11_MODULE(PLAYOUT_MODULE, module) {
   bind_run(module);
   bind_batch(module);
   bind_episodes(module);
-  bind_gops_solver(module);
+  bind_games(module);
 }
 
 }  // namespace playout::bindings

@@ -11,9 +11,8 @@ namespace {
 constexpr std::int64_t kMaxBound = std::numeric_limits<std::uint32_t>::max();
 
 Rng seeded(py::handle seed) {
-  const auto check = py::module_::import("playout._numbers").attr("seed_or_new");
   // A purpose that no game has, so that Rng(s) shares nothing with the games of seed s.
-  return {deal_key(check(seed).cast<std::uint64_t>(), 0), chance_origin(255)};
+  return {deal_key(package().seed_or_new(seed).cast<std::uint64_t>(), 0), chance_origin(255)};
 }
 
 py::object choice(Rng& rng, const py::object& items) {
@@ -68,9 +67,8 @@ Array<std::int64_t> choice_in_rows(BatchRng& rng, const py::object& object) {
 
 Rng& rng_of(py::handle object) {
   if (py::isinstance<Rng>(object)) return object.cast<Rng&>();
-  raise_error("InputTypeError",
-              std::string("rng must be a bot's rng or a playout.Rng(seed), not ") +
-                  Py_TYPE(object.ptr())->tp_name);
+  raise_type_error(std::string("rng must be a bot's rng or a playout.Rng(seed), not ") +
+                   Py_TYPE(object.ptr())->tp_name);
 }
 
 void bind_rng(py::module_& module) {
@@ -85,11 +83,7 @@ void bind_rng(py::module_& module) {
       .def("random", &Rng::random, "A float from 0 up to, but not including, 1.")
       .def("choice", &choice, "legal"_a, "legal[self.below(len(legal))]")
       .def("__repr__", [](const Rng&) { return "<playout.Rng>"; })
-      .def("__reduce__",
-           [](const Rng& self) {
-             const auto restore = py::module_::import("playout._state").attr("restore_rng");
-             return py::make_tuple(restore, py::make_tuple(self.key(), self.position()));
-           })
+      .def("_place", [](const Rng& self) { return std::pair(self.key(), self.position()); })
       .def_static("_at", [](std::uint64_t key, std::uint64_t place) { return Rng(key, place); })
       .def_static("_for_decision", [](std::uint64_t seed, std::uint64_t deal,
                                       std::uint32_t rotation, int seat, std::uint64_t decision) {

@@ -11,7 +11,7 @@ inline constexpr int kMaxThreads = 1024;
 
 // Points into the arrays "scores", "ranks", "lengths" and "final_views", where `arrays` has them.
 PerGame per_game_of(const py::dict& arrays, const Engine& engine, std::uint64_t games);
-// Nested lists of ints, in the order of the fields of playout._totals.Totals.
+// Nested lists of ints, in the order of the fields of Python's Totals.
 py::tuple from_totals(const Totals& totals, int players);
 
 }  // namespace playout::bindings

@@ -20,6 +20,20 @@ py::tuple outcome(const Position& self) {
                         outcome.length);
 }
 
+std::vector<double> win_shares(const Position& self, const std::vector<int>& forfeiting) {
+  const int players = self.engine().players();
+  Seats culprits = 0;
+  for (const int seat : forfeiting) {
+    self.require_seat(seat);
+    culprits |= bit(seat);
+  }
+  const Outcome outcome =
+      culprits != 0 ? forfeit_by(culprits, players) : self.engine().outcome(self.state());
+  std::vector<double> shares(players);
+  for (int seat = 0; seat < players; ++seat) shares[seat] = outcome.share(seat) / double{kWholeWin};
+  return shares;
+}
+
 Position read(const Loaded& loaded, py::handle position, std::uint64_t key, const Events& events) {
   const Value value = to_value(position);
   return {loaded.engine, Chance{key, events}, Reader(value)};
@@ -38,6 +52,7 @@ void bind_state(py::module_& module) {
   py::class_<Position>(module, "Position", sealed())
       .def("to_act", &to_act)
       .def("outcome", &outcome)
+      .def("win_shares", &win_shares)
       .def("legal",
            [](const Position& self, py::handle seat) { return self.legal(any_int(seat, "seat")); })
       .def("apply",

@@ -51,8 +51,7 @@ Value convert(py::handle object, int depth, int& budget) {
     if (object.attr("size").cast<std::int64_t>() > budget) budget = 0;
     return convert(budget > 0 ? object.attr("tolist")() : py::none(), depth + 1, budget);
   }
-  raise_error("InputTypeError",
-              "expected numbers, text, lists and dicts, not " + type_name(object));
+  raise_type_error("expected numbers, text, lists and dicts, not " + type_name(object));
 }
 
 bool is_main_thread() {
@@ -79,14 +78,19 @@ struct ToPython {
 
 }  // namespace
 
-void set_error(const char* name, const std::string& message) {
-  const auto text = py::reinterpret_steal<py::object>(
-      PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
-  py::set_error(py::module_::import("playout._errors").attr(name), text);
+Package& package() {
+  static Package instance;
+  return instance;
 }
 
-void raise_error(const char* name, const std::string& message) {
-  set_error(name, message);
+void set_error(py::handle type, const std::string& message) {
+  const auto text = py::reinterpret_steal<py::object>(
+      PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
+  py::set_error(type, text);
+}
+
+void raise_type_error(const std::string& message) {
+  set_error(package().input_type_error, message);
   throw py::error_already_set();
 }
 
@@ -106,7 +110,7 @@ std::int64_t integer(py::handle object, const char* name, std::int64_t least, st
   const auto number = as_integer(object);
   if (number && *number >= least && *number <= most) return *number;
   if (!number && !PyLong_CheckExact(object.ptr())) {
-    raise_error("InputTypeError", std::string(name) + " must be an int, not " + type_name(object));
+    raise_type_error(std::string(name) + " must be an int, not " + type_name(object));
   }
   throw InputError(std::string(name) + " must be from " + std::to_string(least) + " to " +
                    std::to_string(most) + (number ? ", not " + std::to_string(*number) : ""));
@@ -143,7 +147,7 @@ void without_gil(const std::function<void()>& work, const std::function<void()>&
   // Only the main thread gets signals, so no other needs to take the GIL back.
   const bool polls = report || is_main_thread();
   auto next_poll = Clock::now() + kPause;
-  const Watch watch([&] {
+  const InterruptScope scope([&] {
     if (!polls || Clock::now() < next_poll) return;
     const py::gil_scoped_acquire gil;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();

@@ -21,9 +21,17 @@ using py::literals::operator""_a;  // NOLINT(misc-unused-using-decls)
 template <class Item>
 using Array = py::array_t<Item, py::array::c_style>;
 
-// Sets, or raises, the class of this name from playout._errors.
-void set_error(const char* name, const std::string& message);
-[[noreturn]] void raise_error(const char* name, const std::string& message);
+// What the Python package hands over when it is imported. The bindings import nothing from it.
+struct Package {
+  py::handle input_error;
+  py::handle input_type_error;
+  py::handle seed_or_new;  // checks a seed, or draws one for None
+  py::handle shown;        // a short repr
+};
+Package& package();
+
+void set_error(py::handle type, const std::string& message);
+[[noreturn]] void raise_type_error(const std::string& message);
 
 // An int or a NumPy integer that fits; never a bool or a float.
 std::optional<std::int64_t> as_integer(py::handle object);
@@ -55,6 +63,6 @@ void bind_view(py::module_& module);
 void bind_run(py::module_& module);
 void bind_batch(py::module_& module);
 void bind_episodes(py::module_& module);
-void bind_gops_solver(py::module_& module);
+void bind_games(py::module_& module);
 
 }  // namespace playout::bindings

@@ -105,12 +105,6 @@ py::array as_array(const View& view) {
   return views;
 }
 
-py::tuple reduce(const View& view) {
-  const auto restore = py::module_::import("playout._state").attr("restore_view");
-  const py::object state = sample(view, py::cast(Rng()));
-  return py::make_tuple(restore, py::make_tuple(state, get_item(view, "seat")));
-}
-
 py::list directory(const py::object& self) {
   py::list names(self.cast<const View&>().loaded->field_numbers);
   names.attr("extend")(
@@ -142,7 +136,6 @@ void bind_view(py::module_& module) {
       .def("_array", &as_array)
       .def("__getitem__", &get_item)
       .def("__dir__", &directory)
-      .def("__reduce__", &reduce)
       .def(
           "__eq__",
           [](const View& self, const View& other) {

@@ -7,8 +7,15 @@
 
 namespace playout {
 
-// The bots that every game gets.
-template <Game G>
-using CommonBots = BotList<RandomBot, FlatBot<G>, MctsBot<G>>;
+template <Game G, class Own>
+struct WithCommonBots;
+template <Game G, class... Own>
+struct WithCommonBots<G, BotList<Own...>> {
+  using Type = BotList<RandomBot, FlatBot<G>, MctsBot<G>, Own...>;
+};
+
+// The bots that every game gets, and then its own.
+template <Game G, class Own>
+using AllBots = typename WithCommonBots<G, Own>::Type;
 
 }  // namespace playout

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "bots/evaluate.hpp"
 #include "core/game.hpp"
+#include "search/flat_monte_carlo.hpp"
 
 namespace playout {
 

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "bots/search.hpp"
-#include "core/game.hpp"
+#include "core/hooks.hpp"
+#include "search/search.hpp"
 
 namespace playout {
 
@@ -17,7 +17,7 @@ class MctsBot {
 
   static Options options() {
     int budget = 1000;
-    if constexpr (requires { G::kSearchIterations; }) budget = G::kSearchIterations;
+    if constexpr (SetsSearchBudget<G>) budget = Heuristic<G>::kSearchIterations;
     Options options{
         integer_option("iterations", budget, 1, kMostIterations, "games played for each move")};
     if constexpr (ReadsHabits<G>) {
@@ -27,17 +27,21 @@ class MctsBot {
   }
 
   MctsBot(const G& game, const Reader& options)
-      : game_(game), settings_{.iterations = options["iterations"].integer(1, kMostIterations)} {
+      : game_(game),
+        heuristic_(game),
+        settings_{.iterations = options["iterations"].integer(1, kMostIterations)} {
     if constexpr (ReadsHabits<G>) settings_.adapt = options["adapt"].real(0, 1);
   }
 
   Action operator()(const typename G::View& view, Actions legal, Rng& rng) const {
     if (legal.size() == 1) return legal.front();
-    return Search<G>(game_, view, legal, settings_, rng).run();
+    Search<G> search(game_, heuristic_, view, legal, settings_, rng);
+    return run_search(search, RolloutEvaluator<G>(game_, heuristic_)).choice;
   }
 
  private:
   const G& game_;
+  Heuristic<G> heuristic_;
   SearchSettings settings_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/game.hpp"
+#include "core/hooks.hpp"
 
 namespace playout {
 
@@ -10,6 +10,7 @@ struct RandomBot {
   static constexpr std::string_view kName = "random";
   static constexpr std::string_view kSummary = "picks uniformly among the legal actions";
   static constexpr int kVersion = 1;
+  static constexpr PolicyId kPolicy = kUniformPolicy;
 
   static Options options() { return {}; }
   RandomBot(const auto& /*game*/, const Reader& /*options*/) {}

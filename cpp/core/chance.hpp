@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <concepts>
 #include <cstdint>
 #include <string>
@@ -27,6 +28,7 @@ struct Chance {
   std::array<std::uint32_t, kMaxPurposes> events{};  // drawn so far, by purpose
 
   constexpr int below(int purpose, int count) {
+    assert(purpose >= 0 && purpose < kMaxPurposes && count > 0);
     Rng rng(key, chance_origin(purpose) + (events[purpose]++ * kDrawStep));
     return static_cast<int>(rng.below(count));
   }

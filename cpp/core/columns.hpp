@@ -2,12 +2,10 @@
 #pragma once
 
 #include <array>
-#include <concepts>
+#include <cassert>
 #include <cstdint>
-#include <span>
-#include <string_view>
 
-#include "core/game.hpp"
+#include "core/outcome.hpp"
 
 namespace playout {
 
@@ -24,6 +22,7 @@ struct Columns {
   Column<std::uint8_t> forfeited;  // such a game has ranks, but its scores and length are 0
 
   void set(int row, const Outcome& outcome, int players, bool is_forfeit = false) {
+    assert(row >= 0 && row < kRows);
     bool shared = !is_forfeit;
     for (int seat = 0; seat < players; ++seat) {
       scores[seat][row] = outcome.scores[seat];
@@ -42,13 +41,5 @@ struct Deals {
   std::uint64_t first = 0;
   int count = 0;  // at most Columns::kRows
 };
-
-// Optional: a kernel that plays many games at once, exactly as the rules would one by one.
-// It returns false if it does not know these bots (named by seat) or these options.
-template <class G>
-concept HasLanes =
-    requires(const G game, Names bots, Deals deals, std::uint32_t rotation, Columns columns) {
-      { game.play_lanes(bots, deals, rotation, columns) } -> std::same_as<bool>;
-    };
 
 }  // namespace playout

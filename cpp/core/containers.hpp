@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <cassert>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -12,6 +13,7 @@ namespace playout {
 
 template <std::unsigned_integral Bits = unsigned>
 constexpr Bits bit(int index) {
+  assert(index >= 0 && index < static_cast<int>(8 * sizeof(Bits)));
   return static_cast<Bits>(Bits{1} << index);
 }
 
@@ -48,6 +50,7 @@ inline constexpr auto kNibblesOfByte = [] {
 // The member with `rank` members below it. It has no branch, because a random rank would be
 // mispredicted, and no pdep, which is very slow on some processors.
 constexpr int nth(std::uint64_t set, int rank) {
+  assert(rank >= 0 && rank < count_of(set));
   constexpr std::uint64_t kOnes = 0x0101010101010101;
   std::uint64_t counts = set - ((set >> 1) & (kOnes * 0x55));
   counts = (counts & (kOnes * 0x33)) + ((counts >> 2) & (kOnes * 0x33));
@@ -67,6 +70,7 @@ constexpr std::uint64_t nibbles_of(std::uint16_t set) {
 
 // `nth` for a small set, in fewer steps.
 constexpr int nth_of_16(std::uint16_t set, int rank) {
+  assert(rank >= 0 && rank < count_of(set));
   return static_cast<int>((nibbles_of(set) >> (4 * rank)) & 15);
 }
 
@@ -88,11 +92,15 @@ class Members {
 template <class Item, std::size_t Capacity>
 class SmallList {
  public:
-  void push_back(const Item& item) { items_[size_++] = item; }
+  void push_back(const Item& item) {
+    assert(size_ < static_cast<int>(Capacity));
+    items_[size_++] = item;
+  }
   // Appends the members of a set of 8, plus `base`, without a loop. It needs room for all 8.
   void push_members(std::uint8_t set, Item base)
     requires std::same_as<Item, std::int32_t>
   {
+    assert(size_ + 8 <= static_cast<int>(Capacity));
     using Eight [[gnu::vector_size(32)]] = std::int32_t;
     Eight members;
     std::memcpy(&members, &detail::kMembersAs<Item>[set], sizeof members);
@@ -101,12 +109,21 @@ class SmallList {
     std::memcpy(&items_[size], &members, sizeof members);
     size_ = size + count_of(set);
   }
-  void pop_back() { --size_; }
+  void pop_back() {
+    assert(size_ > 0);
+    --size_;
+  }
   void clear() { size_ = 0; }
   int size() const { return size_; }
   bool empty() const { return size_ == 0; }
-  Item& operator[](int index) { return items_[index]; }
-  const Item& operator[](int index) const { return items_[index]; }
+  Item& operator[](int index) {
+    assert(index >= 0 && index < size_);
+    return items_[index];
+  }
+  const Item& operator[](int index) const {
+    assert(index >= 0 && index < size_);
+    return items_[index];
+  }
   Item* begin() { return items_.data(); }
   Item* end() { return items_.data() + size_; }
   const Item* begin() const { return items_.data(); }

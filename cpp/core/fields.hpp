@@ -20,6 +20,9 @@ struct Encoding {
   int first = 0;
   int last = 1;
   Names labels;
+
+  // The entries that one number takes.
+  constexpr int width() const { return kind == Kind::kOneHot ? last - first + 1 : 1; }
 };
 
 // x / most, for a number that never passes `most`.

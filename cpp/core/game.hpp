@@ -1,8 +1,9 @@
 // What a game is. Everything else in the engine is written once, over these concepts.
+// core/hooks.hpp has all that a game may add.
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <cassert>
 #include <concepts>
 #include <cstdint>
 #include <cstring>
@@ -15,45 +16,25 @@
 #include "core/containers.hpp"
 #include "core/fields.hpp"
 #include "core/options.hpp"
+#include "core/outcome.hpp"
 #include "core/random.hpp"
 #include "core/value.hpp"
 
 namespace playout {
 
-inline constexpr int kMaxSeats = 8;
 inline constexpr int kMaxActions = 4096;
-inline constexpr int kEveryone = -1;   // as a viewer: hide nothing
-inline constexpr int kWholeWin = 840;  // splits evenly among any number of seats
+inline constexpr int kEveryone = -1;  // as a viewer: hide nothing
+inline constexpr int kGameOver = -1;  // in place of the seat to act
 
 using Action = std::int32_t;
 using ActionList = SmallList<Action, kMaxActions>;
 using Actions = std::span<const Action>;
-using Seats = unsigned;  // a bit for each seat
+
+inline constexpr Action kNoAction = -1;
 
 constexpr bool contains(Actions actions, Action action) {
   return std::ranges::find(actions, action) != actions.end();
 }
-
-// The standings of a game, as if it ended now.
-struct Outcome {
-  std::array<std::int32_t, kMaxSeats> scores{};
-  std::array<std::uint8_t, kMaxSeats> ranks{};  // 1 is first; equals share a rank
-  std::int32_t length = 0;
-
-  // Ranks the seats by anything comparable, highest first.
-  template <class Merits>
-  constexpr void rank_by(const Merits& merits, int players) {
-    for (int seat = 0; seat < players; ++seat) {
-      ranks[seat] = 1;
-      for (int other = 0; other < players; ++other) ranks[seat] += merits[other] > merits[seat];
-    }
-  }
-
-  // A seat's part of the win, out of kWholeWin.
-  constexpr int share(int seat) const {
-    return ranks[seat] == 1 ? kWholeWin / static_cast<int>(std::ranges::count(ranks, 1)) : 0;
-  }
-};
 
 template <class Struct>
 concept Plain = std::is_trivially_copyable_v<Struct> && std::is_default_constructible_v<Struct> &&
@@ -117,23 +98,16 @@ concept BotFor = requires(const B bot, const G game, const Reader& options, type
 template <class... Bots>
 struct BotList {};
 
-// Optional: a game's rules of thumb, for searches, which call them on sampled states.
-// `rate` values each legal action, in points of score; `guided_action` is a quick, sensible move.
-template <class G>
-concept Guided = requires(const G game, const typename G::State state, int seat, Actions legal,
-                          std::span<float> ratings, Rng rng) {
-  game.rate(state, seat, legal, ratings);
-  { game.guided_action(state, seat, rng) } -> std::same_as<Action>;
-};
-
 // The seat `steps` places after `seat`: where a view's arrays by player keep it.
 constexpr int seat_after(int seat, int steps, int players) {
+  assert(seat >= 0 && seat < players && steps >= 0 && steps <= players);
   return seat + steps < players ? seat + steps : seat + steps - players;
 }
 
 // Zeroes the padding too, so that equal views are equal bytes.
 template <Game G>
 void write_view(const G& game, const typename G::State& state, int seat, typename G::View& view) {
+  assert(seat >= 0 && seat < game.players());
   // A small view is cleared in pieces, which become a few stores in place of a call.
   constexpr std::size_t kPiece = sizeof view <= 512 ? 16 : sizeof view;
   auto* const bytes = reinterpret_cast<std::byte*>(&view);
@@ -144,36 +118,6 @@ void write_view(const G& game, const typename G::State& state, int seat, typenam
   view.seat = seat;
   view.players = game.players();
   game.observe(state, seat, view);
-}
-
-// Optional: a game with few actions may answer for each id without making the list.
-template <class G>
-concept ChecksActions = requires(const G game, const typename G::State state, int seat) {
-  { game.is_legal(state, seat, Action{}) } -> std::same_as<bool>;
-};
-
-// For any number at all.
-template <Game G>
-bool is_legal(const G& game, const typename G::State& state, int seat, Action action) {
-  if constexpr (ChecksActions<G>) {
-    return action >= 0 && action < game.action_count() && game.is_legal(state, seat, action);
-  } else {
-    ActionList legal;
-    game.legal(state, seat, legal);
-    return std::ranges::binary_search(legal, action);
-  }
-}
-
-// legal[rng.below(len(legal))]. A game may find that very move without making the list.
-template <Game G>
-Action random_action(const G& game, const typename G::State& state, int seat, Rng& rng) {
-  if constexpr (requires { game.random_action(state, seat, rng); }) {
-    return game.random_action(state, seat, rng);
-  } else {
-    ActionList legal;
-    game.legal(state, seat, legal);
-    return legal[static_cast<int>(rng.below(legal.size()))];
-  }
 }
 
 }  // namespace playout

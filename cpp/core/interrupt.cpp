@@ -4,14 +4,15 @@
 
 namespace playout {
 namespace {
-thread_local const Watch* innermost = nullptr;
+thread_local const InterruptScope* innermost = nullptr;
 }
 
-Watch::Watch(std::function<void()> check) : check_(std::move(check)), outer_(innermost) {
+InterruptScope::InterruptScope(std::function<void()> check)
+    : check_(std::move(check)), outer_(innermost) {
   innermost = this;
 }
 
-Watch::~Watch() { innermost = outer_; }
+InterruptScope::~InterruptScope() { innermost = outer_; }
 
 void checkpoint() {
   if (innermost != nullptr) innermost->check_();

@@ -5,21 +5,22 @@
 
 namespace playout {
 
-// Runs this thread's innermost watch, if it has one. Call it at least every few milliseconds.
+// Runs this thread's innermost InterruptScope, if it has one. Call it at least every few
+// milliseconds.
 void checkpoint();
 
 // While it lives, this thread's checkpoints call `check`, which throws to stop the work.
-class Watch {
+class InterruptScope {
  public:
-  explicit Watch(std::function<void()> check);
-  ~Watch();
-  Watch(const Watch&) = delete;
-  Watch& operator=(const Watch&) = delete;
+  explicit InterruptScope(std::function<void()> check);
+  ~InterruptScope();
+  InterruptScope(const InterruptScope&) = delete;
+  InterruptScope& operator=(const InterruptScope&) = delete;
 
  private:
   friend void checkpoint();
   std::function<void()> check_;
-  const Watch* outer_;
+  const InterruptScope* outer_;
 };
 
 }  // namespace playout

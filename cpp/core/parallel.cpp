@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cassert>
 #include <chrono>
 #include <condition_variable>
 #include <exception>
@@ -20,10 +21,10 @@ using std::chrono::milliseconds;
 
 struct Abandoned : std::exception {};
 
-class Team {
+class ThreadGroup {
  public:
-  Team(std::uint64_t count, std::uint64_t max_grain, const RangeBody& body,
-       const std::atomic<bool>& enough)
+  ThreadGroup(std::uint64_t count, std::uint64_t max_grain, const RangeBody& body,
+              const std::atomic<bool>& enough)
       : count_(count), max_grain_(max_grain), body_(body), enough_(enough) {}
 
   void run(int threads) {
@@ -55,7 +56,7 @@ class Team {
 
   void help(int worker) {
     guarded([&] {
-      const Watch watch([this] {
+      const InterruptScope scope([this] {
         if (failed_) throw Abandoned();
       });
       work(worker);
@@ -103,7 +104,8 @@ class Team {
 
 void parallel_for(std::uint64_t count, int threads, std::uint64_t max_grain, const RangeBody& body,
                   const std::atomic<bool>& enough) {
-  Team(count, max_grain, body, enough)
+  assert(threads >= 1 && max_grain >= 1);
+  ThreadGroup(count, max_grain, body, enough)
       .run(static_cast<int>(std::min<std::uint64_t>(threads, count)));
 }
 

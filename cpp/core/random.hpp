@@ -2,6 +2,7 @@
 // not depend on threads, batch sizes or what was drawn before. docs/randomness.md has the scheme.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <type_traits>
 
@@ -44,6 +45,7 @@ constexpr std::uint64_t seat_origin(std::uint32_t rotation, int seat) {
 
 // Turns random bits into a number below `count`.
 constexpr std::uint32_t share_of(std::uint32_t bits, std::uint32_t count) {
+  assert(count > 0);
   return static_cast<std::uint32_t>((std::uint64_t{bits} * count) >> 32);
 }
 

@@ -30,7 +30,7 @@ void Batch::refuse(const char* problem) { throw InputError(problem); }
 
 void Batch::start(int row, std::uint64_t seed, std::uint64_t deal, int seating) {
   if (seating < 0 || seating >= table_.size()) throw InputError("there is no such seating");
-  const Streams streams{{deal_key(seed, deal)}, table_.lineup(seating).origins};
+  const SeatStreams streams{{deal_key(seed, deal)}, table_.lineup(seating).origins};
   rows_.at(row) = {streams, seed, deal, seating, kGameOver, Stage::kMoved};
   engine_->start(states_.at(row), rows_[row].streams.chance);
 }
@@ -69,18 +69,16 @@ void Batch::forfeit(int row) {
 }
 
 Outcome Batch::outcome(int row) const {
-  const Row& game = started(row);
-  if (game.stage != Stage::kOver || game.seat == kGameOver) return engine_->outcome(state(row));
+  if (!is_forfeit(row)) return engine_->outcome(state(row));
   // All of the bot's seats lose, or it could win by forfeiting; unless it has every seat.
+  const Row& game = rows_[row];
   const std::vector<int>& bots = table_.seatings()[game.seating].bots;
-  const bool is_alone = std::ranges::count(bots, bots[game.seat]) == std::ssize(bots);
-  std::array<bool, kMaxSeats> is_blameless{};
-  for (int seat = 0; seat < table_.players(); ++seat) {
-    is_blameless[seat] = is_alone ? seat != game.seat : bots[seat] != bots[game.seat];
+  const int players = table_.players();
+  Seats culprits = 0;
+  for (int seat = 0; seat < players; ++seat) {
+    if (bots[seat] == bots[game.seat]) culprits |= bit(seat);
   }
-  Outcome outcome;
-  outcome.rank_by(is_blameless, table_.players());
-  return outcome;
+  return forfeit_by(culprits == first_bits(players) ? bit(game.seat) : culprits, players);
 }
 
 Totals Batch::collect(int blocks, const PerGame& per_game) const {
@@ -92,7 +90,7 @@ Totals Batch::collect(int blocks, const PerGame& per_game) const {
       const int row = (first * table_.size()) + game;
       if (!is_over(row)) throw InputError("this game is not over");
       columns[game % table_.size()].set(game / table_.size(), outcome(row), table_.players(),
-                                        rows_[row].seat != kGameOver);
+                                        is_forfeit(row));
       if (per_game.final_views != nullptr) {
         engine_->observe(state(row), 0, per_game.final_views + (row * engine_->info().view_size));
       }

@@ -39,6 +39,7 @@ class Batch {
   std::uint64_t deal(int row) const { return started(row).deal; }
   int seating(int row) const { return started(row).seating; }
   bool is_over(int row) const { return started(row).stage == Stage::kOver; }
+  bool is_forfeit(int row) const { return is_over(row) && rows_[row].seat != kGameOver; }
   const void* state(int row) const {
     started(row);
     return states_.at(row);
@@ -58,7 +59,7 @@ class Batch {
   // False, with nothing changed, if the action is not legal.
   bool submit(int row, std::int64_t action) {
     const int mover = seat(row);
-    Streams& streams = rows_[row].streams;
+    SeatStreams& streams = rows_[row].streams;
     if (!std::in_range<Action>(action) ||
         !engine_->try_apply(states_.at(row), mover, static_cast<Action>(action), streams.chance)) {
       return false;
@@ -67,7 +68,7 @@ class Batch {
     rows_[row].stage = Stage::kMoved;
     return true;
   }
-  // Ends the game: the waiting bot ranks last, and the others share first place.
+  // Ends the game, which the waiting bot loses.
   void forfeit(int row);
 
   // For rows that hold `blocks` finished blocks, in order.
@@ -77,7 +78,7 @@ class Batch {
   enum class Stage : std::uint8_t { kEmpty, kMoved, kWaiting, kOver };
 
   struct Row {
-    Streams streams;
+    SeatStreams streams;
     std::uint64_t seed = 0;
     std::uint64_t deal = 0;
     int seating = 0;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "bots/random.hpp"
 #include "core/error.hpp"
 
 namespace playout {
@@ -11,7 +10,7 @@ namespace {
 
 class CompiledBot final : public Bot {
  public:
-  explicit CompiledBot(BotFunction function) : Bot("", function) {}
+  explicit CompiledBot(BotFunction function) : Bot(kUnknownPolicy, function) {}
 
   Action choose(const void* view, Actions legal, Rng& rng) const override {
     return function()(const_cast<void*>(view), const_cast<Action*>(legal.data()),
@@ -20,9 +19,6 @@ class CompiledBot final : public Bot {
 };
 
 }  // namespace
-
-Bot::Bot(std::string_view name, BotFunction function)
-    : name_(name), function_(function), is_random_(name == RandomBot::kName) {}
 
 std::shared_ptr<Bot> compiled_bot(BotFunction function) {
   return std::make_shared<CompiledBot>(function);

@@ -4,21 +4,19 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <string_view>
 #include <vector>
 
-#include "core/game.hpp"
+#include "core/hooks.hpp"
 
 namespace playout {
-
-inline constexpr Action kNoAction = -1;
 
 // Machine code of the user's own. It may write to its arguments, and may return anything.
 using BotFunction = Action (*)(void* view, Action* legal, std::int32_t count, Rng* rng);
 
 class Bot {
  public:
-  explicit Bot(std::string_view name, BotFunction function = nullptr);
+  explicit Bot(PolicyId policy, BotFunction function = nullptr)
+      : policy_(policy), function_(function) {}
   virtual ~Bot() = default;
   Bot(const Bot&) = delete;
   Bot& operator=(const Bot&) = delete;
@@ -26,14 +24,12 @@ class Bot {
   // A bot that is not built in may spoil the view and the list, and its answer must be checked.
   virtual Action choose(const void* view, Actions legal, Rng& rng) const = 0;
 
-  std::string_view name() const { return name_; }     // empty unless it is built in
+  PolicyId policy() const { return policy_; }
   BotFunction function() const { return function_; }  // null if it is built in
-  bool is_random() const { return is_random_; }
 
  private:
-  std::string_view name_;
+  PolicyId policy_;
   BotFunction function_;
-  bool is_random_;
 };
 
 std::shared_ptr<Bot> compiled_bot(BotFunction function);

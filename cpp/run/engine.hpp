@@ -1,7 +1,6 @@
 // A game with its types erased. States and views cross this interface as plain bytes.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -13,10 +12,9 @@
 #include "core/columns.hpp"
 #include "core/game.hpp"
 #include "run/bot.hpp"
+#include "search/rollout.hpp"
 
 namespace playout {
-
-inline constexpr int kGameOver = -1;  // in place of a seat
 
 // Aligned, zeroed storage for `count` structs whose type has been erased.
 class Storage {
@@ -30,15 +28,6 @@ class Storage {
  private:
   std::size_t stride_;
   std::vector<std::uint64_t> words_;
-};
-
-// The random streams of a game in progress.
-struct Streams {
-  Chance chance;
-  std::array<std::uint64_t, kMaxSeats> decisions{};  // where each seat's next decision draws
-
-  Rng rng(int seat) const { return {chance.key, decisions[seat]}; }
-  void decided(int seat) { decisions[seat] += kDecisionStep; }
 };
 
 struct BotInfo {
@@ -62,7 +51,7 @@ struct GameInfo {
   std::size_t action_size = 0;
   Fields view_fields;
   Fields action_fields;
-  std::shared_ptr<Engine> (*make)(const Reader& options) = nullptr;
+  std::shared_ptr<Engine> (*make)(const GameInfo& self, const Reader& options) = nullptr;
 };
 
 // Where games begin, and what is kept of them besides their outcomes.
@@ -107,7 +96,7 @@ class Engine {
 
   // Lets the lineup's bots move. Returns the seat that must move from outside or whose bot
   // failed, or kGameOver. Of seats that act at once, the lowest goes first.
-  virtual int advance(void* state, Streams& streams, const Lineup& lineup) const = 0;
+  virtual int advance(void* state, SeatStreams& streams, const Lineup& lineup) const = 0;
 
   // Plays whole games. Returns how many were finished, which is fewer if a bot failed.
   virtual int play(const Lineup& lineup, const Deals& deals, const Endpoints& ends,

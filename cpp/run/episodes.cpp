@@ -77,15 +77,13 @@ void Episodes::report(Rows rows, const Report& report) const {
     const int learner = seat(row);
     const void* game = state(row);
     const bool is_over = batch_.is_over(row);
-    const bool has_forfeited = is_over && engine.to_act(game) != 0;
-    const Outcome outcome = engine.outcome(game);
     report.seats[place] = learner;
     report.deals[place] = static_cast<std::int64_t>(batch_.deal(row));
-    report.scores[place] = outcome.scores[learner];
-    report.win_shares[place] =
-        is_over && !has_forfeited ? outcome.share(learner) / double{kWholeWin} : 0;
+    report.scores[place] =
+        engine.outcome(game).scores[learner];  // as it stood, also after a forfeit
+    report.win_shares[place] = is_over ? batch_.outcome(row).share(learner) / double{kWholeWin} : 0;
     report.over[place] = is_over;
-    report.forfeited[place] = has_forfeited;
+    report.forfeited[place] = batch_.is_forfeit(row);
     if (is_over) continue;
     engine.mark_legal(game, learner,
                       reinterpret_cast<std::uint8_t*>(report.masks) + (place * width));

@@ -148,7 +148,7 @@ std::vector<double> Observation::evaluate(int playouts, Rng& rng) const {
 Action Observation::ask(const Bot& bot, std::vector<Action> among, Rng& rng) const {
   if (among.empty()) throw InputError("there is no legal action to choose from");
   for (const Action action : among) require_legal(*engine_, legal_, seat_, action);
-  if (!bot.is_random()) {
+  if (bot.policy() != kUniformPolicy) {
     std::ranges::sort(among);
     // NOLINTNEXTLINE(modernize-use-ranges): Clang 14 cannot compile libstdc++'s subrange
     among.erase(std::unique(among.begin(), among.end()), among.end());

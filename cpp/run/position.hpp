@@ -29,6 +29,7 @@ class Position {
   const Chance& chance() const { return chance_; }
   Position with_chance(const Chance& chance) const;
 
+  void require_seat(int seat) const;
   std::vector<Action> legal(int seat) const;  // empty unless the seat is to act
   // `script` gives the outcomes of chance, while it lasts. A refused move changes nothing.
   void apply(int seat, Action action, std::vector<int> script = {});
@@ -41,7 +42,6 @@ class Position {
  private:
   friend class Observation;
   explicit Position(EnginePtr engine);
-  void require_seat(int seat) const;
   void apply(int seat, Action action, Tape& tape);
 
   EnginePtr engine_;

@@ -12,8 +12,9 @@ namespace {
 
 constexpr std::uint64_t kMaxGrain = 64 * Columns::kRows;
 
-struct Worker {
-  explicit Worker(const Table& table) : result{Totals(table), {}}, columns(table.size()) {}
+// What one thread has played so far.
+struct ThreadRun {
+  explicit ThreadRun(const Table& table) : result{Totals(table), {}}, columns(table.size()) {}
 
   // Plays up to Columns::kRows blocks, and says whether all were finished.
   bool play(const Engine& engine, const Table& table, const Run& run, std::uint64_t block,
@@ -47,14 +48,14 @@ RunResult play_all(const Engine& engine, const Table& table, const Run& run,
   if (!table.is_all_inside() || table.players() != engine.players()) {
     throw InputError("a run needs a native or compiled bot in each seat of the game");
   }
-  // Each thread makes its own worker, which keeps their memory apart.
-  std::vector<std::unique_ptr<Worker>> workers(run.threads);
+  // Each thread makes its own part, which keeps their memory apart.
+  std::vector<std::unique_ptr<ThreadRun>> parts(run.threads);
   std::atomic<bool> failed = false;
   const auto play_range = [&](int index, std::uint64_t begin, std::uint64_t end) {
-    if (!workers[index]) workers[index] = std::make_unique<Worker>(table);
+    if (!parts[index]) parts[index] = std::make_unique<ThreadRun>(table);
     for (std::uint64_t block = begin; block < end; block += Columns::kRows) {
       const int count = static_cast<int>(std::min<std::uint64_t>(Columns::kRows, end - block));
-      if (workers[index]->play(engine, table, run, block, count)) continue;
+      if (parts[index]->play(engine, table, run, block, count)) continue;
       failed = true;
       return;
     }
@@ -63,10 +64,10 @@ RunResult play_all(const Engine& engine, const Table& table, const Run& run,
   parallel_for(run.deals, run.threads, kMaxGrain, play_range, failed);
 
   RunResult all{Totals(table), {}};
-  for (const auto& worker : workers) {
-    if (!worker) continue;
-    all.totals += worker->result.totals;
-    const auto deal = worker->result.failed_deal;
+  for (const auto& part : parts) {
+    if (!part) continue;
+    all.totals += part->result.totals;
+    const auto deal = part->result.failed_deal;
     if (deal) all.failed_deal = std::min(*deal, all.failed_deal.value_or(*deal));
   }
   return all;

@@ -24,7 +24,7 @@ struct RunResult {
   std::optional<std::uint64_t> failed_deal;  // the first in which a bot failed; it ends the run
 };
 
-// Keeps `deals_done` up to date, for a watch to report.
+// Keeps `deals_done` up to date, for a checkpoint to report.
 RunResult play_all(const Engine& engine, const Table& table, const Run& run,
                    std::atomic<std::uint64_t>& deals_done);
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/cpu_path.hpp"
 #include "run/engine.hpp"
 
 namespace playout {
@@ -31,6 +32,9 @@ class TensorLayout {
   void write(const void* views, float* tensors, std::size_t count = 1) const;
 
  private:
+  template <int Number>
+  void write(OnPath<Number> path, const void* views, float* tensors, std::size_t count) const;
+
   std::size_t view_size_;
   std::vector<Part> parts_;
 };

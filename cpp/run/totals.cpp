@@ -1,68 +1,6 @@
 #include "run/totals.hpp"
 
 namespace playout {
-namespace {
-
-using Numbers = Columns::Column<std::int32_t>;
-
-// A column is short, so 32 bits hold its sum, and the loop gets twice the lanes.
-template <class Item>
-std::int32_t sum_of(const Columns::Column<Item>& column, int rows) {
-  std::int32_t sum = 0;
-  for (int row = 0; row < rows; ++row) sum += column[row];
-  return sum;
-}
-
-template <class Sum>
-Moments moments_in(const Numbers& column, int rows, int counted) {
-  Sum sum = 0;
-  Sum squares = 0;
-  for (int row = 0; row < rows; ++row) {
-    sum += column[row];
-    squares += static_cast<Sum>(column[row]) * column[row];
-  }
-  return {counted, sum, squares};
-}
-
-// Uses the narrowest sums that cannot wrap.
-Moments moments_of(const Numbers& column, int rows, int counted) {
-  std::int32_t magnitude = 0;
-  for (int row = 0; row < rows; ++row) magnitude |= column[row] ^ (column[row] >> 31);
-  static_assert(Columns::kRows <= 512);
-  if (magnitude < 2047) return moments_in<std::int32_t>(column, rows, counted);
-  if (magnitude < (1 << 26)) return moments_in<std::int64_t>(column, rows, counted);
-  return moments_in<Wide>(column, rows, counted);
-}
-
-int finished_of(const Columns::Column<std::uint8_t>& forfeited, int rows) {
-  return rows - sum_of(forfeited, rows);
-}
-
-void add_blocks(Totals& totals, const Table& table, std::span<const Columns> columns, int deals) {
-  Numbers shares{};
-  Numbers margins{};
-  Columns::Column<std::uint8_t> spoilt{};
-  for (int seating = 0; seating < table.size(); ++seating) {
-    const Columns& games = columns[seating];
-    for (int seat = 0; seat < table.players(); ++seat) {
-      if (table.seatings()[seating].bots[seat] == 0) {
-        for (int row = 0; row < deals; ++row) shares[row] += games.shares[seat][row];
-        for (int row = 0; row < deals; ++row) margins[row] += games.scores[seat][row];
-      } else {
-        for (int row = 0; row < deals; ++row) margins[row] -= games.scores[seat][row];
-      }
-    }
-    for (int row = 0; row < deals; ++row) spoilt[row] |= games.forfeited[row];
-  }
-  const int whole = finished_of(spoilt, deals);
-  if (whole < deals) {
-    for (int row = 0; row < deals; ++row) margins[row] *= 1 - spoilt[row];
-  }
-  totals.block_shares += moments_of(shares, deals, deals);
-  totals.block_margins += moments_of(margins, deals, whole);
-}
-
-}  // namespace
 
 void Moments::operator+=(const Moments& other) {
   count += other.count;
@@ -71,19 +9,7 @@ void Moments::operator+=(const Moments& other) {
 }
 
 void Totals::add(const Table& table, std::span<const Columns> columns, int deals) {
-  for (int seating = 0; seating < table.size(); ++seating) {
-    const Columns& games = columns[seating];
-    SeatingTotals& totals = seatings[seating];
-    totals.games += deals;
-    totals.draws += sum_of(games.drawn, deals);
-    totals.lengths += sum_of(games.lengths, deals);
-    const int finished = finished_of(games.forfeited, deals);
-    for (int seat = 0; seat < table.players(); ++seat) {
-      totals.shares[seat] += sum_of(games.shares[seat], deals);
-      totals.scores[seat] += moments_of(games.scores[seat], deals, finished);
-    }
-  }
-  if (table.size() > 1) add_blocks(*this, table, columns, deals);
+  on_chosen_path([&](auto path) { add(path, table, columns, deals); });
 }
 
 void Totals::operator+=(const Totals& other) {

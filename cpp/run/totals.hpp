@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/columns.hpp"
+#include "core/cpu_path.hpp"
 #include "run/bot.hpp"
 
 namespace playout {
@@ -43,6 +44,10 @@ struct Totals {
   // less those of the other seats. A block with a forfeit has no margin.
   Moments block_shares;
   Moments block_margins;
+
+ private:
+  template <int Number>
+  void add(OnPath<Number> path, const Table& table, std::span<const Columns> columns, int deals);
 };
 
 // Arrays with a row for each game, block after block. Null ones are not wanted.

@@ -3,17 +3,19 @@
 import importlib as _importlib
 import typing as _typing
 
-from ._bots import Bot, bot
-from ._core import BatchRng, Rng, View
-from ._errors import BotError, InputError
-from ._forms import batched, compiled, factory
-from ._game import Game, games, load
-from ._info import build_info
-from ._record import Record, load_record, replay
-from ._result import Result
-from ._simulate import simulate
-from ._state import State
-from ._version import __version__
+from playout import _stored_names as _stored_names
+from playout._base._core import BatchRng, Rng, View
+from playout._base.errors import BotError, InputError
+from playout._base.native import build_info
+from playout._base.version import __version__
+from playout._bots.forms import batched, compiled, factory
+from playout._bots.resolve import Bot, bot
+from playout._model.game import Game, games, load
+from playout._model.record import Record, load_record
+from playout._model.result import Result
+from playout._model.state import State
+from playout._run.replay import replay
+from playout._run.simulate import simulate
 
 __all__ = [
     "BatchRng",
@@ -48,9 +50,9 @@ __all__ = [
 ]
 
 if _typing.TYPE_CHECKING:
-    from . import gops as gops
-    from . import rl as rl
-    from .arena import (
+    from playout import gops as gops
+    from playout import rl as rl
+    from playout.arena import (
         Comparison,
         Forfeit,
         Highlight,

@@ -1,4 +1,4 @@
-from .cli import main
+from playout.cli import main
 
 if __name__ == "__main__":
     main()

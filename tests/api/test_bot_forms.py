@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import playout
-from playout import _table
+from playout._run import table
 from tests.helpers import games_of, run_python
 
 
@@ -43,7 +43,7 @@ def test_the_same_logic_plays_the_same_games_in_every_form(name, monkeypatch):
         bots = [form, "random", moody_compiled]
         assert games_of(game, bots, 30, threads=2) == expected
         assert list(playout.replay(game, bots, seed=1, index=29).scores) == expected[0][29]
-    monkeypatch.setattr(_table, "MAX_BATCH_ROWS", 7)
+    monkeypatch.setattr(table, "MAX_BATCH_ROWS", 7)
     assert games_of(game, [moody_batched, "random", Moody], 30, threads=1) == expected
 
 

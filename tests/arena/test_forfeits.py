@@ -212,10 +212,10 @@ def test_a_second_ctrl_c_does_not_leave_a_hung_worker_behind(tmp_path):
     spec = write_bot(tmp_path, "bad", failing(how, "True"))
     code = f"""
 import playout, signal
-from playout.arena._process import Crew
+from playout._run.workers.pool import WorkerPool
 signal.signal(signal.SIGINT, signal.default_int_handler)
-dismiss = Crew.dismiss
-Crew.dismiss = lambda run: (signal.raise_signal(signal.SIGINT), dismiss(run))
+shut_down = WorkerPool.shut_down
+WorkerPool.shut_down = lambda run: (signal.raise_signal(signal.SIGINT), shut_down(run))
 try:
     playout.compare("gops", {spec!r}, "match", workers=1)
 except KeyboardInterrupt:

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import playout
-from playout._fingerprint import fingerprint
+from playout._bots.fingerprint import fingerprint
 from tests.arena.tools import BOLD, bold, failing, jobs_in, start_python, wait_until, write_bot
 from tests.helpers import SAMPLES, run_cli, run_python
 
@@ -97,7 +97,7 @@ def test_a_bot_that_was_set_aside_before_it_played_may_be_mended(tmp_path):
 NOTEBOOK = """
 import dataclasses, functools, numpy as np, playout
 from random import choice
-from playout._fingerprint import fingerprint
+from playout._bots.fingerprint import fingerprint
 
 WEIGHTS = np.arange(13.0)
 WORDS = {"alpha", "beta", "gamma", "delta"}

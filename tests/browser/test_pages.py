@@ -4,9 +4,8 @@ import time
 import pytest
 
 import playout
-from playout.report import _drawings
 from tests.report.fields import troubled
-from tests.report.tools import HOSTILE_NAMES
+from tests.report.tools import HOSTILE_NAMES, forget_the_games
 
 END, HOME, LEFT, RIGHT = "\ue010", "\ue011", "\ue012", "\ue014"  # as WebDriver codes them
 PHONE, DESKTOP = 360, 1280
@@ -105,7 +104,7 @@ def test_names_stay_text_in_the_viewer(browser, page, width):
 
 
 def test_a_game_without_a_drawing(browser, page, monkeypatch):
-    monkeypatch.delitem(_drawings._SCENES, "longshot")
+    forget_the_games(monkeypatch)
     record = playout.replay("longshot", "random", seed=1)
     record.save_html(page)
     visit(browser, page, PHONE)

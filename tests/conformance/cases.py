@@ -4,7 +4,7 @@ new game, option or bot is covered without a word here."""
 import functools
 
 import playout
-from playout._game import CATALOGUE
+from playout._model.game import CATALOGUE
 
 SMALL_BUDGET = 12
 

@@ -4,16 +4,16 @@ from unittest import mock
 import pytest
 
 import playout
+from playout._games import routes_for
 from playout.cli import _play as play
-from playout.cli import _play_routes as play_routes
 from playout.cli._play_menu import Menu
 from tests.helpers import assert_one_line_error, run_cli
-from tests.report.tools import command
+from tests.report.tools import command, forget_the_games
 
 
 def choose(view, *lines):
     with mock.patch("builtins.input", side_effect=lines) as keyboard:
-        action = Menu(view.game, play_routes.routes_for(view), str(view)).ask()
+        action = Menu(view.game, routes_for(view), str(view)).ask()
     assert keyboard.call_count == len(lines)
     return view.game.action_name(action)
 
@@ -31,10 +31,10 @@ def builder():
 @pytest.mark.parametrize("has_own_steps", [True, False])
 def test_the_steps_reach_every_legal_action_and_no_other(name, has_own_steps, monkeypatch):
     if not has_own_steps:
-        monkeypatch.setattr(play_routes, "_ROUTES", {})
+        forget_the_games(monkeypatch)
     for state in playout.replay(name, "random", seed=4).states()[:-1:5]:
         view = state.view(state.to_act[0])
-        routes = play_routes.routes_for(view)
+        routes = routes_for(view)
         assert set(routes.values()) == set(view.legal)
         menu = Menu(view.game, routes, "")
         for route in list(routes)[::11]:
@@ -105,7 +105,7 @@ def test_an_opponents_starting_cards_are_not_shown():
 
 
 def test_in_an_unknown_game_only_moves_that_show_are_named(monkeypatch):
-    monkeypatch.setattr(play, "_OPEN_MOVES", ())
+    forget_the_games(monkeypatch)
     assert "seat 1 (match): bid" in command("play", "gops", "match", typed="1\n").stdout
     # Whichever pair of these cards is taken, the table looks the same afterwards.
     position = {"harbour": ["red"] * 7, "pile": {"red": 7}, "hands": [{}, {}]}

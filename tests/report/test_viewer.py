@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 import pytest
 
 import playout
-from playout.report import _drawings
-from playout.report._drawings import copenhagen, longshot
+from playout._games.copenhagen import drawing as copenhagen
+from playout._games.longshot import drawing as longshot
 from tests.helpers import run_python
-from tests.report.tools import HOSTILE_NAMES, Page
+from tests.report.tools import HOSTILE_NAMES, Page, forget_the_games
 
 
 def film_of(record, folder):
@@ -88,7 +88,7 @@ def test_the_boards_agree_with_the_engines_own_text():
 
 
 def test_a_game_without_a_drawing_is_shown_as_text(tmp_path, monkeypatch):
-    monkeypatch.delitem(_drawings._SCENES, "gops")
+    forget_the_games(monkeypatch)
     record = playout.replay("gops", "random", seed=1)
     film = film_of(record, tmp_path)
     shown = [words(film["pictures"][frame["table"][0]]) for frame in film["frames"]]

@@ -50,6 +50,11 @@ class Page(HTMLParser):
                 assert attributes[name].startswith(("data:", "#"))
 
 
+def forget_the_games(monkeypatch):
+    """Shows each game as one for which Python has no drawing or menu."""
+    monkeypatch.setattr("playout._games._part", lambda *names: None)
+
+
 def command(*arguments, typed=""):
     out, err = io.StringIO(), io.StringIO()
     with (

@@ -9,7 +9,7 @@ import pytest
 
 import playout
 from playout import InputError
-from playout.gops import _room, load_solution, solve
+from playout.gops import _resources, load_solution, solve
 from tests.helpers import SAMPLES
 from tests.solver.positions import views_of_play
 
@@ -181,10 +181,10 @@ def test_two_solves_cannot_share_a_file(tmp_path):
 
 
 def test_what_will_not_fit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(_room, "free_memory", lambda: 6 * 10**9)
+    monkeypatch.setattr(_resources, "free_memory", lambda: 6 * 10**9)
     with pytest.raises(InputError, match=r"8\.1 GB of memory, and 6\.0 GB.*--out.*5\.4 GB"):
         solve("gops")
-    monkeypatch.setattr(_room.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+    monkeypatch.setattr(_resources.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
     with pytest.raises(InputError, match=r"more of disk, and 1\.0 kB is free"):
         solve("gops:cards=6", out=tmp_path / "file")
     assert not list(tmp_path.iterdir())

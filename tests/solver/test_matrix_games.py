@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from playout import _core
+from playout.gops import _native
 from tests.solver.plain_solver import matrix_value
 
 
@@ -33,7 +33,7 @@ def test_no_mix_can_be_beaten(kind, exactly):
     rng = np.random.default_rng(1)
     for case in range(200 if exactly else 1000):
         payoffs = kind(rng, tuple(rng.integers(1, 14, 2)))
-        rows, columns = (mix / mix.sum() for mix in _core.gops_solve_matrix(payoffs, exactly))
+        rows, columns = (mix / mix.sum() for mix in _native.solve_matrix(payoffs, exactly))
         assert min(rows.min(), columns.min()) >= -1e-12
         lower, upper = (rows @ payoffs).min(), (payoffs @ columns).max()
         assert upper - lower < 1.001e-9
@@ -47,4 +47,4 @@ def test_a_payoff_that_is_no_number_is_an_error(damage):
         payoffs = np.eye(3)
         payoffs[cell] = damage
         with pytest.raises(ValueError, match="damaged"):
-            _core.gops_solve_matrix(payoffs, False)
+            _native.solve_matrix(payoffs, False)

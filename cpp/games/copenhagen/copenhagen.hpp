@@ -1,10 +1,23 @@
 #pragma once
 
-#include "games/copenhagen/greedy.hpp"
-#include "games/copenhagen/rules.hpp"
+#include "core/hooks.hpp"
+#include "games/copenhagen/bots/greedy.hpp"
+#include "games/copenhagen/bots/heuristic.hpp"
+#include "games/copenhagen/rules/rules.hpp"
 
 namespace playout::copenhagen {
 
 using Bots = BotList<Greedy>;
 
 }  // namespace playout::copenhagen
+
+namespace playout {
+
+template <>
+struct HeuristicOf<copenhagen::Game> : std::type_identity<copenhagen::Heuristic> {};
+
+static_assert(DrawsActions<copenhagen::Game>);
+static_assert(SetsSearchBudget<copenhagen::Game>);
+static_assert(RatesActions<copenhagen::Game>);
+
+}  // namespace playout

@@ -1,14 +1,33 @@
 #pragma once
 
-#include "games/gops/greedy.hpp"
-#include "games/gops/guide.hpp"
-#include "games/gops/match.hpp"
-#include "games/gops/rules.hpp"
-#include "games/gops/skip.hpp"
-#include "games/gops/solver/nash.hpp"
+#include "core/hooks.hpp"
+#include "games/gops/bots/greedy.hpp"
+#include "games/gops/bots/heuristic.hpp"
+#include "games/gops/bots/match.hpp"
+#include "games/gops/bots/nash.hpp"
+#include "games/gops/kernels/kernels.hpp"
+#include "games/gops/kernels/skip_ahead.hpp"
+#include "games/gops/rules/rules.hpp"
 
 namespace playout::gops {
 
 using Bots = BotList<Greedy, Match, Nash>;
 
 }  // namespace playout::gops
+
+namespace playout {
+
+template <>
+struct HeuristicOf<gops::Game> : std::type_identity<gops::Heuristic> {};
+template <>
+struct KernelsOf<gops::Game> : std::type_identity<gops::Kernels> {};
+
+static_assert(ChecksActions<gops::Game>);
+static_assert(DrawsActions<gops::Game>);
+static_assert(SetsSearchBudget<gops::Game>);
+static_assert(KeysInformation<gops::Game>);
+static_assert(ReadsHabits<gops::Game>);
+static_assert(SkipsAhead<gops::Game>);
+static_assert(PlaysLanes<gops::Game>);
+
+}  // namespace playout

@@ -1,12 +1,27 @@
 #pragma once
 
-#include "games/longshot/greedy.hpp"
-#include "games/longshot/rules.hpp"
+#include "core/hooks.hpp"
+#include "games/longshot/bots/greedy.hpp"
+#include "games/longshot/bots/heuristic.hpp"
+#include "games/longshot/kernels/kernels.hpp"
+#include "games/longshot/rules/rules.hpp"
 
 namespace playout::longshot {
-
-static_assert(Guided<Game>);
 
 using Bots = BotList<Greedy>;
 
 }  // namespace playout::longshot
+
+namespace playout {
+
+template <>
+struct HeuristicOf<longshot::Game> : std::type_identity<longshot::Heuristic> {};
+template <>
+struct KernelsOf<longshot::Game> : std::type_identity<longshot::Kernels> {};
+
+static_assert(DrawsActions<longshot::Game>);
+static_assert(SetsSearchBudget<longshot::Game>);
+static_assert(RatesActions<longshot::Game>);
+static_assert(PlaysLanes<longshot::Game>);
+
+}  // namespace playout

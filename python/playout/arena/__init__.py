@@ -1,10 +1,10 @@
 """Which bot is better, and how sure is that? These names are also in `playout` itself."""
 
-from ._compare import compare
-from ._comparison import Comparison
-from ._results import Highlight, Standing, Tournament, load_tournament
-from ._tally import Forfeit
-from ._tournament import tournament
+from playout._run.tally import Forfeit
+from playout.arena._compare import compare
+from playout.arena._comparison import Comparison
+from playout.arena._results import Highlight, Standing, Tournament, load_tournament
+from playout.arena._tournament import tournament
 
 __all__ = [
     "Comparison",

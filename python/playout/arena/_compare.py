@@ -7,17 +7,17 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
 
-from .. import _numbers
-from .._bots import BotLike
-from .._errors import BotError, InputError, check_progress
-from .._game import GameLike, load
-from ._comparison import Balance, Comparison
-from ._entrants import Entrant
-from ._jobs import Outcome, Played, Unfit
-from ._runner import DEFAULT_MAX_CRASHES, Runner, terms_of
-from ._seatings import block_size, blocks_for
-from ._statistics import Shares
-from ._tally import Tally
+from playout._base import numbers
+from playout._base.errors import BotError, InputError, check_progress
+from playout._bots.entrants import Entrant
+from playout._bots.resolve import BotLike
+from playout._model.game import GameLike, load
+from playout._run.seatings import block_size, blocks_for
+from playout._run.tally import Tally
+from playout._run.workers.jobs import BotFailure, JobResult, Played
+from playout._run.workers.runner import DEFAULT_MAX_CRASHES, Runner, settings_of
+from playout.arena._comparison import Balance, Comparison
+from playout.arena._statistics import Shares
 
 DEFAULT_MAX_GAMES = 100_000
 FIRST_CHECK = 32  # blocks; with fewer, not even winning them all is proof
@@ -49,23 +49,23 @@ def compare(
     block = block_size(game)
     if games is None:
         most = DEFAULT_MAX_GAMES if max_games is None else max_games
-        blocks = _numbers.count(most, "max_games", least=block) // block
+        blocks = numbers.count(most, "max_games", least=block) // block
     elif max_games is None:
-        blocks = blocks_for(_numbers.count(games), game)
+        blocks = blocks_for(numbers.count(games), game)
     else:
         raise InputError("give games, for a fixed number, or max_games, but not both")
-    terms = terms_of(game, _numbers.seed_or_new(seed), time_limit, load_limit, max_crashes)
+    settings = settings_of(game, numbers.seed_or_new(seed), time_limit, load_limit, max_crashes)
     one, other = Entrant.of(first, game), Entrant.of(second, game)
     if one.name == other.name:
         other = replace(other, name=f"{other.name} (second)")
     pair = one.name, other.name
     is_safe = one.is_built_in and other.is_built_in
     tally: Tally | None = None
-    with Runner(terms, {one.name: one, other.name: other}, workers, executor) as runner:
+    with Runner(settings, {one.name: one, other.name: other}, workers, executor) as runner:
         for deals in _steps(blocks, 1.5 if games is None else blocks if is_safe else 8):
-            for _, outcome in runner.play({pair: [deals]}):
-                tally = _tally_of(outcome) if tally is None else tally + _tally_of(outcome)
-                _check_stops(pair, tally, terms.max_crashes)
+            for _, result in runner.play({pair: [deals]}):
+                tally = _tally_of(result) if tally is None else tally + _tally_of(result)
+                _check_stops(pair, tally, settings.max_crashes)
                 if progress is not None:
                     progress(tally.games, blocks * block)
             assert tally is not None
@@ -82,7 +82,7 @@ def compare(
         sequential=games is None,
         bots=pair,
         bot_versions=(one.version, other.version),
-        seed=terms.seed,
+        seed=settings.seed,
         forfeits=tally.sides[0].forfeits + tally.sides[1].forfeits,
     )
 
@@ -95,27 +95,27 @@ def _steps(blocks: int, growth: float) -> Iterator[range]:
         start, stop = stop, int(stop * growth)
 
 
-def _tally_of(outcome: Outcome) -> Tally:
-    if isinstance(outcome, Unfit):
-        raise _error(outcome)
-    assert isinstance(outcome, Played)
-    return outcome.tally
+def _tally_of(result: JobResult) -> Tally:
+    if isinstance(result, BotFailure):
+        raise _error(result)
+    assert isinstance(result, Played)
+    return result.tally
 
 
 def _check_stops(pair: tuple[str, str], tally: Tally, most: int) -> None:
     for name, side in zip(pair, tally.sides, strict=True):
         if side.stops >= most:
-            raise _error(Unfit(name, f"hung or crashed in {side.stops} games", side.forfeits))
+            raise _error(BotFailure(name, f"hung or crashed in {side.stops} games", side.forfeits))
 
 
-def _error(unfit: Unfit) -> Exception:
-    if unfit.is_mistake:
-        return InputError(unfit.reason)
-    message, trace = f"bot {unfit.bot!r}: {unfit.reason}", unfit.traceback
-    if unfit.forfeits:
-        message += f"; first it {unfit.forfeits[0].message}; max_crashes lets it go on for longer"
-        trace = unfit.forfeits[0].traceback
-    error = BotError(message, bot=unfit.bot)
+def _error(failure: BotFailure) -> Exception:
+    if failure.is_mistake:
+        return InputError(failure.reason)
+    message, trace = f"bot {failure.bot!r}: {failure.reason}", failure.traceback
+    if failure.forfeits:
+        message += f"; first it {failure.forfeits[0].message}; max_crashes lets it go on for longer"
+        trace = failure.forfeits[0].traceback
+    error = BotError(message, bot=failure.bot)
     if trace:
         error.add_note(trace.rstrip())  # its cause was raised in another process
     return error

@@ -7,13 +7,13 @@ import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from .. import _core
-from .._game import Game
-from .._intervals import mean_interval
-from .._totals import Moments
-from ._seatings import block_size
-from ._statistics import Shares
-from ._tally import Forfeit, Tally
+from playout._base import _core
+from playout._model.game import Game
+from playout._model.intervals import mean_interval
+from playout._model.totals import Moments
+from playout._run.seatings import block_size
+from playout._run.tally import Forfeit, Tally
+from playout.arena._statistics import Shares
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

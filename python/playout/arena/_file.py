@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from .. import _spec
-from .._errors import InputError, shown, unknown
-from .._files import PathLike, check_format, read_toml
+from playout._base import specs
+from playout._base.errors import InputError, shown, unknown
+from playout._base.files import PathLike, check_format, read_toml
 
 FILE_FORMAT = 1
 
@@ -38,7 +38,7 @@ def read_tournament(path: PathLike) -> dict[str, Any]:
 def _arguments(stored: dict[str, Any]) -> dict[str, Any]:
     arguments: dict[str, Any] = {}
     for written, value in stored.items():
-        key = _spec.folded(written)
+        key = specs.folded(written)
         if key not in _KEYS:
             raise unknown("key", written, _KEYS)
         if key in arguments:
@@ -60,7 +60,7 @@ def _arguments(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def _bot(name: str | None, spec: object) -> str:
-    if name is not None and _spec.folded(name) in _KEYS:
+    if name is not None and specs.folded(name) in _KEYS:
         raise InputError(f"{name} is a setting, not a bot's name: move its line above [bots]")
     if not isinstance(spec, str):
         hint = "; put a name with a dot in quotes" if name and isinstance(spec, dict) else ""

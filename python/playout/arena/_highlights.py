@@ -5,37 +5,43 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
-from .._record import Record, record_from_dict
-from ._jobs import Replayed
-from ._ledger import Ledger
-from ._results import Highlight
-from ._runner import Pair, Runner
-from ._standings import Career, sides_of
-from ._tally import Tally
+from playout._model.record import Record, record_from_dict
+from playout._run.journal.completed import CompletedWork
+from playout._run.seatings import Pair
+from playout._run.tally import Tally
+from playout._run.workers.jobs import Replayed
+from playout._run.workers.runner import Runner
+from playout.arena._results import Highlight
+from playout.arena._standings import BotTotals, sides_of
 
 Place: TypeAlias = tuple[Pair, int, int]  # of a game: with its deal and its seating
 
 
 def highlights_of(
-    runner: Runner, ledger: Ledger, careers: Mapping[str, Career], tallies: Mapping[Pair, Tally]
+    runner: Runner,
+    completed: CompletedWork,
+    by_bot: Mapping[str, BotTotals],
+    tallies: Mapping[Pair, Tally],
 ) -> list[Highlight]:
-    """Also gives the careers of bots that move inside the engine the times that it takes."""
-    chosen = [(bot, kind, place) for bot in careers for kind, place in _extremes(bot, tallies)]
+    """Also adds to `by_bot` the times of the bots that move inside the engine."""
+    chosen = [(bot, kind, place) for bot in by_bot for kind, place in _extremes(bot, tallies)]
     places = list(dict.fromkeys(place for _, _, place in chosen))
     jobs = (
         runner.job(pair, range(deal, deal + 1), replay=seating)
         for pair, deal, seating in places
-        if ledger.recall("replay", pair, [deal, seating]) is None
+        if completed.recall("replay", pair, [deal, seating]) is None
     )
-    for job, outcome in runner.do(jobs):
-        note = vars(outcome if isinstance(outcome, Replayed) else Replayed())
-        ledger.note("replay", job.pair, note, [job.deals[0], job.replay])
-    replays = {place: Replayed(**ledger.recall("replay", place[0], place[1:])) for place in places}
-    untimed = {bot for bot, career in careers.items() if not career.side.moves}
+    for job, result in runner.do(jobs):
+        note = vars(result if isinstance(result, Replayed) else Replayed())
+        completed.note("replay", job.pair, note, [job.deals[0], job.replay])
+    replays = {
+        place: Replayed(**completed.recall("replay", place[0], place[1:])) for place in places
+    }
+    untimed = {bot for bot, bot_totals in by_bot.items() if not bot_totals.side.moves}
     for (pair, _, _), replayed in replays.items():
         for bot in untimed.intersection(pair):
-            careers[bot].side.seconds += replayed.seconds[pair.index(bot)]
-            careers[bot].side.moves += replayed.moves[pair.index(bot)]
+            by_bot[bot].side.seconds += replayed.seconds[pair.index(bot)]
+            by_bot[bot].side.moves += replayed.moves[pair.index(bot)]
     records = {place: record_from_dict(one.record) for place, one in replays.items() if one.record}
     return [
         Highlight(bot=bot, title=_title(bot, kind, records[place]), record=records[place])
@@ -46,8 +52,8 @@ def highlights_of(
 
 def _extremes(bot: str, tallies: Mapping[Pair, Tally]) -> Iterator[tuple[str, Place]]:
     for kind, pick in ("worst", min), ("best", max):
-        showings = [(getattr(side, kind), pair) for pair, side in sides_of(bot, tallies)]
-        if found := [(showing, pair) for showing, pair in showings if showing]:
+        merits = [(getattr(side, kind), pair) for pair, side in sides_of(bot, tallies)]
+        if found := [(merit, pair) for merit, pair in merits if merit]:
             (_, _, deal, seating), pair = pick(found)
             yield kind, (pair, deal, seating)
 

@@ -11,8 +11,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .._intervals import Z
-from ._statistics import ALPHA, Shares
+from playout._model.intervals import Z
+from playout.arena._statistics import ALPHA, Shares
 
 Floats: TypeAlias = NDArray[np.float64]
 Results: TypeAlias = Mapping[tuple[int, int], Shares]  # of the first of each pair of bots

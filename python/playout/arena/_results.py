@@ -9,16 +9,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .._errors import InputError, unknown
-from .._files import PathLike, check_format, path_of, write_text
-from .._game import Game
-from .._record import Record, record_from_dict
-from .._state import check_rules_version
-from .._totals import Moments
-from ._comparison import Balance, Comparison, game_fields, plain
-from ._seatings import block_size
-from ._statistics import Shares
-from ._tally import Forfeit
+from playout._base.errors import InputError, unknown
+from playout._base.files import PathLike, check_format, path_of, write_text
+from playout._model.game import Game
+from playout._model.record import Record, record_from_dict
+from playout._model.state import check_rules_version
+from playout._model.totals import Moments
+from playout._run.seatings import block_size
+from playout._run.tally import Forfeit
+from playout.arena._comparison import Balance, Comparison, game_fields, plain
+from playout.arena._statistics import Shares
 
 RESULTS_FORMAT = 1
 RESULTS_FILE = "results.json"
@@ -105,7 +105,7 @@ class Tournament:
 
     def report(self, path: PathLike) -> None:
         """Writes the results as one self-contained HTML page."""
-        from ..report._report import write_report
+        from playout.report._report import write_report
 
         write_report(self, path)
 

@@ -11,13 +11,13 @@ import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from ._entrants import Entrant
-from ._jobs import Job, Played, Unfit
-from ._ledger import Ledger, rounds
-from ._runner import Pair, Runner
-from ._seatings import block_size, blocks_for
-from ._standings import sides_of
-from ._tally import SAMPLED_DEALS, Forfeit, Side, Tally
+from playout._bots.entrants import Entrant
+from playout._run.journal.completed import CompletedWork, rounds
+from playout._run.seatings import Pair, block_size, blocks_for
+from playout._run.tally import SAMPLED_DEALS, Forfeit, Side, Tally
+from playout._run.workers.jobs import BotFailure, Job, Played
+from playout._run.workers.runner import Runner
+from playout.arena._standings import sides_of
 
 TRIAL_GAMES = 16
 TOLERATED_FORFEITS = 8  # whatever their rate
@@ -27,22 +27,22 @@ class RoundRobin:
     def __init__(
         self,
         runner: Runner,
-        ledger: Ledger,
+        completed: CompletedWork,
         blocks: int,
         max_forfeit_rate: float,
         per_game: bool,
         progress: Callable[[int, int], object] | None,
     ) -> None:
         self._runner = runner
-        self._ledger = ledger
+        self._completed = completed
         self._blocks = blocks
         self._max_forfeit_rate = max_forfeit_rate
         self._per_game = per_game
         self._progress = progress
         # A verdict stands for as long as these do.
-        self._limits = [runner.terms.time_limit, runner.terms.max_crashes, max_forfeit_rate]
+        self._limits = [runner.settings.time_limit, runner.settings.max_crashes, max_forfeit_rate]
         self._timeouts: Counter[str] = Counter()
-        self.set_aside: dict[str, Unfit] = {}
+        self.set_aside: dict[str, BotFailure] = {}
 
     @property
     def bots(self) -> list[str]:
@@ -68,62 +68,64 @@ class RoundRobin:
         return self._tallies(self.pairs, every)
 
     def _tallies(self, pairs: Iterable[Pair], deals: range) -> dict[Pair, Tally]:
-        return {pair: tally for pair in pairs if (tally := self._ledger.tally(pair, deals))}
+        return {pair: tally for pair in pairs if (tally := self._completed.tally(pair, deals))}
 
     def _hold_trials(self, bots: list[str]) -> None:
         """A few games against `random` show a broken bot before it has met every other."""
-        terms = self._runner.terms
-        sparring = Entrant.of("random", terms.game)
+        settings = self._runner.settings
+        sparring = Entrant.of("random", settings.game)
         untried = [
-            name for name in bots if self._ledger.recall("verdict", [name], self._limits) is None
+            name for name in bots if self._completed.recall("verdict", [name], self._limits) is None
         ]
-        for deals in range(1), range(blocks_for(TRIAL_GAMES, terms.game)):
+        for deals in range(1), range(blocks_for(TRIAL_GAMES, settings.game)):
             sides = [(self._runner.entrants[name], sparring) for name in untried]
             untried = []
-            jobs = (Job(terms, pair, deals, is_trial=True) for pair in sides)
-            for job, outcome in self._runner.do(jobs):
+            jobs = (Job(settings, pair, deals, is_trial=True) for pair in sides)
+            for job, result in self._runner.do(jobs):
                 name = job.pair[0]
-                if isinstance(outcome, Unfit):
-                    self._record(outcome)
+                if isinstance(result, BotFailure):
+                    self._record(result)
                     continue
-                assert isinstance(outcome, Played)
-                side = outcome.tally.sides[0]
+                assert isinstance(result, Played)
+                side = result.tally.sides[0]
                 if side.forfeits and len(deals) == 1:
                     untried.append(name)
-                elif reason := self._objection(side, outcome.tally.games):
-                    self._record(Unfit(name, f"{reason} of its trial", side.forfeits))
+                elif reason := self._objection(side, result.tally.games):
+                    self._record(BotFailure(name, f"{reason} of its trial", side.forfeits))
                 else:
-                    self._ledger.note("verdict", [name], {}, self._limits)
+                    self._completed.note("verdict", [name], {}, self._limits)
         for name in bots:
-            if verdict := self._ledger.recall("verdict", [name], self._limits):
+            if verdict := self._completed.recall("verdict", [name], self._limits):
                 forfeits = [Forfeit._from_dict(one) for one in verdict["forfeits"]]
-                self.set_aside[name] = Unfit(name, verdict["reason"], forfeits)
+                self.set_aside[name] = BotFailure(name, verdict["reason"], forfeits)
 
-    def _record(self, unfit: Unfit) -> None:
-        self.set_aside.setdefault(unfit.bot, unfit)
-        if unfit.forfeits:  # one that did not load is tried again: a library may have been missing
-            forfeits = [dataclasses.asdict(one) for one in unfit.forfeits]
-            verdict = {"reason": unfit.reason, "forfeits": forfeits}
-            self._ledger.note("verdict", [unfit.bot], verdict, self._limits)
+    def _record(self, failure: BotFailure) -> None:
+        self.set_aside.setdefault(failure.bot, failure)
+        if (
+            failure.forfeits
+        ):  # one that did not load is tried again: a library may have been missing
+            forfeits = [dataclasses.asdict(one) for one in failure.forfeits]
+            verdict = {"reason": failure.reason, "forfeits": forfeits}
+            self._completed.note("verdict", [failure.bot], verdict, self._limits)
 
     def _play(self, pairs: list[Pair], stretches: list[range]) -> None:
         work = {
-            pair: [gap for deals in stretches for gap in self._ledger.missing(pair, deals)]
+            pair: [gap for deals in stretches for gap in self._completed.missing(pair, deals)]
             for pair in pairs
         }
-        block = block_size(self._runner.terms.game)
+        block = block_size(self._runner.settings.game)
         every = range(self._blocks)
         total = len(self.pairs) * self._blocks
-        left = sum(len(gap) for pair in self.pairs for gap in self._ledger.missing(pair, every))
-        for job, outcome in self._runner.play(
+        left = sum(len(gap) for pair in self.pairs for gap in self._completed.missing(pair, every))
+        for job, result in self._runner.play(
             work, self._is_wanted, sample=True, per_game=self._per_game
         ):
-            if isinstance(outcome, Unfit):
-                self._record(outcome)
+            if isinstance(result, BotFailure):
+                self._record(result)
                 continue
-            assert isinstance(outcome, Played)
-            self._ledger.add(job, outcome)
-            self._count_timeouts(job.pair, outcome.tally)
+            assert isinstance(result, Played)
+            self._completed.add(job, result)
+            self._count_timeouts(job.pair, result.tally)
             left -= len(job.deals)
             if self._progress is not None:
                 self._progress((total - left) * block, total * block)
@@ -132,7 +134,7 @@ class RoundRobin:
         return not any(name in self.set_aside or self._is_out_of_time(name) for name in pair)
 
     def _is_out_of_time(self, name: str) -> bool:
-        return self._timeouts[name] >= self._runner.terms.max_crashes
+        return self._timeouts[name] >= self._runner.settings.max_crashes
 
     def _count_timeouts(self, pair: Pair, tally: Tally) -> None:
         for name, side in zip(pair, tally.sides, strict=True):
@@ -147,10 +149,10 @@ class RoundRobin:
                 reason = f"hung in {self._timeouts[name]:,} games"
             if reason:
                 forfeits = [one for side in sides.values() for one in side.forfeits]
-                self.set_aside[name] = Unfit(name, reason, forfeits)
+                self.set_aside[name] = BotFailure(name, reason, forfeits)
 
     def _objection(self, side: Side, games: int) -> str | None:
-        if side.stops >= self._runner.terms.max_crashes:
+        if side.stops >= self._runner.settings.max_crashes:
             return f"hung or crashed in {side.stops:,} of {games:,} games"
         if side.causes.total() > max(TOLERATED_FORFEITS, self._max_forfeit_rate * games):
             return f"forfeited {side.causes.total():,} of {games:,} games"

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import _core
-from .._intervals import Z
-from .._totals import Moments
+from playout._base import _core
+from playout._model.intervals import Z
+from playout._model.totals import Moments
 
 ALPHA = 0.05
 

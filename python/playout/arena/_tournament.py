@@ -8,26 +8,26 @@ import warnings
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Executor
 
-from .. import _numbers
-from .._errors import InputError, InputTypeError, check_progress, shown, unknown
-from .._files import PathLike, path_of
-from .._game import GameLike, load
-from ._comparison import Balance, game_fields
-from ._entrants import Field, entrants_of
-from ._highlights import highlights_of
-from ._jobs import Unfit
-from ._journal import Journal
-from ._ledger import Ledger
-from ._results import GAMES_FILE, Tournament, save_tournament
-from ._round_robin import RoundRobin
-from ._runner import DEFAULT_MAX_CRASHES, Runner, terms_of
-from ._seatings import block_size, blocks_for
-from ._standings import careers_of, rank, seat_win_share
+from playout._base import numbers
+from playout._base.errors import InputError, InputTypeError, check_progress, shown, unknown
+from playout._base.files import PathLike, path_of
+from playout._bots.entrants import NamedBots, entrants_of
+from playout._model.game import GameLike, load
+from playout._run.journal.completed import CompletedWork
+from playout._run.journal.folder import Journal
+from playout._run.seatings import block_size, blocks_for
+from playout._run.workers.jobs import BotFailure
+from playout._run.workers.runner import DEFAULT_MAX_CRASHES, Runner, settings_of
+from playout.arena._comparison import Balance, game_fields
+from playout.arena._highlights import highlights_of
+from playout.arena._results import GAMES_FILE, Tournament, save_tournament
+from playout.arena._round_robin import RoundRobin
+from playout.arena._standings import rank, seat_win_share, totals_by_bot
 
 
 def tournament(
     game: GameLike,
-    bots: Field,
+    bots: NamedBots,
     games: int | float | str = 1000,
     *,
     seed: int | None = None,
@@ -55,32 +55,32 @@ def tournament(
     """
     game = load(game)
     check_progress(progress)
-    blocks = blocks_for(_numbers.count(games), game)
+    blocks = blocks_for(numbers.count(games), game)
     games = blocks * block_size(game)
     entrants = entrants_of(bots, game)
     replaced = _names(replace, entrants)
     rate = _rate(max_forfeit_rate)
     if per_game and out is None:
         raise InputError("per_game writes a file in the folder `out`, so give one")
-    terms = terms_of(game, _numbers.seed_or_new(seed), time_limit, load_limit, max_crashes)
+    settings = settings_of(game, numbers.seed_or_new(seed), time_limit, load_limit, max_crashes)
     journal = None if out is None else Journal(path_of(out).absolute())
     with (
-        Runner(terms, entrants, workers, executor) as runner,
+        Runner(settings, entrants, workers, executor) as runner,
         journal.locked() if journal else contextlib.nullcontext(),
     ):
         if journal:
             if seed is None and (setup := journal.setup()):
-                runner.terms = dataclasses.replace(terms, seed=setup["seed"])
-            facts = game_fields(game) | {"seed": runner.terms.seed, "per_game": bool(per_game)}
+                runner.settings = dataclasses.replace(settings, seed=setup["seed"])
+            facts = game_fields(game) | {"seed": runner.settings.seed, "per_game": bool(per_game)}
             fingerprints = {name: one.fingerprint(game) for name, one in entrants.items()}
             journal.begin(facts, games, fingerprints, replaced)
-        ledger = Ledger(journal)
-        robin = RoundRobin(runner, ledger, blocks, rate, bool(per_game), progress)
-        results = _results(runner, ledger, robin, games)
+        completed = CompletedWork(journal)
+        robin = RoundRobin(runner, completed, blocks, rate, bool(per_game), progress)
+        results = _results(runner, completed, robin, games)
         if journal and per_game:
-            from ._parquet import join_parts  # pyarrow is slow to import
+            from playout._run.journal.parquet import join_parts  # pyarrow is slow to import
 
-            join_parts(journal.folder / GAMES_FILE, ledger.parts(robin.pairs), runner.terms)
+            join_parts(journal.folder / GAMES_FILE, completed.parts(robin.pairs), runner.settings)
             results = dataclasses.replace(results, games_file=journal.folder / GAMES_FILE)
         if journal:
             save_tournament(results, journal.folder)
@@ -107,33 +107,33 @@ def _rate(rate: object) -> float:
     return float(rate)
 
 
-def _results(runner: Runner, ledger: Ledger, robin: RoundRobin, games: int) -> Tournament:
-    game = runner.terms.game
+def _results(runner: Runner, completed: CompletedWork, robin: RoundRobin, games: int) -> Tournament:
+    game = runner.settings.game
     tallies = robin.play()
-    careers = careers_of(game, robin.bots, tallies)
-    highlights = highlights_of(runner, ledger, careers, tallies)
-    standings, cycles = rank(game, careers, tallies)
+    by_bot = totals_by_bot(game, robin.bots, tallies)
+    highlights = highlights_of(runner, completed, by_bot, tallies)
+    standings, cycles = rank(game, by_bot, tallies)
     order = [standing.bot for standing in standings]
-    unfit = [one for _, one in sorted(robin.set_aside.items())]
+    failures = [one for _, one in sorted(robin.set_aside.items())]
     counted = [side for tally in tallies.values() for side in tally.sides]
     forfeits = [one for side in counted for one in side.forfeits]
-    forfeits += [one for bot in unfit for one in bot.forfeits]
+    forfeits += [one for bot in failures for one in bot.forfeits]
     return Tournament(
         game=game,
-        seed=runner.terms.seed,
+        seed=runner.settings.seed,
         games=games,
         standings=standings,
         bot_versions={bot: runner.entrants[bot].version for bot in order},
         cycles=cycles,
-        seat_win_share=seat_win_share(game, list(careers.values())),
+        seat_win_share=seat_win_share(game, list(by_bot.values())),
         forfeits=sorted(forfeits, key=lambda one: (one.bot, one.index, one.rotation, one.bots)),
-        set_aside={one.bot: _why(one) for one in unfit},
-        score_histograms={bot: dict(sorted(careers[bot].side.scores.items())) for bot in order},
+        set_aside={one.bot: _why(one) for one in failures},
+        score_histograms={bot: dict(sorted(by_bot[bot].side.scores.items())) for bot in order},
         highlights=sorted(highlights, key=lambda one: order.index(one.bot)),
         _balances={pair: Balance.of(tally) for pair, tally in tallies.items()},
     )
 
 
-def _why(unfit: Unfit) -> str:
+def _why(failure: BotFailure) -> str:
     """One line, and for a bot that did not load, its traceback below that."""
-    return f"{' '.join(unfit.reason.splitlines())}\n{unfit.traceback}".strip()
+    return f"{' '.join(failure.reason.splitlines())}\n{failure.traceback}".strip()

@@ -1,5 +1,5 @@
 """The `playout` command. Its flags are promised; the Python names in this package are not."""
 
-from ._app import main
+from playout.cli._app import main
 
 __all__ = ["main"]

@@ -3,31 +3,30 @@
 import io
 import os
 import sys
-import traceback
-from pathlib import Path
-from typing import Annotated, NoReturn
+import warnings
+from collections.abc import Callable
+from typing import Annotated, Any, NoReturn
 
 import typer
 
-from .. import BotError, InputError, build_info
-from ._compare import compare
-from ._games import games
-from ._play import play
-from ._replay import replay
-from ._report import report
-from ._simulate import simulate
-from ._solve import solve
-from ._tournament import tournament
+from playout import _games
+from playout._base.errors import BotError, InputError, users_traceback
+from playout._base.native import build_info
+from playout._base.text import printable
+from playout.cli._compare import compare
+from playout.cli._games import games
+from playout.cli._play import play
+from playout.cli._replay import replay
+from playout.cli._report import report
+from playout.cli._simulate import simulate
+from playout.cli._tournament import tournament
+
+_pythons_format = warnings.formatwarning
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(games)
-app.command()(simulate)
-app.command()(compare)
-app.command()(tournament)
-app.command()(report)
-app.command()(replay)
-app.command()(play)
-app.command()(solve)
+_commands: list[Callable[..., None]] = [games, simulate, compare, tournament, report, replay, play]
+for _command in (*_commands, *_games.commands()):
+    app.command()(_command)
 
 
 @app.callback(invoke_without_command=True)
@@ -60,15 +59,15 @@ def _usage_mistake(error: typer.TyperException) -> str:
     return f"{message} See `{context.command_path} --help`; its flags are {', '.join(flags)}."
 
 
-def _print_own_traceback(error: BaseException) -> None:
-    """Shows the bot's frames, without playout's."""
-    report = traceback.TracebackException.from_exception(error)
-    package = str(Path(__file__).parents[1])
-    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(package)]
-    print("".join(report.format(chain=False)), end="", file=sys.stderr)
+def _format_warning(message: Warning | str, category: type[Warning], *place: Any) -> str:
+    """A guess at a file's encoding is about that file, and not about a line of code."""
+    if category is UnicodeWarning:
+        return f"playout: {printable(str(message))}\n"
+    return _pythons_format(message, category, *place)
 
 
 def main() -> NoReturn:
+    warnings.formatwarning = _format_warning  # type: ignore[assignment]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may be outside the locale
     try:
@@ -83,7 +82,7 @@ def main() -> NoReturn:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except BotError as error:
         if error.__cause__ is not None:
-            _print_own_traceback(error.__cause__)
+            print(users_traceback(error.__cause__, chain=False), end="", file=sys.stderr)
         _fail(str(error))
     except (typer.Abort, KeyboardInterrupt):
         status = 130

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .._errors import InputError
-from ._shared import console, plain
+from playout._base.errors import InputError
+from playout._base.terminal import console, plain
 
 if TYPE_CHECKING:
-    from ..arena import Forfeit
+    from playout.arena import Forfeit
 
 WorkersOption = Annotated[
     int | None, typer.Option(help="All cores if left out; 0 plays in this process, for debugging.")

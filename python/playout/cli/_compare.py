@@ -9,8 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .._errors import BotError
-from ._arena import (
+from playout._base.errors import BotError
+from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption
+from playout._base.terminal import print_json, print_table, progress_bar
+from playout._base.text import with_interval
+from playout.cli._arena import (
     SchedulerOption,
     TimeLimitOption,
     WorkersOption,
@@ -18,19 +21,9 @@ from ._arena import (
     print_first_forfeits,
     say,
 )
-from ._shared import (
-    BOT_HELP,
-    GameArgument,
-    JsonOption,
-    SeedOption,
-    print_json,
-    print_table,
-    progress_bar,
-    with_interval,
-)
 
 if TYPE_CHECKING:
-    from ..arena import Comparison
+    from playout.arena import Comparison
 
 
 def compare(
@@ -51,7 +44,7 @@ def compare(
     json: JsonOption = False,
 ) -> None:
     """Play two bots against each other until it is clear which is better."""
-    from .. import arena
+    from playout import arena
 
     with (
         progress_bar("comparing", None) as report,

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .. import _game
-from ._shared import JsonOption, print_json, print_table
+from playout._base.flags import JsonOption
+from playout._base.terminal import print_json, print_table
+from playout._model.game import CATALOGUE, load
 
 if TYPE_CHECKING:
-    from .._core import OptionInfo
+    from playout._base._core import OptionInfo
 
 
 def _values(option: "OptionInfo") -> str:
@@ -24,8 +25,8 @@ def games(
     json: JsonOption = False,
 ) -> None:
     """List the games, with their options and built-in bots."""
-    names = _game.games() if game is None else [_game.load(game).name]
-    infos = [_game.CATALOGUE[name] for name in names]
+    names = sorted(CATALOGUE) if game is None else [load(game).name]
+    infos = [CATALOGUE[name] for name in names]
     if json:
         print_json(infos)
         return

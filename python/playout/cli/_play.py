@@ -10,16 +10,18 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from .. import _game, _numbers
-from .._bots import player_for
-from .._core import Rng, View
-from .._errors import BotError, InputError
-from .._players import Player
-from .._record import play_one
-from .._state import State
-from ._play_menu import Menu, QuitError
-from ._play_routes import routes_for
-from ._records import (
+from playout._base import numbers
+from playout._base._core import Rng, View
+from playout._base.errors import BotError, InputError
+from playout._base.flags import BOT_HELP, GameArgument, SeedOption
+from playout._bots.players import Player
+from playout._bots.resolve import player_for
+from playout._games import moves_are_public, routes_for
+from playout._model.game import Game, load
+from playout._model.state import State
+from playout._run.replay import play_one
+from playout.cli._play_menu import Menu, QuitError
+from playout.cli._records import (
     HtmlOption,
     SaveOption,
     check_outputs,
@@ -29,10 +31,6 @@ from ._records import (
     tinted,
     write_outputs,
 )
-from ._shared import BOT_HELP, GameArgument, SeedOption
-
-# In these games, everyone sees each move once all who act together have made theirs.
-_OPEN_MOVES = ("copenhagen", "gops", "longshot")
 
 
 class Commentary:
@@ -64,7 +62,7 @@ class Commentary:
 
     def _is_seen(self, start: State, place: int) -> bool:
         """In a game that may have secret moves: would any other move have looked different?"""
-        if start.game.name in _OPEN_MOVES:
+        if moves_are_public(start.game):
             return True
         mover, move = self._pending[place]
 
@@ -113,9 +111,9 @@ def play(
     html: HtmlOption = None,
 ) -> None:
     """Play a game against bots, seeing only what your seat may know."""
-    rules = _game.load(game)
-    seat = _numbers.whole(seat, "--seat", 0, rules.players - 1)
-    seed = _numbers.seed_or_new(seed)
+    rules = load(game)
+    seat = numbers.whole(seat, "--seat", 0, rules.players - 1)
+    seed = numbers.seed_or_new(seed)
     seated = _opponents(rules, bots or ["greedy" if "greedy" in rules.bots else "random"])
     check_outputs(save, html)
     names = [player.name for player in seated]
@@ -148,7 +146,7 @@ def _prepare_keyboard() -> None:
                 import readline  # noqa: F401 - it gives `input` arrow keys and a history
 
 
-def _opponents(game: _game.Game, bots: Sequence[str]) -> list[Player]:
+def _opponents(game: Game, bots: Sequence[str]) -> list[Player]:
     others = game.players - 1
     if len(bots) not in (1, others):
         raise InputError(

@@ -1,17 +1,16 @@
 """Asks a person for a move, one short question after another."""
 
 import difflib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
+from collections.abc import Sequence
 
 from rich.columns import Columns
 from rich.text import Text
 
-from .._errors import shown
-from .._game import Game
-from ._records import show, tinted
-from ._shared import console
+from playout._base.errors import shown
+from playout._base.terminal import console
+from playout._games.menu import Choice, Route, Routes
+from playout._model.game import Game
+from playout.cli._records import show, tinted
 
 HELP = """\
 Type what stands before a choice, or the start of its name. Several answers may
@@ -21,22 +20,6 @@ share a line. A move's full name, such as {example!r}, works at any step.
 
 _LONGEST_LABEL = 6  # in words
 _MOST_WORDS = 50
-
-
-@dataclass(frozen=True)
-class Choice:
-    """One answer to a question. Choices without a `key` of their own are numbered."""
-
-    question: str
-    label: str = ""
-    key: str = ""
-    note: str = ""
-    picture: str = ""
-
-
-Route: TypeAlias = tuple[Choice, ...]
-# The answers that lead to each legal action. No route is the start of another.
-Routes: TypeAlias = Mapping[Route, int]
 
 
 class QuitError(Exception):

@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from .._errors import InputError
-from .._files import path_of
-from .._game import Game
-from .._record import Record
-from .._text import outcome_of, printable
-from ._shared import console, print_table
+from playout import _games
+from playout._base.errors import InputError
+from playout._base.files import path_of
+from playout._base.terminal import console, print_table
+from playout._base.text import printable
+from playout._model.game import Game
+from playout._model.record import Record, outcome_of
 
 SaveOption = Annotated[
     str | None, typer.Option(metavar="FILE", help="Save the game's record, as JSON.")
@@ -21,23 +22,11 @@ HtmlOption = Annotated[
     str | None, typer.Option(metavar="FILE", help="Write a page that steps through the game.")
 ]
 
-_COPENHAGEN_STYLES = {
-    "red": "red",
-    "yellow": "yellow",
-    "green": "green",
-    "blue": "bright_blue",
-    "purple": "magenta",
-}
-
 
 def tinted(game: Game, text: str) -> Text:
     """The game's own text, in colour where the game has colours."""
     styled = Text(text)
-    if game.name == "copenhagen":
-        for colour, style in _COPENHAGEN_STYLES.items():
-            # The letter after "a" names a column, and is no square.
-            styled.highlight_regex(rf"(?i)\b{colour}\b|(?<!\ba )\b{colour[0]}\b", style)
-        styled.highlight_regex(r"(?m)(?<!\S)\.(?= |$)", "dim")
+    _games.add_colours(game, styled)
     return styled
 
 

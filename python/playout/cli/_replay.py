@@ -7,13 +7,16 @@ from typing import Annotated
 
 import typer
 
-from .. import _game, _numbers, _record, _spec
-from .._errors import InputError
-from .._files import path_of
-from .._record import Record
-from .._state import State
-from .._text import place_of
-from ._records import (
+from playout._base import numbers, specs
+from playout._base.errors import InputError
+from playout._base.files import path_of
+from playout._base.flags import BOT_HELP, JsonOption, SeedOption
+from playout._base.terminal import bots_to_stderr, console, print_json
+from playout._model.game import CATALOGUE
+from playout._model.record import MAX_MOVES, Record, load_record, place_of
+from playout._model.state import State
+from playout._run.replay import replay as replay_game
+from playout.cli._records import (
     HtmlOption,
     SaveOption,
     check_outputs,
@@ -23,7 +26,6 @@ from ._records import (
     tinted,
     write_outputs,
 )
-from ._shared import BOT_HELP, JsonOption, SeedOption, bots_to_stderr, console, print_json
 
 # Each key as a Unix terminal sends it in either mode, and as Windows does.
 _JUMPS = {
@@ -31,8 +33,8 @@ _JUMPS = {
     **dict.fromkeys(("\x1b[D", "\x1bOD", "\xe0K", "p"), -1),
     **dict.fromkeys(("\x1b[B", "\x1bOB", "\xe0P"), 10),
     **dict.fromkeys(("\x1b[A", "\x1bOA", "\xe0H"), -10),
-    **dict.fromkeys(("\x1b[F", "\x1bOF", "\x1b[4~", "\xe0O", "G"), _record.MAX_MOVES),
-    **dict.fromkeys(("\x1b[H", "\x1bOH", "\x1b[1~", "\xe0G", "g"), -_record.MAX_MOVES),
+    **dict.fromkeys(("\x1b[F", "\x1bOF", "\x1b[4~", "\xe0O", "G"), MAX_MOVES),
+    **dict.fromkeys(("\x1b[H", "\x1bOH", "\x1b[1~", "\xe0G", "g"), -MAX_MOVES),
 }
 
 
@@ -60,7 +62,7 @@ def replay(
     """Step through one game, or write it as a web page."""
     check_outputs(save, html)
     if _is_record(source):
-        record = _record.load_record(source)
+        record = load_record(source)
         if bots or (seed, index, rotation) != (None, None, None):
             raise InputError("a saved record takes no bots, --seed, --index or --rotation")
         if html is not None and path_of(html).resolve() == path_of(source).resolve():
@@ -69,10 +71,10 @@ def replay(
         raise InputError("--index and --rotation name a game of a run, so they need its --seed")
     else:
         with bots_to_stderr():
-            record = _record.replay(
+            record = replay_game(
                 source,
                 bots or "random",
-                seed=_numbers.seed_or_new(seed),
+                seed=numbers.seed_or_new(seed),
                 index=index or 0,
                 rotation=rotation or 0,
             )
@@ -88,7 +90,7 @@ def replay(
 
 
 def _is_record(source: str) -> bool:
-    if _spec.folded(source.split(":")[0]) in _game.CATALOGUE:
+    if specs.folded(source.split(":")[0]) in CATALOGUE:
         return False
     return bool(set(source.split("=")[0]) & set("./\\")) or path_of(source).is_file()
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from .._errors import InputError
-from .._files import path_of
-from .._text import printable
+from playout._base.errors import InputError
+from playout._base.files import path_of
+from playout._base.text import printable
 
 
 def report(
@@ -17,7 +17,7 @@ def report(
     ] = None,
 ) -> None:
     """Write a finished tournament's results as one web page."""
-    from ..arena import load_tournament
+    from playout.arena import load_tournament
 
     results = load_tournament(folder)
     path = path_of(folder) / "report.html" if html is None else path_of(html)

@@ -5,19 +5,13 @@ from typing import Annotated
 
 import typer
 
-from .. import _numbers, _simulate, build_info
-from .._result import Result
-from ._shared import (
-    BOT_HELP,
-    GameArgument,
-    JsonOption,
-    SeedOption,
-    ThreadsOption,
-    print_json,
-    print_table,
-    progress_bar,
-    with_interval,
-)
+from playout._base import numbers
+from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption, ThreadsOption
+from playout._base.native import build_info
+from playout._base.terminal import print_json, print_table, progress_bar
+from playout._base.text import with_interval
+from playout._model.result import Result
+from playout._run.simulate import simulate as simulate_games
 
 
 def simulate(
@@ -34,10 +28,10 @@ def simulate(
     json: JsonOption = False,
 ) -> None:
     """Play many games, and print the results by seat."""
-    count = _numbers.count(games)
+    count = numbers.count(games)
     began = time.perf_counter()
     with progress_bar("playing", count) as report:
-        result = _simulate.simulate(
+        result = simulate_games(
             game, bots or "random", count, seed=seed, threads=threads, progress=report
         )
     seconds = time.perf_counter() - began

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .._files import path_of
-from .._text import duration, rating_with_interval
-from ._arena import (
+from playout._base.files import path_of
+from playout._base.flags import JsonOption, SeedOption
+from playout._base.terminal import print_json, print_table, progress_bar
+from playout._base.text import duration, rating_with_interval, with_interval
+from playout.cli._arena import (
     SchedulerOption,
     TimeLimitOption,
     WorkersOption,
@@ -19,10 +21,9 @@ from ._arena import (
     say,
     say_indented,
 )
-from ._shared import JsonOption, SeedOption, print_json, print_table, progress_bar, with_interval
 
 if TYPE_CHECKING:
-    from ..arena import Standing, Tournament
+    from playout.arena import Standing, Tournament
 
 MAX_MATRIX_BOTS = 10  # more do not fit a terminal
 
@@ -50,8 +51,8 @@ def tournament(
     json: JsonOption = False,
 ) -> None:
     """Play every bot against every other, and rate them."""
-    from .. import arena
-    from ..arena._file import read_tournament
+    from playout import arena
+    from playout.arena._file import read_tournament
 
     flags: dict[str, Any] = {
         "games": games,

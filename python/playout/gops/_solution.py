@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _core, _numbers
-from .._core import View
-from .._errors import InputError, InputTypeError, check_progress, shown
-from .._files import PathLike, path_of, replacing
-from .._game import Game, GameLike, load
-from ._room import check_disk, check_room
+from playout._base import numbers
+from playout._base._core import View
+from playout._base.errors import InputError, InputTypeError, check_progress, shown
+from playout._base.files import PathLike, path_of, replacing
+from playout._model.game import Game, GameLike, load
+from playout.gops import _native
+from playout.gops._resources import check_disk, check_resources
 
 
 class Solution:
@@ -23,8 +24,8 @@ class Solution:
 
     __module__ = "playout.gops"
 
-    def __init__(self, native: _core.GopsSolution, source: Path | View | None) -> None:
-        if not isinstance(native, _core.GopsSolution):
+    def __init__(self, native: _native.Solution, source: Path | View | None) -> None:
+        if not isinstance(native, _native.Solution):
             raise InputTypeError("get a Solution from solve or load_solution")
         self._native = native
         self._source = source  # for pickle: its file, or else the view that it starts from
@@ -106,10 +107,10 @@ def solve(
         view = game if view is None else view
         game = game.game
     check_progress(progress)
-    thread_count = _numbers.threads_or_all(threads)
+    thread_count = numbers.threads_or_all(threads)
     path = None if out is None else path_of(out)
-    plan = _core.gops_plan(load(game), objective, None if view is None else _checked(view))
-    check_room(plan, path)
+    plan = _native.plan(load(game), objective, None if view is None else _checked(view))
+    check_resources(plan, path)
     native = plan.solve(path, thread_count, progress)
     if progress is not None:
         progress(plan.matrix_games, plan.matrix_games)
@@ -124,9 +125,9 @@ def load_solution(path: PathLike, *, verify: bool = True) -> Solution:
     """
     file = path_of(path)
     try:
-        return Solution(_core.gops_load(file, bool(verify)), file.absolute())
+        return Solution(_native.load(file, bool(verify)), file.absolute())
     except OSError as error:
         hint = ""
-        if _core.gops_partial_path(file).exists():
+        if _native.partial_path(file).exists():
             hint = "; its solve is unfinished, and goes on if it is run again"
         raise InputError(f"cannot read {file}: {error.strerror}{hint}") from None

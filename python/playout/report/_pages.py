@@ -4,10 +4,10 @@ from typing import Any
 
 import jinja2
 
-from .._files import PathLike, write_text
-from .._text import duration, printable, rating_with_interval, with_interval
-from .._version import __version__
-from ._drawings.svg import SEATS
+from playout._base.files import PathLike, write_text
+from playout._base.text import duration, printable, rating_with_interval, with_interval
+from playout._base.version import __version__
+from playout._games.svg import SEATS
 
 _environment = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),

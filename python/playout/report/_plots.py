@@ -11,7 +11,7 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ._drawings.svg import MUTED, RULE, SEATS
+from playout._games.svg import MUTED, RULE, SEATS
 
 _MOST_BARS = 40
 _STYLE = {

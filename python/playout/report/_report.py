@@ -1,11 +1,11 @@
 """The page of a tournament's results."""
 
-from .._errors import InputTypeError, shown
-from .._files import PathLike
-from ..arena import Highlight, Tournament
-from ..arena._tally import SAMPLED_DEALS
-from ._pages import write_page
-from ._viewer import Film, film_of
+from playout._base.errors import InputTypeError, shown
+from playout._base.files import PathLike
+from playout._run.tally import SAMPLED_DEALS
+from playout.arena import Highlight, Tournament
+from playout.report._pages import write_page
+from playout.report._viewer import Film, film_of
 
 MAX_FILMS = 40
 MAX_FILM_BYTES = 1_500_000  # no game is added once those in the page are this large together
@@ -13,7 +13,9 @@ MAX_FILM_BYTES = 1_500_000  # no game is added once those in the page are this l
 
 def write_report(tournament: Tournament, path: PathLike) -> None:
     """Writes standings, head-to-head results, scores and a few games as one HTML file."""
-    from . import _plots  # Matplotlib is slow to import, and a page of one game does not need it
+    from playout.report import (
+        _plots,  # Matplotlib is slow to import, and a page of one game does not need it
+    )
 
     if not isinstance(tournament, Tournament):
         raise InputTypeError(f"expected a playout.Tournament, not {shown(tournament)}")

@@ -5,11 +5,11 @@ import gzip
 import json
 from typing import NamedTuple
 
-from .._files import PathLike
-from .._record import Record
-from .._text import outcome_of, place_of, printable
-from ._drawings import scenes
-from ._pages import write_page
+from playout._base.files import PathLike
+from playout._base.text import printable
+from playout._games import scenes
+from playout._model.record import Record, outcome_of, place_of
+from playout.report._pages import write_page
 
 
 class Film(NamedTuple):

@@ -12,12 +12,20 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _core, _numbers
-from .._bots import Bots
-from .._errors import InputError, unknown
-from .._game import GameLike, games
-from ._learner import Learner, Report, Seat, Seeds
-from ._terms import RENDER_MODES, OnIllegal, RenderMode, Reward, Terms, checked_action, game_for
+from playout._base import _core, numbers
+from playout._base.errors import InputError, unknown
+from playout._bots.resolve import Bots
+from playout._model.game import GameLike, games
+from playout.rl._learner import Learner, Report, Seat, Seeds
+from playout.rl._terms import (
+    RENDER_MODES,
+    OnIllegal,
+    RenderMode,
+    Reward,
+    Terms,
+    checked_action,
+    game_for,
+)
 
 Tensor: TypeAlias = NDArray[np.float32]
 Flags: TypeAlias = NDArray[np.bool_]
@@ -42,7 +50,7 @@ class GymEnv(gymnasium.Env[Tensor, Any], EzPickle):
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Tensor, Info]:
         if seed is not None or self._np_random is None:
-            seed = _numbers.seed_or_new(seed)
+            seed = numbers.seed_or_new(seed)
         super().reset(seed=seed)
         return self._seen(self._learner.reset(seed))
 

@@ -10,13 +10,13 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _core, _numbers
-from .._bots import Bots, player_for
-from .._errors import InputError, InputTypeError, shown
-from .._game import Game
-from .._players import NativePlayer, Player
-from .._table import Games, Seating, Table
-from ._terms import Terms
+from playout._base import _core, numbers
+from playout._base.errors import InputError, InputTypeError, shown
+from playout._bots.players import Player
+from playout._bots.resolve import Bots, player_for
+from playout._model.game import Game
+from playout._run.table import Games, Seating, Table
+from playout.rl._terms import Terms
 
 Seat: TypeAlias = int | Literal["random"]
 Seeds: TypeAlias = int | Sequence[int | None] | None
@@ -63,12 +63,11 @@ class Learner:
         self, terms: Terms, opponents: Bots, seat: Seat, num_envs: int, threads: int | None
     ) -> None:
         self.terms = terms
-        self.size = _numbers.whole(num_envs, "num_envs", 1, MAX_ENVS)
-        threads = _numbers.threads_or_all(threads)
+        self.size = numbers.whole(num_envs, "num_envs", 1, MAX_ENVS)
+        threads = numbers.threads_or_all(threads)
         table = _table(terms.game, opponents, seat)
         games = Games(table, 0, self.size, threads)
-        is_built_in = all(type(player) is NativePlayer for player in table.players[1:])
-        pull = None if is_built_in else functools.partial(_pull, games)
+        pull = functools.partial(_pull, games) if table.can_fail else None
         self._episodes = _core.episodes(terms.game, games.batch, pull, threads)
         self._is_seeded = False
         self._masks: NDArray[np.int8] | None = None  # None while the games are in no fit state
@@ -83,7 +82,7 @@ class Learner:
         rows = np.arange(self.size, dtype=np.int32)[slice(None) if only is None else only]
         for row in rows.tolist():
             if seeds[row] is not None or not self._is_seeded:
-                self._episodes.reseed(row, _numbers.seed_or_new(seeds[row]))
+                self._episodes.reseed(row, numbers.seed_or_new(seeds[row]))
         self._is_seeded = True
         report = self._restart(rows)
         return self._keep(report if only is None else Report(*self._episodes.look()))
@@ -111,7 +110,7 @@ class Learner:
 
     def view(self, row: int) -> _core.View:
         self._require_reset()
-        return self._episodes.view(_numbers.whole(row, "the environment", 0, self.size - 1))
+        return self._episodes.view(numbers.whole(row, "the environment", 0, self.size - 1))
 
     def _restart(self, rows: NDArray[np.int32]) -> Report:
         self._masks = None
@@ -133,11 +132,11 @@ class Learner:
         if isinstance(seed, np.ndarray):
             seed = seed.tolist()
         if isinstance(seed, str) or not isinstance(seed, Sequence):
-            first = _numbers.seed_or_new(seed)
-            return [(first + row) & _numbers.MAX_SEED for row in range(self.size)]
+            first = numbers.seed_or_new(seed)
+            return [(first + row) & numbers.MAX_SEED for row in range(self.size)]
         if len(seed) != self.size:
             raise InputError(f"give one seed, or a list of {self.size}, not of {len(seed)}")
-        return [None if one is None else _numbers.seed_or_new(one) for one in seed]
+        return [None if one is None else numbers.seed_or_new(one) for one in seed]
 
     def _checked(self, actions: ArrayLike) -> NDArray[np.int64]:
         wanted = f"actions must be ints of shape ({self.size},)"
@@ -164,7 +163,7 @@ def _table(game: Game, opponents: Bots, seat: Seat) -> Table:
     seats = (
         range(game.players)
         if isinstance(seat, str)
-        else [_numbers.whole(seat, "seat", 0, game.players - 1)]
+        else [numbers.whole(seat, "seat", 0, game.players - 1)]
     )
     seated = _opponents(game, opponents)
     players: list[Player | None] = [None, *dict.fromkeys(seated)]

@@ -10,9 +10,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from .._errors import InputError
-from .._game import Game
-from ._terms import tensor_size
+from playout._base.errors import InputError
+from playout._model.game import Game
+from playout.rl._terms import tensor_size
 
 
 @dataclass(eq=False)

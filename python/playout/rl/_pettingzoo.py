@@ -11,11 +11,11 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from .. import _core, _numbers
-from .._errors import InputError, InputTypeError, shown, unknown
-from .._game import GameLike
-from .._state import State
-from ._terms import (
+from playout._base import _core, numbers
+from playout._base.errors import InputError, InputTypeError, shown, unknown
+from playout._model.game import GameLike
+from playout._model.state import State
+from playout.rl._terms import (
     RENDER_MODES,
     OnIllegal,
     RenderMode,
@@ -111,7 +111,7 @@ class _Agents:
         if seed is None and self._seed is not None:
             self._index += 1
         else:
-            self._seed, self._index = _numbers.seed_or_new(seed), 0
+            self._seed, self._index = numbers.seed_or_new(seed), 0
         self._state = self.game.start(self._seed, self._index)
         self._offenders = ()
         self._paid = np.zeros(self.game.players)
@@ -138,8 +138,7 @@ class _Agents:
         state, seats = self._started(), range(self.game.players)
         forfeited = np.array([seat in self._offenders for seat in seats])
         over = np.full(len(seats), not self._to_act())
-        winners = ~forfeited if self._offenders else over & (np.array(state.ranks) == 1)
-        shares = winners / max(1, int(winners.sum()))
+        shares = over * np.array(state._position.win_shares(list(self._offenders)))
         return self._terms.earned(np.array(state.scores), shares, over, forfeited)
 
     def _infos(self) -> ByAgent:

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _core
-from .._errors import InputError, InputTypeError, shown
-from .._forms import Batched, Factory, name_of
-from .._game import Game
+from playout._base import _core
+from playout._base.errors import InputError, InputTypeError, shown
+from playout._bots.forms import Batched, Factory, name_of
+from playout._model.game import Game
 
 
 @dataclass
@@ -54,7 +54,7 @@ def policy_bot(policy: Any, *, deterministic: bool = True, name: str | None = No
     """
     network = getattr(policy, "policy", policy)  # a model also holds its environment and buffers
     if hasattr(network, "get_distribution"):
-        from ._network import Network  # it needs PyTorch
+        from playout.rl._network import Network  # it needs PyTorch
 
         return Factory(_PolicyBot(Network(network), deterministic, name or name_of(policy)))
     if not callable(policy) or hasattr(policy, "predict"):

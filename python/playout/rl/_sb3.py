@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .._bots import Bots
-from .._game import GameLike
-from ._learner import Learner, Seat
-from ._terms import OnIllegal, RenderMode, Reward, Terms, game_for
+from playout._bots.resolve import Bots
+from playout._model.game import GameLike
+from playout.rl._learner import Learner, Seat
+from playout.rl._terms import OnIllegal, RenderMode, Reward, Terms, game_for
 
 if TYPE_CHECKING:
-    from ._sb3_vec_env import SB3Env
+    from playout.rl._sb3_vec_env import SB3Env
 
 
 def sb3_env(
@@ -27,7 +27,7 @@ def sb3_env(
 ) -> SB3Env:
     """A Stable-Baselines3 `VecEnv` with action masks, ready for sb3-contrib's MaskablePPO."""
     try:
-        from ._sb3_vec_env import SB3Env
+        from playout.rl._sb3_vec_env import SB3Env
     except ModuleNotFoundError as error:
         raise ImportError(
             "sb3_env needs Stable-Baselines3: run `pip install sb3-contrib`, "

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from stable_baselines3.common.vec_env import VecEnv
 
-from .. import _core
-from .._errors import unknown
-from ._learner import Learner
+from playout._base import _core
+from playout._base.errors import unknown
+from playout.rl._learner import Learner
 
 
 class SB3Env(VecEnv):  # type: ignore[misc]

@@ -12,8 +12,8 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from .._errors import InputError, InputTypeError, shown, unknown
-from .._game import Game, GameLike, load
+from playout._base.errors import InputError, InputTypeError, shown, unknown
+from playout._model.game import Game, GameLike, load
 
 Reward: TypeAlias = Literal["win", "score"]
 OnIllegal: TypeAlias = Literal["forfeit", "raise"]

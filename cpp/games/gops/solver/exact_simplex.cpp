@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "games/gops/solver/big_integer.hpp"
-#include "games/gops/solver/matrix_game.hpp"
+#include "games/gops/solver/plain_matrix.hpp"
 
 namespace playout::gops::solver {
 namespace {
@@ -41,14 +41,14 @@ class ExactTableau {
   }
 
   // False for payoffs that no game has.
-  bool load(const MatrixGames& games, int lane) {
-    double low = games.payoff[0][0][lane];
+  bool load(const PlainMatrix& game) {
+    double low = game.payoff[0][0];
     for (int i = 0; i < rows_; ++i) {
-      for (int j = 0; j < columns_; ++j) low = std::min(low, games.payoff[i][j][lane]);
+      for (int j = 0; j < columns_; ++j) low = std::min(low, game.payoff[i][j]);
     }
     for (int i = 0; i < rows_; ++i) {
       for (int j = 0; j < columns_; ++j) {
-        const double excess = games.payoff[i][j][lane] - low;
+        const double excess = game.payoff[i][j] - low;
         if (!(excess <= kWidestRange)) return false;
         cells_[i][j] = BigInteger(static_cast<std::int64_t>(std::round(excess * kUnit) + kUnit));
       }
@@ -62,17 +62,17 @@ class ExactTableau {
     }
   }
 
-  void read_mixes(MatrixGames& games, int lane) const {
-    for (int i = 0; i < rows_; ++i) games.row_mix[i][lane] = 0;
+  void read_mixes(PlainMatrix& game) const {
+    for (int i = 0; i < rows_; ++i) game.row_mix[i] = 0;
     for (int j = 0; j < columns_; ++j) {
-      games.column_mix[j][lane] = 0;
+      game.column_mix[j] = 0;
       const int row = column_labels_[j] - columns_;
-      if (row >= 0) games.row_mix[row][lane] = quotient(cells_[rows_][j], denominator_);
+      if (row >= 0) game.row_mix[row] = quotient(cells_[rows_][j], denominator_);
     }
     for (int i = 0; i < rows_; ++i) {
       const int column = row_labels_[i];
       if (column >= columns_) continue;
-      games.column_mix[column][lane] = quotient(cells_[i][columns_], denominator_);
+      game.column_mix[column] = quotient(cells_[i][columns_], denominator_);
     }
   }
 
@@ -126,10 +126,10 @@ class ExactTableau {
 
 }  // namespace
 
-void solve_exactly(MatrixGames& games, int lane) {
-  ExactTableau tableau(games.rows, games.columns);
-  if (tableau.load(games, lane)) tableau.optimise();
-  tableau.read_mixes(games, lane);
+void solve_exactly(PlainMatrix& game) {
+  ExactTableau tableau(game.rows, game.columns);
+  if (tableau.load(game)) tableau.optimise();
+  tableau.read_mixes(game);
 }
 
 }  // namespace playout::gops::solver

@@ -8,7 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
-#include "games/gops/rules.hpp"
+#include "games/gops/rules/rules.hpp"
 
 namespace playout::gops::solver {
 namespace {

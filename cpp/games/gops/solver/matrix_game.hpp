@@ -1,4 +1,5 @@
 // Small zero-sum matrix games, solved side by side in the lanes of the processor's vectors.
+// Their layout differs between processor paths, so this is for hot files alone.
 #pragma once
 
 #include <array>
@@ -42,8 +43,5 @@ using MatrixBatch = std::array<MatrixGames, kGroups>;
 // is solved again by `solve_exactly`. Throws if that fails too, which takes a payoff that is not
 // a number.
 void solve(std::span<MatrixGames> groups);
-
-// Sets one lane's mixes, up to scale, slowly and without rounding.
-void solve_exactly(MatrixGames& games, int lane);
 
 }  // namespace playout::gops::solver

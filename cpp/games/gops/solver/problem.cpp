@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/error.hpp"
-#include "games/gops/rules.hpp"
+#include "games/gops/rules/rules.hpp"
 
 namespace playout::gops::solver {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "core/containers.hpp"
-#include "games/gops/state.hpp"
+#include "games/gops/rules/state.hpp"
 
 namespace playout::gops::solver {
 

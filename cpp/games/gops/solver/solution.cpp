@@ -4,7 +4,6 @@
 #include <string>
 
 #include "core/error.hpp"
-#include "games/gops/solver/round.hpp"
 
 namespace playout::gops::solver {
 namespace {
@@ -25,25 +24,11 @@ Advice Solution::advise(const Position& position) const {
                      " cards, and the position has " + std::to_string(position.cards()));
   }
   check_readable();
-  const int later = position.cards() - 1;
-  const Layer& next = plan->layers[later];
-  const RoundStakes stakes({position.prizes_left, position.pot, position.lead}, problem, next);
-  const RoundHands hands({position.mine, position.theirs}, next, layers[later].get());
-  hands.check_holds(stakes);
-
-  std::array<const RoundStakes*, kLanes> in_every_lane{};
-  in_every_lane.fill(&stakes);
-  MatrixGames games;
-  hands.fill(games, in_every_lane);
-  solve(std::span(&games, 1));
-
+  Advice advice = on_chosen_path([&](auto path) { return solve_round(path, *this, position); });
   // An even position is worth exactly nothing, whatever the rounding.
   const bool even = position.mine == position.theirs && (!to_win || position.lead == 0);
-  const double value = even ? 0 : games.value()[0];
-  Advice advice{to_win ? share_of(value) : value};
-  for (int i = 0; i < games.rows; ++i) {
-    advice.policy[hands.my_bids().cards[i] - 1] = games.row_mix[i][0];
-  }
+  if (even) advice.value = 0;
+  if (to_win) advice.value = share_of(advice.value);
   return advice;
 }
 

@@ -24,6 +24,10 @@ struct Solution {
   std::function<void()> check_readable = [] {};
 };
 
+// The matrix game of a position that has been checked. Its value is in the units of the layers.
+template <int Number>
+Advice solve_round(OnPath<Number> path, const Solution& solution, const Position& position);
+
 Solution solve_in_memory(const std::shared_ptr<const Plan>& plan, int threads, Progress& progress);
 
 }  // namespace playout::gops::solver

@@ -1,0 +1,135 @@
+// All that a game or a bot may offer beyond core/game.hpp. Each hook is optional, and is found by
+// its concept, so assert the concepts that you mean to meet: a misspelt hook is silently unused.
+#pragma once
+
+#include <algorithm>
+#include <cassert>
+#include <concepts>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+#include "core/columns.hpp"
+#include "core/game.hpp"
+
+namespace playout {
+
+// ---- In the rules class: answers that need no list of the legal actions.
+
+// For an id below `action_count`. It suits a game with few actions.
+template <class G>
+concept ChecksActions = requires(const G game, const typename G::State state, int seat) {
+  { game.is_legal(state, seat, Action{}) } -> std::same_as<bool>;
+};
+
+// The very move that legal[rng.below(legal.size())] would be.
+template <class G>
+concept DrawsActions = requires(const G game, const typename G::State state, int seat, Rng rng) {
+  { game.random_action(state, seat, rng) } -> std::same_as<Action>;
+};
+
+// For any number at all.
+template <Game G>
+bool is_legal(const G& game, const typename G::State& state, int seat, Action action) {
+  assert(has(game.to_act(state), seat));
+  if constexpr (ChecksActions<G>) {
+    return action >= 0 && action < game.action_count() && game.is_legal(state, seat, action);
+  } else {
+    ActionList legal;
+    game.legal(state, seat, legal);
+    return std::ranges::binary_search(legal, action);
+  }
+}
+
+template <Game G>
+Action random_action(const G& game, const typename G::State& state, int seat, Rng& rng) {
+  assert(has(game.to_act(state), seat));
+  if constexpr (DrawsActions<G>) {
+    return game.random_action(state, seat, rng);
+  } else {
+    ActionList legal;
+    game.legal(state, seat, legal);
+    return legal[static_cast<int>(rng.below(legal.size()))];
+  }
+}
+
+// ---- In the game's heuristic: its rules of thumb, which searches call on sampled states.
+// It is a class made from the game, and NAME.hpp names it by specialising HeuristicOf.
+
+struct NoHeuristic {
+  explicit NoHeuristic(const Game auto& /*game*/) {}
+};
+template <class G>
+struct HeuristicOf : std::type_identity<NoHeuristic> {};
+template <class G>
+using Heuristic = typename HeuristicOf<G>::type;
+
+// `rate` values each legal action, in points of score. `rollout_action` is a quick, sensible move,
+// for rollouts that would otherwise be random.
+template <class G>
+concept RatesActions = requires(const Heuristic<G> heuristic, const typename G::State state,
+                                int seat, Actions legal, std::span<float> ratings, Rng rng) {
+  heuristic.rate(state, seat, legal, ratings);
+  { heuristic.rollout_action(state, seat, rng) } -> std::same_as<Action>;
+};
+
+// The default number of iterations of `mcts`.
+template <class G>
+concept SetsSearchBudget = requires {
+  { Heuristic<G>::kSearchIterations } -> std::convertible_to<int>;
+};
+
+// A well-mixed key, in place of a hash of the seat's view. States with one key share a node of the
+// tree, so they must have the same legal actions.
+template <class G>
+concept KeysInformation =
+    requires(const Heuristic<G> heuristic, const typename G::State state, int seat) {
+      { heuristic.information_key(state, seat) } -> std::same_as<std::uint64_t>;
+    };
+
+// A guess at a seat's simultaneous move from its past play. It gives `mcts` the option `adapt`.
+template <class G>
+concept ReadsHabits =
+    requires(const Heuristic<G> heuristic, const typename G::State state, int seat, Rng rng) {
+      { heuristic.habitual_action(state, seat, rng) } -> std::same_as<Action>;
+    };
+
+// ---- In a bot: `kPolicy` says that it plays a policy which the engine or a kernel has built in,
+// and may play in its place.
+
+using PolicyId = int;
+inline constexpr PolicyId kUnknownPolicy = 0;
+inline constexpr PolicyId kUniformPolicy = 1;    // as `random_action`
+inline constexpr PolicyId kFirstGamePolicy = 2;  // a game numbers its own from here
+
+template <class B>
+inline constexpr PolicyId kPolicyOf = kUnknownPolicy;
+template <class B>
+  requires requires { B::kPolicy; }
+inline constexpr PolicyId kPolicyOf<B> = B::kPolicy;
+
+// ---- In the game's kernels: faster ways to the very games that the rules would play. They are
+// static functions of a class, which NAME.hpp names by specialising KernelsOf. Each returns false,
+// with nothing changed, for a case that it does not know.
+
+struct NoKernels {};
+template <class G>
+struct KernelsOf : std::type_identity<NoKernels> {};
+template <class G>
+using Kernels = typename KernelsOf<G>::type;
+
+// Makes many uniformly random moves at once, all drawn from `rng`. Only the outcome is read
+// afterwards, so it need keep nothing else.
+template <class G>
+concept SkipsAhead = requires(const G game, typename G::State state, Chance chance, Rng rng) {
+  { Kernels<G>::skip_ahead(game, state, chance, rng) } -> std::same_as<bool>;
+};
+
+// Plays whole deals side by side, with a policy for each seat. core/lanes.hpp has tools for it.
+template <class G>
+concept PlaysLanes = requires(const G game, std::span<const PolicyId> policies, Deals deals,
+                              std::uint32_t rotation, Columns columns) {
+  { Kernels<G>::play_lanes(game, policies, deals, rotation, columns) } -> std::same_as<bool>;
+};
+
+}  // namespace playout

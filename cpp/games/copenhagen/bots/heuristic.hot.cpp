@@ -1,0 +1,190 @@
+// An action is worth what it adds to the mover's facade, hand and abilities, in hundredths of a
+// point. Nothing hidden from the mover is read.
+#include <limits>
+#include <optional>
+
+#include "games/copenhagen/bots/facade_judge.hpp"
+#include "games/copenhagen/bots/heuristic.hpp"
+#include "games/copenhagen/bots/weights.hpp"
+
+namespace playout::copenhagen {
+namespace {
+
+using namespace weights;
+
+// The worth of each number of cards of one colour.
+using SetWorth = std::array<std::int16_t, kHandLimit + kMostTaken + 1>;
+
+// By the size of the colour's largest tile that can be built.
+constexpr auto set_worth() {
+  std::array<SetWorth, kLargest + 1> worth{};
+  for (int largest = 0; largest <= kLargest; ++largest) {
+    for (int cards = 0; cards <= kHandLimit + kMostTaken; ++cards) {
+      const int useful = std::min(cards, largest);
+      worth[largest][cards] = kSetOfCards[useful] + (kSpareCard * (cards - useful));
+    }
+  }
+  return worth;
+}
+constexpr auto kSetWorth = set_worth();
+
+// The size of each colour's largest tile that is in the supply and has a place on the facade.
+Counts largest_that_fit(const State& state, const Facade& facade) {
+  Counts largest;
+  for (Patterns left = state.supply.patterns(); left != 0;) {
+    const Pattern& pattern = kTiles.patterns[highest(left)];
+    if (pattern.fits(facade)) {
+      largest += Counts::of(pattern.colour, pattern.size);
+      left &= Counts::of(pattern.colour).bytes() - 1;
+    } else {
+      left &= ~bit<Patterns>(highest(left));
+    }
+  }
+  return largest;
+}
+
+class Judge {
+ public:
+  Judge(const Game& game, const State& state)
+      : state_(state),
+        player_(state.players[state.mover]),
+        game_(game),
+        future_(game.end_card_is_in_pile(state) ? std::min(state.pile.size(), kLastCards)
+                                                : kLastCards) {
+    const Counts largest = largest_that_fit(state, player_.facade);
+    for (int colour = 0; colour < kColours; ++colour) {
+      sets_[colour] = &kSetWorth[largest[colour]];
+    }
+    hand_now_ = hand_worth(player_.hand);
+  }
+
+  int worth(Action action) {
+    if (action < kFirstBuild) return take_worth(kTakeOf[action]);
+    if (action < kEndTurn) return build_worth(action);
+    if (action == kEndTurn || action == kSkipBonus) return 0;
+    if (action < kFirstPayment) return kept(player_.hand - Counts::of(action - kFirstDiscard), 0);
+    if (action < kFirstWhite) return payment_worth(action, state_.colour_to_pay, state_.price);
+    if (action < kFirstGain) return facade().white_worth(action - kFirstWhite);
+    if (action < kReadyAll) return later(kAbilityToGain[ability_of(action)]);
+    return later(sum_of(kAbilityToGain, player_.owned & ~player_.ready) - kReadyAllWait);
+  }
+
+  int take_worth(const Take& take) const {
+    const Counts hand = player_.hand + state_.cards_of(take);
+    return kept(hand, take.spends) + (hand.total() <= kHandLimit ? later(kPatience) : 0);
+  }
+
+  int build_worth(Action build) {
+    const Placement tile = placement_of(build);
+    return facade().build_worth(build) + best_payment(tile.colour, price(player_.facade, tile));
+  }
+
+  // With cards to spare or little time left, even a small tile may be the best move.
+  bool is_pressed() const {
+    return player_.hand.total() >= kHandLimit - 1 || player_.score >= kWinningScore - 3 ||
+           future_ < kLastCards || state_.phase == Phase::kSecondAction;
+  }
+
+ private:
+  const FacadeJudge& facade() {
+    if (!facade_) facade_.emplace(player_, game_.rules());
+    return *facade_;
+  }
+
+  // What is left of it after the cheapest discards.
+  int hand_worth(Counts hand) const {
+    for (int cards = hand.total(); cards > kHandLimit; --cards) {
+      int cheapest = std::numeric_limits<int>::max();  // a loss, with the colour in the low bits
+      for (const int colour : Members(hand.colours())) {
+        const int loss = (*sets_[colour])[hand[colour]] - (*sets_[colour])[hand[colour] - 1];
+        cheapest = std::min(cheapest, (loss * 8) + colour);
+      }
+      hand -= Counts::of(cheapest & 7);
+    }
+    int worth = 0;
+#pragma GCC unroll 5
+    for (int colour = 0; colour < kColours; ++colour) worth += (*sets_[colour])[hand[colour]];
+    return worth;
+  }
+
+  static int sum_of(const AbilityWorth& worths, Abilities abilities) {
+    int worth = 0;
+    for (const int ability : Members(abilities)) worth += worths[ability];
+    return worth;
+  }
+
+  int later(int worth) const { return worth * future_ / kLastCards; }
+
+  // The change in what is kept for later turns.
+  int kept(Counts hand, Abilities spends) const {
+    return later(hand_worth(hand) - hand_now_ - sum_of(kAbilityToSpend, spends));
+  }
+
+  int payment_worth(Action action, int colour, int price) const {
+    const Payment payment = payment_of(action);
+    return kept(player_.hand - payment.cards(colour, price), payment.spends());
+  }
+
+  int best_payment(int colour, int price) {
+    int& best = best_payments_[colour][price - 1];
+    if (const int index = (colour * kLargest) + price; !has(priced_, index)) {
+      priced_ |= bit(index);
+      best = std::numeric_limits<int>::min();
+      payments(player_, colour, price).for_each([&](Action payment) {
+        best = std::max(best, payment_worth(payment, colour, price));
+      });
+      if (state_.phase == Phase::kSecondAction) best -= later(kAbilityToSpend[kBothActions]);
+    }
+    return best;
+  }
+
+  const State& state_;
+  const Player& player_;
+  const Game& game_;
+  std::optional<FacadeJudge> facade_;
+  int future_;  // out of kLastCards
+  ByColour<const SetWorth*> sets_{};
+  int hand_now_ = 0;
+  unsigned priced_ = 0;
+  ByColour<std::array<int, kLargest>> best_payments_;
+};
+
+}  // namespace
+
+void Heuristic::rate(const State& state, int /*seat*/, Actions legal,
+                     std::span<float> ratings) const {
+  Judge judge(game_, state);
+  for (std::size_t index = 0; index < legal.size(); ++index) {
+    ratings[index] = static_cast<float>(judge.worth(legal[index])) / kPoint;
+  }
+}
+
+// The best action by the same measure, but small tiles are only looked at under pressure.
+// A little noise keeps rollouts from being all alike.
+Action Heuristic::rollout_action(const State& state, int seat, Rng& rng) const {
+  Judge judge(game_, state);
+  const std::uint32_t noise = rng.bits();
+  int best = std::numeric_limits<int>::min();  // a worth, with its action in the low bits
+  const auto consider = [&](Action action, int worth) {
+    const int nudge = static_cast<int>((noise * (action + 1)) >> 29);
+    best = std::max(best, ((worth + nudge) * kMaxActions) + action);
+  };
+  if (!Game::may_build(state)) {
+    game_.step_choices(state).for_each(
+        [&](Action action) { consider(action, judge.worth(action)); });
+    return best & (kMaxActions - 1);
+  }
+  const Player& player = state.players[seat];
+  if (state.phase == Phase::kSecondAction) {
+    consider(kEndTurn, 0);
+  } else {
+    takes(player).for_each([&](Action take) { consider(take, judge.take_worth(kTakeOf[take])); });
+  }
+  const Patterns too_small = patterns_up_to(Counts::each(judge.is_pressed() ? 0 : 3));
+  Builds(player, state.supply.patterns() & ~too_small).for_each([&](Action build) {
+    consider(build, judge.build_worth(build));
+  });
+  return best & (kMaxActions - 1);
+}
+
+}  // namespace playout::copenhagen

@@ -1,0 +1,23 @@
+// Copenhagen's rules of thumb, for `greedy` and for searches.
+#pragma once
+
+#include <span>
+
+#include "games/copenhagen/rules/rules.hpp"
+
+namespace playout::copenhagen {
+
+class Heuristic {
+ public:
+  static constexpr int kSearchIterations = 500;
+
+  explicit Heuristic(const Game& game) : game_(game) {}
+
+  void rate(const State& state, int seat, Actions legal, std::span<float> ratings) const;
+  Action rollout_action(const State& state, int seat, Rng& rng) const;
+
+ private:
+  const Game& game_;
+};
+
+}  // namespace playout::copenhagen

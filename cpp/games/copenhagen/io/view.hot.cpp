@@ -1,0 +1,170 @@
+// From a state to a seat's view, and back. Hidden are the first pile and the starting cards.
+#include "games/copenhagen/io/grid.hpp"
+#include "games/copenhagen/rules/rules.hpp"
+
+namespace playout::copenhagen {
+namespace {
+
+void write_counts(Counts counts, ByColour<std::int32_t>& numbers) {
+  for (int colour = 0; colour < kColours; ++colour) numbers[colour] = counts[colour];
+}
+
+Counts counts_of(const ByColour<std::int32_t>& numbers) {
+  Counts counts;
+  for (int colour = 0; colour < kColours; ++colour) counts += Counts::of(colour, numbers[colour]);
+  return counts;
+}
+
+void write_facade(const Facade& facade, Grid& codes, Grid& windows) {
+  const auto& [one, two, three, four, five] = facade.by_colour;
+  const Cells six = facade.filled & ~(one | two | three | four | five);
+  CellBytes()
+      .add(one | three | five)
+      .add(two | three | six, 2)
+      .add(four | five | six, 4)
+      .write(codes);
+  CellBytes().add(facade.windows).write(windows);
+}
+
+Facade facade_of(const Grid& codes, const Grid& windows) {
+  const CellBytes bytes(codes);
+  const std::array<Cells, 3> digits{bytes.with_bit(0), bytes.with_bit(1), bytes.with_bit(2)};
+  const Cells bricks = ~CellBytes(windows).with_bit(0);
+  Facade facade;
+  for (int code = 1; code <= kWhiteCode; ++code) {
+    Cells cells = kAllCells;
+    for (int digit = 0; digit < 3; ++digit)
+      cells &= has(code, digit) ? digits[digit] : ~digits[digit];
+    if (cells != 0) facade.add(code == kWhiteCode ? kNoColour : code - 1, cells, bricks);
+  }
+  return facade;
+}
+
+Counts any_cards(Counts pool, int count, Rng& rng) {
+  Pile pile(pool);
+  Counts cards;
+  for (int card = 0; card < count; ++card)
+    cards += pile.draw(static_cast<int>(rng.below(pile.size())));
+  return cards;
+}
+
+// Calls visit(cards, ways) for each choice of `count` cards of the pool, from `colour` on.
+void for_each_choice(Counts pool, int count, const auto& visit, int colour = 0, Counts cards = {},
+                     std::int64_t ways = 1) {
+  if (count == 0) return visit(cards, ways);
+  if (colour == kColours) return;
+  for (int taken = 0; taken <= std::min(count, pool[colour]); ++taken) {
+    for_each_choice(pool, count - taken, visit, colour + 1, cards + Counts::of(colour, taken),
+                    ways);
+    ways = ways * (pool[colour] - taken) / (taken + 1);
+  }
+}
+
+// As `any_cards`, given that they let the mover pay. Dealing until they do could take very long.
+Counts cards_that_pay(const State& state, Counts pool, int count, Rng& rng) {
+  Player player = state.players[state.mover];
+  Counts chosen;
+  std::int64_t total = 0;
+  for_each_choice(pool, count, [&](Counts cards, std::int64_t ways) {
+    player.hand = player.known + cards;
+    if (means(player)[state.colour_to_pay] < state.price) return;
+    total += ways;
+    if (rng.random() * static_cast<double>(total) < static_cast<double>(ways)) chosen = cards;
+  });
+  return chosen;
+}
+
+}  // namespace
+
+void Game::observe(const State& state, int seat, View& view) const {
+  view.to_act = state.phase == Phase::kOver ? -1 : (state.mover - seat + players_) % players_;
+  view.phase = static_cast<int>(state.phase);
+  view.ending = static_cast<int>(state.ending);
+  view.turn = state.turn;
+  view.colour_to_pay = state.colour_to_pay;
+  view.price = state.price;
+  view.bonuses = state.bonuses;
+  view.pile_size = state.pile.size();
+  view.white_tiles = state.white_tiles;
+  view.reshuffled = state.reshuffled;
+  for (int slot = 0; slot < kSlots; ++slot) view.harbour[slot] = state.card_in(slot);
+  for (int colour = 0; colour < kColours; ++colour) {
+    for (int size = 0; size < kSizes; ++size)
+      view.supply[colour][size] = state.supply.left(colour, kSmallest + size);
+  }
+  Counts unseen = state.reshuffled ? Counts() : state.pile.cards();
+  write_counts(state.pile.cards() - unseen, view.pile);
+  write_counts(state.discards, view.discards);
+  write_counts(state.players[seat].hand, view.hand);
+  for (int place = 0; place < players_; ++place) {
+    const Player& player = state.players[seat_after(seat, place, players_)];
+    if (place > 0) unseen += player.hand - player.known;
+    write_counts(player.known, view.known[place]);
+    view.unknown[place] = (player.hand - player.known).total();
+    view.scores[place] = player.score;
+    for (int ability = 0; ability < kAbilities; ++ability) {
+      view.abilities[place][ability] = static_cast<int>(player.status(ability));
+    }
+    view.used_ready_all[place] = player.used_ready_all;
+    write_facade(player.facade, view.facades[place], view.windows[place]);
+  }
+  write_counts(unseen, view.unseen);
+}
+
+State Game::public_state(const View& view) const {
+  State state;
+  state.mover = seat_after(view.seat, std::max(view.to_act, 0), players_);
+  state.phase = static_cast<Phase>(view.phase);
+  state.ending = static_cast<Ending>(view.ending);
+  state.turn = view.turn;
+  state.colour_to_pay = view.colour_to_pay;
+  state.price = view.price;
+  state.bonuses = view.bonuses;
+  state.white_tiles = view.white_tiles;
+  state.reshuffled = view.reshuffled != 0;
+  for (int slot = 0; slot < kSlots; ++slot) {
+    if (view.harbour[slot] == kNoColour) {
+      state.gaps |= bit(slot);
+    } else {
+      state.harbour[slot] = Counts::of(view.harbour[slot]);
+    }
+  }
+  for (int colour = 0; colour < kColours; ++colour) {
+    for (int size = 0; size < kSizes; ++size) {
+      state.supply.add(colour, kSmallest + size, view.supply[colour][size]);
+    }
+  }
+  state.pile = Pile(counts_of(view.pile) + (state.reshuffled ? Counts() : counts_of(view.unseen)));
+  state.discards = counts_of(view.discards);
+  for (int place = 0; place < players_; ++place) {
+    Player& player = state.players[seat_after(view.seat, place, players_)];
+    player.known = counts_of(view.known[place]);
+    player.hand = place == 0 ? counts_of(view.hand) : player.known;
+    for (int ability = 0; ability < kAbilities; ++ability) {
+      player.set_status(ability, static_cast<Status>(view.abilities[place][ability]));
+    }
+    player.used_ready_all = view.used_ready_all[place] != 0;
+    player.facade = facade_of(view.facades[place], view.windows[place]);
+    player.score = view.scores[place];
+  }
+  return state;
+}
+
+State Game::sample(const View& view, Rng& rng) const {
+  State state = public_state(view);
+  Counts unseen = counts_of(view.unseen);
+  // The mover is dealt first, because only that hand may have a condition to meet.
+  for (int step = 0; step < players_; ++step) {
+    const int place = seat_after(std::max(view.to_act, 0), step, players_);
+    if (place == 0) continue;
+    const Counts cards = step == 0 && state.phase == Phase::kPay
+                             ? cards_that_pay(state, unseen, view.unknown[place], rng)
+                             : any_cards(unseen, view.unknown[place], rng);
+    state.players[seat_after(view.seat, place, players_)].hand += cards;
+    unseen -= cards;
+  }
+  if (!state.reshuffled) state.pile = Pile(unseen);
+  return state;
+}
+
+}  // namespace playout::copenhagen

@@ -1,0 +1,179 @@
+// The options at each step of a turn, in forms that can be counted without being listed.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "games/copenhagen/rules/state.hpp"
+
+namespace playout::copenhagen {
+
+// Options among the 64 ids from `first` on.
+struct Choices {
+  Action first = 0;
+  std::uint64_t set = 0;
+
+  constexpr int size() const { return count_of(set); }
+  constexpr bool several() const { return (set & (set - 1)) != 0; }
+  constexpr Action front() const { return first + lowest(set); }
+  constexpr Action operator[](int rank) const { return first + nth(set, rank); }
+  constexpr void add(Action action) { set |= bit<std::uint64_t>(action - first); }
+  constexpr void for_each(auto visit) const {
+    for (const int index : Members(set)) visit(first + index);
+  }
+};
+
+struct alignas(64) Takes {
+  std::uint8_t size = 0;
+  std::array<std::uint8_t, kTakes> actions{};
+
+  constexpr void for_each(auto visit) const {
+    for (int index = 0; index < size; ++index) visit(Action{actions[index]});
+  }
+};
+
+inline constexpr Abilities kTakingAbilities = bit(kAnyCards) | bit(kAdditionalCard);
+inline constexpr auto kTakesWith = [] {
+  std::array<Takes, kTakingAbilities + 1> lists{};
+  for (Abilities ready = 0; ready <= kTakingAbilities; ++ready) {
+    for (Action take = 0; take < kTakes; ++take) {
+      if ((kTakeOf[take].spends & ~ready) == 0) lists[ready].actions[lists[ready].size++] = take;
+    }
+  }
+  return lists;
+}();
+
+constexpr const Takes& takes(const Player& player) {
+  return kTakesWith[player.ready & kTakingAbilities];
+}
+
+constexpr Choices discards(const Player& player) { return {kFirstDiscard, player.hand.colours()}; }
+
+// The highest price that the player can pay, for each colour of tile.
+constexpr Counts means(const Player& player) {
+  Counts most = player.hand;
+  if (player.is_ready(kDiscount)) [[unlikely]]
+    most += Counts::each(1);
+  if (player.is_ready(kChangeOfColours)) [[unlikely]]
+    most += player.hand.best_of_others();
+  return most;
+}
+
+// Out of line, like the other rare paths, which keeps the registers for the common ones.
+[[gnu::noinline]] constexpr Choices payments(const Player& player, int colour, int price) {
+  // Bit n is set if the tile's own colour covers the rest once n cards are changed.
+  const int own = player.hand[colour];
+  const std::uint64_t enough = (~std::uint64_t{0} << price) >> own;
+  const std::uint64_t enough_with_discount = enough >> 1;
+  const std::uint64_t possible = first_bits(price + 1);
+  std::uint64_t full = enough & 1;
+  std::uint64_t less = enough_with_discount & 1;
+  if (player.is_ready(kChangeOfColours)) {
+    const Counts others = player.hand - Counts::of(colour, own);
+    for (int other = 0; other < kColours; ++other) {
+      const std::uint64_t held = first_bits(others[other]) << 1;
+      full |= (held & possible & enough) << (other * kLargest);
+      less |= (held & (possible >> 1) & enough_with_discount) << (other * kLargest);
+    }
+  }
+  return {kFirstPayment, full | ((less * player.is_ready(kDiscount)) << kWaysToPay)};
+}
+
+constexpr Choices bonuses(const State& state, const Player& player, Rules rules) {
+  Choices choices{kFirstWhite, state.white_tiles > 0 ? supported(player.facade.filled) : 0};
+  const std::uint64_t unowned = first_bits(kAbilities) & ~player.owned;
+  choices.set |= (unowned >> ability_of(kFirstGain)) << (kFirstGain - kFirstWhite);
+  if (player.ready != player.owned && !player.used_ready_all) choices.add(kReadyAll);
+  if (rules == Rules::kRace) choices.add(kSkipBonus);
+  return choices;
+}
+
+// Whether any tile in the supply has a place on this facade, whoever could pay.
+[[gnu::noinline]] inline bool has_room(const State& state, const Facade& facade) {
+  for (const int index : Members(state.supply.patterns())) {
+    if (kTiles.patterns[index].fits(facade)) return true;
+  }
+  return false;
+}
+
+// The legal builds of one pattern.
+class Positions {
+ public:
+  void find(const Pattern& pattern, Cells empty, Cells held, Cells near) {
+    pattern.find(empty, held, near, anchors_);
+    pattern_ = &pattern;
+  }
+
+  int size() const {
+    int positions = 0;
+    for (const Cells anchors : anchors_) positions += count_of(anchors);
+    return positions << pattern_->brick_bits;
+  }
+
+  Action operator[](int rank) const {
+    const int position = rank >> pattern_->brick_bits;
+    const int one = count_of(anchors_[0]);
+    const int two = one + count_of(anchors_[1]);
+    const int three = two + count_of(anchors_[2]);
+    const int lane = (one <= position) + (two <= position) + (three <= position);
+    const std::array<int, kLanes> before{0, one, two, three};
+    const int anchor = nth(anchors_[lane], position - before[lane]);
+    return kFirstBuild + pattern_->placement(lane, anchor) +
+           (rank & first_bits(pattern_->brick_bits));
+  }
+
+  void for_each(const auto& visit) const {
+    for (int lane = 0; lane < kLanes; ++lane) {
+      for (const int anchor : Members(anchors_[lane])) {
+        const Action first = kFirstBuild + pattern_->placement(lane, anchor);
+        for (int brick = 0; brick < 1 << pattern_->brick_bits; ++brick) visit(first + brick);
+      }
+    }
+  }
+
+ private:
+  LaneCells anchors_;
+  const Pattern* pattern_;
+};
+
+// A player's legal builds, in the order of their ids.
+class Builds {
+ public:
+  Builds(const State& state, const Player& player) : Builds(player, state.supply.patterns()) {}
+
+  Builds(const Player& player, Patterns among) {
+    const Facade& facade = player.facade;
+    const Counts most = means(player);
+    const Patterns somewhere = patterns_up_to(most + facade.has_colour) & among;
+    const Cells held = supported(facade.filled);
+    for (const int index : Members(somewhere)) {
+      // A tile that costs one card too many must touch its own colour.
+      const int colour = colour_of_pattern(index);
+      const Cells anywhere = -static_cast<Cells>(kTiles.patterns[index].size <= most[colour]);
+      const Cells near = facade.beside[colour] | anywhere;
+      found_[patterns_].find(kTiles.patterns[index], ~facade.filled, held, near);
+      before_[patterns_] = size_;
+      size_ += found_[patterns_++].size();
+    }
+  }
+
+  int size() const { return size_; }
+
+  Action operator[](int rank) const {
+    int index = patterns_ - 1;
+    while (before_[index] > rank) --index;
+    return found_[index][rank - before_[index]];
+  }
+
+  void for_each(const auto& visit) const {
+    for (int index = 0; index < patterns_; ++index) found_[index].for_each(visit);
+  }
+
+ private:
+  int size_ = 0;
+  int patterns_ = 0;
+  std::array<int, kMostPatterns> before_;
+  std::array<Positions, kMostPatterns> found_;
+};
+
+}  // namespace playout::copenhagen

@@ -1,0 +1,37 @@
+// The way back from a view to a state.
+#include "games/gops/rules/rules.hpp"
+
+namespace playout::gops {
+namespace {
+
+Cards cards_of(const ByCard<std::uint8_t>& flags) {
+  Cards cards = 0;
+  for (int index = 0; index < kMaxCards; ++index) cards |= flags[index] << index;
+  return cards;
+}
+
+}  // namespace
+
+State Game::sample(const View& view, Rng& /*rng*/) const {
+  State state;
+  state.prize = view.prize;
+  state.pot = view.pot;
+  state.round = view.round;
+  state.deal = view.deal;
+  state.bids[view.seat] = view.bid;
+  if (rounds_left(state) > 0) state.to_bid = first_bits(players());
+  if (view.bid != 0) state.to_bid &= ~bit(view.seat);
+  state.past_prizes = view.past_prizes;
+  state.prizes_left = cards_of(view.prizes_left);
+  for (int place = 0; place < players(); ++place) {
+    const int owner = seat_after(view.seat, place, players());
+    state.scores[owner] = view.scores[place];
+    state.deal_scores[owner] = view.deal_scores[place];
+    state.deals_won[owner] = view.deals_won[place];
+    state.past_bids[owner] = view.past_bids[place];
+    state.hands[owner] = cards_of(view.hands[place]);
+  }
+  return state;
+}
+
+}  // namespace playout::gops

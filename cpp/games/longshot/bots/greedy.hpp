@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <string_view>
+
+#include "games/longshot/bots/heuristic.hpp"
+
+namespace playout::longshot {
+
+class Greedy {
+ public:
+  static constexpr std::string_view kName = "greedy";
+  static constexpr std::string_view kSummary = "takes what is worth most, by the horses' chances";
+  static constexpr int kVersion = 1;
+
+  static Options options() { return {}; }
+  Greedy(const Game& game, const Reader& /*options*/) : game_(game), heuristic_(game) {}
+
+  Action operator()(const View& view, Actions legal, Rng& rng) const {
+    if (legal.size() == 1) return legal.front();
+    std::array<float, kActions> space;
+    const std::span<float> ratings(space.data(), legal.size());
+    heuristic_.rate(game_.sample(view, rng), view.seat, legal, ratings);
+    return legal[std::ranges::max_element(ratings) - ratings.begin()];
+  }
+
+ private:
+  const Game& game_;
+  Heuristic heuristic_;
+};
+
+}  // namespace playout::longshot

@@ -1,0 +1,223 @@
+// Random games, many side by side. One game alone mostly waits, for its last step's result or after
+// a mispredicted die. Here the common steps run on vectors (steps.hpp). A game that meets anything
+// else (the finish, a bonus, an ability) leaves its lane for a detour through the ordinary rules.
+#include <algorithm>
+#include <memory>
+
+#include "games/longshot/kernels/kernels.hpp"
+#include "games/longshot/kernels/steps.hpp"
+
+namespace playout::longshot {
+namespace {
+
+using namespace words;
+
+constexpr int kWidth = 128;  // games at once: few enough to stay in the nearest caches
+
+// The games that need the ordinary rules.
+class Detours {
+ public:
+  void set(int group, Words mask) {
+    games_[group * kLanes / 64] |= std::uint64_t{lanes_of(mask)} << (group * kLanes % 64);
+  }
+  void for_each(auto visit) const {
+    for (int word = 0; word < kWidth / 64; ++word) {
+      for (const int index : Members(games_[word])) visit((word * 64) + index);
+    }
+  }
+
+ private:
+  std::array<std::uint64_t, kWidth / 64> games_{};
+};
+
+}  // namespace
+
+class Lanes {
+ public:
+  explicit Lanes(const Game& game) : game_(game), steps_(game.stable()) {}
+
+  void play(const Deals& deals, std::uint32_t rotation) {
+    deal(deals, rotation);
+    int roller = 0;
+    for (round_ = 1; live_ != 0; ++round_, roller = seat_after(roller, 1, game_.players())) {
+      roll();
+      for (int steps = 0; steps < game_.players(); ++steps) {
+        play_turn(seat_after(roller, steps, game_.players()));
+      }
+      for (const int index : Members(live_)) {
+        Group& group = groups_[index];
+        group.playing = is_less(all(kHorses - kPlaces), Census<kHorses>(group.racing).count());
+        live_ &= ~(std::uint64_t{lanes_of(group.playing) == 0} << index);
+      }
+    }
+  }
+
+  Outcome outcome(int game) {
+    const auto [group, lane, state] = locate(game);
+    state.race.positions = group.positions.get(lane);
+    for (int seat = 0; seat < game_.players(); ++seat) {
+      const Sheets& sheets = group.sheets[seat];
+      Sheet& sheet = state.sheets[seat];
+      sheet.cash = sheets.cash[lane];
+      sheet.ticked = sheets.ticked[lane];
+      sheet.owned = sheets.owned[lane];
+      sheet.abilities = sheets.abilities[lane];
+      for (int horse = 0; horse < kHorses; ++horse) {
+        sheet.bets[horse] =
+            std::min<std::uint32_t>(sheet.bets[horse] + sheets.bets[horse][lane], kMostMoney);
+      }
+    }
+    return game_.outcome(state);
+  }
+
+ private:
+  struct Place {
+    Group& group;
+    unsigned lane;
+    State& state;
+  };
+  Place locate(unsigned game) { return {groups_[game / kLanes], game % kLanes, states_[game]}; }
+
+  // The last group is filled up with further deals, which nobody reads.
+  void deal(const Deals& deals, std::uint32_t rotation) {
+    const int groups = (deals.count + kLanes - 1) / kLanes;
+    live_ = ~std::uint64_t{0} >> (64 - groups);
+    for (const int index : Members(live_)) {
+      Group& group = groups_[index];
+      group.positions = Wide::of(0);
+      group.marks = Wide::of(std::bit_cast<Packed>(game_.first_marks_));
+      group.racing = group.unowned = all(kAllHorses);
+      group.playing = ~Words{};
+      for (int seat = 0; seat < game_.players(); ++seat) {
+        Sheets& sheet = group.sheets[seat];
+        sheet.next_draw = Wide::of(seat_origin(rotation, seat) + kDrawStep);
+        sheet.cash = all(kStartingCash);
+        sheet.abilities = sheet.owned = all(0);
+        sheet.wilds = all(kWilds);
+        sheet.bets.fill(all(0));
+      }
+    }
+    for (int game = 0; game < groups * kLanes; ++game) {
+      const auto [group, lane, state] = locate(game);
+      Chance chance{deal_key(deals.seed, deals.first + game)};
+      game_.set_up(state, chance);
+      group.key.set(lane, chance.key);
+      for (int seat = 0; seat < game_.players(); ++seat) {
+        group.sheets[seat].ticked[lane] = state.sheets[seat].ticked;
+        group.sheets[seat].backed[lane] = state.sheets[seat].backed;
+      }
+    }
+  }
+
+  // A step runs over all groups before the next begins, so that their work overlaps.
+  void each_group(auto step) {
+    for (const int index : Members(live_)) step(groups_[index]);
+  }
+
+  Detours left_by(auto step) {
+    Detours detours;
+    for (const int index : Members(live_)) detours.set(index, step(groups_[index]));
+    return detours;
+  }
+
+  void roll() {
+    each_group([&](Group& group) { Steps::roll(group, round_); });
+    const Detours at_the_finish = left_by([](Group& group) { return Steps::run(group); });
+    at_the_finish.for_each([&](int game) {
+      const auto [group, lane, state] = locate(game);
+      race_to_state(group, lane, state);
+      state.race.run(group.rolled[lane], group.movement[lane]);
+      state.round = std::min<std::uint64_t>(round_, kMostRounds);  // the last round has a finish
+      race_to_lane(state, group, lane);
+    });
+  }
+
+  void play_turn(int seat) {
+    const Detours with_die_ability =
+        left_by([&](Group& group) { return steps_.offer_actions(group, group.sheets[seat]); });
+    each_group([&](Group& group) { Steps::draw_rank(group, group.sheets[seat]); });
+    each_group([](Group& group) { Steps::find_action(group); });
+    const Detours with_more_to_do =
+        left_by([&](Group& group) { return steps_.write_down(group, group.sheets[seat]); });
+    each_group([&](Group& group) { Steps::mark(group, group.sheets[seat]); });
+    with_die_ability.for_each([&](int game) {
+      detour(game, seat, [&](State& state, Action) { return game_.begin_turn(state); });
+    });
+    with_more_to_do.for_each([&](int game) {
+      detour(game, seat,
+             [&](State& state, Action action) { return game_.after_action(state, action); });
+    });
+  }
+
+  static void race_to_state(const Group& group, int lane, State& state) {
+    state.race.positions = group.positions.get(lane);
+    state.race.marks = std::bit_cast<ByHorse<Horses>>(group.marks.get(lane));
+  }
+
+  static void race_to_lane(const State& state, Group& group, int lane) {
+    group.positions.set(lane, state.race.positions);
+    group.marks.set(lane, std::bit_cast<Packed>(state.race.marks));
+    group.racing[lane] = state.race.racing;
+  }
+
+  // Plays the rest of a turn by the ordinary rules, from the step `begin`.
+  void detour(int game, int seat, auto begin) {
+    const auto [group, lane, state] = locate(game);
+    Sheets& sheets = group.sheets[seat];
+    Sheet& sheet = state.sheets[seat];
+    race_to_state(group, lane, state);
+    state.turn = seat;
+    state.rolled = group.rolled[lane];
+    sheet.ticked = sheets.ticked[lane];
+    sheet.backed = sheets.backed[lane];
+    sheet.abilities = sheets.abilities[lane];
+    state.unowned = group.unowned[lane];
+    sheet.wilds = sheets.wilds[lane];
+    for (int other = 0; other < game_.players(); ++other) {
+      state.sheets[other].cash = group.sheets[other].cash[lane];
+      state.sheets[other].owned = group.sheets[other].owned[lane];
+    }
+
+    const Action action = group.action[lane];
+    std::uint64_t next_draw = sheets.next_draw.get(lane);
+    for (bool is_asked = begin(state, action); is_asked; next_draw += kDecisionStep) {
+      Rng rng(group.key.get(lane), next_draw - kDrawStep);
+      is_asked = game_.decide(state, Game::random_action(state, seat, rng));
+    }
+
+    race_to_lane(state, group, lane);
+    sheets.next_draw.set(lane, next_draw);
+    sheets.ticked[lane] = sheet.ticked;
+    sheets.backed[lane] = sheet.backed;
+    sheets.wilds[lane] = sheet.wilds;
+    sheets.abilities[lane] = sheet.abilities;
+    sheets.owned[lane] = sheet.owned;
+    group.unowned[lane] = state.unowned;
+    for (int other = 0; other < game_.players(); ++other) {
+      group.sheets[other].cash[lane] = state.sheets[other].cash;
+    }
+  }
+
+  const Game& game_;
+  Steps steps_;
+  std::uint64_t live_ = 0;  // the groups with a game still going
+  std::uint64_t round_ = 0;
+  std::array<Group, kWidth / kLanes> groups_;
+  std::array<State, kWidth> states_;
+};
+
+bool Kernels::play_lanes(const Game& game, std::span<const PolicyId> policies, const Deals& deals,
+                         std::uint32_t rotation, Columns& columns) {
+  if (std::ranges::count(policies, kUniformPolicy) != game.players()) return false;
+  const auto lanes = std::make_unique<Lanes>(game);
+  for (int first = 0; first < deals.count; first += kWidth) {
+    const int count = std::min(kWidth, deals.count - first);
+    lanes->play({deals.seed, deals.first + first, count}, rotation);
+    for (int row = 0; row < count; ++row) {
+      columns.set(first + row, lanes->outcome(row), game.players());
+    }
+  }
+  return true;
+}
+
+}  // namespace playout::longshot

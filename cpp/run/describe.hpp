@@ -1,0 +1,91 @@
+// A game's entry in the registry, and the members of its EngineBase.
+#pragma once
+
+#include <cassert>
+#include <memory>
+#include <new>
+#include <string>
+
+#include "core/hooks.hpp"
+#include "run/engine_base.hpp"
+
+namespace playout {
+
+template <Game G, BotFor<G>... Bots>
+const GameInfo& describe(BotList<Bots...> /*bots*/) {
+  static const GameInfo info{
+      .name = G::kName,
+      .summary = G::kSummary,
+      .rules_version = G::kRulesVersion,
+      .options = G::options(),
+      .bots = {BotInfo{Bots::kName, Bots::kSummary, Bots::kVersion, Bots::options()}...},
+      .state_size = sizeof(typename G::State),
+      .view_size = sizeof(typename G::View),
+      .action_size = sizeof(typename G::ActionInfo),
+      .view_fields = G::view_fields(),
+      .action_fields = G::action_fields(),
+      .make =
+          [](const GameInfo& self, const Reader& options) {
+            return on_chosen_path(
+                [&](auto path) { return make_engine<G>(path, BotList<Bots...>(), self, options); });
+          },
+  };
+  return info;
+}
+
+template <Game G>
+EngineBase<G>::EngineBase(const GameInfo& info, const Reader& options)
+    : game_(options), info_(info) {
+  assert(game_.players() <= kMaxSeats && game_.action_count() <= kMaxActions);
+}
+
+template <Game G>
+const GameInfo& EngineBase<G>::info() const {
+  return info_;
+}
+
+template <Game G>
+int EngineBase<G>::action_count() const {
+  return game_.action_count();
+}
+
+template <Game G>
+void EngineBase<G>::action_info(Action action, void* info) const {
+  assert(action >= 0 && action < action_count());
+  new (info) typename G::ActionInfo(game_.action_info(action));
+}
+
+template <Game G>
+std::string EngineBase<G>::action_name(Action action) const {
+  assert(action >= 0 && action < action_count());
+  return game_.action_name(action);
+}
+
+template <Game G>
+void EngineBase<G>::start(void* state, Tape& tape) const {
+  new (state) State(game_.start(tape));
+}
+
+template <Game G>
+void EngineBase<G>::apply(void* state, int seat, Action action, Tape& tape) const {
+  assert(is_legal(game_, typed(state), seat, action));
+  game_.apply(typed(state), seat, action, tape);
+}
+
+template <Game G>
+std::string EngineBase<G>::render(const void* state, int viewer) const {
+  assert(viewer == kEveryone || (viewer >= 0 && viewer < game_.players()));
+  return game_.render(typed(state), viewer);
+}
+
+template <Game G>
+Value EngineBase<G>::write(const void* state) const {
+  return game_.write(typed(state));
+}
+
+template <Game G>
+void EngineBase<G>::read(const Reader& position, Chance& chance, void* state) const {
+  new (state) State(game_.read(position, chance));
+}
+
+}  // namespace playout

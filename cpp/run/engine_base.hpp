@@ -1,0 +1,47 @@
+// The part of a game's Engine that is compiled once: text, positions, and moves under a tape.
+// run/describe.hpp defines its members, and run/engine_of.hpp adds the hot part.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/cpu_path.hpp"
+#include "run/engine.hpp"
+
+namespace playout {
+
+template <Game G>
+class EngineBase : public Engine {
+ public:
+  EngineBase(const GameInfo& info, const Reader& options);
+
+  const GameInfo& info() const final;
+  int action_count() const final;
+  void action_info(Action action, void* info) const final;
+  std::string action_name(Action action) const final;
+  void start(void* state, Tape& tape) const final;
+  void apply(void* state, int seat, Action action, Tape& tape) const final;
+  std::string render(const void* state, int viewer) const final;
+  Value write(const void* state) const final;
+  void read(const Reader& position, Chance& chance, void* state) const final;
+
+  using Engine::apply;
+  using Engine::start;
+
+ protected:
+  using State = typename G::State;
+
+  static State& typed(void* state) { return *static_cast<State*>(state); }
+  static const State& typed(const void* state) { return *static_cast<const State*>(state); }
+
+  const G game_;
+
+ private:
+  const GameInfo& info_;
+};
+
+template <Game G, int Number, class... Bots>
+std::shared_ptr<Engine> make_engine(OnPath<Number> path, BotList<Bots...> bots,
+                                    const GameInfo& info, const Reader& options);
+
+}  // namespace playout

@@ -1,0 +1,32 @@
+// Flat Monte Carlo: how often each action wins when the rest of the game is played at random.
+#pragma once
+
+#include <cassert>
+#include <cstdint>
+#include <span>
+
+#include "core/interrupt.hpp"
+#include "search/world.hpp"
+
+namespace playout {
+
+// Adds each action's shares of `playouts` games to `shares`. All actions meet the same hidden
+// cards and the same chance (common random numbers), so that luck cancels when they are compared.
+template <Game G>
+void add_playouts(const G& game, const typename G::View& view, Actions actions, int playouts,
+                  Rng& rng, std::span<std::int64_t> shares) {
+  assert(shares.size() == actions.size());
+  unsigned played = 0;
+  for (int playout = 0; playout < playouts; ++playout) {
+    const auto root = World<G>::sample(game, view, rng);
+    for (std::size_t index = 0; index < actions.size(); ++index) {
+      World<G> world = root;
+      world.apply(game, view.seat, actions[index]);
+      rollout(game, world.state, UniformPolicy<G>{game}, world.stream);
+      shares[index] += game.outcome(world.state).share(view.seat);
+      if (++played % 256 == 0) checkpoint();
+    }
+  }
+}
+
+}  // namespace playout

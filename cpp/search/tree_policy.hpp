@@ -1,0 +1,219 @@
+// Below the root: the way down the tree to a leaf, and the way back with the leaf's estimates.
+// Each seat's nodes are its own information sets, as in multiple-observer information-set Monte
+// Carlo tree search (Cowling, Powley and Whitehouse, 2012).
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+#include "search/evaluator.hpp"
+#include "search/reward.hpp"
+#include "search/selection.hpp"
+#include "search/tree.hpp"
+
+namespace playout {
+
+// The edges that led to a leaf.
+struct TreePath {
+  static constexpr int kDeepest = 64;  // a game may come back to the same position
+
+  struct Step {
+    const Node* node;
+    int edge;
+    int seat;
+    float probability;  // 0 for a seat that moved alone
+  };
+
+  SmallList<Step, kDeepest> steps;
+};
+
+template <Game G>
+class TreePolicy {
+  using State = typename G::State;
+
+ public:
+  TreePolicy(const G& game, const Heuristic<G>& heuristic, int iterations)
+      : game_(game), heuristic_(heuristic), tree_(iterations) {}
+
+  // Before the tree is used.
+  void set_reward(Reward reward) { reward_ = reward; }
+
+  // Makes the seat's move in the leaf's world, and follows the tree from there as far as it goes.
+  void select(Leaf<G>& leaf, int seat, Action action, TreePath& path) {
+    leaf.world.apply(game_, seat, action);
+    path.steps.clear();
+    descend(leaf.world, path);
+    leaf.seats = bit(seat);
+    for (const Step& step : path.steps) leaf.seats |= bit(step.seat);
+  }
+
+  // Each seat on the path learns from its own estimate. Returns the reward of `seat`.
+  float back_up(const Leaf<G>& leaf, int seat, const TreePath& path) {
+    assert(has(leaf.seats, seat));
+    std::array<float, kMaxSeats> rewards{};
+    for (const int one : Members(leaf.seats)) rewards[one] = reward_(leaf.estimates[one]);
+    for (const Step& step : path.steps) learn(step, rewards[step.seat]);
+    return rewards[seat];
+  }
+
+  // Up to `most` of the actions: the best rated, best first, or without ratings any.
+  std::vector<Edge> shortlist(const World<G>& world, int seat, Actions legal, int most) const {
+    assert(!legal.empty() && most > 0);
+    const int kept = std::min(most, static_cast<int>(legal.size()));
+    if constexpr (RatesActions<G>) {
+      return best_rated(world.state, seat, legal, kept);
+    } else {
+      return any_of(legal, kept, world.stream.moves);
+    }
+  }
+
+  // The node of a seat that moves at once with others at the root, with these actions.
+  const Node& add_root(const World<G>& world, int seat, Actions legal) {
+    Node* node = tree_.find(information_key(world.state, seat));
+    assert(node != nullptr);
+    expand(*node, world, seat, legal, true);
+    return *node;
+  }
+
+  // The seat's node, if it has had `patience` visits and there is room for it.
+  const Node* visit(const World<G>& world, int seat, bool at_once, int patience) {
+    Node* node = tree_.find(information_key(world.state, seat));
+    if (node == nullptr || ++node->visits <= patience) return nullptr;
+    if (node->edges == 0) {
+      if (!tree_.can_expand()) return nullptr;
+      ActionList legal;
+      game_.legal(world.state, seat, legal);
+      expand(*node, world, seat, legal, at_once);
+    }
+    return node;
+  }
+
+  // They move when a node is expanded.
+  Edges edges(const Node& node) { return tree_.edges(node); }
+
+ private:
+  using Step = TreePath::Step;
+
+  // Visits before a node is expanded. A few tries can neither beat ratings nor find a mixture.
+  static constexpr int kPatience = 32;
+  static constexpr int kPatienceAlone = RatesActions<G> ? kPatience : 4;
+  static constexpr int kWidestRated = 16;
+  static constexpr float kWorstRating = -1e6F;  // keeps its square finite
+  static constexpr float kExploration = 0.15F;
+
+  // Equal for states that `seat` cannot tell apart.
+  std::uint64_t information_key(const State& state, int seat) const {
+    if constexpr (KeysInformation<G>) {
+      return heuristic_.information_key(state, seat);
+    } else {
+      typename G::View view;
+      write_view(game_, state, seat, view);
+      std::array<std::uint64_t, (sizeof view + 7) / 8> words{};
+      std::memcpy(words.data(), &view, sizeof view);
+      std::uint64_t key = 0;
+      for (std::uint64_t salt = 0; const std::uint64_t word : words) {
+        key += mix(word + (salt += kDrawStep));
+      }
+      return key;
+    }
+  }
+
+  std::vector<Edge> best_rated(const State& state, int seat, Actions legal, int count) const {
+    std::vector<float> ratings(legal.size());
+    heuristic_.rate(state, seat, legal, ratings);
+    struct Rated {
+      float rating;
+      Action action;
+    };
+    std::vector<Rated> rated(legal.size());
+    for (std::size_t index = 0; index < legal.size(); ++index) {
+      rated[index] = {ratings[index], legal[index]};
+    }
+    std::ranges::partial_sort(rated, rated.begin() + count, [](Rated a, Rated b) {
+      return a.rating != b.rating ? a.rating > b.rating : a.action < b.action;
+    });
+    std::vector<Edge> edges(count);
+    for (int index = 0; index < count; ++index) {
+      const float behind = std::max(rated[index].rating - rated.front().rating, kWorstRating);
+      edges[index] = {.action = rated[index].action, .prior = reward_.of_points(behind)};
+    }
+    return edges;
+  }
+
+  static std::vector<Edge> any_of(Actions legal, int count, Rng rng) {
+    std::vector<Edge> edges(legal.size());
+    for (std::size_t index = 0; index < legal.size(); ++index) edges[index].action = legal[index];
+    if (count == std::ssize(edges)) return edges;
+    for (int index = 0; index < count; ++index) {
+      std::swap(edges[index], edges[index + rng.below(edges.size() - index)]);
+    }
+    edges.resize(count);
+    return edges;
+  }
+
+  // Gives a node its edges, for a seat that moves alone or `at_once` with others.
+  void expand(Node& node, const World<G>& world, int seat, Actions legal, bool at_once) {
+    const int most = RatesActions<G> && !at_once ? kWidestRated : Tree::kWidest;
+    std::vector<Edge> edges = shortlist(world, seat, legal, most);
+    if (at_once) {
+      for (Edge& edge : edges) edge = {.action = edge.action, .mean_reward = 0.5F};
+    }
+    tree_.expand(node, edges);
+  }
+
+  void descend(World<G>& world, TreePath& path) {
+    Seats together = 0;  // those who have yet to make their part of a simultaneous move
+    while (const Seats seats = game_.to_act(world.state)) {
+      if (count_of(seats) > 1) together = seats;
+      const int seat = lowest(seats);
+      const bool at_once = has(together, seat);
+      together &= ~bit(seat);
+      if (path.steps.size() == TreePath::kDeepest) return;
+      const Node* node = visit(world, seat, at_once, at_once ? kPatience : kPatienceAlone);
+      if (node == nullptr) return;
+      const Step step = at_once ? mix_at(*node, seat, world.stream.moves) : pick_at(*node, seat);
+      path.steps.push_back(step);
+      world.apply(game_, seat, edges(*node)[step.edge].action);
+    }
+  }
+
+  Step mix_at(const Node& node, int seat, Rng& rng) {
+    const RegretMixture mixture(edges(node), kExploration);
+    const int edge = mixture.draw(rng);
+    return {&node, edge, seat, mixture.probability(edge)};
+  }
+
+  Step pick_at(const Node& node, int seat) {
+    Edges open = edges(node);
+    if constexpr (RatesActions<G>) {
+      // Progressive widening (Coulom, 2007): the more visits, the further down the ratings.
+      const auto width = static_cast<std::size_t>(std::sqrt(node.visits / float{kPatience}));
+      open = open.first(std::min(width, open.size()));
+    }
+    return {&node, highest_bound(open, node.visits), seat, 0};
+  }
+
+  void learn(const Step& step, float reward) {
+    const Edges all = edges(*step.node);
+    if (step.probability > 0) {
+      // The means stand in for the actions not taken; weighting the surprise removes their bias.
+      const float surprise = (reward - all[step.edge].mean_reward) / step.probability;
+      update_regrets(all, [&](int index) {
+        return all[index].mean_reward + (index == step.edge ? surprise : 0);
+      });
+    }
+    all[step.edge].record(reward);
+  }
+
+  const G& game_;
+  const Heuristic<G>& heuristic_;
+  Reward reward_;
+  Tree tree_;
+};
+
+}  // namespace playout

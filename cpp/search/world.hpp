@@ -1,0 +1,30 @@
+// A determinisation: a guess at all that a seat does not know, the hidden cards and the luck to
+// come.
+#pragma once
+
+#include <cassert>
+
+#include "core/game.hpp"
+#include "search/rollout.hpp"
+
+namespace playout {
+
+template <Game G>
+struct World {
+  SharedStream stream;
+  typename G::State state;
+
+  static World sample(const G& game, const typename G::View& view, Rng& rng) {
+    const std::uint64_t key = rng.new_key();
+    Rng moves(key, seat_origin(0, view.seat));
+    const typename G::State state = game.sample(view, moves);
+    return {{{key}, moves}, state};
+  }
+
+  void apply(const G& game, int seat, Action action) {
+    assert(is_legal(game, state, seat, action));
+    game.apply(state, seat, action, stream.chance);
+  }
+};
+
+}  // namespace playout

@@ -1,0 +1,1 @@
+"""What knows nothing of games: errors, numbers, specs, files, text and the terminal."""

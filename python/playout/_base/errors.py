@@ -1,0 +1,81 @@
+"""The errors that playout raises."""
+
+import difflib
+import reprlib
+import traceback
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+PACKAGE_FOLDER = Path(__file__).parents[1]
+
+_short = reprlib.Repr()
+_short.maxstring = _short.maxother = 80
+
+
+class InputError(ValueError):
+    """A mistake in what was passed in. The message names the cause and the valid choices."""
+
+    __module__ = "playout"
+
+
+class InputTypeError(InputError, TypeError):
+    """An InputError for a value of the wrong type."""
+
+
+class BotError(Exception):
+    """A bot raised, or returned something other than a legal action.
+
+    The bot's own exception, if there was one, is `__cause__`. The attributes that locate the game
+    are None when the bot was asked for a single move.
+    """
+
+    __module__ = "playout"
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        bot: str = "",
+        seat: int | None = None,
+        seed: int | None = None,
+        game_index: int | None = None,
+        rotation: int | None = None,
+        legal: Sequence[int] = (),
+    ) -> None:
+        super().__init__(message)
+        self.bot = bot
+        self.seat = seat
+        self.seed = seed
+        self.game_index = game_index
+        self.rotation = rotation
+        self.legal = list(legal)
+
+
+def shown(value: object) -> str:
+    """A repr of bounded length, on one line."""
+    try:
+        return " ".join(_short.repr(value).split("\n"))
+    except ValueError:  # an int with too many digits to print
+        return f"a huge {type(value).__name__}"
+
+
+def unknown(kind: str, name: object, choices: Iterable[str], where: str = "") -> InputError:
+    """The error for a name that is none of `choices`: it gives the nearest, and then the rest."""
+    names = list(choices)
+    nearest = difflib.get_close_matches(str(name)[:200].strip().lower(), names, n=1)
+    hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
+    listed = ", ".join(names[:30]) + (f" and {len(names) - 30} more" if len(names) > 30 else "")
+    return InputError(f"unknown {kind} {shown(name)}{where}{hint}; choose from {listed or 'none'}")
+
+
+def check_progress(progress: object) -> None:
+    if progress is not None and not callable(progress):
+        raise InputTypeError(f"progress must be a function, such as print, not {shown(progress)}")
+
+
+def users_traceback(error: BaseException, chain: bool = True) -> str:
+    """The bot's own frames, without playout's."""
+    report = traceback.TracebackException.from_exception(error)
+    ours = str(PACKAGE_FOLDER)
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
+    return "".join(report.format(chain=chain))

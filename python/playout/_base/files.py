@@ -1,0 +1,118 @@
+"""Reading the files that people type, and writing files so that none is ever half there."""
+
+import io
+import json
+import logging
+import os
+import secrets
+import tomllib
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from playout._base.errors import InputError, InputTypeError, shown
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+MAX_TEXT_BYTES = 16 * 2**20
+
+# For a file with no byte order mark. Latin-1 has the five bytes that Windows-1252 leaves out.
+_ENCODINGS = ["utf-8", "windows-1252", "iso-8859-1"]
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it complains of an empty file
+
+
+def path_of(path: object) -> Path:
+    text = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(text, str) or "\0" in text:
+        raise InputTypeError(f"expected the path of a file, not {shown(path)}")
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - Path.expanduser raises on "~nobody"
+
+
+@contextmanager
+def kept_directory() -> Iterator[None]:
+    """Undoes a bot's `os.chdir`, which would move the files of all other bots."""
+    home = None
+    with suppress(OSError):  # the folder may be gone
+        home = Path.cwd()
+    try:
+        yield
+    finally:
+        if home is not None:
+            with suppress(OSError):
+                os.chdir(home)
+
+
+def read_bytes(path: PathLike) -> bytes:
+    try:
+        with path_of(path).open("rb") as file:
+            data = file.read(MAX_TEXT_BYTES + 1)
+    except (OSError, UnicodeError) as error:
+        hint = "; a * works only in a tournament's list of bots" if "*" in str(path) else ""
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}{hint}") from None
+    if len(data) > MAX_TEXT_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_TEXT_BYTES >> 20} MiB")
+    return data
+
+
+def _parsed(path: PathLike, language: str, parse: Callable[[str], Any]) -> Any:
+    """The same result whatever encoding and line ends an editor chose."""
+    from bs4 import UnicodeDammit  # slow to import
+
+    decoded = UnicodeDammit(read_bytes(path), user_encodings=_ENCODINGS)
+    try:
+        parsed = parse(io.StringIO(decoded.unicode_markup, newline=None).read())
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply") from None
+    except ValueError as error:
+        raise InputError(f"{path} is not valid {language}: {error}") from None
+    if decoded.original_encoding in _ENCODINGS[1:]:
+        message = f"{path} is not UTF-8, and was read as Windows-1252; to be sure, save it as UTF-8"
+        warnings.warn(message, UnicodeWarning, stacklevel=2)
+    return parsed
+
+
+def read_toml(path: PathLike) -> dict[str, Any]:
+    # No-break spaces arrive with text that was pasted from a web page.
+    return dict(_parsed(path, "TOML", lambda text: tomllib.loads(text.replace("\xa0", " "))))
+
+
+def read_json(path: PathLike) -> Any:
+    return _parsed(path, "JSON", json.loads)
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Gives a temporary path to write, which takes the place of `path` once it is whole."""
+    target = path_of(path)
+    if target.exists() and not target.is_file() and not target.is_dir():
+        yield target  # a pipe or a device, such as /dev/stdout, must stay what it is
+        return
+    target = target.resolve()
+    temporary = target.parent / f".{secrets.token_hex(8)}.tmp"
+    try:
+        yield temporary
+        with temporary.open("rb") as file:
+            os.fsync(file.fileno())
+        temporary.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
+    finally:
+        if temporary.exists():
+            temporary.unlink()
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with replacing(path) as temporary:
+        temporary.write_text(text, encoding="utf-8", errors="backslashreplace")
+
+
+def check_format(found: object, newest: int, what: str) -> None:
+    """Refuses a stored format version that this release cannot know."""
+    if type(found) is not int or found < 1:
+        raise InputError(f"{what} has no valid format version: found {shown(found)}")
+    if found > newest:
+        raise InputError(
+            f"{what} has format {found}, but this playout reads up to {newest}: upgrade"
+        )

@@ -1,0 +1,13 @@
+"""The arguments and flags that commands have in common."""
+
+from typing import Annotated
+
+import typer
+
+GameArgument = Annotated[
+    str, typer.Argument(metavar="GAME", help="A game with any options, such as gops:ties=discard.")
+]
+SeedOption = Annotated[int | None, typer.Option(help="Drawn and reported if left out.")]
+ThreadsOption = Annotated[int | None, typer.Option(help="All cores if left out.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+BOT_HELP = "a built-in bot such as mcts:iterations=500, or file.py:name, or module:name"

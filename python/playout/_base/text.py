@@ -1,0 +1,49 @@
+"""Words for people that the terminal and the pages share."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+
+_JOINERS = "\u200c\u200d"  # Persian, Indic scripts and emoji are spelt with them
+
+
+def printable(text: str) -> str:
+    """Users' text with control characters spelt out, so that it cannot disturb its setting."""
+    return "".join(c if c.isprintable() or c in _JOINERS else ascii(c)[1:-1] for c in text)
+
+
+def with_interval(
+    value: float, interval: Iterable[float], percent: bool = False
+) -> tuple[str, str]:
+    """A figure and its interval, with as many digits as the interval's width calls for."""
+    low, high = interval
+    scale, unit = (100, " %") if percent else (1, "")
+    width = (high - low) * scale
+    if not 0 < width < math.inf:
+        return f"{value * scale:.1f}{unit}", "unknown"
+    digits = min(6, max(1, 1 - math.floor(math.log10(width))))
+    return (
+        f"{value * scale:.{digits}f}{unit}",
+        f"{low * scale:.{digits}f} to {high * scale:.{digits}f}",
+    )
+
+
+def rating_with_interval(rating: float, interval: Iterable[float]) -> tuple[str, str]:
+    low, high = interval
+    digits = 0 if high - low >= 10 else 1 if high - low >= 1 else 2
+    return f"{rating:+.{digits}f}", f"{low:+.{digits}f} to {high:+.{digits}f}"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    scale, unit = (1e6, "µs") if seconds < 1e-3 else (1e3, "ms") if seconds < 1 else (1, "s")
+    return f"{seconds * scale:.1f} {unit}"
+
+
+def size_text(size: int) -> str:
+    for unit, scale in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
+        if size >= scale:
+            return f"{size / scale:,.1f} {unit}"
+    return f"{size} bytes"

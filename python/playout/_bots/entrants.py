@@ -1,0 +1,162 @@
+"""The bots of a run, in a form that can be sent to another process or machine."""
+
+from __future__ import annotations
+
+import dataclasses
+import glob
+import hashlib
+import pickle
+import sys
+import threading
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+import cloudpickle
+
+from playout._base.errors import InputError, InputTypeError, shown
+from playout._base.files import path_of
+from playout._bots import sources
+from playout._bots.fingerprint import fingerprint, is_users
+from playout._bots.players import Player
+from playout._bots.resolve import Bot, BotLike, bot, renamed
+from playout._bots.snapshot import Snapshot
+from playout._model.game import Game
+
+NamedBots: TypeAlias = Mapping[str, BotLike] | Sequence[BotLike]
+
+MAX_BOTS = 200
+MAX_NAME_LENGTH = 500
+
+_pickling = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    bot: Bot | bytes  # a Python bot travels as bytes, which only its worker process opens
+    version: int | None = None  # only a built-in bot has one
+    snapshot: Snapshot | None = None
+
+    @staticmethod
+    def of(target: BotLike, game: Game, name: str | None = None) -> Entrant:
+        """Checks what can be checked without running the user's code."""
+        given = bot(target)
+        if given._is_built_in:
+            player = given._player(game)
+            return Entrant(name or player.name, given, player.version)
+        snapshot = None
+        if isinstance(spec := given._target, str) and not (snapshot := Snapshot.of(spec)):
+            return Entrant(name or given.name, Bot(sources.find(spec), given._options))
+        return Entrant(name or given.name, given, None, snapshot)
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.version is not None
+
+    def fingerprint(self, game: Game) -> str:
+        """Changes when the bot does."""
+        assert isinstance(self.bot, Bot)
+        options = self.bot._options
+        files = [digest for value in options.values() if (digest := _file_digest(value))]
+        if self.is_built_in:
+            return fingerprint([self.bot._player(game).name, self.version, files])
+        source = self.snapshot.digest if self.snapshot else self.bot._target
+        return fingerprint([source, dict(sorted(options.items())), files])
+
+    def packed(self) -> Entrant:
+        if self.is_built_in:
+            return self
+        try:
+            return dataclasses.replace(self, bot=_pickled(self.bot))
+        except Exception as error:
+            raise InputError(
+                f"the bot {self.name!r} cannot be sent to a worker process ({error}); make what "
+                "it holds in a @playout.factory, or pass workers=0 to play in this process"
+            ) from error
+
+    def player(self, game: Game, folder: Path | None) -> Player:
+        """Runs the bot's own code. `folder` is where its snapshot was unpacked, if it was."""
+        given: Bot = pickle.loads(self.bot) if isinstance(self.bot, bytes) else self.bot
+        if self.snapshot and folder:
+            given = bot(self.snapshot.find(folder), **given._options)
+        return renamed(given._player(game), self.name)
+
+
+def _file_digest(option: object) -> str | None:
+    try:
+        path = path_of(option)
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except (InputError, OSError):
+        return None
+
+
+def _pickled(value: object) -> bytes:
+    """With the code of the user's own modules, which another machine may not have."""
+    with _pickling:
+        already = cloudpickle.list_registry_pickle_by_value()
+        modules = [
+            module
+            for name, module in list(sys.modules.items())
+            if is_users(module) and module.__name__ == name and name not in already
+        ]
+        for module in modules:
+            cloudpickle.register_pickle_by_value(module)
+        try:
+            return bytes(cloudpickle.dumps(value))
+        except Exception:  # such as a lock among its globals: let the worker import the module
+            pass
+        finally:
+            for module in modules:
+                cloudpickle.unregister_pickle_by_value(module)
+        return bytes(cloudpickle.dumps(value))
+
+
+def entrants_of(bots: NamedBots, game: Game) -> dict[str, Entrant]:
+    """By name, in the order of the names, so that the order given has no bearing on anything."""
+    if isinstance(bots, Mapping):
+        named: list[tuple[str | None, BotLike]] = [(_checked(k), v) for k, v in bots.items()]
+    elif isinstance(bots, Sequence) and not isinstance(bots, str | bytes):
+        named = [entry for target in bots for entry in _expanded(target)]
+    else:
+        raise InputTypeError(f"bots must be a list of bots or a dict by name, not {shown(bots)}")
+    if not 2 <= len(named) <= MAX_BOTS:
+        raise InputError(f"a tournament takes 2 to {MAX_BOTS} bots, not {len(named):,}")
+    entrants = [Entrant.of(target, game, name) for name, target in named]
+    name, times = Counter(one.name for one in entrants).most_common(1)[0]
+    if times > 1:
+        raise InputError(f"{times} bots are called {shown(name)}; give each a name of its own")
+    return {one.name: one for one in sorted(entrants, key=lambda one: one.name)}
+
+
+def _checked(name: object) -> str:
+    if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_LENGTH:
+        raise InputError(
+            f"a bot's name is text of 1 to {MAX_NAME_LENGTH} characters, not {shown(name)}"
+        )
+    return name.encode(errors="backslashreplace").decode()
+
+
+def _expanded(target: BotLike) -> Iterator[tuple[str | None, BotLike]]:
+    """`class/*.py:bot` is a bot for each file, named by the parts of its path with a `*`."""
+    given = bot(target)
+    spec = given._target if isinstance(given._target, str) else ""
+    pattern, _, attribute = spec.rpartition(":")
+    if "*" not in pattern:
+        yield None, given
+        return
+    parts = path_of(pattern.strip()).parts
+    escaped = Path(*(glob.escape(part).replace("[*]", "*") for part in parts))
+    paths = sorted(filter(Path.is_file, map(Path, glob.glob(str(escaped)))))  # noqa: PTH207
+    paths = [path for path in paths if path.name != "__init__.py" or parts[-1] == path.name]
+    if not paths:
+        raise InputError(f"no file matches {pattern}")
+    for path in paths:
+        found = [real for real, part in zip(path.parts, parts, strict=True) if "*" in part]
+        name = _checked("/".join(found).removesuffix(".py"))
+        yield name, Bot(f"{path.absolute()}:{attribute}", given._options)

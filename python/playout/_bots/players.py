@@ -1,0 +1,228 @@
+"""A bot made ready for one game, in each of its forms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._base import _core
+from playout._base.errors import shown
+
+# Told of each game in which the bot failed: the row, what the bot did, and what it raised.
+Failed: TypeAlias = Callable[[int, str, BaseException | None], None]
+# The objects that classes have been made into for the games in progress: by row, then by seat.
+Instances: TypeAlias = dict[int, dict[int, Callable[..., Any]]]
+
+
+class MoveError(Exception):
+    """What a bot did instead of a legal move, in words that can follow its name."""
+
+    def __init__(self, problem: str, cause: BaseException | None = None) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.cause = cause
+
+
+def _problem(answer: object, error: BaseException | None) -> str:
+    if error is not None:
+        return f"raised {type(error).__name__}" + (f": {error}" if str(error) else "")
+    if isinstance(answer, Integral) and not isinstance(answer, bool):
+        return f"returned {shown(int(answer))}, which is not a legal action"
+    return f"returned {shown(answer)} ({type(answer).__name__}), but an action is an int"
+
+
+def attempt(function: Callable[..., Any], *arguments: object) -> Any:
+    try:
+        return function(*arguments)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # sys.exit in a bot is that bot's fault too
+        raise MoveError(_problem(None, error), error) from None
+
+
+def checked(answer: Any, legal: Sequence[int]) -> int:
+    if isinstance(answer, np.ndarray) and answer.ndim == 0:
+        answer = answer[()]
+    if hasattr(answer, "__index__") and not isinstance(answer, bool | np.bool_ | np.ndarray):
+        answer = attempt(answer.__index__)
+        if answer in legal:
+            return int(answer)
+    raise MoveError(_problem(answer, None))
+
+
+@dataclass(frozen=True)
+class MoveRequest:
+    """The games of a batch that wait for one player."""
+
+    batch: _core.Batch
+    rows: NDArray[np.int32]
+    failed: Failed
+    instances: Instances
+    # A player that moves game by game first writes the row here, for whoever watches it.
+    current_row: NDArray[np.int64]
+
+    def only(self, rows: NDArray[np.int32]) -> MoveRequest:
+        return replace(self, rows=rows)
+
+    def ask_each(
+        self,
+        function: Callable[..., Any] | None = None,
+        function_for: Callable[[int, int], Callable[..., Any]] | None = None,
+    ) -> None:
+        """Calls `function`, or else `function_for(row, seat)`, for the move in each row."""
+
+        def failed(row: int, answer: object, error: BaseException | None) -> None:
+            self.failed(row, _problem(answer, error), error)
+
+        self.batch.ask_each(self.rows, function, function_for, failed, self.current_row)
+
+
+@dataclass(eq=False)
+class Player:
+    """Code that seats players asks what they declare here, and never what class they have."""
+
+    can_fail: ClassVar[bool] = True  # it may raise, hang or answer with an illegal action
+    is_batched: ClassVar[bool] = False  # one call answers for all the games of a request
+
+    name: str
+
+    @property
+    def inside(self) -> _core.NativeBot | None:
+        """What the engine can call by itself, if anything."""
+        return None
+
+    @property
+    def version(self) -> int | None:
+        """Only a built-in bot has one."""
+        return None
+
+    def for_seat(self) -> Player:
+        """The player of one seat in one game."""
+        return self
+
+    def move(self, view: _core.View, legal: Sequence[int], rng: _core.Rng, deal: int = 0) -> int:
+        """One legal move, or a MoveError."""
+        raise NotImplementedError
+
+    def move_in(self, request: MoveRequest) -> None:
+        """Moves in each of the rows, or reports it as failed."""
+        batch = request.batch
+        for row in request.rows.tolist():
+            request.current_row[0] = row
+            view = batch.view(row)
+            try:
+                action = self.move(view, view.legal, batch.rng(row), batch.where(row)[0])
+            except MoveError as error:
+                request.failed(row, error.problem, error.cause)
+            else:
+                batch.submit(np.array([row], np.int32), np.array([action], np.int64))
+
+
+@dataclass(eq=False)
+class NativePlayer(Player):
+    can_fail: ClassVar[bool] = False
+
+    bot: _core.NativeBot
+    bot_version: int | None
+
+    @property
+    def inside(self) -> _core.NativeBot:
+        return self.bot
+
+    @property
+    def version(self) -> int | None:
+        return self.bot_version
+
+    def move(self, view: _core.View, legal: Sequence[int], rng: _core.Rng, deal: int = 0) -> int:
+        return view._ask(self.bot, legal, rng)
+
+
+@dataclass(eq=False)
+class PerMovePlayer(Player):
+    function: Callable[..., Any]
+
+    def move(self, view: _core.View, legal: Sequence[int], rng: _core.Rng, deal: int = 0) -> int:
+        return checked(attempt(self.function, view, list(legal), rng), legal)
+
+    def move_in(self, request: MoveRequest) -> None:
+        request.ask_each(self.function)
+
+
+@dataclass(eq=False)
+class ClassPlayer(Player):
+    """A class, of which each seat of each game gets an instance of its own."""
+
+    make: Callable[[], Callable[..., Any]]
+
+    def for_seat(self) -> Player:
+        return PerMovePlayer(self.name, attempt(self.make))
+
+    def move(self, view: _core.View, legal: Sequence[int], rng: _core.Rng, deal: int = 0) -> int:
+        return self.for_seat().move(view, legal, rng)
+
+    def move_in(self, request: MoveRequest) -> None:
+        def instance_for(row: int, seat: int) -> Callable[..., Any]:
+            by_seat = request.instances.setdefault(row, {})
+            if seat not in by_seat:
+                by_seat[seat] = self.make()
+            return by_seat[seat]
+
+        request.ask_each(function_for=instance_for)
+
+
+@dataclass(eq=False)
+class BatchedPlayer(Player):
+    is_batched: ClassVar[bool] = True
+
+    function: Callable[..., Any]
+
+    def _actions(
+        self, views: NDArray[np.void], mask: NDArray[np.bool_], rng: _core.BatchRng
+    ) -> NDArray[np.int64]:
+        rows = len(views)
+        answer = attempt(self.function, views, mask, rng)
+        actions: NDArray[Any] = attempt(np.asarray, answer)
+        if actions.shape != (rows,) or actions.dtype.kind not in "iu":
+            found = "None" if answer is None else f"{actions.dtype} of shape {actions.shape}"
+            raise MoveError(f"returned {found}, but must return ints of shape ({rows},)")
+        return np.ascontiguousarray(actions, np.int64)
+
+    def move(self, view: _core.View, legal: Sequence[int], rng: _core.Rng, deal: int = 0) -> int:
+        mask = np.zeros((1, len(view.game.actions)), np.bool_)
+        mask[0, list(legal)] = True
+        row_rng = _core.BatchRng._of(rng, deal)
+        action = checked(self._actions(view._array(), mask, row_rng)[0], legal)
+        row_rng._copy_to(rng)
+        return action
+
+    def move_in(self, request: MoveRequest) -> None:
+        batch, rows, failed = request.batch, request.rows, request.failed
+        try:
+            actions = self._actions(*batch.observe(rows))
+        except MoveError as error:
+            actions, is_sound = self._retry_by_row(batch, rows, failed)
+            if is_sound.all():  # no game is to blame, so the batch is, and all its games with it
+                for row in rows.tolist():
+                    failed(row, f"{error.problem} (for a batch, but for no row alone)", error.cause)
+                return
+            rows, actions = rows[is_sound], actions[is_sound]
+        for place in batch.submit(rows, actions):
+            failed(int(rows[place]), _problem(actions[place], None), None)
+
+    def _retry_by_row(
+        self, batch: _core.Batch, rows: NDArray[np.int32], failed: Failed
+    ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+        actions = np.zeros(len(rows), np.int64)
+        is_sound = np.ones(len(rows), np.bool_)
+        for place, row in enumerate(rows.tolist()):
+            try:
+                actions[place] = self._actions(*batch.observe(rows[place : place + 1]))[0]
+            except MoveError as error:
+                is_sound[place] = False
+                failed(row, error.problem, error.cause)
+        return actions, is_sound

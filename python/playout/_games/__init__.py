@@ -1,0 +1,64 @@
+"""What Python knows of single games, found by the game's name. Each part is optional.
+
+NAME/__init__.py   MOVES_ARE_PUBLIC: whether all see each move once it has taken effect
+NAME/drawing.py    scenes(record, states): pictures for the viewer
+NAME/menu.py       routes(view): the questions of `playout play`
+NAME/colours.py    add_colours(text): colours in the terminal
+NAME/commands.py   COMMANDS: further commands of `playout`
+"""
+
+import functools
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterator, Sequence
+from html import escape
+from types import ModuleType
+
+from rich.text import Text
+
+from playout._base._core import View
+from playout._games.menu import Routes, routes_by_name
+from playout._games.svg import Scene
+from playout._model.game import Game, games
+from playout._model.record import Record
+from playout._model.state import State
+
+
+@functools.cache
+def _part(*names: str) -> ModuleType | None:
+    """The package of a game, or a module in it."""
+    module = importlib.import_module(__name__)
+    for name in names:
+        if name not in [found.name for found in pkgutil.iter_modules(module.__path__)]:
+            return None
+        module = importlib.import_module(f"{module.__name__}.{name}")
+    return module
+
+
+def moves_are_public(game: Game) -> bool:
+    return getattr(_part(game.name), "MOVES_ARE_PUBLIC", False)
+
+
+def scenes(record: Record, states: Sequence[State]) -> Iterator[Scene]:
+    """A scene for each of the record's states: a drawing, or else the state's text."""
+    if drawing := _part(record.game.name, "drawing"):
+        yield from drawing.scenes(record, states)
+        return
+    for state in states:
+        yield Scene("", [f"<pre>{escape(str(state))}</pre>"], [""] * record.game.players)
+
+
+def routes_for(view: View) -> Routes:
+    menu = _part(view.game.name, "menu")
+    return dict(menu.routes(view) if menu else routes_by_name(view))
+
+
+def add_colours(game: Game, text: Text) -> None:
+    if colours := _part(game.name, "colours"):
+        colours.add_colours(text)
+
+
+def commands() -> Iterator[Callable[..., None]]:
+    for name in games():
+        if found := _part(name, "commands"):
+            yield from found.COMMANDS

@@ -1,0 +1,3 @@
+"""How Copenhagen is shown."""
+
+MOVES_ARE_PUBLIC = True

@@ -1,0 +1,3 @@
+"""How GOPS is shown."""
+
+MOVES_ARE_PUBLIC = True

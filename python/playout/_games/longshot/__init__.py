@@ -1,0 +1,3 @@
+"""How Long Shot is shown."""
+
+MOVES_ARE_PUBLIC = True

@@ -1,0 +1,1 @@
+"""Games, states, records and results."""

@@ -1,0 +1,187 @@
+"""Games: the registry, and a game with its options."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._base import _core, numbers, specs
+from playout._base.errors import InputError, InputTypeError, shown, unknown
+from playout._base.files import read_toml
+from playout._model.state import State, read_state
+
+if TYPE_CHECKING:
+    from playout._base._core import GameInfo
+
+CATALOGUE: dict[str, GameInfo] = {info["name"]: info for info in _core.catalogue()}
+
+
+class Game:
+    """A game with its options. Get one from `playout.load`. It never changes."""
+
+    __module__ = "playout"
+
+    def __init__(self, name: str, options: Mapping[str, Any] | None = None) -> None:
+        self._info = _info_of(name)
+        self._engine = _core.load(self.name, options or {})
+
+    @property
+    def name(self) -> str:
+        """As `playout.games()` lists it."""
+        return self._info["name"]
+
+    @property
+    def players(self) -> int:
+        """The number of seats."""
+        return self._engine.players
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Every option, by value: `load(game.name, **game.options)` is the same game."""
+        return self._engine.options()
+
+    @property
+    def rules_version(self) -> int:
+        """A seed gives the same games for as long as this number stands."""
+        return self._info["version"]
+
+    @property
+    def bots(self) -> list[str]:
+        """The names of the built-in bots."""
+        return [info["name"] for info in self._info["bots"]]
+
+    @property
+    def view_dtype(self) -> np.dtype[np.void]:
+        """The NumPy dtype of a view, the same under all options."""
+        return self._engine.view_dtype
+
+    @cached_property
+    def actions(self) -> NDArray[np.void]:
+        """A structured array that says what each action id means."""
+        actions = self._engine.actions()
+        actions.flags.writeable = False
+        return actions
+
+    @property
+    def labels(self) -> dict[str, tuple[str, ...]]:
+        """For each field of `actions` or of a view that holds a code, the names of its values."""
+        return self._engine.labels()
+
+    @property
+    def tensor_layout(self) -> dict[str, slice]:
+        """Where each field of a view lies in its tensor."""
+        return self._engine.tensor_layout()
+
+    def action_name(self, action: int) -> str:
+        """The name of an action id, such as "bid 5"."""
+        return self._action_names[numbers.whole(action, "an action", 0, len(self.actions) - 1)]
+
+    def action(self, name: str) -> int:
+        """The id of the action with this name."""
+        if isinstance(name, str) and specs.folded(name) in self._action_ids:
+            return self._action_ids[specs.folded(name)]
+        raise unknown("action", name, self._action_names)
+
+    def start(self, seed: int | None = None, index: int = 0) -> State:
+        """The first state of game `index` of the run with this seed."""
+        deal = numbers.whole(index, "index", 0, numbers.MAX_INDEX)
+        key = _core.deal_key(numbers.seed_or_new(seed), deal)
+        return self._state(_core.start(self._engine, key))
+
+    def from_dict(self, position: Mapping[str, Any]) -> State:
+        """The state that `to_dict` wrote, or one typed in with the keys on the game's page."""
+        return read_state(self, position)
+
+    def tensor(
+        self, views: NDArray[np.void] | _core.View | Sequence[_core.View]
+    ) -> NDArray[np.float32]:
+        """Each view as float32 from -1 to 1, along a new last axis."""
+        if isinstance(views, _core.View):
+            return self.tensor(views._array().reshape(()))
+        if isinstance(views, list | tuple) and all(isinstance(one, _core.View) for one in views):
+            size = max(part.stop for part in self.tensor_layout.values())
+            return np.array([self.tensor(one) for one in views], np.float32).reshape(-1, size)
+        array = np.asarray(views) if isinstance(views, np.ndarray | np.void) else None
+        if array is None or array.dtype.names != self.view_dtype.names:
+            raise InputTypeError(f"views must be an array of {self.name}'s view_dtype, or Views")
+        rows = np.require(array.reshape(-1), self.view_dtype, ["C", "A"])
+        tensors = self._engine.tensors(rows)
+        return tensors.reshape(*array.shape, tensors.shape[1])
+
+    @cached_property
+    def _action_names(self) -> list[str]:
+        return self._engine.action_names()
+
+    @cached_property
+    def _action_ids(self) -> dict[str, int]:
+        return {specs.folded(name): action for action, name in enumerate(self._action_names)}
+
+    @cached_property
+    def _identity(self) -> str:
+        return json.dumps([self.name, self.options])
+
+    def _state(self, position: _core.Position) -> State:
+        return State(self, position)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, (self.name, self.options)
+
+    def __str__(self) -> str:
+        return specs.spec_of(self.name, specs.changed(self.options, self._info["options"]))
+
+    def __repr__(self) -> str:
+        return f"<playout.Game {self}>"
+
+
+GameLike: TypeAlias = Game | str
+
+
+def games() -> list[str]:
+    """The names of the games."""
+    return sorted(CATALOGUE)
+
+
+def _info_of(name: object) -> GameInfo:
+    if isinstance(name, str) and specs.folded(name) in CATALOGUE:
+        return CATALOGUE[specs.folded(name)]
+    if isinstance(name, str) and specs.folded(head := name.split(":")[0]) in CATALOGUE:
+        raise InputError(f"options are written {head}:key=value,key=value, unlike {shown(name)}")
+    raise unknown("game", name, games())
+
+
+def load(game: GameLike, /, **options: Any) -> Game:
+    """A game by name or spec: `load("gops", ties="discard")` or `load("gops:ties=discard")`.
+
+    Keyword options take the place of those in the spec, or in a Game that is passed.
+    """
+    if isinstance(game, Game) and not options:
+        return game
+    if not isinstance(game, Game | str):
+        raise InputTypeError(f"a game is a Game or a spec such as 'gops', not {shown(game)}")
+    name, inherited = (game.name, game.options) if isinstance(game, Game) else specs.parse(game)
+    declared = _info_of(name)["options"]
+    merged = specs.native_options(inherited, declared) | specs.native_options(options, declared)
+    for option in declared:
+        value = merged.get(option["name"])
+        if option["takes_table"] and isinstance(value, str) and set(value) & set("./\\"):
+            merged[option["name"]] = _table_from_file(name, option["name"], value.strip())
+    return Game(name, merged)
+
+
+def _table_from_file(game: str, option: str, path: str) -> Any:
+    table = read_toml(path)
+    try:
+        return Game(game, {option: table}).options[option]
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

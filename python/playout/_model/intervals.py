@@ -1,0 +1,32 @@
+"""95 % intervals for independent games. None has zero width, however one-sided the games."""
+
+import math
+
+from playout._model.totals import Moments
+
+Z = 1.959963984540054
+
+
+def share_interval(share: float, games: int) -> tuple[float, float]:
+    """Wilson's interval. Shared wins only lower the variance, so then it errs on the wide side."""
+    pull = Z * Z / games
+    centre = (share + pull / 2) / (1 + pull)
+    half = Z * math.sqrt(share * (1 - share) / games + pull / (4 * games)) / (1 + pull)
+    return max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half))
+
+
+def mean_interval(moments: Moments) -> tuple[float, float]:
+    """Student's interval, widened as if one more game had ended a point away from the mean."""
+    if moments.count < 2:
+        return -math.inf, math.inf
+    freedom = moments.count - 1
+    half = _student(freedom) * math.sqrt((moments.spread + 1) / freedom / moments.count)
+    return moments.mean - half, moments.mean + half
+
+
+def _student(freedom: int) -> float:
+    if freedom >= 100_000:  # equal to Z in five digits, and SciPy is slow to import
+        return Z
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 0.975))

@@ -1,0 +1,187 @@
+"""One game of a run, move by move, and the file that keeps it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from playout._base import _core, numbers
+from playout._base.errors import InputError, shown
+from playout._base.files import PathLike, check_format, read_json, write_text
+from playout._model.game import Game
+from playout._model.state import State, check_rules_version
+
+RECORD_FORMAT = 1
+MAX_MOVES = 100_000
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Record:
+    """A finished game. Get one from `playout.replay` or `playout.load_record`."""
+
+    game: Game
+    bots: tuple[str, ...]
+    bot_versions: tuple[int | None, ...]
+    seed: int
+    index: int
+    rotation: int
+    moves: list[tuple[int, int]]  # (seat, action)
+    chance: list[int]  # the outcomes in order; the game's page says what they mean
+    scores: tuple[int, ...]
+    ranks: tuple[int, ...]
+    length: int
+
+    def states(self) -> list[State]:
+        """The state before each move, and the last one."""
+        return _follow(self.game, self.seed, self.index, self.moves, self.chance)[0]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `save` writes, as plain data."""
+        return {
+            "format": RECORD_FORMAT,
+            "game": self.game.name,
+            "rules_version": self.game.rules_version,
+            "options": self.game.options,
+            "bots": list(self.bots),
+            "bot_versions": list(self.bot_versions),
+            "seed": self.seed,
+            "index": self.index,
+            "rotation": self.rotation,
+            "scores": list(self.scores),
+            "ranks": list(self.ranks),
+            "moves": [list(move) for move in self.moves],
+            "chance": list(self.chance),
+        }
+
+    def save(self, path: PathLike) -> None:
+        """Writes JSON, which `playout.load_record` opens without running or importing a bot."""
+        lines = (
+            f" {json.dumps(key)}: {json.dumps(value)}" for key, value in self.to_dict().items()
+        )
+        write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
+
+    def save_html(self, path: PathLike) -> None:
+        """Writes one self-contained page that steps through the game."""
+        from playout.report._viewer import write_viewer  # a lower layer
+
+        write_viewer(self, path)
+
+    def __repr__(self) -> str:
+        return (
+            f"<playout.Record of {self.game}, seed {self.seed}, index {self.index}: "
+            f"{len(self.moves)} moves, scores {self.scores}>"
+        )
+
+
+Record.__module__ = "playout"
+
+
+def record_of(
+    game: Game,
+    bots: Sequence[str],
+    bot_versions: Sequence[int | None],
+    seed: int,
+    index: int,
+    rotation: int,
+    moves: Sequence[tuple[int, int]],
+    chance: Sequence[int] = (),
+) -> Record:
+    """The record of these moves. Without `chance`, it is the chance of that seed and index."""
+    states, outcomes = _follow(game, seed, index, moves, chance)
+    last = states[-1]
+    if not last.is_over:
+        raise InputError("the moves stop before the game is over")
+    return Record(
+        game=game,
+        bots=tuple(bots),
+        bot_versions=tuple(bot_versions),
+        seed=seed,
+        index=index,
+        rotation=rotation,
+        moves=list(moves),
+        chance=outcomes,
+        scores=last.scores,
+        ranks=last.ranks,
+        length=last.length,
+    )
+
+
+def load_record(path: PathLike) -> Record:
+    """Opens a saved record, and checks it against the rules."""
+    stored = read_json(path)
+    try:
+        return record_from_dict(stored)
+    except InputError as error:
+        raise InputError(f"cannot open the record {path}: {error}") from None
+
+
+def record_from_dict(stored: object) -> Record:
+    if not isinstance(stored, dict):
+        raise InputError(f"expected a JSON object, not {shown(stored)}")
+    if "standings" in stored:
+        raise InputError("it holds a tournament's results, which `playout report` shows")
+    check_format(stored.get("format"), RECORD_FORMAT, "it")
+
+    def get(key: str, kind: type, item: Any = None, size: int | None = None) -> Any:
+        value = stored.get(key)
+        if not isinstance(value, kind):
+            raise InputError(f"{key} must be of type {kind.__name__}, not {shown(value)}")
+        if isinstance(value, list):
+            if len(value) > MAX_MOVES or size not in (None, len(value)):
+                raise InputError(f"{key} must have {size or f'at most {MAX_MOVES:,}'} items")
+            if wrong := [one for one in value if not isinstance(one, item)]:
+                raise InputError(f"{key} cannot hold {shown(wrong[0])}")
+        return value
+
+    def small(value: object, key: str) -> int:
+        return numbers.whole(value, f"each number in {key}", 0, 2**31 - 1)
+
+    # Not `load`, which would open any file that an option names.
+    game = Game(get("game", str), get("options", dict))
+    check_rules_version(game, stored.get("rules_version"), "it")
+    if any(len(move) != 2 for move in get("moves", list, list)):
+        raise InputError("each move must be [seat, action]")
+    record = record_of(
+        game,
+        get("bots", list, str, game.players),
+        get("bot_versions", list, int | None, game.players),
+        *checked_place(stored.get("seed"), stored.get("index"), stored.get("rotation")),
+        [(small(seat, "moves"), small(action, "moves")) for seat, action in stored["moves"]],
+        [small(outcome, "chance") for outcome in get("chance", list, int)],
+    )
+    for key in ("chance", "scores", "ranks"):
+        if get(key, list, int) != list(getattr(record, key)):
+            raise InputError(f"its moves do not agree with its {key}")
+    return record
+
+
+def checked_place(seed: object, index: object, rotation: object) -> tuple[int, int, int]:
+    return (
+        numbers.whole(seed, "seed", 0, numbers.MAX_SEED),
+        numbers.whole(index, "index", 0, numbers.MAX_INDEX),
+        numbers.whole(rotation, "rotation", 0, numbers.MAX_ROTATION),
+    )
+
+
+def _follow(
+    game: Game, seed: int, index: int, moves: Sequence[tuple[int, int]], chance: Sequence[int]
+) -> tuple[list[State], list[int]]:
+    positions, outcomes = _core.follow(game._engine, _core.deal_key(seed, index), moves, chance)
+    return [State(game, position) for position in positions], outcomes
+
+
+def place_of(record: Record) -> str:
+    """What `replay` needs, besides the game and the bots, to play this game again."""
+    rotation = f", rotation {record.rotation}" if record.rotation else ""
+    return f"seed {record.seed}, index {record.index}{rotation}"
+
+
+def outcome_of(record: Record) -> str:
+    first = [str(seat) for seat, rank in enumerate(record.ranks) if rank == 1]
+    if len(first) == 1:
+        return f"seat {first[0]} wins"
+    if len(first) == len(record.ranks):
+        return "a draw"
+    return f"seats {', '.join(first[:-1])} and {first[-1]} share the win"

@@ -1,0 +1,126 @@
+"""What a run of games gives."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._base import _core
+from playout._model.game import Game
+from playout._model.intervals import mean_interval, share_interval
+from playout._model.totals import SeatingTotals
+
+
+class Result:
+    """The results of `simulate` or `state.playouts`. Arrays are by seat; intervals are 95 %."""
+
+    __module__ = "playout"
+
+    game: Game
+    bots: tuple[str, ...]
+    bot_versions: tuple[int | None, ...]  # None for a Python bot
+    seed: int
+    # With per_game=True, or final_views=True, these have a row for each game; else they are None.
+    scores: NDArray[np.int32] | None
+    ranks: NDArray[np.int32] | None
+    lengths: NDArray[np.int32] | None
+    final_views: NDArray[np.void] | None
+
+    def __init__(
+        self,
+        game: Game,
+        bots: tuple[str, ...],
+        bot_versions: tuple[int | None, ...],
+        seed: int,
+        totals: SeatingTotals,
+        arrays: dict[str, NDArray[Any]],
+    ) -> None:
+        self.game = game
+        self.bots = bots
+        self.bot_versions = bot_versions
+        self.seed = seed
+        self._totals = totals
+        self.scores = arrays.get("scores")
+        self.ranks = arrays.get("ranks")
+        self.lengths = arrays.get("lengths")
+        self.final_views = arrays.get("final_views")
+
+    @property
+    def games(self) -> int:
+        """How many were played."""
+        return self._totals.games
+
+    @property
+    def rules_version(self) -> int:
+        """Of the game, when it was played."""
+        return self.game.rules_version
+
+    @property
+    def draw_rate(self) -> float:
+        """The part of the games in which first place was shared."""
+        return self._totals.draws / self.games
+
+    @property
+    def mean_length(self) -> float:
+        """In rounds or turns, as the game's page defines them."""
+        return self._totals.lengths / self.games
+
+    @property
+    def win_share(self) -> NDArray[np.float64]:
+        """The part of the games that each seat won; a shared win is split."""
+        return np.array([share / (_core.WHOLE_WIN * self.games) for share in self._totals.shares])
+
+    @property
+    def mean_score(self) -> NDArray[np.float64]:
+        """By seat."""
+        return np.array([scores.mean for scores in self._totals.scores])
+
+    @property
+    def win_share_interval(self) -> NDArray[np.float64]:
+        """A row of (low, high) for each seat."""
+        return np.array([share_interval(share, self.games) for share in self.win_share])
+
+    @property
+    def mean_score_interval(self) -> NDArray[np.float64]:
+        """A row of (low, high) for each seat; infinite after a single game."""
+        return np.array([mean_interval(scores) for scores in self._totals.scores])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The summary as plain data, which `playout simulate --json` prints."""
+        return {
+            "game": self.game.name,
+            "options": self.game.options,
+            "rules_version": self.rules_version,
+            "bots": list(self.bots),
+            "bot_versions": list(self.bot_versions),
+            "games": self.games,
+            "seed": self.seed,
+            "draw_rate": self.draw_rate,
+            "mean_length": self.mean_length,
+            "win_share": self.win_share.tolist(),
+            "win_share_interval": self.win_share_interval.tolist(),
+            "mean_score": self.mean_score.tolist(),
+            "mean_score_interval": [
+                [end if math.isfinite(end) else None for end in interval]
+                for interval in self.mean_score_interval.tolist()
+            ],
+        }
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Result) and all(
+            np.array_equal(ours, theirs)
+            if isinstance(ours, np.ndarray) or isinstance(theirs, np.ndarray)
+            else ours == theirs
+            for ours, theirs in zip(vars(self).values(), vars(other).values(), strict=True)
+        )
+
+    def __repr__(self) -> str:
+        shares = ", ".join(
+            f"{bot} {share:.2%}" for bot, share in zip(self.bots, self.win_share, strict=True)
+        )
+        return (
+            f"<playout.Result of {self.games:,} games of {self.game}, seed {self.seed}: {shares}>"
+        )

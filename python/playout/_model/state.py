@@ -1,0 +1,192 @@
+"""One game in progress, and its stored form."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, SupportsIndex
+
+from playout._base import _core
+from playout._base.errors import InputError, InputTypeError, shown
+from playout._base.files import check_format
+from playout._base.numbers import whole
+from playout._base.specs import folded
+
+if TYPE_CHECKING:
+    from playout._model.game import Game
+    from playout._model.result import Result
+
+STATE_FORMAT = 1
+_PURPOSES = 4
+
+
+class State:
+    """All the facts of a game in progress, and a stream of chance. Get one from `game.start`."""
+
+    __module__ = "playout"
+    __slots__ = ("_game", "_position")
+
+    def __init__(self, game: Game, position: _core.Position) -> None:
+        if not isinstance(position, _core.Position):
+            raise InputTypeError("get a State from game.start, game.from_dict or view.sample")
+        self._game = game
+        self._position = position
+
+    @property
+    def game(self) -> Game:
+        """The game that is being played."""
+        return self._game
+
+    @property
+    def to_act(self) -> tuple[int, ...]:
+        """The seats that may move now: several when they act at once, none at the end."""
+        return tuple(self._position.to_act())
+
+    @property
+    def is_over(self) -> bool:
+        """Whether nobody is left to act."""
+        return not self._position.to_act()
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """By seat, as if the game ended now."""
+        return tuple(self._position.outcome()[0])
+
+    @property
+    def ranks(self) -> tuple[int, ...]:
+        """By seat, as if the game ended now. Rank 1 is first, and equals share a rank."""
+        return tuple(self._position.outcome()[1])
+
+    @property
+    def length(self) -> int:
+        """The rounds or turns so far, as the game's page defines them."""
+        return self._position.outcome()[2]
+
+    def legal(self, seat: SupportsIndex) -> list[int]:
+        """The seat's action ids, ascending; empty if it is not to act."""
+        return self._position.legal(seat)
+
+    def apply(self, seat: SupportsIndex, action: SupportsIndex) -> None:
+        """Makes a move. An illegal one raises InputError, and changes nothing."""
+        self._position.apply(seat, action, ())
+
+    def _apply(self, seat: int, action: int, outcomes: Sequence[int]) -> None:
+        """Makes a move whose chance is scripted, for as long as `outcomes` lasts."""
+        self._position.apply(seat, action, outcomes)
+
+    def view(self, seat: SupportsIndex) -> _core.View:
+        """What that seat may know, and nothing else."""
+        return self._position.view(self._game, seat)
+
+    def copy(self, rng: _core.Rng | None = None) -> State:
+        """A copy that will meet the same chance; with `rng`, fresh chance drawn from it."""
+        return State(self._game, self._position.copy(rng))
+
+    def playouts(
+        self,
+        games: int | float | str,
+        *,
+        seed: int | None = None,
+        threads: int | None = None,
+        per_game: bool = False,
+        final_views: bool = False,
+    ) -> Result:
+        """Random games from here, each with fresh chance. The arguments are those of `simulate`."""
+        from playout._run.simulate import play_from  # a lower layer
+
+        return play_from(self, games, seed, threads, per_game, final_views)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data that JSON can hold, and `game.from_dict` reads."""
+        key, events = self._position.chance()
+        return {
+            "format": STATE_FORMAT,
+            "game": self._game.name,
+            "rules_version": self._game.rules_version,
+            "options": self._game.options,
+            **self._position.write(),
+            "chance": {"key": f"{key:016x}", "events": events},
+        }
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, State) and self.to_dict() == other.to_dict()
+
+    def __copy__(self) -> State:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> State:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return read_state, (self._game, self.to_dict())
+
+    def __str__(self) -> str:
+        return self._position.render()
+
+    def __repr__(self) -> str:
+        stage = "over" if self.is_over else f"to act {self.to_act}"
+        return f"<playout.State of {self._game}, {stage}, scores {self.scores}>"
+
+
+def check_rules_version(game: Game, found: object, what: str) -> None:
+    if found != game.rules_version:
+        raise InputError(
+            f"{what} is for version {shown(found)} of the rules of {game.name}, "
+            f"but this playout plays version {game.rules_version}"
+        )
+
+
+def _check_options(game: Game, options: object) -> None:
+    if not isinstance(options, dict):
+        raise InputError(f"options must be a dict, not {shown(options)}")
+    ours, theirs = game.options, type(game)(game.name, options).options
+    for name in map(folded, map(str, options)):
+        if theirs[name] != ours[name]:
+            raise InputError(
+                f"the state has {name}={shown(theirs[name])}, but the game has {shown(ours[name])}"
+            )
+
+
+def _read_chance(chance: object) -> tuple[int, list[int]]:
+    if chance is None:
+        return _core.deal_key(0, 0), [0] * _PURPOSES
+    match chance:
+        case {"key": str(key), "events": [*events]} if (
+            re.fullmatch("[0-9a-fA-F]{16}", key) and len(events) == _PURPOSES
+        ):
+            return int(key, 16), [whole(n, "chance.events", 0, 2**32 - 1) for n in events]
+    raise InputError("chance must be as to_dict wrote it, or left out")
+
+
+# Pickles name this function and the next two, so they keep their names and arguments.
+def read_state(game: Game, stored: Mapping[str, Any]) -> State:
+    if not isinstance(stored, Mapping):
+        raise InputTypeError(f"a state must be a dict, not {shown(stored)}")
+    position = dict(stored)
+    check_format(position.pop("format", STATE_FORMAT), STATE_FORMAT, "the state")
+    if folded(str(name := position.pop("game", game.name))) != game.name:
+        raise InputError(f"the state is of the game {shown(name)}, not {game.name}")
+    check_rules_version(game, position.pop("rules_version", game.rules_version), "the state")
+    _check_options(game, position.pop("options", {}))
+    key, events = _read_chance(position.pop("chance", None))
+    return State(game, _core.read(game._engine, position, key, events))
+
+
+def restore_view(state: State, seat: int) -> _core.View:
+    return state.view(seat)
+
+
+def restore_rng(key: int, position: int) -> _core.Rng:
+    return _core.Rng._at(key, position)
+
+
+def _reduce_view(view: _core.View) -> tuple[Any, ...]:
+    return restore_view, (view.sample(_core.Rng._at(0, 0)), view.seat)
+
+
+def _reduce_rng(rng: _core.Rng) -> tuple[Any, ...]:
+    return restore_rng, rng._place()
+
+
+_core.View.__reduce__ = _reduce_view  # type: ignore[assignment, method-assign]
+_core.Rng.__reduce__ = _reduce_rng  # type: ignore[assignment, method-assign]

@@ -1,0 +1,1 @@
+"""Playing games: at tables in this process, and as jobs in others."""

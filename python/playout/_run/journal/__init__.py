@@ -1,0 +1,1 @@
+"""A run's folder, from which it resumes."""

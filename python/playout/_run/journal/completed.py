@@ -1,0 +1,108 @@
+"""What a tournament has done so far: in memory, and in its journal if it has one."""
+
+from __future__ import annotations
+
+import json
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from playout._run.journal.folder import Entry, Journal
+from playout._run.seatings import Pair
+from playout._run.tally import Tally
+from playout._run.workers.jobs import Job, Played
+
+
+def rounds(blocks: int) -> list[range]:
+    """The deals of each round. No job spans two, and one of them ends where the sample does."""
+    stops = [4**power for power in range(1, 32) if 4**power < blocks] + [blocks]
+    return [range(start, stop) for start, stop in zip([0, *stops], stops, strict=False)]
+
+
+def _round_of(deal: int) -> int:
+    return max(0, (deal.bit_length() - 1) // 2)
+
+
+class CompletedWork:
+    def __init__(self, journal: Journal | None) -> None:
+        self._journal = journal
+        self._done: dict[Pair, list[range]] = defaultdict(list)
+        self._tallies: dict[tuple[Pair, int], Tally] = {}  # by the round of their first deal
+        self._parts: dict[Pair, dict[int, Path]] = defaultdict(dict)  # by their first deal
+        self._notes: dict[str, Any] = {}
+        if journal:
+            for entry in journal.entries():
+                self._read(entry, journal.parts)
+            journal.sweep({path.name for one in self._parts.values() for path in one.values()})
+
+    def _read(self, entry: Entry, parts: Path) -> None:
+        if entry["kind"] != "games":
+            self._notes[json.dumps([entry["kind"], entry["bots"], entry["about"]])] = entry["note"]
+            return
+        pair, deals = tuple(entry["bots"]), range(*entry["deals"])
+        part = entry["part"] and parts / Path(entry["part"]).name
+        if self.missing(pair, deals) == [deals] and (not part or _size(part) == entry["bytes"]):
+            self._count(pair, deals, Tally.from_dict(entry["tally"]), part)
+
+    def missing(self, pair: Pair, deals: range) -> list[range]:
+        gaps, start = [], deals.start
+        for done in self._done[pair]:
+            gaps.append(range(start, min(done.start, deals.stop)))
+            start = max(start, done.stop)
+        return [gap for gap in [*gaps, range(start, deals.stop)] if gap]
+
+    def add(self, job: Job, played: Played) -> None:
+        part = None
+        if self._journal:
+            if job.per_game:
+                from playout._run.journal.parquet import write_part  # pyarrow is slow to import
+
+                part = self._journal.parts / f"{secrets.token_hex(8)}.part"
+                write_part(part, job, played.arrays)
+            self._journal.add(
+                {
+                    "kind": "games",
+                    "bots": job.pair,
+                    "deals": [job.deals.start, job.deals.stop],
+                    "part": part and part.name,
+                    "bytes": part and _size(part),
+                    "tally": played.tally.to_dict(),
+                }
+            )
+        self._count(job.pair, job.deals, played.tally, part)
+
+    def _count(self, pair: Pair, deals: range, tally: Tally, part: Path | None) -> None:
+        key = pair, _round_of(deals.start)
+        self._tallies[key] = self._tallies[key] + tally if key in self._tallies else tally
+        if part:
+            self._parts[pair][deals.start] = part
+        merged: list[range] = []
+        for done in sorted([*self._done[pair], deals], key=lambda done: done.start):
+            is_adjoining = merged and merged[-1].stop == done.start
+            merged.append(range(merged.pop().start, done.stop) if is_adjoining else done)
+        self._done[pair] = merged
+
+    def tally(self, pair: Pair, deals: range) -> Tally | None:
+        """The sum of the jobs that began in the rounds of these deals."""
+        numbers = range(_round_of(deals.start), _round_of(deals.stop - 1) + 1)
+        found = [self._tallies[pair, one] for one in numbers if (pair, one) in self._tallies]
+        return sum(found[1:], found[0]) if found else None
+
+    def parts(self, pairs: Iterable[Pair]) -> list[Path]:
+        return [path for pair in pairs for _, path in sorted(self._parts[pair].items())]
+
+    def recall(self, kind: str, bots: Iterable[str], about: object = None) -> Any:
+        """The note of a job other than play, or None."""
+        return self._notes.get(json.dumps([kind, list(bots), about]))
+
+    def note(self, kind: str, bots: Iterable[str], note: object, about: object = None) -> None:
+        names = list(bots)
+        if self._journal:
+            self._journal.add({"kind": kind, "bots": names, "about": about, "note": note})
+        self._notes[json.dumps([kind, names, about])] = note
+
+
+def _size(path: Path) -> int | None:
+    return path.stat().st_size if path.is_file() else None

@@ -1,0 +1,53 @@
+"""One game of a run, played alone through the checked State API: the oracle for the fast paths."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from playout._base import _core
+from playout._bots.players import MoveError, Player
+from playout._bots.resolve import Bots, players_by_seat
+from playout._model.game import Game, GameLike, load
+from playout._model.record import Record, checked_place, record_of
+from playout._model.state import State
+from playout._run.table import failure_in_game
+
+
+def replay(game: GameLike, bots: Bots, *, seed: int, index: int = 0, rotation: int = 0) -> Record:
+    """Plays game `index` of the run with this seed, alone. `bots` are by seat, as they sat."""
+    game = load(game)
+    seed, index, rotation = checked_place(seed, index, rotation)
+    return play_one(game, players_by_seat(bots, game), seed, index, rotation)
+
+
+def play_one(
+    game: Game,
+    seated: Sequence[Player],
+    seed: int,
+    index: int,
+    rotation: int,
+    before_move: Callable[[State, int, int], None] | None = None,
+) -> Record:
+    """`before_move` is given the state, the seat and the action that is about to be applied."""
+    state = game.start(seed, index)
+    movers: dict[int, Player] = {}
+    decisions = [0] * game.players
+    moves: list[tuple[int, int]] = []
+    while not state.is_over:
+        seat = state.to_act[0]
+        view = state.view(seat)
+        rng = _core.Rng._for_decision(seed, index, rotation, seat, decisions[seat])
+        try:
+            if seat not in movers:
+                movers[seat] = seated[seat].for_seat()
+            action = movers[seat].move(view, view.legal, rng, index)
+        except MoveError as error:
+            name = seated[seat].name
+            raise failure_in_game(name, error.problem, view, seed, index, rotation) from error.cause
+        if before_move is not None:
+            before_move(state, seat, action)
+        state.apply(seat, action)
+        decisions[seat] += 1
+        moves.append((seat, action))
+    names, versions = [player.name for player in seated], [player.version for player in seated]
+    return record_of(game, names, versions, seed, index, rotation, moves)

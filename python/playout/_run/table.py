@@ -1,0 +1,205 @@
+"""Plays deals between players of any forms: in one native call if it can, else in batches."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._base import _core
+from playout._base.errors import BotError
+from playout._bots.players import Instances, MoveRequest, Player
+from playout._bots.resolve import failure
+from playout._model.game import Game
+from playout._model.totals import Totals
+
+Arrays: TypeAlias = dict[str, NDArray[Any]]
+Progress: TypeAlias = Callable[[int], object]
+OnForfeit: TypeAlias = Callable[[BotError], object]
+
+MAX_BATCH_BYTES = 16 * 2**20  # of views and masks in one call of a batched bot
+MAX_BATCH_ROWS = 2048  # few enough for the views to stay in the processor's cache
+PER_MOVE_ROWS = 256
+
+
+@dataclass(frozen=True)
+class Seating:
+    players: tuple[int, ...]  # by seat: an index into Table.players
+    rotation: int = 0
+
+
+class Table:
+    """Players in one or more seatings. Each deal is played once in every seating, as a block.
+
+    A player that is None moves from outside: its games wait for whoever holds the `Games`.
+    """
+
+    def __init__(
+        self, game: Game, players: Sequence[Player | None], seatings: Sequence[Seating]
+    ) -> None:
+        self.game = game
+        self.players = list(players)
+        self.seatings = list(seatings)
+        self.native = _core.table(
+            [None if player is None else player.inside for player in players],
+            [(seating.players, seating.rotation) for seating in seatings],
+            game._engine,
+        )
+
+    @property
+    def can_fail(self) -> bool:
+        return any(player.can_fail for player in self.players if player)
+
+    @staticmethod
+    def by_seat(game: Game, seated: Sequence[Player], rotation: int = 0) -> Table:
+        players = list(dict.fromkeys(seated))
+        return Table(game, players, [Seating(tuple(map(players.index, seated)), rotation)])
+
+    def play(
+        self,
+        seed: int,
+        deals: range,
+        threads: int,
+        *,
+        arrays: Arrays | None = None,
+        progress: Progress | None = None,
+        on_forfeit: OnForfeit | None = None,
+        start: _core.Position | None = None,
+    ) -> Totals:
+        """Fills `arrays` with a row for each game, and tells `progress` of the deals done so far.
+
+        A bot that fails raises BotError; with `on_forfeit`, it loses that game and play goes on.
+        """
+        arrays = arrays or {}
+        if all(player and player.inside for player in self.players) and not (
+            self.can_fail and on_forfeit
+        ):
+            raw, failed_deal = _core.play(
+                self.game._engine,
+                self.native,
+                seed,
+                deals.start,
+                len(deals),
+                threads,
+                start,
+                arrays,
+                progress,
+            )
+            if failed_deal is None:
+                return Totals.from_core(raw)
+            # A batch stops at the failing move, where the bot can be asked what went wrong.
+            next(self._batches(seed, range(failed_deal, failed_deal + 1), 1, {}, None, None))
+            raise BotError(
+                f"a compiled bot failed in game {failed_deal} of seed {seed}, but not when that "
+                "game was played again: does it keep memory, or read outside an array?",
+                seed=seed,
+                game_index=failed_deal,
+            )
+        batches = self._batches(seed, deals, threads, arrays, progress, on_forfeit)
+        return functools.reduce(operator.add, batches)
+
+    def new_games(self, seed: int, rows: int, threads: int, on_forfeit: OnForfeit | None) -> Games:
+        """A subclass may give games that watch their bots."""
+        return Games(self, seed, rows, threads, on_forfeit)
+
+    def _rows_per_batch(self) -> int:
+        if any(player.is_batched for player in self.players if player):
+            row_bytes = self.game.view_dtype.itemsize + len(self.game.actions)
+            return min(MAX_BATCH_ROWS, MAX_BATCH_BYTES // row_bytes)
+        return PER_MOVE_ROWS
+
+    def _batches(
+        self,
+        seed: int,
+        deals: range,
+        threads: int,
+        arrays: Arrays,
+        progress: Progress | None,
+        on_forfeit: OnForfeit | None,
+    ) -> Iterator[Totals]:
+        block = len(self.seatings)
+        step = min(len(deals), max(1, self._rows_per_batch() // block))
+        games = self.new_games(seed, step * block, threads, on_forfeit)
+        for done in range(0, len(deals), step):
+            blocks = min(step, len(deals) - done)
+            rows = np.arange(blocks * block, dtype=np.int32)
+            games.start(rows, rows.astype(np.int64) // block + deals[done], rows % block)
+            games.advance()
+            part = slice(done * block, (done + blocks) * block)
+            raw = games.batch.collect(blocks, {name: array[part] for name, array in arrays.items()})
+            yield Totals.from_core(raw)
+            if progress is not None:
+                progress(done + blocks)
+
+
+class Games:
+    """Games in progress at a table, a row for each. `batch` shows them, and takes outside moves."""
+
+    def __init__(
+        self, table: Table, seed: int, rows: int, threads: int, on_forfeit: OnForfeit | None = None
+    ) -> None:
+        self.table = table
+        self.batch = _core.batch(table.game, table.native, seed, rows)
+        self._threads = threads
+        self._on_forfeit = on_forfeit
+        self._instances: Instances = {}
+        self._current_row = np.zeros(1, np.int64)
+
+    def start(
+        self, rows: NDArray[np.int32], deals: NDArray[np.int64], seatings: NDArray[np.int32]
+    ) -> None:
+        self.forget(rows)
+        self.batch.start(rows, deals, seatings)
+
+    def forget(self, rows: NDArray[np.int32]) -> None:
+        """Drops the bots that were made for the last games in these rows."""
+        if self._instances:
+            for row in rows.tolist():
+                self._instances.pop(row, None)
+
+    def advance(self) -> None:
+        """Plays on until each game is over, or waits for a move from outside."""
+        has_moved = True
+        while has_moved:
+            self.batch.advance(self._threads)
+            has_moved = False
+            for index, player in enumerate(self.table.players):
+                if player is None or (player.inside and not player.can_fail):
+                    continue
+                if len(rows := self.batch.waiting(index)):
+                    failed = functools.partial(self._failed, player)
+                    request = MoveRequest(
+                        self.batch, rows, failed, self._instances, self._current_row
+                    )
+                    self._move(player, request)
+                    has_moved = True
+
+    def _move(self, player: Player, request: MoveRequest) -> None:
+        player.move_in(request)
+
+    def _failed(self, player: Player, row: int, problem: str, cause: BaseException | None) -> None:
+        deal, seating, _ = self.batch.where(row)
+        rotation = self.table.seatings[seating].rotation
+        view, seed = self.batch.view(row), self.batch.seed(row)
+        error = failure_in_game(player.name, problem, view, seed, deal, rotation)
+        if self._on_forfeit is None:
+            raise error from cause
+        error.__cause__ = cause
+        self._on_forfeit(error)
+        self.batch.forfeit(row)
+
+
+def failure_in_game(
+    name: str, problem: str, view: _core.View, seed: int, deal: int, rotation: int
+) -> BotError:
+    place = f"seed={seed}, index={deal}" + (f", rotation={rotation}" if rotation else "")
+    where = (
+        f"\nthis was game {deal} of {view.game} with seed {seed}; "
+        f"to see it again: playout.replay(game, bots, {place})"
+    )
+    return failure(name, problem, view, where, seed=seed, game_index=deal, rotation=rotation)

@@ -1,0 +1,88 @@
+"""The units of work, and what can come of each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from playout._bots.entrants import Entrant
+from playout._model.game import Game
+from playout._run.seatings import block_size, seatings
+from playout._run.table import Arrays
+from playout._run.tally import Forfeit, Tally
+from playout._run.workers.watched_table import Fault
+
+MAX_MESSAGE_LENGTH = 500
+MAX_TRACEBACK_LENGTH = 4000
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    """What all jobs of a run have in common."""
+
+    run: str  # unique, so that no run gets a process in which another has loaded its bots
+    game: Game
+    seed: int
+    time_limit: float | None
+    load_limit: float | None
+    max_crashes: int
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: RunSettings
+    sides: tuple[Entrant, Entrant]
+    deals: range
+    sample: bool = False
+    per_game: bool = False
+    is_trial: bool = False
+    replay: int | None = None  # a seating: record that one game of the first deal instead
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        return self.sides[0].name, self.sides[1].name
+
+    @property
+    def is_built_in(self) -> bool:
+        return all(side.is_built_in for side in self.sides)
+
+    def forfeit(self, game: int, fault: Fault, trace: str) -> Forfeit:
+        deal, place = divmod(game, block_size(self.settings.game))
+        seating = seatings(self.settings.game.players)[place]
+        return Forfeit(
+            bot=self.pair[fault.side],
+            cause=fault.cause,
+            message=fault.message[:MAX_MESSAGE_LENGTH],
+            traceback=trace[-MAX_TRACEBACK_LENGTH:],
+            bots=tuple(self.pair[side] for side in seating.players),
+            index=self.deals[deal],
+            rotation=seating.rotation,
+        )
+
+
+@dataclass(frozen=True)
+class Played:
+    tally: Tally
+    seconds: float
+    arrays: Arrays  # empty unless the job is per_game; "forfeits" has the side that did, or -1
+
+
+@dataclass(frozen=True)
+class Replayed:
+    record: dict[str, Any] | None = None  # None if a bot failed this time
+    seconds: list[float] = field(default_factory=lambda: [0.0, 0.0])  # by side
+    moves: list[int] = field(default_factory=lambda: [0, 0])
+
+
+@dataclass(frozen=True)
+class BotFailure:
+    """A bot that cannot go on. Without forfeits, it could not be loaded."""
+
+    bot: str
+    reason: str
+    forfeits: list[Forfeit] = field(default_factory=list)
+    traceback: str = ""
+    is_mistake: bool = False  # in how it was named, rather than in its code
+
+
+JobResult: TypeAlias = Played | Replayed | BotFailure
