@@ -81,5 +81,6 @@ target_link_libraries(_core PRIVATE engine)
 install(TARGETS _core DESTINATION playout/_base)
 
 if(PLAYOUT_TESTS)
+  enable_testing()
   add_subdirectory(tests/native)
 endif()

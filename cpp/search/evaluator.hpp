@@ -23,7 +23,8 @@ inline int lead_of(const Outcome& outcome, int seat, int players) {
     if (other != seat && outcome.ranks[other] < outcome.ranks[rival]) rival = other;
   }
   const int gap = std::abs(outcome.scores[seat] - outcome.scores[rival]);
-  return outcome.ranks[seat] == 1 ? gap : -gap;
+  return gap *
+         ((2 * static_cast<int>(outcome.ranks[seat] == 1)) - 1);  // a branch would be a toss-up
 }
 
 template <Game G>

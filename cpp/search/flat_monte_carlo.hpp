@@ -13,8 +13,8 @@ namespace playout {
 // Adds each action's shares of `playouts` games to `shares`. All actions meet the same hidden
 // cards and the same chance (common random numbers), so that luck cancels when they are compared.
 template <Game G>
-void add_playouts(const G& game, const typename G::View& view, Actions actions, int playouts,
-                  Rng& rng, std::span<std::int64_t> shares) {
+[[gnu::flatten]] void add_playouts(const G& game, const typename G::View& view, Actions actions,
+                                   int playouts, Rng& rng, std::span<std::int64_t> shares) {
   assert(shares.size() == actions.size());
   unsigned played = 0;
   for (int playout = 0; playout < playouts; ++playout) {

@@ -57,17 +57,26 @@ template <Game G, class Policy, class Stream>
 int rollout(const G& game, typename G::State& state, Policy policy, Stream& stream) {
   constexpr bool kMaySkip =
       SkipsAhead<G> && std::same_as<Policy, UniformPolicy<G>> && std::same_as<Stream, SharedStream>;
+  const auto move = [&](int seat) {
+    auto&& rng = stream.rng(seat);
+    const Action action = policy(state, seat, rng);
+    if (Policy::kMayStop && action == kNoAction) return false;
+    assert(is_legal(game, state, seat, action));
+    stream.decided(seat);
+    game.apply(state, seat, action, stream.chance);
+    return true;
+  };
   while (const Seats seats = game.to_act(state)) {
     if constexpr (kMaySkip) {
       if (Kernels<G>::skip_ahead(game, state, stream.chance, stream.moves)) continue;
     }
-    for (const int seat : Members(seats)) {
-      auto&& rng = stream.rng(seat);
-      const Action action = policy(state, seat, rng);
-      if (Policy::kMayStop && action == kNoAction) return seat;
-      assert(is_legal(game, state, seat, action));
-      stream.decided(seat);
-      game.apply(state, seat, action, stream.chance);
+    if constexpr (Policy::kMayStop) {
+      // Counted, so that the processor predicts the seat, and need not wait for `seats`.
+      for (int seat = 0; seats >> seat != 0; ++seat) {
+        if (has(seats, seat) && !move(seat)) return seat;
+      }
+    } else {
+      for (const int seat : Members(seats)) move(seat);
     }
   }
   return kGameOver;

@@ -13,12 +13,16 @@ struct ActionStatistics {
   int visits = 0;
   float mean_reward = 0;
   float probability = 0;  // with which the search would play it
+
+  bool operator==(const ActionStatistics&) const = default;
 };
 
 // What a search has found out.
 struct RootStatistics {
   std::vector<ActionStatistics> actions;  // those that it considered, best first
   Action choice = kNoAction;              // drawn from their probabilities
+
+  bool operator==(const RootStatistics&) const = default;
 };
 
 template <Game G>

@@ -107,7 +107,7 @@ class Search {
     return std::sqrt(std::max(0.0, deviations) / (pilots_ - 1));
   }
 
-  void begin() {
+  [[gnu::noinline]] void begin() {
     root_.tree.set_reward(Reward(spread_of_leads()));
     const World<G> first = root_.new_world();
     if (count_of(root_.game.to_act(first.state)) > 1) {
@@ -130,9 +130,10 @@ class Search {
   std::size_t selected_ = 0;
 };
 
-// Takes one search from its start to its end.
+// Takes one search from its start to its end. The steps are flattened into one loop, without those
+// that are rare: an iteration of GOPS is so short that calls cost it a twentieth.
 template <Game G>
-RootStatistics run_search(Search<G>& search, EvaluatorFor<G> auto&& evaluator) {
+[[gnu::flatten]] RootStatistics run_search(Search<G>& search, EvaluatorFor<G> auto&& evaluator) {
   constexpr int kStepsPerCheckpoint = 32;
   for (int step = 1;; ++step) {
     const std::span<Leaf<G>> leaves = search.select();

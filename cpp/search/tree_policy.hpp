@@ -157,7 +157,8 @@ class TreePolicy {
   }
 
   // Gives a node its edges, for a seat that moves alone or `at_once` with others.
-  void expand(Node& node, const World<G>& world, int seat, Actions legal, bool at_once) {
+  [[gnu::noinline]] void expand(Node& node, const World<G>& world, int seat, Actions legal,
+                                bool at_once) {
     const int most = RatesActions<G> && !at_once ? kWidestRated : Tree::kWidest;
     std::vector<Edge> edges = shortlist(world, seat, legal, most);
     if (at_once) {
@@ -200,14 +201,16 @@ class TreePolicy {
 
   void learn(const Step& step, float reward) {
     const Edges all = edges(*step.node);
+    Edge& taken = all[step.edge];
     if (step.probability > 0) {
       // The means stand in for the actions not taken; weighting the surprise removes their bias.
-      const float surprise = (reward - all[step.edge].mean_reward) / step.probability;
-      update_regrets(all, [&](int index) {
-        return all[index].mean_reward + (index == step.edge ? surprise : 0);
-      });
+      // It is added in place, since a test for the edge in each loop would be mispredicted.
+      const float mean = taken.mean_reward;
+      taken.mean_reward += (reward - mean) / step.probability;
+      update_regrets(all, [&](int index) { return all[index].mean_reward; });
+      taken.mean_reward = mean;
     }
-    all[step.edge].record(reward);
+    taken.record(reward);
   }
 
   const G& game_;

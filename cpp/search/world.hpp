@@ -11,14 +11,13 @@ namespace playout {
 
 template <Game G>
 struct World {
-  SharedStream stream;
   typename G::State state;
+  SharedStream stream;
 
   static World sample(const G& game, const typename G::View& view, Rng& rng) {
     const std::uint64_t key = rng.new_key();
     Rng moves(key, seat_origin(0, view.seat));
-    const typename G::State state = game.sample(view, moves);
-    return {{{key}, moves}, state};
+    return {game.sample(view, moves), {{key}, moves}};  // in this order: sampling draws
   }
 
   void apply(const G& game, int seat, Action action) {

@@ -2,6 +2,7 @@
 
 import importlib as _importlib
 import typing as _typing
+from importlib.util import find_spec as _find_spec
 
 from playout import _stored_names as _stored_names
 from playout._base._core import BatchRng, Rng, View
@@ -66,7 +67,7 @@ else:
 
     def __getattr__(name):
         # These load large libraries, so they wait until they are asked for.
-        if name in ("gops", "rl"):
+        if name == "rl" or (name in games() and _find_spec(f"{__name__}.{name}")):
             return _importlib.import_module(f"{__name__}.{name}")
         if name in __all__:
             return getattr(_importlib.import_module(f"{__name__}.arena"), name)

@@ -1,13 +1,19 @@
 // The way back from a view to a state.
+#include <cstring>
+
 #include "games/gops/rules/rules.hpp"
 
 namespace playout::gops {
 namespace {
 
+// The inverse of `write_flags`. The product gathers the low bit of each byte in its top byte.
 Cards cards_of(const ByCard<std::uint8_t>& flags) {
-  Cards cards = 0;
-  for (int index = 0; index < kMaxCards; ++index) cards |= flags[index] << index;
-  return cards;
+  const auto eight_from = [&](int first) {
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, &flags[first], sizeof bytes);
+    return ((bytes * 0x0102040810204080) >> 56) << first;
+  };
+  return eight_from(0) | eight_from(kMaxCards - 8);
 }
 
 }  // namespace

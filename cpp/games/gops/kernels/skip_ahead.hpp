@@ -39,14 +39,19 @@ inline bool Kernels::skip_ahead(const Game& game, State& state, Chance& chance, 
   const int carries = settings.ties == Ties::kCarry;
   int pot = state.pot;
   std::array<int, 2> won{};
-  for (int left = game.rounds_left(state);;) {
+  // One round, with `left` cards in each hand.
+  const auto play_round = [&](int left) {
     const int bid = first.take(bidders.below(left));
     const int answer = second.take(bidders.below(left));
     won[0] += pot & -static_cast<int>(bid > answer);
     won[1] += pot & -static_cast<int>(bid < answer);
-    if (--left == 0) break;
-    pot = (pot & -(carries & (bid == answer))) + prizes.take(deck.below(kPrizeDeck, left));
-  }
+    if (left == 1) return;
+    pot = (pot & -(carries & (bid == answer))) + prizes.take(deck.below(kPrizeDeck, left - 1));
+  };
+  // The last two stand apart, so that the compiler drops the draws that have only one outcome.
+  for (int left = game.rounds_left(state); left > 2; --left) play_round(left);
+  if (game.rounds_left(state) > 1) play_round(2);
+  play_round(1);
   chance.events[kPrizeDeck] = deck.events[kPrizeDeck];
   rng = bidders;
   for (int seat = 0; seat < 2; ++seat) {

@@ -1,0 +1,123 @@
+"""This build's speed as a ratio to another's, case by case.
+
+    python -m bench.compare_builds OTHER/.venv/bin/python [REGEX]
+
+The two take turns, each in a process of its own, on one thread. A figure is the median of the
+ratios of all rounds. The processes are started several times, since each has its luck with memory.
+"""
+
+import functools
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import playout
+from bench.peers import simulation
+from bench.test_python_bots import BOTS
+from bench.test_search import PAST_ROUNDS, our_position, searches
+from bench.test_solver import solves
+
+STARTS = 4
+ROUNDS = 10
+
+Work = Callable[[], object]
+
+
+def playouts(game: str, games: int) -> Work:
+    return functools.partial(playout.load(game).start(1).playouts, games, seed=1, threads=1)
+
+
+def first_move(game: str, bot: str) -> Work:
+    view = playout.load(game).start(1).view(0)
+    player = playout.bot(bot)
+    return lambda: [player(view, view.legal, playout.Rng(seed)) for seed in range(3)]
+
+
+def steps(game: str, count: int) -> Work:
+    envs = playout.rl.vector_env(game, num_envs=1024, threads=1)
+
+    def work() -> None:
+        info = envs.reset(seed=1)[1]
+        for _ in range(count):
+            info = envs.step(info["action_mask"].argmax(axis=1))[4]
+
+    return work
+
+
+def tournament(bots: list[Any], games: int) -> Work:
+    return functools.partial(playout.tournament, "gops", bots, games, seed=1, workers=0)
+
+
+def cases() -> dict[str, Work]:
+    boxed = "copenhagen:rules=end_card"
+    found = {
+        "gops random": simulation("gops", "random", 3_000_000),
+        "gops match": simulation("gops", ["match", "random"], 3_000_000),
+        "gops greedy": simulation("gops", ["greedy", "random"], 80_000),
+        "gops playouts": playouts("gops", 150_000),
+        "copenhagen end_card": simulation(boxed, "random", 15_000),
+        "copenhagen race": simulation("copenhagen", "random", 4000),
+        "copenhagen greedy": simulation("copenhagen", "greedy", 600),
+        "longshot random": simulation("longshot", "random", 40_000),
+        "longshot 8 players": simulation("longshot:players=8", "random", 15_000),
+        "longshot playouts": playouts("longshot", 20_000),
+        "longshot greedy": simulation("longshot", "greedy", 1000),
+        "gops mcts, round 1": searches(our_position([]), 20_000, 10),
+        "gops mcts, round 7": searches(our_position(PAST_ROUNDS), 20_000, 10),
+        "copenhagen mcts": first_move("copenhagen", "mcts"),
+        "longshot mcts": first_move("longshot", "mcts:iterations=1000"),
+        "gops flat": first_move("gops", "flat:playouts=10000"),
+        "copenhagen flat": first_move("copenhagen", "flat"),
+        "longshot flat": first_move("longshot", "flat:playouts=200"),
+        "gops vector_env": steps("gops", 200),
+        "copenhagen vector_env": steps("copenhagen", 30),
+        "longshot vector_env": steps("longshot", 50),
+        "solve 6 cards, discard": solves("gops:cards=6,ties=discard", repeats=50),
+        "solve 6 cards, carry": solves("gops:cards=6", repeats=30),
+        "solve 8 cards": solves("gops:cards=8"),
+        "tournament, built in": tournament(["match", "random"], 3_000_000),
+        "tournament, per move": tournament([BOTS["per move"][0], "random"], 10_000),
+    }
+    for form, (bot, games, _) in BOTS.items():
+        found[f"gops {form}"] = simulation("gops", [bot, "random"], games // 5)
+    return found
+
+
+def serve() -> None:
+    """Times each case that is named on a line of standard input."""
+    works = cases()
+    for line in sys.stdin:
+        began = time.process_time()
+        works[line.strip()]()
+        print(time.process_time() - began, flush=True)
+
+
+def seconds(child: "subprocess.Popen[str]", case: str) -> float:
+    assert child.stdin
+    assert child.stdout
+    print(case, file=child.stdin, flush=True)
+    return float(child.stdout.readline())
+
+
+def main(other_python: str, pattern: str = "") -> None:
+    ratios: dict[str, list[float]] = {case: [] for case in cases() if re.search(pattern, case)}
+    program = ["-c", "from bench.compare_builds import serve; serve()"]
+    start = functools.partial(
+        subprocess.Popen, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    )
+    for _ in range(STARTS):
+        with start([sys.executable, *program]) as ours, start([other_python, *program]) as theirs:
+            for case, found in ratios.items():
+                rounds = [seconds(theirs, case) / seconds(ours, case) for _ in range(1 + ROUNDS)]
+                found += rounds[1:]  # the first compiles and imports
+    for case, found in ratios.items():
+        low, middle, high = statistics.quantiles(found)
+        print(f"{case:<26}{middle:6.3f} x   (half of the rounds: {low:.2f} to {high:.2f})")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
