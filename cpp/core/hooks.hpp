@@ -14,7 +14,11 @@
 
 namespace playout {
 
-// ---- In the rules class: answers that need no list of the legal actions.
+// ---- In the rules class: quicker ways to the same answers.
+
+// Seats often act at once, so a rollout takes them all before it asks `to_act` again.
+template <class G>
+concept OftenSimultaneous = G::kOftenSimultaneous;
 
 // For an id below `action_count`. It suits a game with few actions.
 template <class G>

@@ -70,8 +70,11 @@ int rollout(const G& game, typename G::State& state, Policy policy, Stream& stre
     if constexpr (kMaySkip) {
       if (Kernels<G>::skip_ahead(game, state, stream.chance, stream.moves)) continue;
     }
-    if constexpr (Policy::kMayStop) {
-      // Counted, so that the processor predicts the seat, and need not wait for `seats`.
+    // The same seats in the same order, each in the way that was measured to be fastest.
+    if constexpr (!OftenSimultaneous<G>) {
+      if (!move(lowest(seats))) return lowest(seats);
+    } else if constexpr (Policy::kMayStop) {
+      // Counted, so that the processor predicts the seat, and can start on its view at once.
       for (int seat = 0; seats >> seat != 0; ++seat) {
         if (has(seats, seat) && !move(seat)) return seat;
       }

@@ -22,6 +22,7 @@ struct HeuristicOf<gops::Game> : std::type_identity<gops::Heuristic> {};
 template <>
 struct KernelsOf<gops::Game> : std::type_identity<gops::Kernels> {};
 
+static_assert(OftenSimultaneous<gops::Game>);
 static_assert(ChecksActions<gops::Game>);
 static_assert(DrawsActions<gops::Game>);
 static_assert(SetsSearchBudget<gops::Game>);

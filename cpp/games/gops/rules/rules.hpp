@@ -25,6 +25,7 @@ class Game {
   static constexpr std::string_view kName = "gops";
   static constexpr std::string_view kSummary = "GOPS (Goofspiel): secret bids for prize cards";
   static constexpr int kRulesVersion = 1;
+  static constexpr bool kOftenSimultaneous = true;
 
   static Options options();
   explicit Game(const Reader& options);
