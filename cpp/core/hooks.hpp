@@ -20,11 +20,16 @@ namespace playout {
 template <class G>
 concept OftenSimultaneous = G::kOftenSimultaneous;
 
-// For an id below `action_count`. It suits a game with few actions.
+// For any id below `action_count`.
 template <class G>
 concept ChecksActions = requires(const G game, const typename G::State state, int seat) {
   { game.is_legal(state, seat, Action{}) } -> std::same_as<bool>;
 };
+
+// Sets the legal actions' places in a zeroed mask of `action_count` bytes.
+template <class G>
+concept MarksActions = requires(const G game, const typename G::State state, int seat,
+                                std::uint8_t* mask) { game.mark_legal(state, seat, mask); };
 
 // The very move that legal[rng.below(legal.size())] would be.
 template <class G>

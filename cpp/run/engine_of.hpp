@@ -64,6 +64,7 @@ class LineupPolicy {
   unsigned asked_ = 0;
 };
 
+// What runs for each move is flattened, because the compiler stops inlining in a file of this size.
 template <Game G, BotFor<G>... Bots>
 class EngineOf final : public EngineBase<G> {
   using Base = EngineBase<G>;
@@ -97,10 +98,8 @@ class EngineOf final : public EngineBase<G> {
 
   void mark_legal(const void* state, int seat, std::uint8_t* __restrict mask) const override {
     assert(has(to_act(state), seat));
-    if constexpr (ChecksActions<G>) {
-      for (Action action = 0, count = game_.action_count(); action < count; ++action) {
-        mask[action] = game_.is_legal(typed(state), seat, action);
-      }
+    if constexpr (MarksActions<G>) {
+      game_.mark_legal(typed(state), seat, mask);
     } else {
       ActionList actions;
       game_.legal(typed(state), seat, actions);
@@ -113,13 +112,14 @@ class EngineOf final : public EngineBase<G> {
     game_.apply(typed(state), seat, action, chance);
   }
 
-  bool try_apply(void* state, int seat, Action action, Chance& chance) const override {
+  [[gnu::flatten]] bool try_apply(void* state, int seat, Action action,
+                                  Chance& chance) const override {
     if (!is_legal(game_, typed(state), seat, action)) return false;
     game_.apply(typed(state), seat, action, chance);
     return true;
   }
 
-  void observe(const void* state, int seat, void* view) const override {
+  [[gnu::flatten]] void observe(const void* state, int seat, void* view) const override {
     write_view(game_, typed(state), seat, *static_cast<View*>(view));
   }
 
@@ -132,7 +132,6 @@ class EngineOf final : public EngineBase<G> {
     add_playouts(game_, *static_cast<const View*>(view), actions, playouts, rng, shares);
   }
 
-  // Flattened, here and below, because the compiler stops inlining in a file of this size.
   [[gnu::flatten]] int advance(void* state, SeatStreams& streams,
                                const Lineup& lineup) const override {
     return rollout(game_, typed(state), LineupPolicy<G>(game_, lineup), streams);

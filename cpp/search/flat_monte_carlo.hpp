@@ -22,7 +22,8 @@ template <Game G>
     for (std::size_t index = 0; index < actions.size(); ++index) {
       World<G> world = root;
       world.apply(game, view.seat, actions[index]);
-      rollout(game, world.state, UniformPolicy<G>{game}, world.stream);
+      SharedStream stream = world.stream;  // apart from the state, it stays in registers
+      rollout(game, world.state, UniformPolicy<G>{game}, stream);
       shares[index] += game.outcome(world.state).share(view.seat);
       if (++played % 256 == 0) checkpoint();
     }

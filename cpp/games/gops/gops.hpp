@@ -24,6 +24,7 @@ struct KernelsOf<gops::Game> : std::type_identity<gops::Kernels> {};
 
 static_assert(OftenSimultaneous<gops::Game>);
 static_assert(ChecksActions<gops::Game>);
+static_assert(MarksActions<gops::Game>);
 static_assert(DrawsActions<gops::Game>);
 static_assert(SetsSearchBudget<gops::Game>);
 static_assert(KeysInformation<gops::Game>);

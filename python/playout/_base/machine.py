@@ -5,9 +5,6 @@ import resource
 from contextlib import suppress
 from pathlib import Path
 
-# psutil reports the machine, and not a container in it.
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-
 
 @functools.cache
 def usable_cores() -> int:
@@ -23,13 +20,20 @@ def total_memory() -> int:
     return psutil.virtual_memory().total
 
 
+@functools.cache
+def _container_limits() -> list[int]:
+    """psutil reports the machine, and not a container in it."""
+    limits = []
+    for name in "memory.max", "memory/memory.limit_in_bytes":
+        with suppress(OSError, ValueError):
+            limits.append(int(Path("/sys/fs/cgroup", name).read_text()))
+    return limits
+
+
 def free_memory() -> int:
     """The least of what the machine, the container and the process's own limits allow."""
     import psutil
 
-    limits = [psutil.virtual_memory().available]
-    for path in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):
-            limits.append(int(Path(path).read_text()))
-    limits += [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    own = [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    limits = [psutil.virtual_memory().available, *_container_limits(), *own]
     return min(limit for limit in limits if limit != resource.RLIM_INFINITY)

@@ -55,7 +55,7 @@ def checked(answer: Any, legal: Sequence[int]) -> int:
     raise MoveError(_problem(answer, None))
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class MoveRequest:
     """The games of a batch that wait for one player."""
 

@@ -152,7 +152,7 @@ def players_by_seat(bots: Bots, game: Game) -> list[Player]:
 
 
 def failure(name: str, problem: str, view: _core.View, where: str = "", **place: int) -> BotError:
-    """The error for a bot that did `problem` when shown `view`."""
+    """The error for a bot that failed on `view`. `problem` says how, in words after its name."""
     legal = view.legal
     listed = ", ".join(f"{action} ({view.game.action_name(action)})" for action in legal[:16])
     more = f" and {len(legal) - 16} more" if len(legal) > 16 else ""

@@ -45,6 +45,12 @@ class Table:
         self.game = game
         self.players = list(players)
         self.seatings = list(seatings)
+        # Those for whom a game may wait: to move, or to say why they failed inside the engine.
+        self.asked = [
+            (index, player)
+            for index, player in enumerate(players)
+            if player and (player.can_fail or player.inside is None)
+        ]
         self.native = _core.table(
             [None if player is None else player.inside for player in players],
             [(seating.players, seating.rotation) for seating in seatings],
@@ -168,15 +174,13 @@ class Games:
         while has_moved:
             self.batch.advance(self._threads)
             has_moved = False
-            for index, player in enumerate(self.table.players):
-                if player is None or (player.inside and not player.can_fail):
-                    continue
+            for index, player in self.table.asked:
                 if len(rows := self.batch.waiting(index)):
                     failed = functools.partial(self._failed, player)
-                    request = MoveRequest(
-                        self.batch, rows, failed, self._instances, self._current_row
+                    self._move(
+                        player,
+                        MoveRequest(self.batch, rows, failed, self._instances, self._current_row),
                     )
-                    self._move(player, request)
                     has_moved = True
 
     def _move(self, player: Player, request: MoveRequest) -> None:

@@ -51,9 +51,9 @@ def totals_by_bot(
     return by_bot
 
 
-def seat_win_share(game: Game, by_bot: list[BotTotals]) -> tuple[float, ...]:
-    games = [sum(one.seat_games[seat] for one in by_bot) for seat in range(game.players)]
-    won = [sum(one.seat_shares[seat] for one in by_bot) for seat in range(game.players)]
+def seat_win_share(game: Game, bots: list[BotTotals]) -> tuple[float, ...]:
+    games = [sum(one.seat_games[seat] for one in bots) for seat in range(game.players)]
+    won = [sum(one.seat_shares[seat] for one in bots) for seat in range(game.players)]
     return tuple(a / (b * _core.WHOLE_WIN) for a, b in zip(won, games, strict=True) if b)
 
 

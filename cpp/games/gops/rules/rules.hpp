@@ -50,6 +50,10 @@ class Game {
     return has(state.hands[seat], bid);
   }
 
+  void mark_legal(const State& state, int seat, std::uint8_t* mask) const {
+    write_flags(state.hands[seat], settings_.cards, mask);
+  }
+
   Action random_action(const State& state, int seat, Rng& rng) const {
     return nth_of_16(state.hands[seat], static_cast<int>(rng.below(rounds_left(state))));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <cstring>
 
@@ -78,11 +79,19 @@ inline constexpr auto kFlagsOfByte = [] {
   return table;
 }();
 
-// The first eight and the last eight, which overlap.
+// A byte for each of the lowest `count` cards: the first eight and the last eight, which overlap.
+inline void write_flags(Cards cards, int count, std::uint8_t* flags) {
+  assert(cards >> count == 0);
+  if (count < 8) {
+    std::memcpy(flags, kFlagsOfByte[cards].data(), count);
+    return;
+  }
+  std::memcpy(flags, kFlagsOfByte[cards & 0xff].data(), 8);
+  std::memcpy(flags + count - 8, kFlagsOfByte[cards >> (count - 8)].data(), 8);
+}
+
 inline void write_flags(Cards cards, ByCard<std::uint8_t>& flags) {
-  constexpr int kLast = kMaxCards - 8;
-  std::memcpy(flags.data(), kFlagsOfByte[cards & 0xff].data(), 8);
-  std::memcpy(flags.data() + kLast, kFlagsOfByte[cards >> kLast].data(), 8);
+  write_flags(cards, kMaxCards, flags.data());
 }
 
 struct ActionInfo {

@@ -1,4 +1,4 @@
-"""WorkerProcess processes, each watched from a thread that can kill it and say what it was doing.
+"""Worker processes, each watched from a thread that can kill it and say what it was doing.
 
 A process pool cannot do this: it does not stop one task or say which one crashed, and the daemonic
 workers of Dask may not start one.

@@ -9,7 +9,7 @@ from playout._run.workers.pool import WorkerPool
 from playout._run.workers.process import ProcessEnd
 from playout._run.workers.watched_table import Fault, RetryPlan
 
-# Ends that may be no bot's doing, after which a job is tried again as it was.
+# How often a job is tried again as it was, when its process ends and no bot may be to blame.
 RETRIES = 2
 
 
