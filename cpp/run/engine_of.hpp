@@ -44,8 +44,9 @@ class LineupPolicy {
     const Bot* bot = lineup_.bots[seat];
     if (bot == nullptr) return kNoAction;
     if (bot->policy() == kUniformPolicy) return random_action(game_, state, seat, rng);
+    const Action action = ask(*bot, state, seat, rng);
     if (++asked_ % 16 == 0) checkpoint();
-    return ask(*bot, state, seat, rng);
+    return action;
   }
 
  private:
