@@ -65,7 +65,7 @@ class LineupPolicy {
   unsigned asked_ = 0;
 };
 
-// What runs for each move is flattened, because the compiler stops inlining in a file of this size.
+// The loops over moves are flattened, because the compiler stops inlining in a file of this size.
 template <Game G, BotFor<G>... Bots>
 class EngineOf final : public EngineBase<G> {
   using Base = EngineBase<G>;
@@ -113,14 +113,13 @@ class EngineOf final : public EngineBase<G> {
     game_.apply(typed(state), seat, action, chance);
   }
 
-  [[gnu::flatten]] bool try_apply(void* state, int seat, Action action,
-                                  Chance& chance) const override {
+  bool try_apply(void* state, int seat, Action action, Chance& chance) const override {
     if (!is_legal(game_, typed(state), seat, action)) return false;
     game_.apply(typed(state), seat, action, chance);
     return true;
   }
 
-  [[gnu::flatten]] void observe(const void* state, int seat, void* view) const override {
+  void observe(const void* state, int seat, void* view) const override {
     write_view(game_, typed(state), seat, *static_cast<View*>(view));
   }
 
