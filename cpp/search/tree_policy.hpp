@@ -192,7 +192,7 @@ class TreePolicy {
   Step pick_at(const Node& node, int seat) {
     Edges open = edges(node);
     if constexpr (RatesActions<G>) {
-      // Progressive widening (Coulom, 2007): the more visits, the further down the ratings.
+      // Progressive widening (Chaslot et al., 2008): more visits reach further down the ratings.
       const auto width = static_cast<std::size_t>(std::sqrt(node.visits / float{kPatience}));
       open = open.first(std::min(width, open.size()));
     }

@@ -159,12 +159,14 @@ def test_batches_are_bounded_in_memory(name):
 
     @playout.batched
     def bot(views, mask, rng):
-        sizes.append(views.nbytes + mask.nbytes)
+        sizes.append((len(views), views.nbytes + mask.nbytes))
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         playout.simulate(name, bot, "1B", seed=1)
-    assert 2**19 < sizes[0] <= 16 * 2**20
+    rows, size = sizes[0]
+    assert rows >= 2000
+    assert size <= 16 * 2**20
 
 
 def test_compiled_says_what_to_install():
