@@ -1,13 +1,16 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 
 import playout
 from tests.helpers import assert_one_line_error, run_cli, run_python
+from tests.report.tools import command
 
 
 def test_simulate_prints_the_result_as_json():
@@ -99,3 +102,13 @@ def test_a_bot_that_raises_shows_its_own_frames_alone(tmp_path):
     assert finished.stderr.count('File "') == 1
     assert "return 1 / 0" in finished.stderr
     assert "seed=4, index=0" in finished.stderr
+
+
+@pytest.mark.parametrize("line", ["simulate gops --games 10", "solve gops:cards=3"])
+def test_the_reported_time_leaves_out_counting_the_cores(line, monkeypatch):
+    cores = mock.Mock(return_value=1)
+    monkeypatch.setattr("playout._base.numbers.usable_cores", cores)
+    ticks = iter(range(10**9))  # a clock on which only counting them takes any time
+    monkeypatch.setattr("time.perf_counter", lambda: 100 * cores.called + next(ticks) * 1e-9)
+    assert re.findall(r"(\d+\.\d\d) s\b", command(*line.split()).stdout) == ["0.00"]
+    assert cores.called

@@ -29,6 +29,7 @@ def simulate(
 ) -> None:
     """Play many games, and print the results by seat."""
     count = numbers.count(games)
+    threads = numbers.threads_or_all(threads)  # off the clock: it may load a library
     began = time.perf_counter()
     with progress_bar("playing", count) as report:
         result = simulate_games(

@@ -10,6 +10,7 @@ import typer
 from playout import gops
 from playout._base.files import path_of
 from playout._base.flags import GameArgument, JsonOption, ThreadsOption
+from playout._base.numbers import threads_or_all
 from playout._base.terminal import console, plain, print_json, print_table, progress_bar
 from playout._base.text import size_text
 from playout._model.game import load
@@ -30,6 +31,7 @@ def solve(
     json: JsonOption = False,
 ) -> None:
     """Solve two-player GOPS, and print the best opening bids."""
+    threads = threads_or_all(threads)  # off the clock: it may load a library
     began = time.perf_counter()
     try:
         with progress_bar("solving" if out else "solving (no --out: not saved)", None) as report:
