@@ -1,9 +1,11 @@
 import re
+import sys
 from unittest import mock
 
 import pytest
 
 import playout
+from playout import _games
 from playout._games import routes_for
 from playout.cli import _play as play
 from playout.cli._play_menu import Menu
@@ -145,3 +147,14 @@ def test_mistakes_are_found_before_the_game(arguments, cause):
     finished = command("play", *arguments)
     assert_one_line_error(finished, cause)
     assert finished.stdout == ""
+
+
+def test_a_games_folder_needs_only_the_parts_that_it_has(tmp_path, monkeypatch):
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new/menu.py").write_text("def routes(view): yield (), 7")
+    monkeypatch.setattr(_games, "__path__", [*_games.__path__, str(tmp_path)])
+    view = mock.Mock(legal=[])
+    view.game.name = "new"
+    with mock.patch.dict(sys.modules):
+        assert routes_for(view) == {(): 7}
+        assert not _games.moves_are_public(view.game)

@@ -7,14 +7,15 @@ NAME/colours.py    add_colours(text): colours in the terminal
 NAME/commands.py   COMMANDS: further commands of `playout`
 """
 
+from __future__ import annotations
+
 import functools
 import importlib
-import pkgutil
+import importlib.util
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from types import ModuleType
-
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from playout._base._core import View
 from playout._games.menu import Routes, routes_by_name
@@ -23,16 +24,19 @@ from playout._model.game import Game, games
 from playout._model.record import Record
 from playout._model.state import State
 
+if TYPE_CHECKING:
+    from rich.text import Text
+
 
 @functools.cache
 def _part(*names: str) -> ModuleType | None:
     """The package of a game, or a module in it."""
-    module = importlib.import_module(__name__)
+    module = __name__
     for name in names:
-        if name not in [found.name for found in pkgutil.iter_modules(module.__path__)]:
+        module += f".{name}"
+        if importlib.util.find_spec(module) is None:
             return None
-        module = importlib.import_module(f"{module.__name__}.{name}")
-    return module
+    return importlib.import_module(module)
 
 
 def moves_are_public(game: Game) -> bool:
