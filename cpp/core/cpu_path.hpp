@@ -29,7 +29,8 @@ std::span<const std::string_view> usable_paths();
 int chosen_path();
 void choose_path(int number);
 
-// Returns `entry(OnPath<chosen_path()>())`.
+// Returns `entry(OnPath<chosen_path()>())`. Not for hot files, which would compile every path's
+// entry with their own flags.
 template <int Number = 0>
 decltype(auto) on_chosen_path(const auto& entry) {
   if constexpr (Number + 1 < PLAYOUT_PATH_COUNT) {

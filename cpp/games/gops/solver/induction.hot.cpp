@@ -93,6 +93,7 @@ void score_endings(const Layer& layer, double* values) {
   }
 }
 
+// Not in the entry itself, where GCC warns of a lambda that holds this file's private types.
 Values values_of(const Plan& plan, int cards, const Values& next, int threads, Progress& progress) {
   const Layer& layer = plan.layers[cards];
   // Not a vector, which would clear gigabytes on one thread, deaf to Ctrl-C.

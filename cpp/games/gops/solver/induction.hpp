@@ -18,14 +18,11 @@ using Values = std::shared_ptr<const double>;
 using Progress = std::atomic<std::uint64_t>;
 
 // `next` is the layer with one card less, and is not read for the layer with none.
+Values solve_layer(const Plan& plan, int cards, const Values& next, int threads,
+                   Progress& progress);
+
 template <int Number>
 Values solve_layer(OnPath<Number> path, const Plan& plan, int cards, const Values& next,
                    int threads, Progress& progress);
-
-inline Values solve_layer(const Plan& plan, int cards, const Values& next, int threads,
-                          Progress& progress) {
-  return on_chosen_path(
-      [&](auto path) { return solve_layer(path, plan, cards, next, threads, progress); });
-}
 
 }  // namespace playout::gops::solver
