@@ -77,13 +77,15 @@ void Episodes::report(Rows rows, const Report& report) const {
     const int learner = seat(row);
     const void* game = state(row);
     const bool is_over = batch_.is_over(row);
+    const bool is_forfeit = batch_.is_forfeit(row);
+    const Outcome outcome = batch_.outcome(row);
     report.seats[place] = learner;
     report.deals[place] = static_cast<std::int64_t>(batch_.deal(row));
-    report.scores[place] =
-        engine.outcome(game).scores[learner];  // as it stood, also after a forfeit
-    report.win_shares[place] = is_over ? batch_.outcome(row).share(learner) / double{kWholeWin} : 0;
+    // A forfeit has no scores, so the learner keeps the one that it had.
+    report.scores[place] = (is_forfeit ? engine.outcome(game) : outcome).scores[learner];
+    report.win_shares[place] = is_over ? outcome.share(learner) / double{kWholeWin} : 0;
     report.over[place] = is_over;
-    report.forfeited[place] = batch_.is_forfeit(row);
+    report.forfeited[place] = is_forfeit;
     if (is_over) continue;
     engine.mark_legal(game, learner,
                       reinterpret_cast<std::uint8_t*>(report.masks) + (place * width));

@@ -23,8 +23,8 @@ inline int lead_of(const Outcome& outcome, int seat, int players) {
     if (other != seat && outcome.ranks[other] < outcome.ranks[rival]) rival = other;
   }
   const int gap = std::abs(outcome.scores[seat] - outcome.scores[rival]);
-  return gap *
-         ((2 * static_cast<int>(outcome.ranks[seat] == 1)) - 1);  // a branch would be a toss-up
+  const int is_first = outcome.ranks[seat] == 1;
+  return gap * ((2 * is_first) - 1);  // a branch would be a toss-up
 }
 
 template <Game G>

@@ -87,8 +87,9 @@ void update_regrets(Edges edges, const auto& reward_of) {
   const RegretMixture mixture(edges);
   const int size = static_cast<int>(edges.size());
   float expected = 0;
-  for (int index = 0; index < size; ++index)
+  for (int index = 0; index < size; ++index) {
     expected += mixture.probability(index) * reward_of(index);
+  }
   for (int index = 0; index < size; ++index) {
     edges[index].regret = std::max(0.0F, edges[index].regret + reward_of(index) - expected);
   }

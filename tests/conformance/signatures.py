@@ -1,6 +1,5 @@
 """One number for many games: if it stands, a change to the code has changed no game."""
 
-import functools
 import hashlib
 import sys
 
@@ -47,12 +46,12 @@ def search_signatures(name):
     specs = list(map(str, games_named(name)))
     deep = f"mcts:iterations={DEEP_ITERATIONS}"
     cases = {
-        "flat": functools.partial(moves_of, "flat", specs[:1], 4),
-        "mcts": functools.partial(moves_of, "mcts", specs[:1], 12),
-        "mcts:iterations=300": functools.partial(moves_of, "mcts:iterations=300", specs, 4),
-        deep: functools.partial(moves_of, deep, [specs[0], specs[-1]], 8),
+        "flat": moves_of("flat", specs[:1], 4),
+        "mcts": moves_of("mcts", specs[:1], 12),
+        "mcts:iterations=300": moves_of("mcts:iterations=300", specs, 4),
+        deep: moves_of(deep, [specs[0], specs[-1]], 8),
     }
-    return "".join(signed(label, case()) for label, case in cases.items())
+    return "".join(signed(label, moves) for label, moves in cases.items())
 
 
 KINDS = {"signatures": signatures, "searches": search_signatures}

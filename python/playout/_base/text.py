@@ -1,7 +1,5 @@
 """Words for people that the terminal and the pages share."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 

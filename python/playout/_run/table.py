@@ -57,10 +57,6 @@ class Table:
             game._engine,
         )
 
-    @property
-    def can_fail(self) -> bool:
-        return any(player.can_fail for player in self.players if player)
-
     @staticmethod
     def by_seat(game: Game, seated: Sequence[Player], rotation: int = 0) -> Table:
         players = list(dict.fromkeys(seated))
@@ -82,9 +78,8 @@ class Table:
         A bot that fails raises BotError; with `on_forfeit`, it loses that game and play goes on.
         """
         arrays = arrays or {}
-        if all(player and player.inside for player in self.players) and not (
-            self.can_fail and on_forfeit
-        ):
+        all_inside = all(player and player.inside for player in self.players)
+        if all_inside and not (self.asked and on_forfeit):
             raw, failed_deal = _core.play(
                 self.game._engine,
                 self.native,

@@ -101,9 +101,8 @@ class RoundRobin:
 
     def _record(self, failure: BotFailure) -> None:
         self.set_aside.setdefault(failure.bot, failure)
-        if (
-            failure.forfeits
-        ):  # one that did not load is tried again: a library may have been missing
+        # One that did not load is tried again: a library may have been missing.
+        if failure.forfeits:
             forfeits = [dataclasses.asdict(one) for one in failure.forfeits]
             verdict = {"reason": failure.reason, "forfeits": forfeits}
             self._completed.note("verdict", [failure.bot], verdict, self._limits)

@@ -7,6 +7,7 @@ import typer
 from playout._base.flags import JsonOption
 from playout._base.terminal import print_json, print_table
 from playout._model.game import CATALOGUE, load
+from playout._model.game import games as game_names
 
 if TYPE_CHECKING:
     from playout._base._core import OptionInfo
@@ -25,7 +26,7 @@ def games(
     json: JsonOption = False,
 ) -> None:
     """List the games, with their options and built-in bots."""
-    names = sorted(CATALOGUE) if game is None else [load(game).name]
+    names = game_names() if game is None else [load(game).name]
     infos = [CATALOGUE[name] for name in names]
     if json:
         print_json(infos)

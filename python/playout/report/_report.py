@@ -13,9 +13,8 @@ MAX_FILM_BYTES = 1_500_000  # no game is added once those in the page are this l
 
 def write_report(tournament: Tournament, path: PathLike) -> None:
     """Writes standings, head-to-head results, scores and a few games as one HTML file."""
-    from playout.report import (
-        _plots,  # Matplotlib is slow to import, and a page of one game does not need it
-    )
+    # Matplotlib is slow to import, and a page of one game does not need it.
+    from playout.report import _plots
 
     if not isinstance(tournament, Tournament):
         raise InputTypeError(f"expected a playout.Tournament, not {shown(tournament)}")

@@ -67,7 +67,7 @@ class Learner:
         threads = numbers.threads_or_all(threads)
         table = _table(terms.game, opponents, seat)
         games = Games(table, 0, self.size, threads)
-        pull = functools.partial(_pull, games) if table.can_fail else None
+        pull = functools.partial(_pull, games) if table.asked else None
         self._episodes = _core.episodes(terms.game, games.batch, pull, threads)
         self._is_seeded = False
         self._masks: NDArray[np.int8] | None = None  # None while the games are in no fit state
