@@ -26,6 +26,23 @@ constexpr int count_of(std::uint64_t set) { return std::popcount(set); }
 constexpr int lowest(std::uint64_t set) { return std::countr_zero(set); }
 constexpr int highest(std::uint64_t set) { return 63 - std::countl_zero(set); }
 
+// For each set of up to eight, a word with 1 in the byte of each member.
+inline constexpr auto kOnesOf = [] {
+  std::array<std::uint64_t, 256> table{};
+  for (int set = 0; set < 256; ++set) {
+    for (int index = 0; index < 8; ++index) {
+      if (has(set, index)) table[set] |= bit<std::uint64_t>(8 * index);
+    }
+  }
+  return table;
+}();
+static_assert(std::endian::native == std::endian::little, "such words are copied as byte arrays");
+
+// The inverse of `kOnesOf`. The product gathers the low bit of each byte in its top byte.
+constexpr std::uint64_t set_of_ones(std::uint64_t ones) {
+  return (ones * 0x0102040810204080) >> 56;
+}
+
 namespace detail {
 template <class Number>
 inline constexpr auto kMembersAs = [] {

@@ -18,7 +18,7 @@ class CellBytes {
 
   CellBytes& add(Cells cells, int amount = 1) {
     for (int word = 0; word < kWords; ++word) {
-      words_[word] += kSpread[(cells >> (8 * word)) & 0xff] * amount;
+      words_[word] += kOnesOf[(cells >> (8 * word)) & 0xff] * amount;
     }
     return *this;
   }
@@ -29,8 +29,7 @@ class CellBytes {
   Cells with_bit(int index) const {
     Cells cells = 0;
     for (int word = 0; word < kWords; ++word) {
-      const std::uint64_t flags = (words_[word] >> index) & kSpread[0xff];
-      cells |= ((flags * 0x0102040810204080) >> 56) << (8 * word);
+      cells |= set_of_ones((words_[word] >> index) & kOnesOf[0xff]) << (8 * word);
     }
     return cells;
   }
@@ -38,13 +37,6 @@ class CellBytes {
  private:
   static_assert(std::endian::native == std::endian::little && sizeof(Grid) == kCells);
   static constexpr int kWords = (kCells + 7) / 8;
-  static constexpr auto kSpread = [] {
-    std::array<std::uint64_t, 256> table{};
-    for (int byte = 0; byte < 256; ++byte) {
-      for (const int index : Members(byte)) table[byte] |= bit<std::uint64_t>(8 * index);
-    }
-    return table;
-  }();
 
   std::array<std::uint64_t, kWords> words_{};
 };

@@ -6,12 +6,12 @@
 namespace playout::gops {
 namespace {
 
-// The inverse of `write_flags`. The product gathers the low bit of each byte in its top byte.
+// The inverse of `write_flags`.
 Cards cards_of(const ByCard<std::uint8_t>& flags) {
   const auto eight_from = [&](int first) {
     std::uint64_t bytes = 0;
     std::memcpy(&bytes, &flags[first], sizeof bytes);
-    return ((bytes * 0x0102040810204080) >> 56) << first;
+    return set_of_ones(bytes) << first;
   };
   return eight_from(0) | eight_from(kMaxCards - 8);
 }

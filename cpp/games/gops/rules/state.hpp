@@ -71,23 +71,15 @@ struct View {
   ByCard<std::uint8_t> prizes_left;
 };
 
-inline constexpr auto kFlagsOfByte = [] {
-  std::array<std::array<std::uint8_t, 8>, 256> table{};
-  for (int byte = 0; byte < 256; ++byte) {
-    for (const int index : Members(byte)) table[byte][index] = 1;
-  }
-  return table;
-}();
-
 // A byte for each of the lowest `count` cards: the first eight and the last eight, which overlap.
 inline void write_flags(Cards cards, int count, std::uint8_t* flags) {
   assert(cards >> count == 0);
   if (count < 8) {
-    std::memcpy(flags, kFlagsOfByte[cards].data(), count);
+    std::memcpy(flags, &kOnesOf[cards], count);
     return;
   }
-  std::memcpy(flags, kFlagsOfByte[cards & 0xff].data(), 8);
-  std::memcpy(flags + count - 8, kFlagsOfByte[cards >> (count - 8)].data(), 8);
+  std::memcpy(flags, &kOnesOf[cards & 0xff], 8);
+  std::memcpy(flags + count - 8, &kOnesOf[cards >> (count - 8)], 8);
 }
 
 inline void write_flags(Cards cards, ByCard<std::uint8_t>& flags) {

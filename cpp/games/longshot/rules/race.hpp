@@ -16,19 +16,9 @@ inline constexpr Packed kOneEach = 0x0101010101010101;
 
 static_assert(std::endian::native == std::endian::little, "a Packed is also a ByHorse of bytes");
 
-// 1 in the byte of each horse of a set.
-inline constexpr auto kOnesOf = [] {
-  std::array<Packed, 256> table{};
-  for (int horses = 0; horses < 256; ++horses) {
-    for (const int horse : Members(horses)) table[horses] |= bit<Packed>(8 * horse);
-  }
-  return table;
-}();
-
 // The horses whose byte is `least` or more. No byte may be above 127.
 constexpr Horses at_least(Packed bytes, int least) {
-  const Packed ones = ((bytes + ((128 - least) * kOneEach)) >> 7) & kOneEach;
-  return (ones * 0x0102040810204080) >> 56;
+  return set_of_ones(((bytes + ((128 - least) * kOneEach)) >> 7) & kOneEach);
 }
 
 struct Race {
