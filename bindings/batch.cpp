@@ -12,10 +12,6 @@ namespace {
 
 using Rows = Array<std::int32_t>;
 
-std::span<const std::int32_t> each(const Rows& rows) {
-  return {rows.data(), static_cast<std::size_t>(rows.size())};
-}
-
 // A Python object that is used again unless a bot has kept it. Making one costs more than a move.
 template <class Held>
 class Recycled {
@@ -48,6 +44,18 @@ class PyBatch {
     for (py::ssize_t index = 0; index < rows.size(); ++index) {
       batch().start(rows.data()[index], deals.data()[index], seatings.data()[index]);
     }
+  }
+
+  void start_rollouts(const View& view, int playouts, std::uint64_t first_deal, py::handle rng) {
+    batch().start_rollouts(view.observation, playouts, first_deal, rng_of(rng));
+  }
+
+  // Of the win, out of kWholeWin, in the first rows.
+  Array<int> shares(int rows, int seat) {
+    std::vector<int> shares;
+    if (seat < 0 || seat >= loaded_->engine->players()) throw InputError("there is no such seat");
+    for (int row = 0; row < rows; ++row) shares.push_back(batch().outcome(row).share(seat));
+    return array_of(shares);
   }
 
   void advance(py::handle threads) {
@@ -91,7 +99,7 @@ class PyBatch {
     Rng* rng = rngs.rows.data();
     std::int64_t* deal = rngs.deals.data();
     const Batch& games = batch();
-    for (const int row : each(rows)) {
+    for (const int row : items_of(rows)) {
       const Batch::Decision decision = games.decision(row);
       *rng++ = decision.rng;
       *deal++ = static_cast<std::int64_t>(decision.deal);
@@ -100,6 +108,11 @@ class PyBatch {
       view += view_size;
       mask += width;
     }
+    rngs.shown = [self = py::cast(this), rows](std::size_t place) -> std::optional<Observation> {
+      const Batch& now = games_of(self);
+      const int row = rows.at(place);
+      return now.is_waiting(row) ? std::optional(now.observation(row)) : std::nullopt;
+    };
     return py::make_tuple(views, masks, std::move(rngs));
   }
 
@@ -122,7 +135,7 @@ class PyBatch {
     std::int64_t& current = current_row.mutable_at(0);
     Recycled<View> seen;
     Recycled<Rng> generator;
-    for (const int row : each(rows)) {
+    for (const int row : items_of(rows)) {
       current = row;
       View shown = view(row);
       const py::object legal = py::cast(shown.observation.legal());
@@ -180,6 +193,8 @@ void play_alone(py::handle batch, const std::function<void()>& work) {
 void bind_batch(py::module_& module) {
   py::class_<PyBatch>(module, "Batch", sealed())
       .def("start", &PyBatch::start)
+      .def("start_rollouts", &PyBatch::start_rollouts)
+      .def("shares", &PyBatch::shares)
       .def("advance", &PyBatch::advance)
       .def("waiting", &PyBatch::waiting)
       .def("where", &PyBatch::where)

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/error.hpp"
+#include "run/compiled.hpp"
 
 namespace playout::bindings {
 namespace {
@@ -20,11 +21,11 @@ py::list describe(const Options& options) {
   py::list list;
   for (const Option& option : options) {
     const std::vector<std::string_view> choices(option.choices.begin(), option.choices.end());
-    list.append(py::dict("name"_a = option.name, "help"_a = option.help,
-                         "kind"_a = kKinds[static_cast<int>(option.kind)],
-                         "default"_a = from_value(option.fallback), "least"_a = option.least,
-                         "most"_a = option.most, "choices"_a = choices,
-                         "takes_table"_a = option.read_table != nullptr));
+    list.append(py::dict(
+        "name"_a = option.name, "help"_a = option.help,
+        "kind"_a = kKinds[static_cast<int>(option.kind)], "default"_a = from_value(option.fallback),
+        "least"_a = option.least, "most"_a = option.most, "choices"_a = choices,
+        "takes_table"_a = option.read_table != nullptr, "needs_value"_a = option.needs_value));
   }
   return list;
 }
@@ -35,7 +36,8 @@ py::list catalogue() {
     py::list bots;
     for (const BotInfo& bot : game->bots) {
       bots.append(py::dict("name"_a = bot.name, "summary"_a = bot.summary,
-                           "version"_a = bot.version, "options"_a = describe(bot.options)));
+                           "version"_a = bot.version, "options"_a = describe(bot.options),
+                           "takes_value"_a = bot.takes_value, "advises"_a = bot.advises));
     }
     games.append(py::dict("name"_a = game->name, "summary"_a = game->summary,
                           "version"_a = game->rules_version, "options"_a = describe(game->options),
@@ -90,22 +92,50 @@ py::dict tensor_layout(const Loaded& self) {
 }
 
 Array<float> tensors(const Loaded& self, const py::array& views) {
-  const bool is_packed = (views.flags() & py::array::c_style) != 0 &&
-                         reinterpret_cast<std::uintptr_t>(views.data()) % 4 == 0;
-  if (!views.dtype().equal(self.view_dtype) || views.ndim() != 1 || !is_packed) {
-    throw InputError("views must be a contiguous array of game.view_dtype");
-  }
+  const std::byte* first = self.bytes_of(views);
   Array<float> result({views.size(), py::ssize_t{self.tensor.size()}});
-  self.tensor.write(views.data(), result.mutable_data(), views.size());
+  self.tensor.write(first, result.mutable_data(), views.size());
   return result;
 }
 
-py::tuple make_bot(const Loaded& self, std::string_view name, py::handle given) {
-  const BotInfo& info = named(self.engine->info().bots, name, &BotInfo::name);
-  const Value options = resolve(info.options, to_value(given), name);
+template <class Pointer>
+Pointer at_address(std::uintptr_t address) {
+  return reinterpret_cast<Pointer>(address);  // NOLINT(*-no-int-to-ptr)
+}
+
+Valuation compiled_value(const Loaded& self, std::uintptr_t function, std::uintptr_t options,
+                         const std::vector<std::string>& reads) {
+  const GameInfo& info = self.engine->info();
+  Fields fields;
+  for (const std::string& name : reads)
+    fields.push_back(named(info.view_fields, name, &Field::name));
+  return {true, CompiledValue{at_address<decltype(CompiledValue::function)>(function),
+                              at_address<const void*>(options),
+                              {fields, info.view_size}}};
+}
+
+std::shared_ptr<Bot> make_compiled_bot(const Loaded& self, std::uintptr_t function,
+                                       std::uintptr_t options) {
+  return compiled_bot(self.engine, at_address<BotFunction>(function),
+                      at_address<const void*>(options));
+}
+
+Value options_of(const Loaded& self, std::string_view bot, py::handle given) {
+  return resolve(named(self.engine->info().bots, bot, &BotInfo::name).options, to_value(given),
+                 bot);
+}
+
+py::object bot_options(const Loaded& self, std::string_view bot, py::handle given) {
+  return from_value(options_of(self, bot, given));
+}
+
+std::shared_ptr<Bot> make_bot(const Loaded& self, std::string_view name, py::handle given,
+                              const std::optional<Valuation>& valuation) {
+  const Value options = options_of(self, name, given);
   std::shared_ptr<Bot> bot;
-  without_gil([&] { bot = self.engine->make_bot(name, Reader(options)); });
-  return py::make_tuple(bot, from_value(options));
+  without_gil(
+      [&] { bot = self.engine->make_bot(name, Reader(options), valuation.value_or(Valuation())); });
+  return bot;
 }
 
 }  // namespace
@@ -120,6 +150,15 @@ Loaded::Loaded(const GameInfo& info, const Value& given_options)
   }
 }
 
+const std::byte* Loaded::bytes_of(const py::array& views) const {
+  const bool is_packed = (views.flags() & py::array::c_style) != 0 &&
+                         reinterpret_cast<std::uintptr_t>(views.data()) % 4 == 0;
+  if (!views.dtype().equal(view_dtype) || views.ndim() != 1 || !is_packed) {
+    throw InputError("views must be a contiguous array of game.view_dtype");
+  }
+  return static_cast<const std::byte*>(views.data());
+}
+
 std::shared_ptr<const Loaded> loaded_of(const py::object& game) {
   auto loaded = game.attr("_engine").cast<std::shared_ptr<Loaded>>();
   if (!loaded) throw InputError("this game is not loaded");
@@ -128,6 +167,7 @@ std::shared_ptr<const Loaded> loaded_of(const py::object& game) {
 
 void bind_engine(py::module_& module) {
   const py::class_<Bot, std::shared_ptr<Bot>> bot(module, "NativeBot", sealed());
+  const py::class_<Valuation> valuation(module, "Valuation", sealed());
   py::class_<Loaded, std::shared_ptr<Loaded>>(module, "Engine", sealed())
       .def_property_readonly("players", [](const Loaded& self) { return self.engine->players(); })
       .def_readonly("view_dtype", &Loaded::view_dtype)
@@ -137,12 +177,16 @@ void bind_engine(py::module_& module) {
       .def("labels", &labels)
       .def("tensor_layout", &tensor_layout)
       .def("tensors", &tensors)
-      .def("bot", &make_bot);
+      .def("bot_options", &bot_options)
+      .def("bot", &make_bot)
+      .def("compiled_bot", &make_compiled_bot)
+      .def("compiled_value", &compiled_value);
   module.def("catalogue", &catalogue);
   module.def("load", &load);
-  module.def("compiled_bot", [](std::uintptr_t address) {
-    return compiled_bot(reinterpret_cast<BotFunction>(address));  // NOLINT(*-no-int-to-ptr)
-  });
+  module.def("outside_value", [] { return Valuation{.is_given = true}; });
+  module.def("compiled_rules", &compiled_rules);
+  module.attr("MAX_ACTIONS") = kMaxActions;
+  module.attr("MAX_SEATS") = kMaxSeats;
 }
 
 }  // namespace playout::bindings

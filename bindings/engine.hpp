@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "run/position.hpp"
+#include "run/observation.hpp"
 #include "run/tensor.hpp"
 #include "support.hpp"
 
@@ -15,6 +15,8 @@ struct Loaded {
   py::array new_views(py::ssize_t count) const {
     return {view_dtype, py::array::ShapeContainer{count}};
   }
+  // Refuses any array but a packed one of this game's views.
+  const std::byte* bytes_of(const py::array& views) const;
 
   Value options;
   EnginePtr engine;

@@ -39,6 +39,8 @@ PYBIND11_MODULE(_core, module) {
   bind_state(module);
   bind_run(module);
   bind_batch(module);
+  bind_rows(module);
+  bind_deliberations(module);
   bind_episodes(module);
   bind_games(module);
 }

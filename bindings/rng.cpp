@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/error.hpp"
+#include "public.hpp"
 
 namespace playout::bindings {
 namespace {
@@ -75,14 +76,13 @@ void bind_rng(py::module_& module) {
   py::class_<Rng> rng(module, "Rng", py::is_final(),
                       "A random generator. The same seed gives the same draws on every machine.");
   rng.attr("__module__") = "playout";
-  rng.def(py::init(&seeded), "seed"_a = py::none())
-      .def(
-          "below",
-          [](Rng& self, py::handle n) { return self.below(integer(n, "n", 1, kMaxBound)); }, "n"_a,
-          "A whole number from 0 to n - 1.")
-      .def("random", &Rng::random, "A float from 0 up to, but not including, 1.")
-      .def("choice", &choice, "legal"_a, "legal[self.below(len(legal))]")
-      .def("__repr__", [](const Rng&) { return "<playout.Rng>"; })
+  def_public_init(rng, &seeded, "seed"_a = py::none());
+  def_public(
+      rng, "below", "A whole number from 0 to n - 1.",
+      [](Rng& self, py::handle n) { return self.below(integer(n, "n", 1, kMaxBound)); }, "n"_a);
+  def_public(rng, "random", "A float from 0 up to, but not including, 1.", &Rng::random);
+  def_public(rng, "choice", "legal[self.below(len(legal))]", &choice, "legal"_a);
+  rng.def("__repr__", [](const Rng&) { return "<playout.Rng>"; })
       .def("_place", [](const Rng& self) { return std::pair(self.key(), self.position()); })
       .def_static("_at", [](std::uint64_t key, std::uint64_t place) { return Rng(key, place); })
       .def_static("_for_decision", [](std::uint64_t seed, std::uint64_t deal,
@@ -93,14 +93,14 @@ void bind_rng(py::module_& module) {
   py::class_<BatchRng> batch(module, "BatchRng", py::is_final(), sealed(),
                              "The generator of a batched bot: it draws one value for each row.");
   batch.attr("__module__") = "playout";
-  batch.def("below", &below_in_rows, "n"_a, "From 0 to n - 1; n is an int, or one for each row.")
-      .def(
-          "random",
-          [](BatchRng& self) {
-            return draw_in_rows<double>(self, [](Rng& row, std::size_t) { return row.random(); });
-          },
-          "Floats from 0 up to, but not including, 1.")
-      .def("choice", &choice_in_rows, "mask"_a, "The column of a random true cell in each row.")
+  def_public(batch, "below", "From 0 to n - 1; n is an int, or one for each row.", &below_in_rows,
+             "n"_a);
+  def_public(batch, "random", "Floats from 0 up to, but not including, 1.", [](BatchRng& self) {
+    return draw_in_rows<double>(self, [](Rng& row, std::size_t) { return row.random(); });
+  });
+  def_public(batch, "choice", "The column of a random true cell in each row.", &choice_in_rows,
+             "mask"_a);
+  batch
       .def_property_readonly(
           "game_index", [](const BatchRng& self) { return array_of(self.deals); },
           "The index of each row's game in its run.")

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "core/random.hpp"
+#include "run/observation.hpp"
 #include "support.hpp"
 
 namespace playout::bindings {
@@ -12,6 +15,8 @@ namespace playout::bindings {
 struct BatchRng {
   std::vector<Rng> rows;
   std::vector<std::int64_t> deals;
+  // What the bot was shown in a row, while it is still to move there. Such a view needs no check.
+  std::function<std::optional<Observation>(std::size_t row)> shown{};
 };
 
 // Refuses anything else with a message that says how to make one.

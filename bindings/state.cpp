@@ -34,15 +34,16 @@ std::vector<double> win_shares(const Position& self, const std::vector<int>& for
   return shares;
 }
 
-Position read(const Loaded& loaded, py::handle position, std::uint64_t key, const Events& events) {
-  const Value value = to_value(position);
-  return {loaded.engine, Chance{key, events}, Reader(value)};
+py::tuple read(const Loaded& loaded, py::handle given, std::uint64_t key, const Events& events) {
+  const Value value = to_value(given);
+  const Position position(loaded.engine, Chance{key, events}, Reader(value));
+  return py::make_tuple(position, loaded.engine->doubt(Reader(value), position.state()));
 }
 
-py::tuple follow(const Loaded& loaded, std::uint64_t key, const std::vector<Move>& moves,
-                 std::vector<int> outcomes) {
+py::tuple follow(const Loaded& loaded, const Position* start, std::uint64_t key,
+                 const std::vector<Move>& moves, std::vector<int> outcomes) {
   Tape tape(Chance{key}, std::move(outcomes));
-  std::vector<Position> positions = Position::follow(loaded.engine, moves, tape);
+  std::vector<Position> positions = Position::follow(loaded.engine, start, moves, tape);
   return py::make_tuple(std::move(positions), tape.used());
 }
 
@@ -61,7 +62,9 @@ void bind_state(py::module_& module) {
            })
       .def("view",
            [](const Position& self, const py::object& game, py::handle seat) {
-             return View{game, loaded_of(game), self.view(any_int(seat, "seat"))};
+             const int viewer = any_int(seat, "seat");
+             self.require_seat(viewer);
+             return View{game, loaded_of(game), {self.shared_engine(), self.state(), viewer}};
            })
       .def("copy",
            [](const Position& self, py::handle rng) {

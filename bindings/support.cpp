@@ -121,12 +121,33 @@ int any_int(py::handle object, const char* name) {
   return static_cast<int>(integer(object, name, Limits::min(), Limits::max()));
 }
 
+bool flag(py::handle object, const char* name) {
+  if (PyBool_Check(object.ptr()) || type_name(object).starts_with("numpy.bool"))
+    return object.cast<bool>();
+  raise_type_error(std::string(name) + " must be True or False, not " + type_name(object));
+}
+
 Value to_value(py::handle object) {
   int budget = kMaxValues;
   return convert(object, 0, budget);
 }
 
 py::object from_value(const Value& value) { return std::visit(ToPython(), value.content); }
+
+py::list from_advice(const Advice& advice) {
+  const auto from_figure = [](const std::optional<Figure>& figure) -> py::object {
+    if (!figure) return py::none();
+    constexpr std::array<const char*, 3> kBases{"exact", "fresh samples", "judged"};
+    const auto [samples, mean, spread] = figure->average;
+    return py::make_tuple(kBases[static_cast<int>(figure->basis)], samples, mean, spread);
+  };
+  py::list opinions;
+  for (const Opinion& one : advice) {
+    opinions.append(py::make_tuple(one.action, one.probability, from_figure(one.win_share),
+                                   from_figure(one.lead), one.rating));
+  }
+  return opinions;
+}
 
 py::dtype dtype_of(Fields fields, std::size_t size) {
   std::ranges::sort(fields, {}, &Field::offset);  // NumPy cannot save them in any other order

@@ -8,8 +8,10 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "core/advice.hpp"
 #include "core/fields.hpp"
 #include "core/value.hpp"
 
@@ -37,15 +39,24 @@ void set_error(py::handle type, const std::string& message);
 std::optional<std::int64_t> as_integer(py::handle object);
 std::int64_t integer(py::handle object, const char* name, std::int64_t least, std::int64_t most);
 int any_int(py::handle object, const char* name);
+bool flag(py::handle object, const char* name);
 
 Value to_value(py::handle object);
 py::object from_value(const Value& value);
+
+// A tuple for each opinion, as `_Opinion` in the stub has it.
+py::list from_advice(const Advice& advice);
 
 py::dtype dtype_of(Fields fields, std::size_t size);
 
 template <class Item>
 Array<Item> array_of(const std::vector<Item>& items) {
   return Array<Item>(static_cast<py::ssize_t>(items.size()), items.data());
+}
+
+template <class Item>
+std::span<const Item> items_of(const Array<Item>& array) {
+  return {array.data(), static_cast<std::size_t>(array.size())};
 }
 
 // Runs `work` without the GIL. About every 50 ms, one of its checkpoints takes the GIL back to
@@ -62,6 +73,8 @@ void bind_state(py::module_& module);
 void bind_view(py::module_& module);
 void bind_run(py::module_& module);
 void bind_batch(py::module_& module);
+void bind_rows(py::module_& module);
+void bind_deliberations(py::module_& module);
 void bind_episodes(py::module_& module);
 void bind_games(py::module_& module);
 

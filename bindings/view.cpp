@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "engine.hpp"
+#include "public.hpp"
 #include "rng.hpp"
 
 namespace playout::bindings {
@@ -51,8 +52,9 @@ PyObject* get_attribute(PyObject* self, PyObject* name) {
   return nullptr;
 }
 
-py::object get_item(const View& view, const py::str& name) {
-  if (!view.loaded->field_numbers.contains(name)) throw py::key_error(no_such_field(view, name));
+py::object get_item(const View& view, const py::object& name) {
+  if (!py::isinstance<py::str>(name) || !view.loaded->field_numbers.contains(name))
+    throw py::key_error(no_such_field(view, name));
   return field_value(view, view.loaded->field_numbers[name]);
 }
 
@@ -60,9 +62,28 @@ py::object sample(const View& view, py::handle rng) {
   return view.game.attr("_state")(view.observation.sample(rng_of(rng)));
 }
 
-py::array after(const View& view, py::handle rng) {
+std::vector<Action> actions_in(py::handle actions) {
+  if (!py::isinstance<py::iterable>(actions)) {
+    raise_type_error("actions must be a list of legal actions, not " +
+                     package().shown(actions).cast<std::string>());
+  }
+  std::vector<Action> listed;
+  for (const py::handle action : actions) {
+    if (listed.size() == kMaxActions) throw InputError("give at most 4,096 actions");
+    listed.push_back(any_int(action, "an action"));
+  }
+  return listed;
+}
+
+View offering(const View& view, py::handle actions) {
+  if (actions.is_none()) return view;
+  return {view.game, view.loaded, view.observation.offering(actions_in(actions))};
+}
+
+py::array after(const View& view, py::handle rng, py::handle actions, py::handle whole_turn) {
+  if (!actions.is_none()) return after(offering(view, actions), rng, py::none(), whole_turn);
   py::array views = view.loaded->new_views(std::ssize(view.observation.legal()));
-  view.observation.after(rng_of(rng), static_cast<std::byte*>(views.mutable_data()));
+  view.observation.after(flag(whole_turn, "whole_turn"), rng_of(rng), views.mutable_data());
   return views;
 }
 
@@ -76,21 +97,26 @@ auto drawing_without_gil(py::handle rng, const Work& work) {
   return result;
 }
 
-Array<double> evaluate(const View& view, py::handle playouts, const py::object& rng) {
+py::object evaluate(const View& view, py::handle playouts, const py::object& rng, py::handle bots,
+                    py::handle actions) {
   const auto count = static_cast<int>(integer(playouts, "playouts", 1, kMaxPlayouts));
   const py::object source = rng.is_none() ? py::type::of<Rng>()() : rng;
+  const View offered = offering(view, actions);
+  if (!py::isinstance<py::str>(bots) || !bots.equal(py::str("random"))) {
+    rng_of(source);
+    return view.game.attr("_rollouts")(offered, bots, count, source);
+  }
   return array_of(drawing_without_gil(
-      source, [&](Rng& copy) { return view.observation.evaluate(count, copy); }));
+      source, [&](Rng& copy) { return offered.observation.evaluate(count, copy); }));
 }
 
-Action ask(const View& view, const Bot& bot, const py::iterable& legal, py::handle rng) {
-  std::vector<Action> among;
-  for (const py::handle action : legal) {
-    if (among.size() == kMaxActions) throw InputError("legal lists more actions than a game has");
-    among.push_back(any_int(action, "a legal action"));
-  }
-  return drawing_without_gil(rng,
-                             [&](Rng& copy) { return view.observation.ask(bot, among, copy); });
+Action ask(const View& view, const Bot& bot, py::handle rng) {
+  return drawing_without_gil(rng, [&](Rng& copy) { return view.observation.ask(bot, copy); });
+}
+
+py::list advice(const View& view, const Bot& bot, py::handle rng) {
+  return from_advice(
+      drawing_without_gil(rng, [&](Rng& copy) { return view.observation.advice(bot, copy); }));
 }
 
 Array<float> tensor(const View& view) {
@@ -103,6 +129,15 @@ py::array as_array(const View& view) {
   py::array views = view.loaded->new_views(1);
   std::memcpy(views.mutable_data(), view.observation.view(), views.nbytes());
   return views;
+}
+
+py::dict to_dict(const View& view) {
+  py::dict fields;
+  for (const auto [name, number] : view.loaded->field_numbers) {
+    const py::object value = field_value(view, number);
+    fields[name] = py::isinstance<py::array>(value) ? value.attr("tolist")() : value;
+  }
+  return fields;
 }
 
 py::list directory(const py::object& self) {
@@ -122,31 +157,44 @@ void bind_view(py::module_& module) {
   py::class_<View> view(module, "View", py::is_final(), setup,
                         "What one seat may know. Its fields are listed on the game's page.");
   view.attr("__module__") = "playout";
+  def_public(view, "sample", "A full state that agrees with the view, with fresh chance.", &sample,
+             "rng"_a);
+  def_public(view, "after",
+             "A structured array: my view after each of the actions, or else each legal one. "
+             "With whole_turn, each turn is first played to its end.",
+             &after, "rng"_a, "actions"_a = py::none(), "whole_turn"_a = false);
+  def_public(view, "evaluate",
+             "The win share of each of the actions, or else each legal one, from this many games "
+             "between the bots. "
+             "Without rng, a seed is drawn, and the answer cannot be repeated.",
+             &evaluate, "playouts"_a = 1000, "rng"_a = py::none(), py::kw_only(),
+             "bots"_a = "random", "actions"_a = py::none());
+  def_public(view, "tensor", "The view as float32 from -1 to 1, laid out as game.tensor_layout.",
+             &tensor);
+  def_public(view, "row", "The view as one row of game.view_dtype; game.view_of is the way back.",
+             [](const View& self) -> py::object { return as_array(self)[py::int_(0)]; });
+  def_public(view, "to_dict", "The fields as ints and lists, which JSON can hold.", &to_dict);
   view.def_readonly("game", &View::game, "The game that is being played.")
       .def_property_readonly(
           "legal", [](const View& self) { return self.observation.legal(); },
-          "The seat's legal actions, ascending; empty if it is not to act.")
-      .def("sample", &sample, "rng"_a, "A full state that agrees with the view, with fresh chance.")
-      .def("after", &after, "rng"_a, "A structured array: my view after each legal action.")
-      .def("evaluate", &evaluate, "playouts"_a = 1000, "rng"_a = py::none(),
-           "The win share of each legal action, from this many random games for each. "
-           "Without rng, a seed is drawn, and the answer cannot be repeated.")
-      .def("tensor", &tensor, "The view as float32 from -1 to 1, laid out as game.tensor_layout.")
+          "The seat's legal actions, ascending, or the part of them that a bot was offered; empty "
+          "if it is not to act.")
+      .def("_offering", &offering)
       .def("_ask", &ask)
+      .def("_advice", &advice)
       .def("_array", &as_array)
       .def("__getitem__", &get_item)
       .def("__dir__", &directory)
       .def(
           "__eq__",
           [](const View& self, const View& other) {
-            return self.game.equal(other.game) &&
-                   self.observation.has_same_bytes(other.observation);
+            return self.game.equal(other.game) && self.observation == other.observation;
           },
           py::is_operator())
       .def("__hash__", [](const View& self) { return py::hash(as_array(self).attr("tobytes")()); })
       .def("__str__", [](const View& self) { return self.observation.render(); })
       .def("__repr__", [](const View& self) {
-        return py::str("<playout.View of {}, seat {}>").format(self.game, get_item(self, "seat"));
+        return py::str("<playout.View of {}, seat {}>").format(self.game, self.observation.seat());
       });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bots/flat.hpp"
+#include "bots/lookahead.hpp"
 #include "bots/mcts.hpp"
 #include "bots/random.hpp"
 #include "core/game.hpp"
@@ -11,10 +12,10 @@ template <Game G, class Own>
 struct WithCommonBots;
 template <Game G, class... Own>
 struct WithCommonBots<G, BotList<Own...>> {
-  using Type = BotList<RandomBot, FlatBot<G>, MctsBot<G>, Own...>;
+  using Type = BotList<RandomBot, FlatBot<G>, MctsBot<G>, Own..., LookaheadBot<G>>;
 };
 
-// The bots that every game gets, and then its own.
+// The bots that every game gets, and its own.
 template <Game G, class Own>
 using AllBots = typename WithCommonBots<G, Own>::Type;
 

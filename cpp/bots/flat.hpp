@@ -5,7 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/game.hpp"
+#include "core/advice.hpp"
+#include "search/evaluator.hpp"
 #include "search/flat_monte_carlo.hpp"
 
 namespace playout {
@@ -36,6 +37,25 @@ class FlatBot {
       if (shares[index] == most) best.push_back(legal[index]);
     }
     return best[static_cast<int>(rng.below(best.size()))];
+  }
+
+  // The playouts that rank the actions flatter the best, so as many again measure them.
+  Advice advise(const typename G::View& view, Actions legal, Rng& rng) const {
+    std::vector<std::int64_t> ranking(legal.size());
+    add_playouts(game_, view, legal, playouts_, rng, ranking);
+    std::vector<Average> shares(legal.size());
+    std::vector<Average> leads(legal.size());
+    for_each_playout(game_, view, legal, playouts_, rng,
+                     [&](std::size_t index, const Outcome& outcome) {
+                       shares[index].add(outcome.share(view.seat) / double{kWholeWin});
+                       leads[index].add(lead_of(outcome, view.seat, game_.players()));
+                     });
+    Advice advice = any_of_the_best(legal, ranking);
+    for (std::size_t index = 0; index < legal.size(); ++index) {
+      advice[index].win_share = {Figure::Basis::kFreshSamples, shares[index]};
+      advice[index].lead = {Figure::Basis::kFreshSamples, leads[index]};
+    }
+    return best_first(advice, ranking);
   }
 
  private:

@@ -5,6 +5,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <numeric>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -23,13 +25,17 @@ struct Encoding {
 
   // The entries that one number takes.
   constexpr int width() const { return kind == Kind::kOneHot ? last - first + 1 : 1; }
+  constexpr bool allows(int number) const {
+    const int least = kind == Kind::kOneHot ? first - 1 : 0;
+    return kind == Kind::kSquashed || (number >= least && number <= last);
+  }
 };
 
-// x / most, for a number that never passes `most`.
+// x / most, for a number from 0 to `most`.
 constexpr Encoding scaled(int most) { return {Encoding::Kind::kScaled, 0, most, {}}; }
 // x / (|x| + typical), for a number with no useful bound.
 constexpr Encoding squashed(int typical) { return {Encoding::Kind::kSquashed, 0, typical, {}}; }
-// An entry for each value from `first` to `last`. One other value may stand for "none".
+// An entry for each value from `first` to `last`. `first - 1` may stand for "none".
 constexpr Encoding one_hot(int first, int last) {
   return {Encoding::Kind::kOneHot, first, last, {}};
 }
@@ -45,6 +51,11 @@ struct Field {
   std::vector<int> shape;
   bool by_player = false;  // the first axis starts with the viewer, and is trimmed to `players`
   Encoding encoding;
+
+  std::size_t numbers() const {
+    return std::accumulate(shape.begin(), shape.end(), 1, std::multiplies());
+  }
+  std::size_t bytes() const { return numbers() * (is_byte ? 1 : sizeof(std::int32_t)); }
 
   std::vector<int> shape_for(int players) const {
     std::vector<int> trimmed = shape;

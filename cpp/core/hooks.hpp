@@ -7,9 +7,12 @@
 #include <concepts>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <type_traits>
 
+#include "core/advice.hpp"
 #include "core/columns.hpp"
+#include "core/field_set.hpp"
 #include "core/game.hpp"
 
 namespace playout {
@@ -37,6 +40,41 @@ concept DrawsActions = requires(const G game, const typename G::State state, int
   { game.random_action(state, seat, rng) } -> std::same_as<Action>;
 };
 
+// The `length` of the outcome, without scoring the game.
+template <class G>
+concept TellsLength = requires(const G game, const typename G::State state) {
+  { game.length(state) } -> std::same_as<int>;
+};
+
+// As `observe`, but only the wanted fields are zeroed beforehand, and only they need be written.
+template <class G>
+concept ObservesFields =
+    requires(const G game, const typename G::State state, int seat, typename G::View view,
+             const FieldSet wanted) { game.observe(state, seat, view, wanted); };
+
+template <Game G>
+int length_of(const G& game, const typename G::State& state) {
+  if constexpr (TellsLength<G>) {
+    return game.length(state);
+  } else {
+    return game.outcome(state).length;
+  }
+}
+
+// The fields that are not wanted may be left with anything in them.
+template <Game G>
+void write_fields(const G& game, const typename G::State& state, int seat, const FieldSet& wanted,
+                  typename G::View& view) {
+  if constexpr (ObservesFields<G>) {
+    wanted.clear(&view);
+    view.seat = seat;
+    view.players = game.players();
+    game.observe(state, seat, view, wanted);
+  } else {
+    write_view(game, state, seat, view);
+  }
+}
+
 // For any number at all.
 template <Game G>
 bool is_legal(const G& game, const typename G::State& state, int seat, Action action) {
@@ -61,6 +99,23 @@ Action random_action(const G& game, const typename G::State& state, int seat, Rn
     return legal[static_cast<int>(rng.below(legal.size()))];
   }
 }
+
+// ---- In the rules class: checks of what users give.
+
+// A row of views may have been changed by anyone. Each of its numbers is known to be in the range
+// of its encoding, and this says whether `sample` and then `write` are safe on it. `read` checks
+// the rest. A game needs it unless those ranges are enough.
+template <class G>
+concept GuardsSampling = requires(const G game, const typename G::View view) {
+  { game.can_sample(view) } -> std::same_as<bool>;
+};
+
+// A warning about a position that `read` has accepted, or nothing.
+template <class G>
+concept DoubtsPositions =
+    requires(const G game, const Reader& position, const typename G::State state) {
+      { game.doubt(position, state) } -> std::same_as<std::string>;
+    };
 
 // ---- In the game's heuristic: its rules of thumb, which searches call on sampled states.
 // It is a class made from the game, and NAME.hpp names it by specialising HeuristicOf.
@@ -103,9 +158,16 @@ concept ReadsHabits =
       { heuristic.habitual_action(state, seat, rng) } -> std::same_as<Action>;
     };
 
-// ---- In a bot: `kPolicy` says that it plays a policy which the engine or a kernel has built in,
-// and may play in its place.
+// ---- In a bot.
 
+// What it thinks of each of the actions, given the generator with which it would move.
+template <class B, class G>
+concept Advises = requires(const B bot, const typename G::View view, Actions legal, Rng rng) {
+  { bot.advise(view, legal, rng) } -> std::same_as<Advice>;
+};
+
+// `kPolicy` says that it plays a policy which the engine or a kernel has built in, and may play in
+// its place.
 using PolicyId = int;
 inline constexpr PolicyId kUnknownPolicy = 0;
 inline constexpr PolicyId kUniformPolicy = 1;    // as `random_action`

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstring>
 #include <utility>
 
 #include "core/error.hpp"
@@ -33,6 +34,22 @@ void Batch::start(int row, std::uint64_t seed, std::uint64_t deal, int seating) 
   const SeatStreams streams{{deal_key(seed, deal)}, table_.lineup(seating).origins};
   rows_.at(row) = {streams, seed, deal, seating, kGameOver, Stage::kMoved};
   engine_->start(states_.at(row), rows_[row].streams.chance);
+}
+
+void Batch::start_rollouts(const Observation& observation, int playouts, std::uint64_t first_deal,
+                           Rng& rng) {
+  const GameInfo& info = engine_->info();
+  if (&observation.engine().info() != &info) throw InputError("the view is of another game");
+  for (std::size_t playout = 0, row = 0; std::cmp_less(playout, playouts); ++playout) {
+    const Position world = observation.sample(rng);
+    for (const Action action : observation.legal()) {
+      const SeatStreams streams{world.chance(), table_.lineup(0).origins};
+      rows_.at(row) = {streams, seed_, first_deal + row, 0, kGameOver, Stage::kMoved};
+      std::memcpy(states_.at(row), world.state(), info.state_size);
+      engine_->apply(states_.at(row), observation.seat(), action, rows_[row].streams.chance);
+      ++row;
+    }
+  }
 }
 
 void Batch::advance_rows(std::uint64_t begin, std::uint64_t end) {

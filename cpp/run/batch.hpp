@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "run/position.hpp"
+#include "run/observation.hpp"
 #include "run/totals.hpp"
 
 namespace playout {
@@ -30,6 +30,10 @@ class Batch {
 
   void start(int row, std::uint64_t deal, int seating) { start(row, seed_, deal, seating); }
   void start(int row, std::uint64_t seed, std::uint64_t deal, int seating);  // from another run
+  // Fills the first rows with `playouts` games after each action on offer. The games of one
+  // playout lie together, and share a sampled world. They are numbered on from `first_deal`.
+  void start_rollouts(const Observation& observation, int playouts, std::uint64_t first_deal,
+                      Rng& rng);
   // Lets the bots inside the engine move, in every row where something has happened.
   void advance(int threads);
   // The rows that wait for this bot. For a compiled bot, those are the rows in which it failed.
@@ -39,6 +43,7 @@ class Batch {
   std::uint64_t deal(int row) const { return started(row).deal; }
   int seating(int row) const { return started(row).seating; }
   bool is_over(int row) const { return started(row).stage == Stage::kOver; }
+  bool is_waiting(int row) const { return rows_.at(row).stage == Stage::kWaiting; }
   bool is_forfeit(int row) const { return is_over(row) && rows_[row].seat != kGameOver; }
   const void* state(int row) const {
     started(row);
@@ -52,7 +57,7 @@ class Batch {
     return {states_.at(row), mover, rows_[row].streams.rng(mover), rows_[row].deal};
   }
   int seat(int row) const {
-    if (rows_.at(row).stage != Stage::kWaiting) refuse("this game waits for no move");
+    if (!is_waiting(row)) refuse("this game waits for no move");
     return rows_[row].seat;
   }
   Observation observation(int row) const { return {engine_, state(row), seat(row)}; }

@@ -6,23 +6,6 @@
 #include "core/error.hpp"
 
 namespace playout {
-namespace {
-
-class CompiledBot final : public Bot {
- public:
-  explicit CompiledBot(BotFunction function) : Bot(kUnknownPolicy, function) {}
-
-  Action choose(const void* view, Actions legal, Rng& rng) const override {
-    return function()(const_cast<void*>(view), const_cast<Action*>(legal.data()),
-                      static_cast<std::int32_t>(legal.size()), &rng);
-  }
-};
-
-}  // namespace
-
-std::shared_ptr<Bot> compiled_bot(BotFunction function) {
-  return std::make_shared<CompiledBot>(function);
-}
 
 Table::Table(std::vector<std::shared_ptr<Bot>> bots, std::vector<Seating> seatings, int players)
     : bots_(std::move(bots)), seatings_(std::move(seatings)) {

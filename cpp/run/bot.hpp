@@ -7,32 +7,44 @@
 #include <vector>
 
 #include "core/hooks.hpp"
+#include "search/deliberation.hpp"
 
 namespace playout {
 
 // Machine code of the user's own. It may write to its arguments, and may return anything.
-using BotFunction = Action (*)(void* view, Action* legal, std::int32_t count, Rng* rng);
+// run/compiled.hpp says what must lie before the view.
+using BotFunction = Action (*)(void* view, Action* legal, std::int32_t count, Rng* rng,
+                               const void* options);
 
+// Each takes the view of `seat`, and some of its legal actions, in ascending order.
 class Bot {
  public:
-  explicit Bot(PolicyId policy, BotFunction function = nullptr)
-      : policy_(policy), function_(function) {}
+  explicit Bot(PolicyId policy, BotFunction function = nullptr, const void* options = nullptr)
+      : policy_(policy), function_(function), options_(options) {}
   virtual ~Bot() = default;
   Bot(const Bot&) = delete;
   Bot& operator=(const Bot&) = delete;
 
-  // A bot that is not built in may spoil the view and the list, and its answer must be checked.
-  virtual Action choose(const void* view, Actions legal, Rng& rng) const = 0;
+  // kNoAction if its value function fails. The answer of a bot that is not built in must be
+  // checked.
+  virtual Action choose(const void* view, int seat, Actions legal, Rng& rng) const = 0;
+  // Empty if it has no opinions, or if its value function fails.
+  virtual Advice advise(const void* /*view*/, Actions /*legal*/, Rng& /*rng*/) const { return {}; }
+  // Null unless it takes a value function. The bot and the arguments must outlive the result.
+  virtual std::unique_ptr<Deliberation> deliberate(const void* /*view*/, Actions /*legal*/,
+                                                   Rng& /*rng*/, Purpose /*purpose*/) const {
+    return nullptr;
+  }
 
   PolicyId policy() const { return policy_; }
   BotFunction function() const { return function_; }  // null if it is built in
+  const void* options() const { return options_; }
 
  private:
   PolicyId policy_;
   BotFunction function_;
+  const void* options_;
 };
-
-std::shared_ptr<Bot> compiled_bot(BotFunction function);
 
 struct Seating {
   std::vector<int> bots;  // by seat: an index into Table::bots

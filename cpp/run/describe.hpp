@@ -18,7 +18,8 @@ const GameInfo& describe(BotList<Bots...> /*bots*/) {
       .summary = G::kSummary,
       .rules_version = G::kRulesVersion,
       .options = G::options(),
-      .bots = {BotInfo{Bots::kName, Bots::kSummary, Bots::kVersion, Bots::options()}...},
+      .bots = {BotInfo{Bots::kName, Bots::kSummary, Bots::kVersion, Bots::options(),
+                       TakesValue<Bots, G>, Advises<Bots, G>}...},
       .state_size = sizeof(typename G::State),
       .view_size = sizeof(typename G::View),
       .action_size = sizeof(typename G::ActionInfo),
@@ -86,6 +87,25 @@ Value EngineBase<G>::write(const void* state) const {
 template <Game G>
 void EngineBase<G>::read(const Reader& position, Chance& chance, void* state) const {
   new (state) State(game_.read(position, chance));
+}
+
+template <Game G>
+std::string EngineBase<G>::doubt([[maybe_unused]] const Reader& position,
+                                 [[maybe_unused]] const void* state) const {
+  if constexpr (DoubtsPositions<G>) {
+    return game_.doubt(position, typed(state));
+  } else {
+    return "";
+  }
+}
+
+template <Game G>
+bool EngineBase<G>::can_sample([[maybe_unused]] const void* view) const {
+  if constexpr (GuardsSampling<G>) {
+    return game_.can_sample(*static_cast<const typename G::View*>(view));
+  } else {
+    return true;
+  }
 }
 
 }  // namespace playout

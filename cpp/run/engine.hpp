@@ -35,6 +35,8 @@ struct BotInfo {
   std::string_view summary;
   int version = 0;
   Options options;
+  bool takes_value = false;
+  bool advises = false;
 };
 
 class Engine;
@@ -74,7 +76,8 @@ class Engine {
   virtual int action_count() const = 0;
   virtual void action_info(Action action, void* info) const = 0;
   virtual std::string action_name(Action action) const = 0;
-  virtual std::shared_ptr<Bot> make_bot(std::string_view name, const Reader& options) const = 0;
+  virtual std::shared_ptr<Bot> make_bot(std::string_view name, const Reader& options,
+                                        const Valuation& valuation) const = 0;
 
   virtual void start(void* state, Chance& chance) const = 0;
   virtual void start(void* state, Tape& tape) const = 0;
@@ -87,10 +90,15 @@ class Engine {
   virtual void apply(void* state, int seat, Action action, Tape& tape) const = 0;
   virtual Outcome outcome(const void* state) const = 0;
   virtual void observe(const void* state, int seat, void* view) const = 0;
+  virtual bool can_sample(const void* view) const = 0;  // see GuardsSampling
   virtual void sample(const void* view, Rng& rng, void* state) const = 0;
   virtual std::string render(const void* state, int viewer) const = 0;
   virtual Value write(const void* state) const = 0;
   virtual void read(const Reader& position, Chance& chance, void* state) const = 0;
+  virtual std::string doubt(const Reader& position, const void* state) const = 0;
+  // Writes the seat's view after each action, all in one sampled world.
+  virtual void after(const void* view, Actions actions, bool whole_turn, Rng& rng,
+                     void* views) const = 0;
   virtual void evaluate(const void* view, Actions actions, int playouts, Rng& rng,
                         std::span<std::int64_t> shares) const = 0;
 

@@ -10,27 +10,13 @@
 
 #include "core/hooks.hpp"
 #include "core/interrupt.hpp"
+#include "run/bot_of.hpp"
+#include "run/compiled.hpp"
 #include "run/engine_base.hpp"
 #include "search/flat_monte_carlo.hpp"
 #include "search/rollout.hpp"
 
 namespace playout {
-
-template <Game G, BotFor<G> B>
-class BotOf final : public Bot {
- public:
-  BotOf(const G& game, const Reader& options)
-      : Bot(kPolicyOf<B>), game_(game), bot_(game_, options) {}
-
-  Action choose(const void* view, Actions legal, Rng& rng) const override {
-    assert(!legal.empty());
-    return bot_(*static_cast<const typename G::View*>(view), legal, rng);
-  }
-
- private:
-  G game_;  // its own copy, to which the bot may refer
-  B bot_;
-};
 
 // Each seat's own bot. It stops at one that moves from outside the engine, or that fails.
 template <Game G>
@@ -38,7 +24,8 @@ class LineupPolicy {
  public:
   static constexpr bool kMayStop = true;
 
-  LineupPolicy(const G& game, const Lineup& lineup) : game_(game), lineup_(lineup) {}
+  LineupPolicy(const Engine& engine, const G& game, const Lineup& lineup)
+      : engine_(engine), game_(game), lineup_(lineup) {}
 
   Action operator()(const typename G::State& state, int seat, Rng& rng) {
     const Bot* bot = lineup_.bots[seat];
@@ -51,15 +38,22 @@ class LineupPolicy {
 
  private:
   Action ask(const Bot& bot, const typename G::State& state, int seat, Rng rng) const {
-    typename G::View view;
-    write_view(game_, state, seat, view);
+    struct {
+      ViewHeader header;
+      typename G::View view;
+    } shown;
+    write_view(game_, state, seat, shown.view);
     ActionList legal;
     game_.legal(state, seat, legal);
-    if (bot.function() == nullptr) return bot.choose(&view, legal, rng);
-    const Action action = bot.function()(&view, legal.begin(), legal.size(), &rng);
+    if (bot.function() == nullptr) return bot.choose(&shown.view, seat, legal, rng);
+    Loans loans;
+    shown.header = {&engine_, &loans, &state, {}, seat};
+    const Action action =
+        bot.function()(&shown.view, legal.begin(), legal.size(), &rng, bot.options());
     return is_legal(game_, state, seat, action) ? action : kNoAction;
   }
 
+  const Engine& engine_;
   const G& game_;
   const Lineup& lineup_;
   unsigned asked_ = 0;
@@ -81,9 +75,12 @@ class EngineOf final : public EngineBase<G> {
 
   int players() const override { return game_.players(); }
 
-  std::shared_ptr<Bot> make_bot(std::string_view name, const Reader& options) const override {
+  std::shared_ptr<Bot> make_bot(std::string_view name, const Reader& options,
+                                const Valuation& valuation) const override {
     std::shared_ptr<Bot> bot;
-    ((bot = name == Bots::kName ? std::make_shared<BotOf<G, Bots>>(game_, options) : bot), ...);
+    ((bot =
+          name == Bots::kName ? std::make_shared<BotOf<G, Bots>>(game_, options, valuation) : bot),
+     ...);
     assert(bot != nullptr);
     return bot;
   }
@@ -127,6 +124,19 @@ class EngineOf final : public EngineBase<G> {
     new (state) State(game_.sample(*static_cast<const View*>(view), rng));
   }
 
+  void after(const void* view, Actions actions, bool whole_turn, Rng& rng,
+             void* views) const override {
+    const View& now = *static_cast<const View*>(view);
+    const auto root = World<G>::draw(game_, now, rng);
+    const Horizon turn(game_, root.state, 1);
+    for (auto* next = static_cast<View*>(views); const Action action : actions) {
+      World<G> world = root;
+      apply(&world.state, now.seat, action, world.stream.chance);
+      if (whole_turn) play_to(turn, game_, heuristic_, world);
+      observe(&world.state, now.seat, next++);
+    }
+  }
+
   void evaluate(const void* view, Actions actions, int playouts, Rng& rng,
                 std::span<std::int64_t> shares) const override {
     add_playouts(game_, *static_cast<const View*>(view), actions, playouts, rng, shares);
@@ -134,7 +144,7 @@ class EngineOf final : public EngineBase<G> {
 
   [[gnu::flatten]] int advance(void* state, SeatStreams& streams,
                                const Lineup& lineup) const override {
-    return rollout(game_, typed(state), LineupPolicy<G>(game_, lineup), streams);
+    return rollout(game_, typed(state), LineupPolicy<G>(*this, game_, lineup), streams);
   }
 
   int play(const Lineup& lineup, const Deals& deals, const Endpoints& ends,
@@ -171,6 +181,8 @@ class EngineOf final : public EngineBase<G> {
   [[gnu::flatten]] void play_uniformly(State& state, SeatStreams& streams) const {
     rollout(game_, state, UniformPolicy<G>{game_}, streams);
   }
+
+  const Heuristic<G> heuristic_{game_};
 };
 
 template <Game G, int Number, class... Bots>

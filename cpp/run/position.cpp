@@ -5,7 +5,6 @@
 #include "core/error.hpp"
 
 namespace playout {
-namespace {
 
 std::vector<Action> legal_actions(const Engine& engine, const void* state, int seat) {
   ActionList actions;
@@ -21,8 +20,6 @@ void require_legal(const Engine& engine, Actions legal, int seat, Action action)
                    " is not legal for seat " + std::to_string(seat) + "; the legal actions are " +
                    describe_actions(engine, legal));
 }
-
-}  // namespace
 
 std::string describe_actions(const Engine& engine, Actions actions) {
   constexpr std::size_t kShown = 16;
@@ -88,15 +85,10 @@ void Position::apply(int seat, Action action, Tape& tape) {
   chance_ = tape.chance();
 }
 
-Observation Position::view(int seat) const {
-  require_seat(seat);
-  return {engine_, state(), seat};
-}
-
-std::vector<Position> Position::follow(const EnginePtr& engine, const std::vector<Move>& moves,
-                                       Tape& tape) {
-  Position position(engine);
-  engine->start(position.state_.at(), tape);
+std::vector<Position> Position::follow(const EnginePtr& engine, const Position* start,
+                                       const std::vector<Move>& moves, Tape& tape) {
+  Position position = start != nullptr ? *start : Position(engine);
+  if (start == nullptr) engine->start(position.state_.at(), tape);
   position.chance_ = tape.chance();
   std::vector<Position> positions{position};
   for (const auto& [seat, action] : moves) {
@@ -108,59 +100,6 @@ std::vector<Position> Position::follow(const EnginePtr& engine, const std::vecto
     positions.push_back(position);
   }
   return positions;
-}
-
-Observation::Observation(EnginePtr engine, const void* state, int seat)
-    : engine_(std::move(engine)),
-      view_(engine_->info().view_size),
-      legal_(legal_actions(*engine_, state, seat)),
-      seat_(seat) {
-  engine_->observe(state, seat, view_.at());
-}
-
-Position Observation::sample(Rng& rng) const {
-  Position position(engine_);
-  position.chance_.key = rng.new_key();
-  engine_->sample(view(), rng, position.state_.at());
-  return position;
-}
-
-void Observation::after(Rng& rng, std::byte* views) const {
-  const Position root = sample(rng);
-  Position next = root;
-  for (const Action action : legal_) {
-    next = root;
-    engine_->apply(next.state_.at(), seat_, action, next.chance_);
-    engine_->observe(next.state(), seat_, views);
-    views += engine_->info().view_size;
-  }
-}
-
-std::vector<double> Observation::evaluate(int playouts, Rng& rng) const {
-  if (legal_.empty()) return {};
-  std::vector<std::int64_t> totals(legal_.size());
-  engine_->evaluate(view(), legal_, playouts, rng, totals);
-  std::vector<double> shares(totals.begin(), totals.end());
-  for (double& share : shares) share /= static_cast<double>(playouts) * kWholeWin;
-  return shares;
-}
-
-Action Observation::ask(const Bot& bot, std::vector<Action> among, Rng& rng) const {
-  if (among.empty()) throw InputError("there is no legal action to choose from");
-  for (const Action action : among) require_legal(*engine_, legal_, seat_, action);
-  if (bot.policy() != kUniformPolicy) {
-    std::ranges::sort(among);
-    // NOLINTNEXTLINE(modernize-use-ranges): Clang 14 cannot compile libstdc++'s subrange
-    among.erase(std::unique(among.begin(), among.end()), among.end());
-  }
-  const Storage scratch = view_;
-  const Action action = bot.choose(scratch.at(), std::vector(among), rng);
-  return contains(among, action) ? action : kNoAction;
-}
-
-std::string Observation::render() const {
-  Rng any;
-  return engine_->render(sample(any).state(), seat_);
 }
 
 }  // namespace playout

@@ -6,14 +6,15 @@
 #include <span>
 
 #include "core/hooks.hpp"
-#include "search/world.hpp"
+#include "search/horizon.hpp"
 
 namespace playout {
 
 // How a game is expected to end for one seat.
 struct Estimate {
-  float lead = 0;   // over the best rival, in points
-  float share = 0;  // of the win, out of kWholeWin
+  double lead = 0;       // over the best rival, in points
+  float share = 0;       // of the win, out of kWholeWin
+  bool is_final = true;  // of a finished game; a value function tells only the lead
 };
 
 // A seat's lead over its best rival. The ranks give the sign, in case low scores win.
@@ -30,12 +31,13 @@ inline int lead_of(const Outcome& outcome, int seat, int players) {
 template <Game G>
 struct Leaf {
   World<G> world;   // the evaluator may play on in it; the game may be over already
+  Horizon horizon;  // how far it is to play on
   Seats seats = 0;  // those whose estimates are wanted
   std::array<Estimate, kMaxSeats> estimates;
 
   void estimate_from(const Outcome& outcome, int players) {
     for (const int seat : Members(seats)) {
-      estimates[seat] = {static_cast<float>(lead_of(outcome, seat, players)),
+      estimates[seat] = {static_cast<double>(lead_of(outcome, seat, players)),
                          static_cast<float>(outcome.share(seat))};
     }
   }
@@ -46,7 +48,7 @@ template <class E, class G>
 concept EvaluatorFor =
     requires(E evaluator, std::span<Leaf<G>> leaves) { evaluator.evaluate(leaves); };
 
-// Plays each leaf to the end, by the game's rules of thumb if it has any, and else at random.
+// Plays each leaf to the end. search/value_function.hpp has the evaluators that stop earlier.
 template <Game G>
 class RolloutEvaluator {
  public:
@@ -55,20 +57,12 @@ class RolloutEvaluator {
 
   void evaluate(std::span<Leaf<G>> leaves) const {
     for (Leaf<G>& leaf : leaves) {
-      rollout(game_, leaf.world.state, policy(), leaf.world.stream);
+      rollout(game_, leaf.world.state, sensible_policy(game_, heuristic_), leaf.world.stream);
       leaf.estimate_from(game_.outcome(leaf.world.state), game_.players());
     }
   }
 
  private:
-  auto policy() const {
-    if constexpr (RatesActions<G>) {
-      return HeuristicPolicy<G>{heuristic_};
-    } else {
-      return UniformPolicy<G>{game_};
-    }
-  }
-
   const G& game_;
   const Heuristic<G>& heuristic_;
 };

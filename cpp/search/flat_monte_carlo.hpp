@@ -10,12 +10,12 @@
 
 namespace playout {
 
-// Adds each action's shares of `playouts` games to `shares`. All actions meet the same hidden
-// cards and the same chance (common random numbers), so that luck cancels when they are compared.
+// Calls `note(index, outcome)` for each of `playouts` games after each action. All actions meet the
+// same hidden cards and the same chance (common random numbers), so that luck cancels when they are
+// compared.
 template <Game G>
-[[gnu::flatten]] void add_playouts(const G& game, const typename G::View& view, Actions actions,
-                                   int playouts, Rng& rng, std::span<std::int64_t> shares) {
-  assert(shares.size() == actions.size());
+void for_each_playout(const G& game, const typename G::View& view, Actions actions, int playouts,
+                      Rng& rng, const auto& note) {
   unsigned played = 0;
   for (int playout = 0; playout < playouts; ++playout) {
     const auto root = World<G>::sample(game, view, rng);
@@ -24,10 +24,22 @@ template <Game G>
       world.apply(game, view.seat, actions[index]);
       SharedStream stream = world.stream;  // apart from the state, it stays in registers
       rollout(game, world.state, UniformPolicy<G>{game}, stream);
-      shares[index] += game.outcome(world.state).share(view.seat);
+      note(index, game.outcome(world.state));
       if (++played % 256 == 0) checkpoint();
     }
   }
+}
+
+// Adds each action's shares of the win to `shares`.
+template <Game G>
+[[gnu::flatten, gnu::noinline]] void add_playouts(const G& game, const typename G::View& view,
+                                                  Actions actions, int playouts, Rng& rng,
+                                                  std::span<std::int64_t> shares) {
+  assert(shares.size() == actions.size());
+  for_each_playout(game, view, actions, playouts, rng,
+                   [&](std::size_t index, const Outcome& outcome) {
+                     shares[index] += outcome.share(view.seat);
+                   });
 }
 
 }  // namespace playout

@@ -28,10 +28,10 @@ class RegretMatching final : public RootPolicy<G> {
     while (yet_to_sweep_ != 0 || next_round()) {
       const int seat = lowest(yet_to_sweep_);
       yet_to_sweep_ &= ~bit(seat);
-      sweep.world = root_.new_world();
-      swept_ = seat == root_.view.seat ? &own_node_ : root_.tree.visit(sweep.world, seat, true, 0);
+      World<G>& world = sweep.worlds.front() = root_.new_world();
+      swept_ = seat == root_.view.seat ? &own_node_ : root_.tree.visit(world, seat, true, 0);
       if (swept_ == nullptr) continue;
-      move_the_others(sweep.world, seat);
+      move_the_others(world, seat);
       sweep.assign(seat, root_.tree.edges(*swept_));
       return true;
     }
@@ -58,6 +58,11 @@ class RegretMatching final : public RootPolicy<G> {
       return std::tuple(-one.probability, -one.mean_reward, one.action);
     });
     return statistics;
+  }
+
+  // The rivals go on learning, so our actions meet their average mixtures and not their last.
+  void reopen(int sweeps) override {
+    root_.iterations_left = sweeps * count_of(seats_) * own_node_.edges;
   }
 
  private:

@@ -25,12 +25,13 @@ struct RootStatistics {
   bool operator==(const RootStatistics&) const = default;
 };
 
+// Each action in each world: first all of them in the first world, and so on.
 template <Game G>
 struct Sweep {
-  World<G> world;
+  std::vector<World<G>> worlds{1};
   int seat = 0;
   std::vector<Action> actions;
-  std::vector<float> rewards;  // one for each action that has been tried so far
+  std::vector<float> rewards;  // one for each try so far
 
   void assign(int mover, Edges edges) {
     seat = mover;
@@ -38,7 +39,7 @@ struct Sweep {
     std::ranges::transform(edges, actions.begin(), &Edge::action);
     rewards.clear();
   }
-  bool is_done() const { return rewards.size() == actions.size(); }
+  std::size_t tries_left() const { return (worlds.size() * actions.size()) - rewards.size(); }
 };
 
 // The decision that is being searched, and what the search has to work with.
@@ -50,6 +51,7 @@ struct Root {
   Actions legal;
   Rng& rng;
   TreePolicy<G> tree;
+  int leaves_at_once;
   int iterations_left;  // the last sweep may take it below 0
 
   World<G> new_world() { return World<G>::sample(game, view, rng); }
@@ -64,10 +66,12 @@ class RootPolicy {
   RootPolicy(const RootPolicy&) = delete;
   RootPolicy& operator=(const RootPolicy&) = delete;
 
-  // False once the search is over, and it is not called again after that.
+  // False once the budget is spent, and then `finish` is next.
   virtual bool begin_sweep(Sweep<G>& sweep) = 0;
   virtual void end_sweep(const Sweep<G>& sweep) = 0;
   virtual RootStatistics finish() = 0;
+  // After `finish`: sweeps go on, and those of the searching seat have every action it considered.
+  virtual void reopen(int sweeps) = 0;
 };
 
 }  // namespace playout

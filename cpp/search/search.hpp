@@ -5,13 +5,14 @@
 
 #include <algorithm>
 #include <cassert>
-#include <cmath>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include "core/interrupt.hpp"
+#include "search/deliberation.hpp"
+#include "search/pilots.hpp"
 #include "search/regret_matching.hpp"
 #include "search/sequential_halving.hpp"
 
@@ -22,6 +23,8 @@ struct SearchSettings {
   double adapt = 0;  // how often a rival is expected to follow its habits
   // The most leaves that are selected before any is backed up. They come from one sweep.
   int leaves_at_once = 1;
+  int depth = 0;  // the turns after which a value function judges, or 0 for rollouts
+  Purpose purpose = Purpose::kMove;
 };
 
 // All that it is given must outlive it.
@@ -30,118 +33,158 @@ class Search {
  public:
   Search(const G& game, const Heuristic<G>& heuristic, const typename G::View& view, Actions legal,
          SearchSettings settings, Rng& rng)
-      : adapt_(settings.adapt),
-        pilots_(std::min(settings.iterations / 8, kMostPilots)),
+      : settings_(settings),
+        pilots_(settings.iterations, view.seat),
         root_{game,
               heuristic,
               view,
               legal,
               rng,
               {game, heuristic, settings.iterations},
-              settings.iterations - pilots_},
+              settings.leaves_at_once,
+              settings.iterations - pilots_.count()},
         leaves_(settings.leaves_at_once),
         paths_(settings.leaves_at_once) {
     assert(!legal.empty() && settings.iterations >= 1 && settings.leaves_at_once >= 1);
+    if (Rng any; has_value()) horizon_ = {game, game.sample(view, any), settings.depth};
   }
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;
 
-  // The leaves to evaluate before `back_up`. If there are none, only `finish` is left to call.
+  // The leaves to evaluate before `back_up`. If there are none, the search is over.
   std::span<Leaf<G>> select() {
     assert(selected_ == 0);
     if (policy_ == nullptr) {
-      if (pilots_done_ < pilots_) return select_pilots();
+      if (pilots_.left() > 0) return select_pilots();
       begin();
     }
-    if (sweep_.is_done() && !policy_->begin_sweep(sweep_)) return {};
-    const std::size_t tried = sweep_.rewards.size();
-    selected_ = std::min(leaves_.size(), sweep_.actions.size() - tried);
+    if (sweep_.tries_left() == 0) {
+      if (!policy_->begin_sweep(sweep_) && !conclude()) return {};
+      next_world_ = next_action_ = 0;
+    }
+    selected_ = std::min(leaves_.size(), sweep_.tries_left());
     for (std::size_t index = 0; index < selected_; ++index) {
-      leaves_[index].world = sweep_.world;
-      root_.tree.select(leaves_[index], sweep_.seat, sweep_.actions[tried + index], paths_[index]);
+      Leaf<G>& leaf = leaves_[index];
+      leaf.world = sweep_.worlds[next_world_];
+      leaf.horizon = horizon_;
+      root_.tree.select(leaf, sweep_.seat, sweep_.actions[next_action_], paths_[index]);
+      if (++next_action_ < sweep_.actions.size()) continue;
+      next_action_ = 0;
+      ++next_world_;
     }
     return {leaves_.data(), selected_};
   }
 
   void back_up() {
     assert(selected_ > 0);
-    if (policy_ == nullptr) return back_up_pilots();
-    for (std::size_t index = 0; index < selected_; ++index) {
-      sweep_.rewards.push_back(root_.tree.back_up(leaves_[index], sweep_.seat, paths_[index]));
+    const std::span<const Leaf<G>> leaves(leaves_.data(), std::exchange(selected_, 0));
+    if (policy_ == nullptr) {
+      for (const Leaf<G>& leaf : leaves) pilots_.add(leaf);
+      return;
     }
-    root_.iterations_left -= static_cast<int>(std::exchange(selected_, 0));
-    if (sweep_.is_done()) policy_->end_sweep(sweep_);
+    if (found_) measure(leaves);
+    for (int index = 0; const Leaf<G>& leaf : leaves) {
+      sweep_.rewards.push_back(root_.tree.back_up(leaf, sweep_.seat, paths_[index++]));
+    }
+    root_.iterations_left -= static_cast<int>(leaves.size());
+    if (sweep_.tries_left() == 0) policy_->end_sweep(sweep_);
   }
 
-  RootStatistics finish() {
-    assert(policy_ != nullptr && sweep_.is_done());
-    return policy_->finish();
+  // These three need a search that is over.
+  const RootStatistics& statistics() const {
+    assert(found_);
+    return *found_;  // NOLINT(bugprone-unchecked-optional-access)
+  }
+  Action choice() const { return statistics().choice; }
+
+  Advice advice() const {
+    assert(settings_.purpose == Purpose::kAdvice);
+    Advice advice;
+    for (const ActionStatistics& one : statistics().actions) {
+      Opinion& opinion = advice.emplace_back(Opinion{one.action, one.probability});
+      opinion.lead = {Figure::Basis::kFreshSamples, leads_[one.action]};
+      if (!has_value()) opinion.win_share = {Figure::Basis::kFreshSamples, shares_[one.action]};
+    }
+    add_the_rest(advice, root_.legal);
+    return advice;
+  }
+
+  std::size_t bytes() const {
+    return root_.tree.bytes() + (leaves_.size() * (2 * sizeof(Leaf<G>) + sizeof(TreePath)));
   }
 
  private:
-  // A few estimates of the root itself tell what a point is worth, whatever the game and its stage.
-  static constexpr int kMostPilots = 24;
+  static constexpr int kLeastMeasures = 200;  // of each action, for advice
+
+  bool has_value() const { return settings_.depth > 0; }
 
   std::span<Leaf<G>> select_pilots() {
-    selected_ = std::min<std::size_t>(leaves_.size(), pilots_ - pilots_done_);
+    selected_ = std::min<std::size_t>(leaves_.size(), pilots_.left());
     const std::span leaves(leaves_.data(), selected_);
     for (Leaf<G>& leaf : leaves) {
       leaf.world = root_.new_world();
-      leaf.seats = bit(root_.view.seat);
+      leaf.horizon = horizon_;
+      leaf.seats = has_value() ? first_bits(root_.game.players()) : bit(root_.view.seat);
     }
     return leaves;
   }
 
-  void back_up_pilots() {
-    for (const Leaf<G>& leaf : std::span(leaves_.data(), std::exchange(selected_, 0))) {
-      const double lead = leaf.estimates[root_.view.seat].lead;
-      lead_sum_ += lead;
-      lead_squares_ += lead * lead;
-      ++pilots_done_;
-    }
-  }
-
-  float spread_of_leads() const {
-    if (pilots_ < 2) return 0;
-    const double deviations = lead_squares_ - (lead_sum_ * lead_sum_ / pilots_);
-    return std::sqrt(std::max(0.0, deviations) / (pilots_ - 1));
-  }
-
   [[gnu::noinline]] void begin() {
-    root_.tree.set_reward(Reward(spread_of_leads()));
+    const float spread = pilots_.spread();
+    root_.tree.set_reward(has_value() ? Reward(spread, pilots_.means()) : Reward(spread));
     const World<G> first = root_.new_world();
     if (count_of(root_.game.to_act(first.state)) > 1) {
-      policy_ = std::make_unique<RegretMatching<G>>(root_, first, adapt_);
+      policy_ = std::make_unique<RegretMatching<G>>(root_, first, settings_.adapt);
     } else {
       policy_ = std::make_unique<SequentialHalving<G>>(root_, first);
     }
   }
 
-  double adapt_;
-  int pilots_;
-  int pilots_done_ = 0;
-  double lead_sum_ = 0;
-  double lead_squares_ = 0;
+  // Fixes the result. The tries that chose the best action flatter it, so advice needs further
+  // sweeps to measure the actions by: returns true if it has begun the first of those.
+  [[gnu::noinline]] bool conclude() {
+    if (found_) return false;
+    found_ = policy_->finish();
+    if (settings_.purpose != Purpose::kAdvice) return false;
+    leads_.resize(root_.game.action_count());
+    shares_.resize(root_.game.action_count());
+    const int considered = static_cast<int>(found_->actions.size());
+    policy_->reopen(std::max(kLeastMeasures, settings_.iterations / considered));
+    return policy_->begin_sweep(sweep_);
+  }
+
+  [[gnu::noinline]] void measure(std::span<const Leaf<G>> leaves) {
+    if (sweep_.seat != root_.view.seat) return;
+    for (std::size_t tried = sweep_.rewards.size(); const Leaf<G>& leaf : leaves) {
+      const Action action = sweep_.actions[tried++ % sweep_.actions.size()];
+      leads_[action].add(Reward::bounded(leaf.estimates[sweep_.seat].lead));
+      shares_[action].add(double{leaf.estimates[sweep_.seat].share} / kWholeWin);
+    }
+  }
+
+  SearchSettings settings_;
+  Pilots pilots_;
   Root<G> root_;
+  Horizon horizon_;
   std::unique_ptr<RootPolicy<G>> policy_;  // null until the pilots are done
   Sweep<G> sweep_;
+  std::size_t next_world_ = 0;
+  std::size_t next_action_ = 0;
   std::vector<Leaf<G>> leaves_;
   std::vector<TreePath> paths_;
   std::size_t selected_ = 0;
+  std::optional<RootStatistics> found_;
+  std::vector<Average> leads_;  // these two by action, for advice
+  std::vector<Average> shares_;
 };
 
 // Takes one search from its start to its end. The steps are flattened into one loop, without those
 // that are rare: an iteration of GOPS is so short that calls cost it a twentieth.
 template <Game G>
-[[gnu::flatten]] RootStatistics run_search(Search<G>& search, EvaluatorFor<G> auto&& evaluator) {
-  constexpr int kStepsPerCheckpoint = 32;
-  for (int step = 1;; ++step) {
-    const std::span<Leaf<G>> leaves = search.select();
-    if (leaves.empty()) return search.finish();
-    evaluator.evaluate(leaves);
-    search.back_up();
-    if (step % kStepsPerCheckpoint == 0) checkpoint();
-  }
+[[gnu::flatten, gnu::noinline]] const RootStatistics& run_search(Search<G>& search,
+                                                                 EvaluatorFor<G> auto&& evaluator) {
+  think_through(search, evaluator);
+  return search.statistics();
 }
 
 }  // namespace playout

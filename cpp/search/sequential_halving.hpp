@@ -23,15 +23,18 @@ class SequentialHalving final : public RootPolicy<G> {
   }
 
   bool begin_sweep(Sweep<G>& sweep) override {
-    if (live_.size() == 1) return false;
-    sweep.world = root_.new_world();
+    if (is_reopened_ ? root_.iterations_left <= 0 : live_.size() == 1) return false;
+    sweep.worlds.resize(root_.leaves_at_once > 1 ? worlds_at_once() : 1);
+    for (World<G>& world : sweep.worlds) world = root_.new_world();
     sweep.assign(root_.view.seat, live_);
     return true;
   }
 
   void end_sweep(const Sweep<G>& sweep) override {
-    for (int index = 0; Edge& edge : live_) edge.record(sweep.rewards[index++]);
-    if (root_.iterations_left > left_after_stage_) return;
+    for (auto reward = sweep.rewards.begin(); reward != sweep.rewards.end();) {
+      for (Edge& edge : live_) edge.record(*reward++);
+    }
+    if (is_reopened_ || root_.iterations_left > left_after_stage_) return;
     // A stable sort, by insertion: with libstdc++ 12, std::stable_sort draws a warning.
     for (auto next = live_.begin(); next != live_.end(); ++next) {
       const auto place =
@@ -50,7 +53,21 @@ class SequentialHalving final : public RootPolicy<G> {
     return statistics;
   }
 
+  void reopen(int sweeps) override {
+    is_reopened_ = true;
+    live_ = candidates_;
+    root_.iterations_left = sweeps * static_cast<int>(live_.size());
+    left_after_stage_ = 0;
+  }
+
  private:
+  // As many as fill the leaves, and no more than end the stage.
+  int worlds_at_once() const {
+    const int live = static_cast<int>(live_.size());
+    const int in_stage = root_.iterations_left - left_after_stage_;
+    return std::max(1, std::min(root_.leaves_at_once, in_stage + live - 1) / live);
+  }
+
   static int most_candidates(int budget) {
     return std::max(2, RatesActions<G> ? static_cast<int>(0.5 * std::sqrt(budget)) : budget / 2);
   }
@@ -69,6 +86,7 @@ class SequentialHalving final : public RootPolicy<G> {
   std::vector<Edge> candidates_;  // the later one was dropped, the earlier it stands
   Edges live_;
   int left_after_stage_ = 0;
+  bool is_reopened_ = false;
 };
 
 }  // namespace playout

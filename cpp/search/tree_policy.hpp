@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "search/evaluator.hpp"
+#include "search/favourites.hpp"
 #include "search/reward.hpp"
 #include "search/selection.hpp"
 #include "search/tree.hpp"
@@ -43,11 +44,12 @@ class TreePolicy {
   // Before the tree is used.
   void set_reward(Reward reward) { reward_ = reward; }
 
-  // Makes the seat's move in the leaf's world, and follows the tree from there as far as it goes.
+  // Makes the seat's move in the leaf's world, and follows the tree from there as far as it goes,
+  // or to the leaf's horizon.
   void select(Leaf<G>& leaf, int seat, Action action, TreePath& path) {
     leaf.world.apply(game_, seat, action);
     path.steps.clear();
-    descend(leaf.world, path);
+    descend(leaf.world, leaf.horizon, path);
     leaf.seats = bit(seat);
     for (const Step& step : path.steps) leaf.seats |= bit(step.seat);
   }
@@ -56,20 +58,20 @@ class TreePolicy {
   float back_up(const Leaf<G>& leaf, int seat, const TreePath& path) {
     assert(has(leaf.seats, seat));
     std::array<float, kMaxSeats> rewards{};
-    for (const int one : Members(leaf.seats)) rewards[one] = reward_(leaf.estimates[one]);
+    for (const int one : Members(leaf.seats)) rewards[one] = reward_(leaf.estimates[one], one);
     for (const Step& step : path.steps) learn(step, rewards[step.seat]);
     return rewards[seat];
   }
 
-  // Up to `most` of the actions: the best rated, best first, or without ratings any.
+  // The `favourites`, as edges.
   std::vector<Edge> shortlist(const World<G>& world, int seat, Actions legal, int most) const {
-    assert(!legal.empty() && most > 0);
-    const int kept = std::min(most, static_cast<int>(legal.size()));
-    if constexpr (RatesActions<G>) {
-      return best_rated(world.state, seat, legal, kept);
-    } else {
-      return any_of(legal, kept, world.stream.moves);
+    const std::vector<Rated> rated = favourites(heuristic_, world, seat, legal, most);
+    std::vector<Edge> edges(rated.size());
+    for (int index = 0; const auto [rating, action] : rated) {
+      const float behind = std::max(rating - rated.front().rating, kWorstRating);
+      edges[index++] = {.action = action, .prior = RatesActions<G> ? reward_.of_points(behind) : 0};
     }
+    return edges;
   }
 
   // The node of a seat that moves at once with others at the root, with these actions.
@@ -92,6 +94,8 @@ class TreePolicy {
     }
     return node;
   }
+
+  std::size_t bytes() const { return tree_.bytes(); }
 
   // They move when a node is expanded.
   Edges edges(const Node& node) { return tree_.edges(node); }
@@ -123,39 +127,6 @@ class TreePolicy {
     }
   }
 
-  std::vector<Edge> best_rated(const State& state, int seat, Actions legal, int count) const {
-    std::vector<float> ratings(legal.size());
-    heuristic_.rate(state, seat, legal, ratings);
-    struct Rated {
-      float rating;
-      Action action;
-    };
-    std::vector<Rated> rated(legal.size());
-    for (std::size_t index = 0; index < legal.size(); ++index) {
-      rated[index] = {ratings[index], legal[index]};
-    }
-    std::ranges::partial_sort(rated, rated.begin() + count, [](Rated a, Rated b) {
-      return a.rating != b.rating ? a.rating > b.rating : a.action < b.action;
-    });
-    std::vector<Edge> edges(count);
-    for (int index = 0; index < count; ++index) {
-      const float behind = std::max(rated[index].rating - rated.front().rating, kWorstRating);
-      edges[index] = {.action = rated[index].action, .prior = reward_.of_points(behind)};
-    }
-    return edges;
-  }
-
-  static std::vector<Edge> any_of(Actions legal, int count, Rng rng) {
-    std::vector<Edge> edges(legal.size());
-    for (std::size_t index = 0; index < legal.size(); ++index) edges[index].action = legal[index];
-    if (count == std::ssize(edges)) return edges;
-    for (int index = 0; index < count; ++index) {
-      std::swap(edges[index], edges[index + rng.below(edges.size() - index)]);
-    }
-    edges.resize(count);
-    return edges;
-  }
-
   // Gives a node its edges, for a seat that moves alone or `at_once` with others.
   [[gnu::noinline]] void expand(Node& node, const World<G>& world, int seat, Actions legal,
                                 bool at_once) {
@@ -167,14 +138,14 @@ class TreePolicy {
     tree_.expand(node, edges);
   }
 
-  void descend(World<G>& world, TreePath& path) {
+  void descend(World<G>& world, Horizon& horizon, TreePath& path) {
     Seats together = 0;  // those who have yet to make their part of a simultaneous move
     while (const Seats seats = game_.to_act(world.state)) {
       if (count_of(seats) > 1) together = seats;
       const int seat = lowest(seats);
       const bool at_once = has(together, seat);
       together &= ~bit(seat);
-      if (path.steps.size() == TreePath::kDeepest) return;
+      if (path.steps.size() == TreePath::kDeepest || horizon.is_reached(game_, world.state)) return;
       const Node* node = visit(world, seat, at_once, at_once ? kPatience : kPatienceAlone);
       if (node == nullptr) return;
       const Step step = at_once ? mix_at(*node, seat, world.stream.moves) : pick_at(*node, seat);

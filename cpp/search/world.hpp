@@ -20,6 +20,12 @@ struct World {
     return {game.sample(view, moves), {{key}, moves}};  // in this order: sampling draws
   }
 
+  // The very world that `view.sample(rng)` gives a user.
+  static World draw(const G& game, const typename G::View& view, Rng& rng) {
+    const std::uint64_t key = rng.new_key();
+    return {game.sample(view, rng), {{key}, {key, seat_origin(0, view.seat)}}};
+  }
+
   void apply(const G& game, int seat, Action action) {
     assert(is_legal(game, state, seat, action));
     game.apply(state, seat, action, stream.chance);

@@ -11,14 +11,17 @@ from playout._base.native import build_info
 from playout._base.version import __version__
 from playout._bots.forms import batched, compiled, factory
 from playout._bots.resolve import Bot, bot
+from playout._model.advice import Advice, Opinion
 from playout._model.game import Game, games, load
 from playout._model.record import Record, load_record
 from playout._model.result import Result
 from playout._model.state import State
+from playout._run.advise import advise
 from playout._run.replay import replay
 from playout._run.simulate import simulate
 
 __all__ = [
+    "Advice",
     "BatchRng",
     "Bot",
     "BotError",
@@ -27,6 +30,7 @@ __all__ = [
     "Game",
     "Highlight",
     "InputError",
+    "Opinion",
     "Record",
     "Result",
     "Rng",
@@ -35,6 +39,7 @@ __all__ = [
     "Tournament",
     "View",
     "__version__",
+    "advise",
     "batched",
     "bot",
     "build_info",

@@ -37,7 +37,7 @@ def test_a_record_rests_on_its_outcomes_and_not_on_its_seed_or_bots(tmp_path):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda stored: stored.update(format=2), "format 2, but this playout reads up to 1"),
+        (lambda stored: stored.update(format=3), "format 3, but this playout reads up to 2"),
         (lambda stored: stored.update(rules_version=9), "version 9 of the rules"),
         (lambda stored: stored.pop("moves"), "moves must be of type list"),
         (lambda stored: stored["moves"].pop(), "stop before the game is over"),

@@ -92,6 +92,9 @@ def objects():
         "parallel-env": _after_one_move(rl.parallel_env("gops"), {"player_0": 1, "player_1": 2}),
         "functions": released_functions(),
     }
+    if hasattr(playout, "advise"):  # since release 2
+        advice = playout.advise(playout.load("gops").start(1).view(0), "flat", seed=1)
+        made |= {"advice": advice, "opinion": advice[0]}
     for spec in "copenhagen:players=3", "gops:ties=discard", "longshot:stable=b":
         record = playout.replay(spec, "random", seed=1)
         state = record.states()[9]

@@ -113,7 +113,7 @@ void searches_that_share_an_evaluator_find_what_they_would_alone() {
     auto decision = opening_bid(1 + index);
     auto search = decision.search(settings);
     const RootStatistics alone = run_search(search, decision.rollouts());
-    const RootStatistics together = searches[index].finish();
+    const RootStatistics together = searches[index].statistics();
     assert(alone == together);
   }
 }

@@ -15,7 +15,7 @@ from tests.report.tools import command, forget_the_games
 
 def choose(view, *lines):
     with mock.patch("builtins.input", side_effect=lines) as keyboard:
-        action = Menu(view.game, routes_for(view), str(view)).ask()
+        action = Menu(view.game, routes_for(view), str(view), {}).ask()
     assert keyboard.call_count == len(lines)
     return view.game.action_name(action)
 
@@ -38,7 +38,7 @@ def test_the_steps_reach_every_legal_action_and_no_other(name, has_own_steps, mo
         view = state.view(state.to_act[0])
         routes = routes_for(view)
         assert set(routes.values()) == set(view.legal)
-        menu = Menu(view.game, routes, "")
+        menu = Menu(view.game, routes, "", {})
         for route in list(routes)[::11]:
             keys = []
             for depth, choice in enumerate(route):
@@ -123,8 +123,9 @@ def test_leaving_is_no_error(stop, status, tmp_path):
     with mock.patch("builtins.input", side_effect=["3", stop]):
         finished = command("play", "gops", "--seed", 8, "--save", saved)
     assert (finished.returncode, finished.stderr) == (status, "")
-    assert "nothing was saved. --seed 8 gives this deal again" in finished.stdout
-    assert not saved.exists()
+    assert "--seed 8 gives this deal again" in finished.stdout
+    state = playout.load("gops").from_dict(json.loads(saved.read_text()))
+    assert state.view(0).past_bids[0].tolist()[:2] == [3, 0]
 
 
 def test_bytes_that_are_no_text_are_a_typo():

@@ -26,6 +26,8 @@ static_assert(OftenSimultaneous<gops::Game>);
 static_assert(ChecksActions<gops::Game>);
 static_assert(MarksActions<gops::Game>);
 static_assert(DrawsActions<gops::Game>);
+static_assert(TellsLength<gops::Game>);
+static_assert(DoubtsPositions<gops::Game>);
 static_assert(SetsSearchBudget<gops::Game>);
 static_assert(KeysInformation<gops::Game>);
 static_assert(ReadsHabits<gops::Game>);

@@ -106,6 +106,9 @@ class Game {
     }
   }
 
+  // Users can hand in rows of their own. The other fields are safe anywhere in their ranges.
+  bool can_sample(const View& view) const { return view.roller >= 0 && view.roller < players_; }
+
   State sample(const View& view, Rng& /*rng*/) const {
     State state{{}, view.at_stake, seat_after(view.seat, view.roller, players_), view.turn};
     for (int place = 0; place < players_; ++place) {

@@ -22,6 +22,10 @@ class InputTypeError(InputError, TypeError):
     """An InputError for a value of the wrong type."""
 
 
+class PositionWarning(UserWarning):
+    """A typed position was read as documented, but may not be the one that was meant."""
+
+
 class BotError(Exception):
     """A bot raised, or returned something other than a legal action.
 

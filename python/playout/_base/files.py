@@ -56,13 +56,18 @@ def read_bytes(path: PathLike) -> bytes:
     return data
 
 
-def _parsed(path: PathLike, language: str, parse: Callable[[str], Any]) -> Any:
+def _parsed(path: PathLike, language_of: Callable[[str], str]) -> Any:
     """The same result whatever encoding and line ends an editor chose."""
     from bs4 import UnicodeDammit  # slow to import
 
     decoded = UnicodeDammit(read_bytes(path), user_encodings=_ENCODINGS)
+    text = io.StringIO(decoded.unicode_markup, newline=None).read()
+    language = language_of(text)
     try:
-        parsed = parse(io.StringIO(decoded.unicode_markup, newline=None).read())
+        # No-break spaces arrive with text that was pasted from a web page.
+        parsed = (
+            tomllib.loads(text.replace("\xa0", " ")) if language == "TOML" else json.loads(text)
+        )
     except RecursionError:
         raise InputError(f"{path} is nested too deeply") from None
     except ValueError as error:
@@ -74,12 +79,17 @@ def _parsed(path: PathLike, language: str, parse: Callable[[str], Any]) -> Any:
 
 
 def read_toml(path: PathLike) -> dict[str, Any]:
-    # No-break spaces arrive with text that was pasted from a web page.
-    return dict(_parsed(path, "TOML", lambda text: tomllib.loads(text.replace("\xa0", " "))))
+    return dict(_parsed(path, lambda text: "TOML"))
 
 
 def read_json(path: PathLike) -> Any:
-    return _parsed(path, "JSON", json.loads)
+    return _parsed(path, lambda text: "JSON")
+
+
+def read_json_or_toml(path: PathLike) -> Any:
+    """Whatever the file is called: no TOML starts with a brace."""
+    is_json = path_of(path).suffix.lower() == ".json"
+    return _parsed(path, lambda text: "JSON" if is_json or text.lstrip()[:1] == "{" else "TOML")
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Spec strings, `target[:key=value,...]`, and the options in them."""
 
+import ast
 import contextlib
 import os
 import re
@@ -71,10 +72,23 @@ def _number(text: str) -> int | float | str:
     return str(text)
 
 
-def python_value(value: object) -> object:
+def _list(text: str) -> list[Any]:
+    """Numbers between commas, or else between spaces, as a bot's name shows them."""
+    listed = text if "," in text else re.sub(r"(?<=[^\s\[])\s+(?=[^\s\]])", ",", text)
+    # In [1,000] the comma may have been meant as a separator of thousands.
+    if re.fullmatch(r"([][,\s\d.eE+_-]|True|False)*", listed) and not re.search(r",0\d", listed):
+        with contextlib.suppress(ValueError, SyntaxError, RecursionError, MemoryError):
+            if isinstance(items := ast.literal_eval(listed), list):
+                return items
+    raise InputError(f"a list is numbers in brackets, such as [2, 0.5], unlike {shown(str(text))}")
+
+
+def python_value(value: object, lists: bool = False) -> object:
     """What a Python bot gets for an option: a typed value is read as the literal it looks like."""
     if not isinstance(value, Typed):
         return value
+    if lists and value.startswith("["):
+        return _list(value)
     words = {"true": True, "false": False, "none": None}
     if value.lower() in words:
         return words[value.lower()]
@@ -83,12 +97,19 @@ def python_value(value: object) -> object:
     return float(value) if re.fullmatch(r"[+-]?\d+\.\d*", value) else _number(value)
 
 
+def is_for_value(key: str) -> bool:
+    """Whether a built-in bot's option is its value function, or is for that function."""
+    return key == "value" or key.startswith("value_")
+
+
 def native_options(given: Mapping[str, object], declared: "list[OptionInfo]") -> dict[str, Any]:
     """Prepares options for the core, which checks them: text becomes a number where one is due."""
     kinds = {option["name"]: option["kind"] for option in declared}
     options: dict[str, Any] = {}
     for key, value in given.items():
         name = folded(key)
+        if name.startswith("value_"):  # the rest names a parameter, in which letter case counts
+            name = "value_" + key.strip()[len("value_") :]
         if name in options:
             raise InputError(f"the option {name} is given twice")
         if isinstance(value, os.PathLike):

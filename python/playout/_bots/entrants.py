@@ -19,6 +19,7 @@ import cloudpickle
 from playout._base.errors import InputError, InputTypeError, shown
 from playout._base.files import path_of
 from playout._bots import sources
+from playout._bots.built_in import info_of, own_options
 from playout._bots.fingerprint import fingerprint, is_users
 from playout._bots.players import Player
 from playout._bots.resolve import Bot, BotLike, bot, renamed
@@ -47,9 +48,13 @@ class Entrant:
         if given._is_built_in:
             player = given._player(game)
             return Entrant(name or player.name, given, player.version)
+        if given._is_native:
+            own_options(str(given._target), given._options, game)
         snapshot = None
-        if isinstance(spec := given._target, str) and not (snapshot := Snapshot.of(spec)):
-            return Entrant(name or given.name, Bot(sources.find(spec), given._options))
+        if isinstance(spec := given._code, str) and not (snapshot := Snapshot.of(spec)):
+            found = sources.find(spec)
+            ready = given._with_code(found) if given._is_native else Bot(found, given._options)
+            return Entrant(name or given.name, ready)
         return Entrant(name or given.name, given, None, snapshot)
 
     @property
@@ -63,7 +68,10 @@ class Entrant:
         files = [digest for value in options.values() if (digest := _file_digest(value))]
         if self.is_built_in:
             return fingerprint([self.bot._player(game).name, self.version, files])
-        source = self.snapshot.digest if self.snapshot else self.bot._target
+        source = self.snapshot.digest if self.snapshot else self.bot._code
+        if self.bot._is_native:
+            info = info_of(str(self.bot._target), game)
+            options = options | {"value": (info["name"], info["version"])}
         return fingerprint([source, dict(sorted(options.items())), files])
 
     def packed(self) -> Entrant:
@@ -81,7 +89,7 @@ class Entrant:
         """Runs the bot's own code. `folder` is where its snapshot was unpacked, if it was."""
         given: Bot = pickle.loads(self.bot) if isinstance(self.bot, bytes) else self.bot
         if self.snapshot and folder:
-            given = bot(self.snapshot.find(folder), **given._options)
+            given = given._with_code(self.snapshot.find(folder))
         return renamed(given._player(game), self.name)
 
 
@@ -128,10 +136,29 @@ def entrants_of(bots: NamedBots, game: Game) -> dict[str, Entrant]:
     if not 2 <= len(named) <= MAX_BOTS:
         raise InputError(f"a tournament takes 2 to {MAX_BOTS} bots, not {len(named):,}")
     entrants = [Entrant.of(target, game, name) for name, target in named]
+    if not isinstance(bots, Mapping):
+        entrants = _told_apart(entrants)
     name, times = Counter(one.name for one in entrants).most_common(1)[0]
     if times > 1:
         raise InputError(f"{times} bots are called {shown(name)}; give each a name of its own")
     return {one.name: one for one in sorted(entrants, key=lambda one: one.name)}
+
+
+def _told_apart(entrants: list[Entrant]) -> list[Entrant]:
+    """A name leaves out long options, so bots that differ only in those get a digest of them."""
+    uses = Counter(one.name for one in entrants)
+    digests = {
+        place: fingerprint(dict(sorted(one.bot._options.items())))[:8]
+        for place, one in enumerate(entrants)
+        if uses[one.name] > 1 and isinstance(one.bot, Bot)
+    }
+    twins = Counter((entrants[place].name, digest) for place, digest in digests.items())
+    return [
+        dataclasses.replace(one, name=f"{one.name}#{digests[place]}")
+        if place in digests and twins[one.name, digests[place]] == 1
+        else one
+        for place, one in enumerate(entrants)
+    ]
 
 
 def _checked(name: object) -> str:

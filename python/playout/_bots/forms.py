@@ -1,4 +1,4 @@
-"""The decorators that say how a Python bot is to be called."""
+"""The decorators that say how a Python bot or value function is to be called."""
 
 import functools
 import importlib.util
@@ -39,10 +39,7 @@ class Batched(Form):
 
 
 class Compiled(Form):
-    @functools.cached_property
-    def machine_code(self) -> dict[str, Any]:
-        """By the name of the game, so that each is compiled once."""
-        return {}
+    pass
 
 
 class Factory(Form):
@@ -56,12 +53,18 @@ def name_of(bot: object) -> str:
 
 
 def batched(function: Callable[..., Any]) -> Batched:
-    """Marks a bot `(views, mask, rng)` that returns an action for each of thousands of games."""
+    """Marks a function that answers for thousands of views at once, with an array.
+
+    It is a bot `(views, mask, rng)` or a value function `(views)`.
+    """
     return Batched(function)
 
 
 def compiled(function: Callable[..., Any]) -> Compiled:
-    """Marks a bot `(view, legal, rng)` that numba compiles, and the engine calls on every core."""
+    """Marks a function that numba compiles, and the engine calls on every core.
+
+    It is a bot `(view, legal, rng)` or a value function `(view)`.
+    """
     if importlib.util.find_spec("numba") is None:
         raise ImportError(
             "@playout.compiled needs numba: run `pip install numba`, "
@@ -71,5 +74,5 @@ def compiled(function: Callable[..., Any]) -> Compiled:
 
 
 def factory(function: Callable[..., Any]) -> Factory:
-    """Marks a function `(game, **options)` that returns a bot of any form."""
+    """Marks a function `(game, **options)` that returns a bot or a value function, of any form."""
     return Factory(function)

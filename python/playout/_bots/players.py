@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Any, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
 from playout._base.errors import shown
+from playout._model.game import Game
+
+if TYPE_CHECKING:
+    from playout._base._core import _Opinion
 
 # Told of each game in which the bot failed: the row, what the bot did, and what it raised.
 Failed: TypeAlias = Callable[[int, str, BaseException | None], None]
@@ -59,6 +63,7 @@ def checked(answer: Any, legal: Sequence[int]) -> int:
 class MoveRequest:
     """The games of a batch that wait for one player."""
 
+    game: Game
     batch: _core.Batch
     rows: NDArray[np.int32]
     failed: Failed
@@ -68,6 +73,11 @@ class MoveRequest:
 
     def only(self, rows: NDArray[np.int32]) -> MoveRequest:
         return replace(self, rows=rows)
+
+    def blame_all(self, rows: Sequence[int], problem: str, cause: BaseException | None) -> None:
+        """No game is to blame for a failed call, so the batch is, and all its games with it."""
+        for row in rows:
+            self.failed(row, f"{problem} (for a batch, but for no row alone)", cause)
 
     def ask_each(
         self,
@@ -98,15 +108,23 @@ class Player:
 
     @property
     def version(self) -> int | None:
-        """Only a built-in bot has one."""
+        """Only a built-in bot has one, and only without a value function."""
         return None
+
+    @property
+    def advises(self) -> bool:
+        return False
 
     def for_seat(self) -> Player:
         """The player of one seat in one game."""
         return self
 
-    def move(self, view: _core.View, legal: Sequence[int], rng: _core.Rng, deal: int = 0) -> int:
-        """One legal move, or a MoveError."""
+    def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
+        """One of `view.legal`, or a MoveError."""
+        raise NotImplementedError
+
+    def advice(self, view: _core.View, rng: _core.Rng) -> list[_Opinion]:
+        """If it `advises`: an opinion of each of `view.legal`, best first, or a MoveError."""
         raise NotImplementedError
 
     def move_in(self, request: MoveRequest) -> None:
@@ -116,7 +134,7 @@ class Player:
             request.current_row[0] = row
             view = batch.view(row)
             try:
-                action = self.move(view, view.legal, batch.rng(row), batch.where(row)[0])
+                action = self.move(view, batch.rng(row), batch.where(row)[0])
             except MoveError as error:
                 request.failed(row, error.problem, error.cause)
             else:
@@ -129,6 +147,7 @@ class NativePlayer(Player):
 
     bot: _core.NativeBot
     bot_version: int | None
+    bot_advises: bool
 
     @property
     def inside(self) -> _core.NativeBot:
@@ -138,16 +157,23 @@ class NativePlayer(Player):
     def version(self) -> int | None:
         return self.bot_version
 
-    def move(self, view: _core.View, legal: Sequence[int], rng: _core.Rng, deal: int = 0) -> int:
-        return view._ask(self.bot, legal, rng)
+    @property
+    def advises(self) -> bool:
+        return self.bot_advises
+
+    def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
+        return view._ask(self.bot, rng)
+
+    def advice(self, view: _core.View, rng: _core.Rng) -> list[_Opinion]:
+        return view._advice(self.bot, rng)
 
 
 @dataclass(eq=False)
 class PerMovePlayer(Player):
     function: Callable[..., Any]
 
-    def move(self, view: _core.View, legal: Sequence[int], rng: _core.Rng, deal: int = 0) -> int:
-        return checked(attempt(self.function, view, list(legal), rng), legal)
+    def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
+        return checked(attempt(self.function, view, view.legal, rng), view.legal)
 
     def move_in(self, request: MoveRequest) -> None:
         request.ask_each(self.function)
@@ -162,8 +188,8 @@ class ClassPlayer(Player):
     def for_seat(self) -> Player:
         return PerMovePlayer(self.name, attempt(self.make))
 
-    def move(self, view: _core.View, legal: Sequence[int], rng: _core.Rng, deal: int = 0) -> int:
-        return self.for_seat().move(view, legal, rng)
+    def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
+        return self.for_seat().move(view, rng)
 
     def move_in(self, request: MoveRequest) -> None:
         def instance_for(row: int, seat: int) -> Callable[..., Any]:
@@ -192,11 +218,11 @@ class BatchedPlayer(Player):
             raise MoveError(f"returned {found}, but must return ints of shape ({rows},)")
         return np.ascontiguousarray(actions, np.int64)
 
-    def move(self, view: _core.View, legal: Sequence[int], rng: _core.Rng, deal: int = 0) -> int:
+    def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
         mask = np.zeros((1, len(view.game.actions)), np.bool_)
-        mask[0, list(legal)] = True
+        mask[0, view.legal] = True
         row_rng = _core.BatchRng._of(rng, deal)
-        action = checked(self._actions(view._array(), mask, row_rng)[0], legal)
+        action = checked(self._actions(view._array(), mask, row_rng)[0], view.legal)
         row_rng._copy_to(rng)
         return action
 
@@ -206,9 +232,8 @@ class BatchedPlayer(Player):
             actions = self._actions(*batch.observe(rows))
         except MoveError as error:
             actions, is_sound = self._retry_by_row(batch, rows, failed)
-            if is_sound.all():  # no game is to blame, so the batch is, and all its games with it
-                for row in rows.tolist():
-                    failed(row, f"{error.problem} (for a batch, but for no row alone)", error.cause)
+            if is_sound.all():
+                request.blame_all(rows.tolist(), error.problem, error.cause)
                 return
             rows, actions = rows[is_sound], actions[is_sound]
         for place in batch.submit(rows, actions):

@@ -3,27 +3,17 @@
 from __future__ import annotations
 
 import copy
-import functools
-import inspect
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from playout._base import _core, specs
 from playout._base.errors import BotError, InputError, InputTypeError, shown, unknown
 from playout._bots import sources
+from playout._bots.built_in import native_player, value_player
+from playout._bots.calls import bound, made_by
 from playout._bots.forms import Batched, Compiled, Factory, name_of
-from playout._bots.players import (
-    BatchedPlayer,
-    ClassPlayer,
-    MoveError,
-    NativePlayer,
-    PerMovePlayer,
-    Player,
-)
+from playout._bots.players import BatchedPlayer, ClassPlayer, MoveError, PerMovePlayer, Player
 from playout._model.game import CATALOGUE, Game
-
-if TYPE_CHECKING:
-    from playout._base._core import BotInfo
 
 BotLike: TypeAlias = str | Callable[..., Any]
 Bots: TypeAlias = BotLike | Sequence[BotLike]
@@ -43,7 +33,8 @@ class Bot:
     def name(self) -> str:
         """The bot as results and tables show it."""
         target = self._target if isinstance(self._target, str) else name_of(self._target)
-        return specs.spec_of(target, self._options)
+        named = {"value": name_of(self._code)} if self._is_native and callable(self._code) else {}
+        return specs.spec_of(target, self._options | named)
 
     def __call__(self, view: _core.View, legal: Sequence[int], rng: _core.Rng) -> int:
         """One move, chosen from `legal`, which may be any part of `view.legal`."""
@@ -52,48 +43,52 @@ class Bot:
         legal = list(legal)
         if not legal or not set(legal) <= set(view.legal):
             raise InputError(f"legal must be some of {shown(view.legal)}, not {shown(legal)}")
+        offered = view._offering(legal)
         try:
-            return self._kept_player(view.game).move(view, legal, rng)
+            return self._kept_player(view.game).move(offered, rng)
         except MoveError as error:
-            raise failure(self.name, error.problem, view) from error.cause
+            raise failure(self.name, error.problem, offered) from error.cause
+
+    @property
+    def _is_native(self) -> bool:
+        return isinstance(self._target, str) and ":" not in self._target
+
+    @property
+    def _code(self) -> BotLike | None:
+        """The user's part of it: the bot itself, or the value function of a built-in one."""
+        return self._options.get("value") if self._is_native else self._target
+
+    def _with_code(self, code: BotLike) -> Bot:
+        return bot(self, value=code) if self._is_native else bot(code, **self._options)
 
     @property
     def _is_built_in(self) -> bool:
-        return isinstance(self._target, str) and ":" not in self._target
+        return self._code is None
 
     def _player(self, game: Game) -> Player:
         """For a run. A Python bot is made ready afresh, because its code may have changed."""
-        return self._kept_player(game) if self._is_built_in else self._python(game)
+        return self._kept_player(game) if self._is_built_in else self._new_player(game)
 
     def _kept_player(self, game: Game) -> Player:
         if game not in self._players:
             if len(self._players) >= 64:
                 self._players.clear()
-            self._players[game] = self._native(game) if self._is_built_in else self._python(game)
+            self._players[game] = self._new_player(game)
         return self._players[game]
 
-    def _native(self, game: Game) -> Player:
-        infos: dict[str, BotInfo] = {info["name"]: info for info in game._info["bots"]}
-        if (info := infos.get(str(self._target))) is None:
-            raise unknown("bot", self._target, [*infos, "file.py:name"], f" for {game.name}")
-        declared = info["options"]
-        native, options = game._engine.bot(
-            info["name"], specs.native_options(self._options, declared)
-        )
-        name = specs.spec_of(info["name"], specs.changed(options, declared))
-        return NativePlayer(name, native, info["version"])
-
-    def _python(self, game: Game) -> Player:
-        found = sources.find(self._target) if isinstance(self._target, str) else self._target
-        options = {key: specs.python_value(value) for key, value in self._options.items()}
+    def _new_player(self, game: Game) -> Player:
         name = self.name
+        if self._is_built_in:
+            return native_player(str(self._target), self._options, game)
+        if self._is_native:
+            return value_player(name, str(self._target), self._options, game)
+        found = sources.find(self._target) if isinstance(self._target, str) else self._target
+        if isinstance(found, Bot):  # which knows best how to read its options
+            return renamed(bot(found, **self._options)._player(game), name)
+        lists = isinstance(found, Compiled)
+        options = {key: specs.python_value(value, lists) for key, value in self._options.items()}
         if isinstance(found, Factory):
-            _check_call(name, found.function, ["game"], options)
-            try:
-                found, options = found(game, **options), {}
-            except (Exception, SystemExit) as error:
-                message = f"the factory {name!r} raised {type(error).__name__}: {error}"
-                raise BotError(message, bot=name) from error
+            found, options = made_by(name, found.function, game, options), {}
         if isinstance(found, Bot | str | Factory):
             return renamed(bot(found, **options)._player(game), name)
         return _python_player(name, found, options, game)
@@ -111,7 +106,8 @@ def bot(target: BotLike, /, **options: Any) -> Bot:
     Keyword options take the place of those that `target` already has.
     """
     if isinstance(target, Bot):
-        return Bot(target._target, target._options | options) if options else target
+        more = _for_built_in(options) if target._is_native else options
+        return Bot(target._target, target._options | more) if options else target
     if not isinstance(target, str):
         if not callable(target):
             raise InputTypeError(
@@ -127,15 +123,39 @@ def bot(target: BotLike, /, **options: Any) -> Bot:
     known = dict.fromkeys(info["name"] for game in CATALOGUE.values() for info in game["bots"])
     if specs.folded(name) not in known:
         raise unknown("bot", name, [*known, "file.py:name"])
-    merged = specs.native_options(typed, []) | specs.native_options(options, [])
-    return Bot(specs.folded(name), merged)
+    return Bot(specs.folded(name), _for_built_in(typed) | _for_built_in(options))
+
+
+def _for_built_in(given: Mapping[str, Any]) -> dict[str, Any]:
+    """A value function that comes with options of its own hands them over, as `value_NAME`."""
+    options = specs.native_options(given, [])
+    value = options.get("value")
+    if isinstance(value, str):
+        value = Bot(*specs.parse(value))
+    if value is not None and not callable(value):
+        raise InputTypeError(f"value must be a function of a view, not {shown(value)}")
+    if not isinstance(value, Bot):
+        return options
+    if value._is_native:
+        raise InputError(f"a value function is file.py:name or module:name, not {value.name!r}")
+    handed = {f"value_{key}": option for key, option in value._options.items()}
+    return (
+        options | {"value": value._target} | {k: v for k, v in handed.items() if k not in options}
+    )
 
 
 def player_for(target: BotLike, game: Game) -> Player:
     return bot(target)._player(game)
 
 
-def players_by_seat(bots: Bots, game: Game) -> list[Player]:
+def kept_player_for(target: BotLike, game: Game) -> Player:
+    """For single moves, which may be many: a Bot is made ready only once."""
+    return bot(target)._kept_player(game)
+
+
+def players_by_seat(
+    bots: Bots, game: Game, player_for: Callable[[BotLike, Game], Player] = player_for
+) -> list[Player]:
     """A player for each seat. A bot that has several seats is made ready once."""
     if isinstance(bots, str) or callable(bots):
         bots = [bots]
@@ -168,41 +188,17 @@ def renamed(player: Player, name: str) -> Player:
 
 def _python_player(name: str, found: Any, options: dict[str, Any], game: Game) -> Player:
     if isinstance(found, Compiled):
-        if options:
-            raise InputError(f"{name}: a compiled bot gets its options from a @playout.factory")
-        _check_call(name, found.function, ["view", "legal", "rng"], {})
-        from playout._bots.compiled import compiled_player  # numba is an extra, and slow to import
+        from playout._bots.jit.players import compiled_player
 
-        return compiled_player(name, found, game)
+        return compiled_player(name, found.function, options, game)
     if isinstance(found, Batched):
-        return BatchedPlayer(name, _bound(name, found.function, ["views", "mask", "rng"], options))
+        return BatchedPlayer(name, bound(name, found.function, ["views", "mask", "rng"], options))
     if isinstance(found, type):
         if not any("__call__" in vars(base) for base in found.__mro__):
             raise InputTypeError(
                 f"the class {name} needs a method __call__(self, view, legal, rng)"
             )
-        return ClassPlayer(name, _bound(name, found, [], options))
+        return ClassPlayer(name, bound(name, found, [], options))
     if not callable(found):
         raise InputTypeError(f"{name} gives {shown(found)}, which is not a bot")
-    return PerMovePlayer(name, _bound(name, found, ["view", "legal", "rng"], options))
-
-
-def _bound(
-    name: str, function: Callable[..., Any], arguments: list[str], options: dict[str, Any]
-) -> Callable[..., Any]:
-    _check_call(name, function, arguments, options)
-    return functools.partial(function, **options) if options else function
-
-
-def _check_call(
-    name: str, function: Callable[..., Any], arguments: list[str], options: dict[str, Any]
-) -> None:
-    try:
-        signature = inspect.signature(function, follow_wrapped=False)
-    except (TypeError, ValueError):
-        return  # written in C; the first call will tell
-    try:
-        signature.bind(*arguments, **options)
-    except TypeError as error:
-        call = ", ".join([*arguments, *(f"{key}=..." for key in options)])
-        raise InputError(f"{name} takes {signature}, so ({call}) does not fit: {error}") from None
+    return PerMovePlayer(name, bound(name, found, ["view", "legal", "rng"], options))

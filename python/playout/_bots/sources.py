@@ -33,16 +33,16 @@ def is_file(source: str) -> bool:
     return source.lower().endswith(".py") or "/" in source or "\\" in source
 
 
-def find(target: str) -> Any:
+def find(target: str, kind: str = "bot") -> Any:
     source, _, name = (part.strip() for part in target.rpartition(":"))
     if not source or not name:
-        raise InputError(f"a Python bot is file.py:name or module:name, unlike {target!r}")
+        raise InputError(f"a Python {kind} is file.py:name or module:name, unlike {target!r}")
     with _lock:
         found: Any = _load_file(source) if is_file(source) else _import(source)
     for part in name.split("."):
         if not hasattr(found, part):
             names = [key for key in dir(found) if key[0] != "_" and callable(getattr(found, key))]
-            raise unknown("bot", name, names, f" in {source}")
+            raise unknown(kind, name, names, f" in {source}")
         found = getattr(found, part)
     return found
 

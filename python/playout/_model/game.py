@@ -106,12 +106,39 @@ class Game:
         if isinstance(views, list | tuple) and all(isinstance(one, _core.View) for one in views):
             size = max(part.stop for part in self.tensor_layout.values())
             return np.array([self.tensor(one) for one in views], np.float32).reshape(-1, size)
+        tensors = self._engine.tensors(self._packed(views, ", or Views"))
+        return tensors.reshape(*np.shape(views), tensors.shape[1])
+
+    def view_of(self, row: np.void | NDArray[np.void]) -> _core.View:
+        """The View of one row of views. A row that no position could give is refused."""
+        return _core.view_of(self, self._packed(row, ", or one row of it"))
+
+    def after(
+        self,
+        views: NDArray[np.void],
+        mask: NDArray[np.bool_],
+        rng: _core.BatchRng | _core.Rng,
+        whole_turn: bool = False,
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.void]]:
+        """`view.after` for a batch: the row, the action and the view after it, for each true cell.
+
+        They come in the order of `np.nonzero(mask)`.
+        """
+        if not isinstance(mask, np.ndarray) or mask.dtype.kind not in "biu":
+            raise InputTypeError(f"mask must be an array of bools, not {shown(mask)}")
+        cells = np.require(mask, np.bool_, "C")
+        return _core.after(self._engine, self._packed(views), cells, rng, whole_turn)
+
+    def _packed(self, views: object, or_else: str = "") -> NDArray[np.void]:
         array = np.asarray(views) if isinstance(views, np.ndarray | np.void) else None
         if array is None or array.dtype.names != self.view_dtype.names:
-            raise InputTypeError(f"views must be an array of {self.name}'s view_dtype, or Views")
-        rows = np.require(array.reshape(-1), self.view_dtype, ["C", "A"])
-        tensors = self._engine.tensors(rows)
-        return tensors.reshape(*array.shape, tensors.shape[1])
+            raise InputTypeError(f"views must be an array of {self.name}'s view_dtype{or_else}")
+        return np.require(array.reshape(-1), self.view_dtype, ["C", "A"])
+
+    def _rollouts(self, view: _core.View, bots: Any, playouts: int, rng: _core.Rng) -> Any:
+        from playout._run.rollouts import win_shares  # a lower layer
+
+        return win_shares(view, bots, playouts, rng)
 
     @cached_property
     def _action_names(self) -> list[str]:

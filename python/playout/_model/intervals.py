@@ -16,12 +16,15 @@ def share_interval(share: float, games: int) -> tuple[float, float]:
 
 
 def mean_interval(moments: Moments) -> tuple[float, float]:
+    return interval_of_mean(moments.count, moments.mean, moments.spread)
+
+
+def interval_of_mean(count: int, mean: float, spread: float) -> tuple[float, float]:
     """Student's interval, widened as if one more game had ended a point away from the mean."""
-    if moments.count < 2:
+    if count < 2:
         return -math.inf, math.inf
-    freedom = moments.count - 1
-    half = _student(freedom) * math.sqrt((moments.spread + 1) / freedom / moments.count)
-    return moments.mean - half, moments.mean + half
+    half = _student(count - 1) * math.sqrt((spread + 1) / (count - 1) / count)
+    return mean - half, mean + half
 
 
 def _student(freedom: int) -> float:

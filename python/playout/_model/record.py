@@ -13,7 +13,7 @@ from playout._base.files import PathLike, check_format, read_json, write_text
 from playout._model.game import Game
 from playout._model.state import State, check_rules_version
 
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2  # which adds `start`; a record without one is still written in format 1
 MAX_MOVES = 100_000
 
 
@@ -32,15 +32,16 @@ class Record:
     scores: tuple[int, ...]
     ranks: tuple[int, ...]
     length: int
+    start: State | None = None  # the position that it began in, unless that was the deal
 
     def states(self) -> list[State]:
         """The state before each move, and the last one."""
-        return _follow(self.game, self.seed, self.index, self.moves, self.chance)[0]
+        return follow(self.game, self.seed, self.index, self.moves, self.chance, self.start)[0]
 
     def to_dict(self) -> dict[str, Any]:
         """What `save` writes, as plain data."""
         return {
-            "format": RECORD_FORMAT,
+            "format": 1 if self.start is None else RECORD_FORMAT,
             "game": self.game.name,
             "rules_version": self.game.rules_version,
             "options": self.game.options,
@@ -53,6 +54,7 @@ class Record:
             "ranks": list(self.ranks),
             "moves": [list(move) for move in self.moves],
             "chance": list(self.chance),
+            **({} if self.start is None else {"start": self.start._position.write()}),
         }
 
     def save(self, path: PathLike) -> None:
@@ -67,6 +69,10 @@ class Record:
         from playout.report._viewer import write_viewer  # a lower layer
 
         write_viewer(self, path)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # As it was before it had a `start`, since a bot's fingerprint covers a record that it holds.
+        return {key: value for key, value in vars(self).items() if value is not None}
 
     def __repr__(self) -> str:
         return (
@@ -87,9 +93,10 @@ def record_of(
     rotation: int,
     moves: Sequence[tuple[int, int]],
     chance: Sequence[int] = (),
+    start: State | None = None,
 ) -> Record:
     """The record of these moves. Without `chance`, it is the chance of that seed and index."""
-    states, outcomes = _follow(game, seed, index, moves, chance)
+    states, outcomes = follow(game, seed, index, moves, chance, start)
     last = states[-1]
     if not last.is_over:
         raise InputError("the moves stop before the game is over")
@@ -105,6 +112,7 @@ def record_of(
         scores=last.scores,
         ranks=last.ranks,
         length=last.length,
+        start=None if start is None else states[0],
     )
 
 
@@ -135,26 +143,32 @@ def record_from_dict(stored: object) -> Record:
                 raise InputError(f"{key} cannot hold {shown(wrong[0])}")
         return value
 
-    def small(value: object, key: str) -> int:
-        return numbers.whole(value, f"each number in {key}", 0, 2**31 - 1)
-
     # Not `load`, which would open any file that an option names.
     game = Game(get("game", str), get("options", dict))
     check_rules_version(game, stored.get("rules_version"), "it")
-    if any(len(move) != 2 for move in get("moves", list, list)):
-        raise InputError("each move must be [seat, action]")
     record = record_of(
         game,
         get("bots", list, str, game.players),
         get("bot_versions", list, int | None, game.players),
         *checked_place(stored.get("seed"), stored.get("index"), stored.get("rotation")),
-        [(small(seat, "moves"), small(action, "moves")) for seat, action in stored["moves"]],
-        [small(outcome, "chance") for outcome in get("chance", list, int)],
+        checked_moves(get("moves", list, list)),
+        [_small(outcome, "chance") for outcome in get("chance", list, int)],
+        game.from_dict(get("start", dict)) if "start" in stored else None,
     )
     for key in ("chance", "scores", "ranks"):
         if get(key, list, int) != list(getattr(record, key)):
             raise InputError(f"its moves do not agree with its {key}")
     return record
+
+
+def _small(value: object, key: str) -> int:
+    return numbers.whole(value, f"each number in {key}", 0, 2**31 - 1)
+
+
+def checked_moves(moves: list[Any]) -> list[tuple[int, int]]:
+    if any(not isinstance(move, list) or len(move) != 2 for move in moves):
+        raise InputError("each move must be [seat, action]")
+    return [(_small(seat, "moves"), _small(action, "moves")) for seat, action in moves]
 
 
 def checked_place(seed: object, index: object, rotation: object) -> tuple[int, int, int]:
@@ -165,17 +179,26 @@ def checked_place(seed: object, index: object, rotation: object) -> tuple[int, i
     )
 
 
-def _follow(
-    game: Game, seed: int, index: int, moves: Sequence[tuple[int, int]], chance: Sequence[int]
+def follow(
+    game: Game,
+    seed: int,
+    index: int,
+    moves: Sequence[tuple[int, int]],
+    chance: Sequence[int] = (),
+    start: State | None = None,
 ) -> tuple[list[State], list[int]]:
-    positions, outcomes = _core.follow(game._engine, _core.deal_key(seed, index), moves, chance)
+    """The state before each move and the last one, and the outcomes of chance on the way."""
+    first = None if start is None else start._position
+    key = _core.deal_key(seed, index)
+    positions, outcomes = _core.follow(game._engine, first, key, moves, chance)
     return [State(game, position) for position in positions], outcomes
 
 
 def place_of(record: Record) -> str:
     """What `replay` needs, besides the game and the bots, to play this game again."""
     rotation = f", rotation {record.rotation}" if record.rotation else ""
-    return f"seed {record.seed}, index {record.index}{rotation}"
+    start = "" if record.start is None else ", from a position"
+    return f"seed {record.seed}, index {record.index}{rotation}{start}"
 
 
 def outcome_of(record: Record) -> str:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from playout._base import _core
-from playout._base.errors import InputError, InputTypeError, shown
+from playout._base.errors import InputError, InputTypeError, PositionWarning, shown
 from playout._base.files import check_format
 from playout._base.numbers import whole
 from playout._base.specs import folded
@@ -169,11 +170,15 @@ def read_state(game: Game, stored: Mapping[str, Any]) -> State:
     check_rules_version(game, position.pop("rules_version", game.rules_version), "the state")
     _check_options(game, position.pop("options", {}))
     key, events = _read_chance(position.pop("chance", None))
-    return State(game, _core.read(game._engine, position, key, events))
+    position.pop("played", None)  # how a game that `playout play` saved has come here
+    native, doubt = _core.read(game._engine, position, key, events)
+    if doubt:
+        warnings.warn(doubt, PositionWarning, stacklevel=3)
+    return State(game, native)
 
 
-def restore_view(state: State, seat: int) -> _core.View:
-    return state.view(seat)
+def restore_view(state: State, seat: int, offered: Sequence[int] | None = None) -> _core.View:
+    return state.view(seat)._offering(offered)
 
 
 def restore_rng(key: int, position: int) -> _core.Rng:
@@ -181,7 +186,9 @@ def restore_rng(key: int, position: int) -> _core.Rng:
 
 
 def _reduce_view(view: _core.View) -> tuple[Any, ...]:
-    return restore_view, (view.sample(_core.Rng._at(0, 0)), view.seat)
+    state = view.sample(_core.Rng._at(0, 0))
+    offered = [] if view.legal == state.legal(view.seat) else [view.legal]
+    return restore_view, (state, view.seat, *offered)
 
 
 def _reduce_rng(rng: _core.Rng) -> tuple[Any, ...]:

@@ -8,7 +8,7 @@ from playout._base import _core
 from playout._bots.players import MoveError, Player
 from playout._bots.resolve import Bots, players_by_seat
 from playout._model.game import Game, GameLike, load
-from playout._model.record import Record, checked_place, record_of
+from playout._model.record import Record, checked_place, follow, record_of
 from playout._model.state import State
 from playout._run.table import failure_in_game
 
@@ -27,12 +27,17 @@ def play_one(
     index: int,
     rotation: int,
     before_move: Callable[[State, int, int], None] | None = None,
+    start: State | None = None,
+    made: Sequence[tuple[int, int]] = (),
 ) -> Record:
-    """`before_move` is given the state, the seat and the action that is about to be applied."""
-    state = game.start(seed, index)
+    """Plays on from `start`, or else from the deal, after the moves that were `made` already.
+
+    `before_move` is given the state, the seat and the action that is about to be applied.
+    """
+    state = follow(game, seed, index, made, start=start)[0][-1]
     movers: dict[int, Player] = {}
-    decisions = [0] * game.players
-    moves: list[tuple[int, int]] = []
+    decisions = [sum(mover == seat for mover, _ in made) for seat in range(game.players)]
+    moves = list(made)
     while not state.is_over:
         seat = state.to_act[0]
         view = state.view(seat)
@@ -40,7 +45,7 @@ def play_one(
         try:
             if seat not in movers:
                 movers[seat] = seated[seat].for_seat()
-            action = movers[seat].move(view, view.legal, rng, index)
+            action = movers[seat].move(view, rng, index)
         except MoveError as error:
             name = seated[seat].name
             raise failure_in_game(name, error.problem, view, seed, index, rotation) from error.cause
@@ -50,4 +55,4 @@ def play_one(
         decisions[seat] += 1
         moves.append((seat, action))
     names, versions = [player.name for player in seated], [player.version for player in seated]
-    return record_of(game, names, versions, seed, index, rotation, moves)
+    return record_of(game, names, versions, seed, index, rotation, moves, start=start)

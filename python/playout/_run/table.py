@@ -57,10 +57,10 @@ class Table:
             game._engine,
         )
 
-    @staticmethod
-    def by_seat(game: Game, seated: Sequence[Player], rotation: int = 0) -> Table:
+    @classmethod
+    def by_seat(cls, game: Game, seated: Sequence[Player], rotation: int = 0) -> Table:
         players = list(dict.fromkeys(seated))
-        return Table(game, players, [Seating(tuple(map(players.index, seated)), rotation)])
+        return cls(game, players, [Seating(tuple(map(players.index, seated)), rotation)])
 
     def play(
         self,
@@ -108,7 +108,12 @@ class Table:
         """A subclass may give games that watch their bots."""
         return Games(self, seed, rows, threads, on_forfeit)
 
-    def _rows_per_batch(self) -> int:
+    def failure(self, name: str, problem: str, batch: _core.Batch, row: int) -> BotError:
+        deal, seating, _ = batch.where(row)
+        rotation = self.seatings[seating].rotation
+        return failure_in_game(name, problem, batch.view(row), batch.seed(row), deal, rotation)
+
+    def rows_per_batch(self) -> int:
         if any(player.is_batched for player in self.players if player):
             row_bytes = self.game.view_dtype.itemsize + len(self.game.actions)
             return min(MAX_BATCH_ROWS, MAX_BATCH_BYTES // row_bytes)
@@ -124,7 +129,7 @@ class Table:
         on_forfeit: OnForfeit | None,
     ) -> Iterator[Totals]:
         block = len(self.seatings)
-        step = min(len(deals), max(1, self._rows_per_batch() // block))
+        step = min(len(deals), max(1, self.rows_per_batch() // block))
         games = self.new_games(seed, step * block, threads, on_forfeit)
         for done in range(0, len(deals), step):
             blocks = min(step, len(deals) - done)
@@ -172,20 +177,22 @@ class Games:
             for index, player in self.table.asked:
                 if len(rows := self.batch.waiting(index)):
                     failed = functools.partial(self._failed, player)
-                    self._move(
-                        player,
-                        MoveRequest(self.batch, rows, failed, self._instances, self._current_row),
+                    request = MoveRequest(
+                        self.table.game,
+                        self.batch,
+                        rows,
+                        failed,
+                        self._instances,
+                        self._current_row,
                     )
+                    self._move(player, request)
                     has_moved = True
 
     def _move(self, player: Player, request: MoveRequest) -> None:
         player.move_in(request)
 
     def _failed(self, player: Player, row: int, problem: str, cause: BaseException | None) -> None:
-        deal, seating, _ = self.batch.where(row)
-        rotation = self.table.seatings[seating].rotation
-        view, seed = self.batch.view(row), self.batch.seed(row)
-        error = failure_in_game(player.name, problem, view, seed, deal, rotation)
+        error = self.table.failure(player.name, problem, self.batch, row)
         if self._on_forfeit is None:
             raise error from cause
         error.__cause__ = cause

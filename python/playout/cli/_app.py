@@ -10,9 +10,10 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from playout import _games
-from playout._base.errors import BotError, InputError, users_traceback
+from playout._base.errors import BotError, InputError, PositionWarning, users_traceback
 from playout._base.native import build_info
 from playout._base.text import printable
+from playout.cli._advise import advise
 from playout.cli._compare import compare
 from playout.cli._games import games
 from playout.cli._play import play
@@ -24,7 +25,16 @@ from playout.cli._tournament import tournament
 _pythons_format = warnings.formatwarning
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-_commands: list[Callable[..., None]] = [games, simulate, compare, tournament, report, replay, play]
+_commands: list[Callable[..., None]] = [
+    games,
+    simulate,
+    compare,
+    tournament,
+    report,
+    replay,
+    play,
+    advise,
+]
 for _command in (*_commands, *_games.commands()):
     app.command()(_command)
 
@@ -60,8 +70,8 @@ def _usage_mistake(error: typer.TyperException) -> str:
 
 
 def _format_warning(message: Warning | str, category: type[Warning], *place: Any) -> str:
-    """A guess at a file's encoding is about that file, and not about a line of code."""
-    if category is UnicodeWarning:
+    """A doubt about a file's encoding or its position is not about a line of code."""
+    if category in (UnicodeWarning, PositionWarning):
         return f"playout: {printable(str(message))}\n"
     return _pythons_format(message, category, *place)
 

@@ -39,6 +39,8 @@ def games(
         bots = []
         for bot in info["bots"]:
             bots.append((bot["name"], bot["summary"]))
+            if bot["takes_value"]:
+                bots.append(("  value", "your value function, as file.py:name"))
             bots += [
                 (f"  {one['name']}", f"{one['help']} ({_values(one)})") for one in bot["options"]
             ]

@@ -2,9 +2,10 @@
 
 import contextlib
 import io
+import shlex
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import typer
@@ -13,17 +14,23 @@ from rich.text import Text
 from playout._base import numbers
 from playout._base._core import Rng, View
 from playout._base.errors import BotError, InputError
+from playout._base.files import path_of
 from playout._base.flags import BOT_HELP, GameArgument, SeedOption
+from playout._base.text import printable
 from playout._bots.players import Player
-from playout._bots.resolve import player_for
-from playout._games import moves_are_public, routes_for
+from playout._bots.resolve import bot, player_for
+from playout._games import routes_for
 from playout._model.game import Game, load
+from playout._model.record import follow
 from playout._model.state import State
+from playout._run.advise import advice_of, adviser
 from playout._run.replay import play_one
+from playout.cli._advise import print_advice
+from playout.cli._play_commentary import Commentary
 from playout.cli._play_menu import Menu, QuitError
+from playout.cli._positions import Sitting, StepOption, read_position
 from playout.cli._records import (
     HtmlOption,
-    SaveOption,
     check_outputs,
     print_result,
     seat_named,
@@ -32,55 +39,14 @@ from playout.cli._records import (
     write_outputs,
 )
 
-
-class Commentary:
-    """Notes what each seat did, as soon and as far as the person's seat may know it."""
-
-    def __init__(self, names: Sequence[str], seat: int) -> None:
-        self._names = names
-        self._seat = seat
-        self._start: State | None = None  # before the moves that are pending
-        self._pending: list[tuple[int, int]] = []
-        self._news: list[Text] = []
-
-    def take_news(self) -> list[Text]:
-        news, self._news = self._news, []
-        return news
-
-    def before_move(self, state: State, seat: int, action: int) -> None:
-        start = self._start = self._start or state.copy()
-        self._pending.append((seat, action))
-        if len(state.to_act) > 1:
-            return
-        for place, (mover, move) in enumerate(self._pending):
-            is_seen = mover == self._seat or self._is_seen(start, place)
-            name = state.game.action_name(move) if is_seen else "a move that you cannot see"
-            self._news.append(
-                Text(f"{seat_named(self._names, mover)}: ") + tinted(state.game, name)
-            )
-        self._start, self._pending = None, []
-
-    def _is_seen(self, start: State, place: int) -> bool:
-        """In a game that may have secret moves: would any other move have looked different?"""
-        if moves_are_public(start.game):
-            return True
-        mover, move = self._pending[place]
-
-        def view_after(action: int) -> View | None:
-            state = start.copy()
-            for seat, one in (*self._pending[:place], (mover, action), *self._pending[place + 1 :]):
-                if one not in state.legal(seat):
-                    return None
-                state.apply(seat, one)
-            return state.view(self._seat)
-
-        seen = view_after(move)
-        return all(view_after(other) != seen for other in start.legal(mover) if other != move)
+_MOVES_IN_A_HINT = 5
 
 
 @dataclass(eq=False)
 class Person(Player):
+    sitting: Sitting
     commentary: Commentary
+    save_path: str | None
 
     def look(self, view: View) -> None:
         # The moves come last, since a tall position would push them off the screen.
@@ -89,15 +55,41 @@ class Person(Player):
         if news := self.commentary.take_news():
             show(Text("\n").join([*news, Text()]))
 
-    def move(self, view: View, legal: Sequence[int], rng: Rng, deal: int = 0) -> int:
+    def move(self, view: View, rng: Rng, deal: int = 0) -> int:
         self.look(view)
-        if len(legal) == 1:
+        if len(view.legal) == 1:
             print("You have only one move.")
-            return legal[0]
-        return Menu(view.game, routes_for(view), str(view)).ask()
+            return view.legal[0]
+        seed = rng.below(2**31)
+        commands = {"hint": lambda spec: _hint(view, spec, seed), "save": self.save}
+        return Menu(view.game, routes_for(view), str(view), commands).ask()
+
+    def before_move(self, state: State, seat: int, action: int) -> None:
+        self.commentary.before_move(state, seat, action)
+        self.sitting.moves.append((seat, action))
+
+    def save(self, typed: str = "") -> None:
+        if not (path := typed.strip("'\"") or self.save_path):
+            raise InputError("say where, as in: save game.json")
+        check_outputs(path, None)
+        if path != self.save_path and path_of(path).is_file():
+            raise InputError(f"{path} is there already; choose another name")
+        self.sitting.save(path)
+        self.save_path = path
+        bots = [] if _are_built_in(self.sitting.bots) else self.sitting.bots
+        command = shlex.join(["playout", "play", self.sitting.game.name, *bots, "--from", path])
+        print(printable(f"Saved. To go on: {command}"))
+
+
+def _hint(view: View, spec: str, seed: int) -> None:
+    advice = advice_of(adviser(spec or None, view.game), view, seed)
+    print(f"{printable(advice.bot)} thinks:")
+    print_advice(advice, _MOVES_IN_A_HINT)
+    print()
 
 
 def play(
+    context: typer.Context,
     game: GameArgument,
     bots: Annotated[
         list[str] | None,
@@ -105,37 +97,90 @@ def play(
             metavar="[BOT]...", help=f"One for each other seat, or one for all: {BOT_HELP}."
         ),
     ] = None,
-    seat: Annotated[int, typer.Option(help="Your seat, from 0.")] = 0,
+    seat: Annotated[
+        int, typer.Option(help="Your seat, from 0; with --from, the one to act if left out.")
+    ] = 0,
     seed: SeedOption = None,
-    save: SaveOption = None,
+    save: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Save the record, or the position if you leave early."),
+    ] = None,
     html: HtmlOption = None,
+    source: Annotated[
+        str | None,
+        typer.Option("--from", metavar="FILE", help="A saved game, a typed position or a record."),
+    ] = None,
+    step: StepOption = None,
 ) -> None:
     """Play a game against bots, seeing only what your seat may know."""
-    rules = load(game)
-    seat = numbers.whole(seat, "--seat", 0, rules.players - 1)
-    seed = numbers.seed_or_new(seed)
-    seated = _opponents(rules, bots or ["greedy" if "greedy" in rules.bots else "random"])
+    sitting = _sitting(game, bots, seed, source, step)
+    rules = sitting.game
+    if getattr(context.get_parameter_source("seat"), "name", "") != "DEFAULT":
+        sitting.seat = numbers.whole(seat, "--seat", 0, rules.players - 1)
+    seated = _opponents(rules, sitting.bots)
     check_outputs(save, html)
     names = [player.name for player in seated]
-    names.insert(seat, "you")
-    person = Person("you", Commentary(names, seat))
-    seated.insert(seat, person)
+    names.insert(sitting.seat, "you")
+    person = Person("you", sitting, Commentary(names, sitting.seat), save)
+    seated.insert(sitting.seat, person)
     print(f"{rules}: {', '.join(seat_named(names, one) for one in range(rules.players))}")
-    print("Type help for help, or quit to leave.")
+    print("Type help for help, hint for advice, or quit to leave.")
     _prepare_keyboard()
+    made = list(sitting.moves)
+    earlier = follow(rules, sitting.seed, 0, made, start=sitting.start)[0]
+    person.commentary.catch_up(earlier, made)
+    again = f"--seed {sitting.seed} gives this {'deal' if sitting.start is None else 'luck'} again."
     try:
-        record = play_one(rules, seated, seed, 0, 0, person.commentary.before_move)
+        record = play_one(
+            rules, seated, sitting.seed, 0, 0, person.before_move, sitting.start, made
+        )
     except (QuitError, EOFError, KeyboardInterrupt) as error:
-        unsaved = ", so nothing was saved" if save or html else ""
-        print(f"\nYou left before the end{unsaved}. --seed {seed} gives this deal again.")
+        unsaved = ", so no page was written" if html else ""
+        print(f"\nYou left before the end{unsaved}. {again}")
+        if save is not None:
+            person.save_path = save
+            person.save()
         raise typer.Exit(130 if isinstance(error, KeyboardInterrupt) else 0) from None
     except BotError as error:  # `replay` cannot make the person's moves
-        error.args = (f"{str(error).rpartition(': playout.replay')[0]}: --seed {seed}",)
+        error.args = (f"{str(error).rpartition(': playout.replay')[0]}: --seed {sitting.seed}",)
         raise
-    person.look(record.states()[-1].view(seat))
+    person.look(record.states()[-1].view(sitting.seat))
     print_result(record)
-    print(f"--seed {seed} gives this deal again.")
+    print(again)
     write_outputs(record, save, html)
+
+
+def _sitting(
+    game: str, bots: list[str] | None, seed: int | None, source: str | None, step: int | None
+) -> Sitting:
+    new_seed = numbers.seed_or_new(seed)
+    if source is None:
+        if step is not None:
+            raise InputError("--step needs a record, given with --from")
+        rules = load(game)
+        return Sitting(rules, new_seed, 0, bots or _usual_bots(rules), None, [])
+    found = read_position(game, source, step, new_seed)
+    state, saved = found.state, found.sitting
+    if saved is None:
+        return Sitting(
+            state.game, new_seed, state.to_act[0], bots or _usual_bots(state.game), state, []
+        )
+    if not bots and not _are_built_in(saved.bots):  # a file alone must not get code run
+        raise InputError(f"name the bots again: {source} was played with {shlex.join(saved.bots)}")
+    saved = replace(saved, bots=bots or saved.bots)
+    return (
+        saved
+        if seed in (None, saved.seed)
+        else replace(saved, seed=new_seed, start=state, moves=[])
+    )
+
+
+def _usual_bots(game: Game) -> list[str]:
+    return ["greedy" if "greedy" in game.bots else "random"]
+
+
+def _are_built_in(specs: Sequence[str]) -> bool:
+    return all(bot(spec)._is_built_in for spec in specs)
 
 
 def _prepare_keyboard() -> None:
@@ -153,4 +198,4 @@ def _opponents(game: Game, bots: Sequence[str]) -> list[Player]:
             f"{game} has {game.players} seats and one is yours, but {len(bots)} bots were given; "
             "give one for each other seat or one for all, or set the game's option `players`"
         )
-    return [player_for(bot, game) for bot in bots] * (others // len(bots))
+    return [player_for(spec, game) for spec in bots] * (others // len(bots))

@@ -1,13 +1,14 @@
 """Asks a person for a move, one short question after another."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from rich.columns import Columns
 from rich.text import Text
 
-from playout._base.errors import shown
+from playout._base.errors import BotError, InputError, shown
 from playout._base.terminal import console
+from playout._base.text import printable
 from playout._games.menu import Choice, Route, Routes
 from playout._model.game import Game
 from playout.cli._records import show, tinted
@@ -15,8 +16,9 @@ from playout.cli._records import show, tinted
 HELP = """\
 Type what stands before a choice, or the start of its name. Several answers may
 share a line. A move's full name, such as {example!r}, works at any step.
-  back   the question before      board   the position again
-  help   this text                quit    leave the game"""
+  back        the question before          board   the position again
+  hint [BOT]  the moves that a bot likes   help    this text
+  save FILE   keep the game, to go on      quit    leave the game"""
 
 _LONGEST_LABEL = 6  # in words
 _MOST_WORDS = 50
@@ -35,7 +37,12 @@ def _plain(text: str) -> str:
 
 
 class Menu:
-    def __init__(self, game: Game, routes: Routes, board: str) -> None:
+    """Each of the `commands` gets the rest of the line that starts with its name."""
+
+    def __init__(
+        self, game: Game, routes: Routes, board: str, commands: Mapping[str, Callable[[str], None]]
+    ) -> None:
+        self._commands = commands
         self._game = game
         self._routes = routes
         self._board = board
@@ -46,13 +53,22 @@ class Menu:
         answers = self._past_forced(())
         self._show(answers)
         while True:
-            line = _plain(input("> "))
+            typed = input("> ").strip()
+            line = _plain(typed)
             if line in self._by_name:
                 return self._by_name[line]
             if line in ("q", "quit", "exit"):
                 raise QuitError
             if line in ("?", "help"):
                 print(HELP.format(example=self._game.action_name(min(self._routes.values()))))
+            elif command := self._commands.get(line.partition(" ")[0]):
+                try:
+                    command(" ".join(typed.split(maxsplit=1)[1:]))
+                except (InputError, BotError, OSError) as error:  # the game must not be lost
+                    print(printable("; ".join(str(error).splitlines())))
+                    continue
+                except KeyboardInterrupt:
+                    print(" Stopped.")
             elif line == "board":
                 show(tinted(self._game, f"{self._board}\n"))
             elif line == "back":

@@ -4,7 +4,9 @@
 #include <array>
 #include <span>
 #include <string_view>
+#include <vector>
 
+#include "core/advice.hpp"
 #include "games/copenhagen/bots/heuristic.hpp"
 
 namespace playout::copenhagen {
@@ -29,6 +31,12 @@ class Greedy {
     std::size_t index = 0;
     while (ratings[index] != best || rank-- > 0) ++index;
     return legal[index];
+  }
+
+  Advice advise(const View& view, Actions legal, Rng& /*rng*/) const {
+    std::vector<float> ratings(legal.size());
+    heuristic_.rate(game_.public_state(view), view.seat, legal, ratings);
+    return by_rating(any_of_the_best(legal, ratings), ratings);
   }
 
  private:

@@ -15,7 +15,7 @@ Counts counts_of(const ByColour<std::int32_t>& numbers) {
   return counts;
 }
 
-void write_facade(const Facade& facade, Grid& codes, Grid& windows) {
+void write_colours(const Facade& facade, Grid& codes) {
   const auto& [one, two, three, four, five] = facade.by_colour;
   const Cells six = facade.filled & ~(one | two | three | four | five);
   CellBytes()
@@ -23,7 +23,6 @@ void write_facade(const Facade& facade, Grid& codes, Grid& windows) {
       .add(two | three | six, 2)
       .add(four | five | six, 4)
       .write(codes);
-  CellBytes().add(facade.windows).write(windows);
 }
 
 Facade facade_of(const Grid& codes, const Grid& windows) {
@@ -74,10 +73,21 @@ Counts cards_that_pay(const State& state, Counts pool, int count, Rng& rng) {
   return chosen;
 }
 
-}  // namespace
+void observe_cards(const State& state, int seat, int players, View& view) {
+  Counts unseen = state.reshuffled ? Counts() : state.pile.cards();
+  write_counts(state.pile.cards() - unseen, view.pile);
+  write_counts(state.discards, view.discards);
+  for (int place = 0; place < players; ++place) {
+    const Player& player = state.players[seat_after(seat, place, players)];
+    if (place > 0) unseen += player.hand - player.known;
+    write_counts(player.known, view.known[place]);
+    view.unknown[place] = (player.hand - player.known).total();
+  }
+  write_counts(unseen, view.unseen);
+}
 
-void Game::observe(const State& state, int seat, View& view) const {
-  view.to_act = state.phase == Phase::kOver ? -1 : (state.mover - seat + players_) % players_;
+void observe_wanted(const State& state, int seat, int players, View& view, const auto& wanted) {
+  view.to_act = state.phase == Phase::kOver ? -1 : seat_after(state.mover, players - seat, players);
   view.phase = static_cast<int>(state.phase);
   view.ending = static_cast<int>(state.ending);
   view.turn = state.turn;
@@ -87,28 +97,58 @@ void Game::observe(const State& state, int seat, View& view) const {
   view.pile_size = state.pile.size();
   view.white_tiles = state.white_tiles;
   view.reshuffled = state.reshuffled;
-  for (int slot = 0; slot < kSlots; ++slot) view.harbour[slot] = state.card_in(slot);
-  for (int colour = 0; colour < kColours; ++colour) {
-    for (int size = 0; size < kSizes; ++size)
-      view.supply[colour][size] = state.supply.left(colour, kSmallest + size);
-  }
-  Counts unseen = state.reshuffled ? Counts() : state.pile.cards();
-  write_counts(state.pile.cards() - unseen, view.pile);
-  write_counts(state.discards, view.discards);
   write_counts(state.players[seat].hand, view.hand);
-  for (int place = 0; place < players_; ++place) {
-    const Player& player = state.players[seat_after(seat, place, players_)];
-    if (place > 0) unseen += player.hand - player.known;
-    write_counts(player.known, view.known[place]);
-    view.unknown[place] = (player.hand - player.known).total();
-    view.scores[place] = player.score;
-    for (int ability = 0; ability < kAbilities; ++ability) {
-      view.abilities[place][ability] = static_cast<int>(player.status(ability));
-    }
-    view.used_ready_all[place] = player.used_ready_all;
-    write_facade(player.facade, view.facades[place], view.windows[place]);
+  if (wanted(view, view.harbour)) {
+    for (int slot = 0; slot < kSlots; ++slot) view.harbour[slot] = state.card_in(slot);
   }
-  write_counts(unseen, view.unseen);
+  if (wanted(view, view.supply)) {
+    for (int colour = 0; colour < kColours; ++colour) {
+      for (int size = 0; size < kSizes; ++size)
+        view.supply[colour][size] = state.supply.left(colour, kSmallest + size);
+    }
+  }
+  if (wanted(view, view.pile, view.discards, view.known, view.unknown, view.unseen)) {
+    observe_cards(state, seat, players, view);
+  }
+  for (int place = 0; place < players; ++place) {
+    const Player& player = state.players[seat_after(seat, place, players)];
+    view.scores[place] = player.score;
+    view.used_ready_all[place] = player.used_ready_all;
+    if (wanted(view, view.abilities)) {
+      for (int ability = 0; ability < kAbilities; ++ability) {
+        view.abilities[place][ability] = static_cast<int>(player.status(ability));
+      }
+    }
+    if (wanted(view, view.facades)) write_colours(player.facade, view.facades[place]);
+    if (wanted(view, view.windows))
+      CellBytes().add(player.facade.windows).write(view.windows[place]);
+  }
+}
+
+}  // namespace
+
+void Game::observe(const State& state, int seat, View& view) const {
+  observe_wanted(state, seat, players_, view, EveryField());
+}
+
+void Game::observe(const State& state, int seat, View& view, const FieldSet& wanted) const {
+  observe_wanted(state, seat, players_, view, wanted);
+}
+
+// Every card is in one place, so that no count overflows and no deal runs out of cards.
+bool Game::can_sample(const View& view) const {
+  int unseen = 0;
+  for (int colour = 0; colour < kColours; ++colour) {
+    int cards = view.hand[colour] + view.unseen[colour] + view.pile[colour] + view.discards[colour];
+    for (const int card : view.harbour) cards += card == colour;
+    for (int place = 1; place < players_; ++place) cards += view.known[place][colour];
+    if (cards != deck()[colour] || view.known[0][colour] > view.hand[colour]) return false;
+    unseen += view.unseen[colour];
+  }
+  for (int place = 1; place < players_; ++place) unseen -= view.unknown[place];
+  const bool pays = view.phase == static_cast<int>(Phase::kPay);
+  return unseen >= 0 && view.to_act < players_ && view.phase >= 0 && view.ending >= 0 &&
+         (!pays || view.colour_to_pay != kNoColour);
 }
 
 State Game::public_state(const View& view) const {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/field_set.hpp"
 #include "core/game.hpp"
 #include "games/copenhagen/rules/choices.hpp"
 
@@ -110,13 +111,17 @@ class Game {
       merits[seat] = (outcome.scores[seat] * (kCells + 1)) + count_of(player.facade.filled);
     }
     outcome.rank_by(merits, players_);
-    outcome.length = state.turn;
+    outcome.length = length(state);
     return outcome;
   }
+
+  static int length(const State& state) { return state.turn; }
 
   // io/view_fields.cpp and io/view.hot.cpp
   static Fields view_fields();
   void observe(const State& state, int seat, View& view) const;
+  void observe(const State& state, int seat, View& view, const FieldSet& wanted) const;
+  bool can_sample(const View& view) const;
   State sample(const View& view, Rng& rng) const;
   // With no guess: the others hold their known cards, and all unseen ones lie in the first pile.
   State public_state(const View& view) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "core/advice.hpp"
 #include "games/gops/rules/rules.hpp"
 
 namespace playout::gops {
@@ -31,6 +32,10 @@ class Greedy {
     const unsigned matched = rival_cards & first_bits(bid + 1);
     if (has(matched, bid)) return bid;
     return lowest(matched == 0 ? hand : hand & ~first_bits(highest(matched) + 1));
+  }
+
+  Advice advise(const View& view, Actions legal, Rng& rng) const {
+    return just((*this)(view, legal, rng), legal);
   }
 };
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "core/advice.hpp"
 #include "games/gops/kernels/kernels.hpp"
 #include "games/gops/rules/rules.hpp"
 
@@ -23,6 +24,10 @@ class Match {
     // Asked for advice in another bot's game, it may find the matching card gone.
     return std::ranges::min(legal, {},
                             [&](Action bid) { return std::abs(card_of(bid) - view.prize); });
+  }
+
+  Advice advise(const View& view, Actions legal, Rng& rng) const {
+    return just((*this)(view, legal, rng), legal);
   }
 };
 

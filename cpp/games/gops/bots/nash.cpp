@@ -5,7 +5,9 @@
 #include <filesystem>
 #include <mutex>
 #include <string>
+#include <utility>
 #include <variant>
+#include <vector>
 
 #include "games/gops/solver/storage.hpp"
 
@@ -131,6 +133,28 @@ Action Nash::operator()(const View& view, Actions legal, Rng& rng) const {
     if (rest < 0) break;
   }
   return chosen;
+}
+
+Advice Nash::advise(const View& view, Actions legal, Rng& /*rng*/) const {
+  const solver::Advice solved = solution_->advise(solver::position_of(view));
+  const bool to_win = solution_->plan->problem.objective == Objective::kWin;
+  const int lead = view.deal_scores[0] - view.deal_scores[1];
+  Advice advice;
+  std::vector<std::pair<double, double>> merits;
+  double rest = 1;  // the probability of the bids that were not offered
+  Opinion* last = nullptr;
+  advice.reserve(legal.size());
+  for (const Action bid : legal) {
+    Opinion& opinion = advice.emplace_back(Opinion{bid, solved.policy[bid]});
+    (to_win ? opinion.win_share : opinion.lead) =
+        Figure::exact(solved.bid_values[bid] + (to_win ? 0 : lead));
+    rest -= opinion.probability;
+    if (last == nullptr || opinion.probability > 0) last = &opinion;
+  }
+  if (last != nullptr && rest > 1e-9) last->probability += rest;  // as when it moves
+  for (const Opinion& one : advice)
+    merits.emplace_back(one.probability, solved.bid_values[one.action]);
+  return best_first(advice, merits);
 }
 
 }  // namespace playout::gops

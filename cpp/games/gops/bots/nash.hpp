@@ -3,6 +3,7 @@
 #include <memory>
 #include <string_view>
 
+#include "core/advice.hpp"
 #include "games/gops/rules/rules.hpp"
 
 namespace playout::gops {
@@ -22,6 +23,8 @@ class Nash {
   Nash(const Game& game, const Reader& options);
 
   Action operator()(const View& view, Actions legal, Rng& rng) const;
+  // Each bid's exact worth against the rival's equilibrium, with perfect play after it.
+  Advice advise(const View& view, Actions legal, Rng& rng) const;
 
  private:
   std::shared_ptr<const solver::Solution> solution_;

@@ -1,5 +1,7 @@
 // A state as a dict in the terms of the table. docs/gops.md lists the keys and their defaults.
 #include <algorithm>
+#include <optional>
+#include <string>
 
 #include "games/gops/rules/rules.hpp"
 
@@ -75,12 +77,59 @@ void read_prizes(const Game& game, const Reader& position, State& state, Chance&
     game.turn_prize(state, chance);
     state.to_bid = to_bid;
   }
-  const bool carries = game.settings().ties == Ties::kCarry && left > 0;
-  const int most = carries ? worth(first_bits(cards) & ~state.prizes_left) : state.prize;
-  state.pot = position["pot"].integer(state.prize, most, state.prize);
 }
 
-void read_scores(const Game& game, const Reader& position, State& state) {
+// What the past rounds of this deal come to.
+struct History {
+  ByPlayer<int> points{};
+  int pot = 0;
+};
+
+// None unless every past prize and bid is remembered.
+std::optional<History> history_of(const Game& game, const State& state) {
+  History history;
+  for (int round = 0; round < state.round; ++round) {
+    ByPlayer<std::uint8_t> bids{};
+    for (int seat = 0; seat < game.players(); ++seat) {
+      bids[seat] = state.past_bids[seat][round];
+      if (bids[seat] == 0 || state.past_prizes[round] == 0) return std::nullopt;
+    }
+    history.pot += state.past_prizes[round];
+    const int winner = game.round_winner(bids);
+    if (winner != kNobody) history.points[winner] += history.pot;
+    if (winner != kNobody || game.settings().ties == Ties::kDiscard) history.pot = 0;
+  }
+  history.pot = game.rounds_left(state) > 0 ? history.pot + state.prize : 0;
+  return history;
+}
+
+// A number that the history decides need not be given, and must agree if it is.
+int derived(const Reader& key, int number) {
+  key.require(key.integer(0, INT32_MAX, number) == number,
+              "must be " + std::to_string(number) + " by the history, or be left out");
+  return number;
+}
+
+void read_pot(const Game& game, const Reader& position, const std::optional<History>& history,
+              State& state) {
+  const bool carries = game.settings().ties == Ties::kCarry && game.rounds_left(state) > 0;
+  const Cards turned = first_bits(game.settings().cards) & ~state.prizes_left;
+  state.pot = history ? derived(position["pot"], history->pot)
+                      : position["pot"].integer(state.prize, carries ? worth(turned) : state.prize,
+                                                state.prize);
+}
+
+// Where two keys say the same thing, either will do. This is the one that has a seat's points.
+Reader points_key(const Game& game, const Reader& position, const State& state, int seat) {
+  const auto of_seat = [&](std::string_view key) {
+    return position[key].items(game.players(), game.players())[seat];
+  };
+  const bool is_total = game.settings().series == Series::kPoints && state.deal == 0;
+  return of_seat(is_total && !of_seat("deal_scores").given() ? "scores" : "deal_scores");
+}
+
+void read_scores(const Game& game, const Reader& position, const std::optional<History>& history,
+                 State& state) {
   const Settings& settings = game.settings();
   const int deck = worth(first_bits(settings.cards));
   const bool by_points = settings.series == Series::kPoints;
@@ -88,14 +137,14 @@ void read_scores(const Game& game, const Reader& position, State& state) {
   int points_left = deck - worth(state.prizes_left) - state.pot;
   int deals_left = state.deal + (state.to_bid == 0);
   const auto scores = position["scores"].items(game.players(), game.players());
-  const auto deal_scores = position["deal_scores"].items(game.players(), game.players());
   const auto deals_won = position["deals_won"].items(game.players(), game.players());
   for (int seat = 0; seat < game.players(); ++seat) {
-    // Where two keys say the same thing, either will do.
-    const bool one_total = by_points && state.deal == 0 && !deal_scores[seat].given();
-    const int points = (one_total ? scores : deal_scores)[seat].integer(0, points_left, 0);
+    const Reader key = points_key(game, position, state, seat);
+    const int points =
+        history ? derived(key, history->points[seat]) : key.integer(0, points_left, 0);
+    const bool has_won = history && state.to_bid == 0 && Game::sole_best(history->points) == seat;
     const bool one_count = !by_points && !deals_won[seat].given();
-    const int wins = (one_count ? scores : deals_won)[seat].integer(0, deals_left, 0);
+    const int wins = (one_count ? scores : deals_won)[seat].integer(has_won, deals_left, has_won);
     state.deal_scores[seat] = points;
     state.deals_won[seat] = wins;
     state.scores[seat] = by_points
@@ -134,12 +183,38 @@ Value::Map Game::write(const State& state) const {
 
 State Game::read(const Reader& position, Chance& chance) const {
   position.allow_keys({"hands", "prize", "pot", "prizes_left", "bids", "scores", "past_prizes",
-                       "past_bids", "deal", "deal_scores", "deals_won"});
+                       "past_bids", "deal", "deal_scores", "deals_won", "from_history"});
   State state;
   read_hands(*this, position, state);
   read_prizes(*this, position, state, chance);
-  read_scores(*this, position, state);
+  std::optional<History> history;
+  if (position["from_history"].flag(false)) {
+    history = history_of(*this, state);
+    position["from_history"].require(
+        history.has_value(), "needs past_prizes and past_bids for every earlier round, with no 0");
+  }
+  read_pot(*this, position, history, state);
+  read_scores(*this, position, history, state);
   return state;
+}
+
+std::string Game::doubt(const Reader& position, const State& state) const {
+  const std::optional<History> history = history_of(*this, state);
+  if (!history) return "";
+  bool is_contradicted = !position["pot"].given() && state.pot != history->pot;
+  std::string assumed;
+  std::string earned;
+  for (int seat = 0; seat < players(); ++seat) {
+    is_contradicted |= !points_key(*this, position, state, seat).given() &&
+                       state.deal_scores[seat] != history->points[seat];
+    assumed += (seat > 0 ? " to " : "") + std::to_string(state.deal_scores[seat]);
+    earned += (seat > 0 ? " to " : "") + std::to_string(history->points[seat]);
+  }
+  if (!is_contradicted) return "";
+  return "the position is read with the scores " + assumed + " and a pot of " +
+         std::to_string(state.pot) + ", but its history makes them " + earned + " and " +
+         std::to_string(history->pot) +
+         "; add from_history = true to derive them, or give the scores and the pot";
 }
 
 }  // namespace playout::gops

@@ -74,9 +74,11 @@ class Game {
     Outcome outcome;
     std::ranges::copy(state.scores, outcome.scores.begin());
     outcome.rank_by(state.scores, players());
-    outcome.length = (state.deal * settings_.cards) + state.round;
+    outcome.length = length(state);
     return outcome;
   }
+
+  int length(const State& state) const { return (state.deal * settings_.cards) + state.round; }
 
   // Only the other seats' pending bids are hidden.
   void observe(const State& state, int seat, View& view) const {
@@ -104,6 +106,7 @@ class Game {
   // io/position.cpp
   Value::Map write(const State& state) const;
   State read(const Reader& position, Chance& chance) const;
+  std::string doubt(const Reader& position, const State& state) const;
 
   int rounds_left(const State& state) const { return settings_.cards - state.round; }
 

@@ -28,7 +28,9 @@ Advice Solution::advise(const Position& position) const {
   // An even position is worth exactly nothing, whatever the rounding.
   const bool even = position.mine == position.theirs && (!to_win || position.lead == 0);
   if (even) advice.value = 0;
-  if (to_win) advice.value = share_of(advice.value);
+  if (!to_win) return advice;
+  advice.value = share_of(advice.value);
+  for (double& value : advice.bid_values) value = share_of(value);
   return advice;
 }
 

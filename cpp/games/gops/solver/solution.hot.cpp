@@ -1,5 +1,7 @@
 #include "games/gops/solver/solution.hpp"
 
+#include <algorithm>
+
 #include "games/gops/solver/round.hpp"
 
 namespace playout::gops::solver {
@@ -21,7 +23,12 @@ Advice solve_round(OnPath<Number> /*path*/, const Solution& solution, const Posi
 
   Advice advice{games.value()[0]};
   for (int i = 0; i < games.rows; ++i) {
-    advice.policy[hands.my_bids().cards[i] - 1] = games.row_mix[i][0];
+    const int card = hands.my_bids().cards[i];
+    advice.policy[card - 1] = games.row_mix[i][0];
+    double value = 0;
+    for (int j = 0; j < games.columns; ++j) value += games.payoff[i][j][0] * games.column_mix[j][0];
+    // It stands for the higher cards too, up to the next row's.
+    std::fill(advice.bid_values.begin() + card - 1, advice.bid_values.end(), value);
   }
   return advice;
 }

@@ -10,8 +10,9 @@
 namespace playout::gops::solver {
 
 struct Advice {
-  double value = 0;         // the margin still to come, or the win share
-  ByCard<double> policy{};  // the probability of each card
+  double value = 0;             // the margin still to come, or the win share
+  ByCard<double> policy{};      // the probability of each card
+  ByCard<double> bid_values{};  // as `value`, for each card in hand against the rival's policy
 };
 
 struct Solution {

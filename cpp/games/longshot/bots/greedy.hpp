@@ -4,7 +4,9 @@
 #include <array>
 #include <span>
 #include <string_view>
+#include <vector>
 
+#include "core/advice.hpp"
 #include "games/longshot/bots/heuristic.hpp"
 
 namespace playout::longshot {
@@ -24,6 +26,16 @@ class Greedy {
     const std::span<float> ratings(space.data(), legal.size());
     heuristic_.rate(game_.sample(view, rng), view.seat, legal, ratings);
     return legal[std::ranges::max_element(ratings) - ratings.begin()];
+  }
+
+  Advice advise(const View& view, Actions legal, Rng& rng) const {
+    std::vector<float> ratings(legal.size());
+    heuristic_.rate(game_.sample(view, rng), view.seat, legal, ratings);
+    Advice advice;
+    add_the_rest(advice, legal);
+    advice = by_rating(advice, ratings);
+    advice.front().probability = 1;
+    return advice;
   }
 
  private:

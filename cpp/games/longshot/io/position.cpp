@@ -112,8 +112,6 @@ void read_sheets(const Game& game, const Reader& list, State& state, Chance& cha
 }
 
 constexpr Abilities kAfterLine = set_of(kChainReaction, kCharleyHorse);
-constexpr Abilities kAfterJersey = set_of(kStickyFingers, kDoubleCrosser, kProductPlacement);
-constexpr Abilities kAfterBet = set_of(kFancyHat, kPayItForward, kStrungAlong);
 constexpr Abilities kBeforeMove = set_of(kDonutDollie, kRecedingMareLine);
 
 bool is_asking(const State& state, Abilities abilities) {
@@ -180,8 +178,7 @@ void read_pending(const Game& game, const Reader& position, State& state) {
   read_bonus(position, state);
   read_triggered(game, position["triggered"], state);
 
-  const bool has_horse = decision == Decision::kMark || decision == Decision::kSecondTarget ||
-                         is_asking(state, kAfterJersey | kAfterBet);
+  const bool has_horse = is_about_a_horse(decision, pending.ability);
   pending.horse =
       (has_horse ? position["horse"].integer(1, kHorses) : position["horse"].integer(0, 0, 0)) - 1;
 

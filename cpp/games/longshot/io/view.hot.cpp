@@ -34,20 +34,67 @@ Packed packed(const ByHorse<std::int32_t>& numbers) {
   return bytes;
 }
 
-void observe_sheet(const Sheet& sheet, const Score& score, int place, View& view) {
-  for (const int horse : Members(sheet.owned)) view.owners[horse] = place;
+void observe_sheet(const Sheet& sheet, int place, View& view, const auto& wanted) {
   view.cash[place] = sheet.cash;
   view.wilds[place] = sheet.wilds;
   view.bets[place] = sheet.bets;
-  std::ranges::copy(sheet.boxes_left, view.bonuses_left[place].begin());
-  view.crossed[place] = grid_of(sheet.crossed());
-  view.helmets[place] = flags_of(sheet.helmets());
-  view.jerseys[place] = flags_of(sheet.jerseys());
+  if (wanted(view, view.owners)) {
+    for (const int horse : Members(sheet.owned)) view.owners[horse] = place;
+  }
+  if (wanted(view, view.bonuses_left, view.crossed, view.helmets, view.jerseys)) {
+    std::ranges::copy(sheet.boxes_left, view.bonuses_left[place].begin());
+    view.crossed[place] = grid_of(sheet.crossed());
+    view.helmets[place] = flags_of(sheet.helmets());
+    view.jerseys[place] = flags_of(sheet.jerseys());
+  }
+}
+
+void observe_score(const Score& score, int place, View& view) {
   view.purse_money[place] = score.purse;
   view.bet_money[place] = score.bets;
   view.set_money[place] = score.sets;
   view.ability_money[place] = score.abilities;
   view.scores[place] = score.total();
+}
+
+void observe_horses(const Race& race, const Stable& stable, View& view, const auto& wanted) {
+  unpack(race.positions, view.positions);
+  for (int place = 0; place < race.finished; ++place) view.places[race.podium[place]] = place + 1;
+  if (wanted(view, view.marks)) std::ranges::transform(race.marks, view.marks.begin(), flags_of);
+  if (!wanted(view, view.abilities, view.prices, view.odds)) return;
+  for (int horse = 0; horse < kHorses; ++horse) {
+    view.abilities[horse] = static_cast<int>(stable[horse].ability);
+    view.prices[horse] = stable[horse].price;
+    std::ranges::copy(stable[horse].odds, view.odds[horse].begin());
+  }
+}
+
+void observe_wanted(const Game& game, const State& state, int seat, View& view,
+                    const auto& wanted) {
+  const int players = game.players();
+  const auto place_of = [&](int other) { return other - seat + (other < seat ? players : 0); };
+  view.round = state.round;
+  view.roller = place_of(state.roller);
+  view.turn = state.decision == Decision::kOver ? kNobody : place_of(state.turn);
+  view.rolled = state.rolled + 1;
+  view.movement = state.movement;
+  view.decision = static_cast<int>(state.decision);
+  view.ability = static_cast<int>(state.pending.ability);
+  view.bonus = static_cast<int>(state.pending.bonus);
+  view.further = state.pending.further;
+  view.horse = state.pending.horse + 1;
+  view.bonuses_owed = state.pending.bonuses_owed;
+  if (wanted(view, view.triggered)) unpack(state.pending.triggered, view.triggered);
+  observe_horses(state.race, game.stable(), view, wanted);
+  view.owners.fill(kNobody);
+  const bool is_scored = wanted(view, view.payouts, view.purse_money, view.bet_money,
+                                view.set_money, view.ability_money, view.scores);
+  if (is_scored) view.payouts = game.payouts(state.race);
+  for (int place = 0; place < players; ++place) {
+    const Sheet& sheet = state.sheets[seat_after(seat, place, players)];
+    observe_sheet(sheet, place, view, wanted);
+    if (is_scored) observe_score(game.score(state.race, view.payouts, sheet), place, view);
+  }
 }
 
 void sample_sheet(const View& view, int place, Sheet& sheet) {
@@ -65,34 +112,26 @@ void sample_sheet(const View& view, int place, Sheet& sheet) {
 }  // namespace
 
 void Game::observe(const State& state, int seat, View& view) const {
-  const auto place_of = [&](int other) { return other - seat + (other < seat ? players_ : 0); };
-  const Race& race = state.race;
-  view.round = state.round;
-  view.roller = place_of(state.roller);
-  view.turn = state.decision == Decision::kOver ? kNobody : place_of(state.turn);
-  view.rolled = state.rolled + 1;
-  view.movement = state.movement;
-  view.decision = static_cast<int>(state.decision);
-  view.ability = static_cast<int>(state.pending.ability);
-  view.bonus = static_cast<int>(state.pending.bonus);
-  view.further = state.pending.further;
-  view.horse = state.pending.horse + 1;
-  view.bonuses_owed = state.pending.bonuses_owed;
-  unpack(state.pending.triggered, view.triggered);
-  unpack(race.positions, view.positions);
-  for (int place = 0; place < race.finished; ++place) view.places[race.podium[place]] = place + 1;
-  view.payouts = payouts(race);
-  view.owners.fill(kNobody);
-  for (int horse = 0; horse < kHorses; ++horse) {
-    view.marks[horse] = flags_of(race.marks[horse]);
-    view.abilities[horse] = static_cast<int>(stable_[horse].ability);
-    view.prices[horse] = stable_[horse].price;
-    std::ranges::copy(stable_[horse].odds, view.odds[horse].begin());
-  }
+  observe_wanted(*this, state, seat, view, EveryField());
+}
+
+void Game::observe(const State& state, int seat, View& view, const FieldSet& wanted) const {
+  observe_wanted(*this, state, seat, view, wanted);
+}
+
+// Whatever `sample` uses as an index is one.
+bool Game::can_sample(const View& view) const {
+  const auto is_money = [](int dollars) { return dollars >= 0 && dollars <= kMostMoney; };
   for (int place = 0; place < players_; ++place) {
-    const Sheet& sheet = state.sheets[seat_after(seat, place, players_)];
-    observe_sheet(sheet, score(race, view.payouts, sheet), place, view);
+    if (!is_money(view.cash[place]) || !std::ranges::all_of(view.bets[place], is_money))
+      return false;
   }
+  const bool names_a_horse = is_about_a_horse(static_cast<Decision>(view.decision),
+                                              static_cast<Ability>(std::max(view.ability, 0)));
+  return std::min({view.roller, view.rolled - 1, view.decision, view.ability, view.bonus}) >= 0 &&
+         std::max({view.roller, view.turn, std::ranges::max(view.owners)}) < players_ &&
+         std::ranges::count(view.positions, kFinish) <= kPlaces &&
+         (view.horse > 0 || !names_a_horse);
 }
 
 State Game::sample(const View& view, Rng& /*rng*/) const {

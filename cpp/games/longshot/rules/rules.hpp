@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/field_set.hpp"
 #include "core/game.hpp"
 #include "games/longshot/rules/stable.hpp"
 #include "games/longshot/rules/state.hpp"
@@ -65,6 +66,8 @@ class Game {
     if (!decide(state, action)) next_turn(state, chance);
   }
 
+  static int length(const State& state) { return state.round; }
+
   // score.hot.cpp
   Outcome outcome(const State& state) const;
   ByHorse<int> payouts(const Race& race) const;  // of a $1 bet, if the game ended now
@@ -73,6 +76,8 @@ class Game {
   // io/view_fields.cpp and io/view.hot.cpp
   static Fields view_fields();
   void observe(const State& state, int seat, View& view) const;
+  void observe(const State& state, int seat, View& view, const FieldSet& wanted) const;
+  bool can_sample(const View& view) const;
   State sample(const View& view, Rng& rng) const;
 
   // io/text.cpp

@@ -52,7 +52,7 @@ Score Game::score(const Race& race, const ByHorse<int>& payouts, const Sheet& sh
 
 Outcome Game::outcome(const State& state) const {
   Outcome outcome;
-  outcome.length = state.round;
+  outcome.length = length(state);
   const ByHorse<int> paid = payouts(state.race);
   ByPlayer<std::int64_t> merits{};
   for (int seat = 0; seat < players_; ++seat) {

@@ -83,6 +83,17 @@ struct Pending {
   std::int8_t horse = kNoHorse;      // of the jersey, set or bet, or the first of two targets
 };
 
+inline constexpr Abilities kAfterJersey =
+    set_of(Ability::kStickyFingers, Ability::kDoubleCrosser, Ability::kProductPlacement);
+inline constexpr Abilities kAfterBet =
+    set_of(Ability::kFancyHat, Ability::kPayItForward, Ability::kStrungAlong);
+
+// Whether Pending::horse names one.
+constexpr bool is_about_a_horse(Decision decision, Ability ability) {
+  return decision == Decision::kMark || decision == Decision::kSecondTarget ||
+         (set_of(ability) & (kAfterJersey | kAfterBet)) != 0;
+}
+
 struct State {
   Race race;
   Pending pending;

@@ -51,9 +51,9 @@ class SingleMovePlayer(Player):
         self.before()
         return SingleMovePlayer(self.name, self.inner.for_seat(), self.before, self.after)
 
-    def move(self, view: _core.View, legal: Sequence[int], rng: _core.Rng, deal: int = 0) -> int:
+    def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
         self.before()
-        action = self.inner.move(view, legal, rng, deal)
+        action = self.inner.move(view, rng, deal)
         self.after()
         return action
 

@@ -26,18 +26,18 @@ rng_type = RngType()
 register_model(RngType)(models.OpaqueModel)
 
 
-def _reinterpret(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def reinterpret(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.bitcast(arguments[0], context.get_value_type(signature.return_type))
 
 
 @intrinsic
 def rng_at(typing_context: Any, words: Any = None) -> Any:
-    return rng_type(_words), _reinterpret
+    return rng_type(_words), reinterpret
 
 
 @intrinsic
 def _words_of(typing_context: Any, rng: Any = None) -> Any:
-    return _words(rng_type), _reinterpret
+    return _words(rng_type), reinterpret
 
 
 @numba.njit

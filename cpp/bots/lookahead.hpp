@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <utility>
+
+#include "search/deliberation.hpp"
+#include "search/lookahead.hpp"
+
+namespace playout {
+
+template <Game G>
+class LookaheadBot {
+  using View = typename G::View;
+
+ public:
+  static constexpr std::string_view kName = "lookahead";
+  static constexpr std::string_view kSummary =
+      "tries each move, and keeps the one of the best value when its turn is over";
+  static constexpr int kVersion = 1;
+  static constexpr int kMostWorlds = 1'000'000;
+
+  static Options options() {
+    return {integer_option("worlds", 1, 1, kMostWorlds, "guesses at hidden cards and luck"),
+            integer_option("width", kMaxActions, 1, kMaxActions, "the most moves that it tries")};
+  }
+
+  LookaheadBot(const G& game, const Reader& options, Valuation valuation = {})
+      : game_(game),
+        heuristic_(game),
+        valuation_(std::move(valuation)),
+        settings_{options["worlds"].integer(1, kMostWorlds),
+                  options["width"].integer(1, kMaxActions)} {}
+
+  Action operator()(const View& view, Actions legal, Rng& rng) const {
+    if (legal.size() == 1) return legal.front();
+    Lookahead<G> lookahead(game_, heuristic_, view, legal, settings_, rng);
+    think(lookahead);
+    return lookahead.choice();
+  }
+
+  Advice advise(const View& view, Actions legal, Rng& rng) const {
+    Lookahead<G> lookahead(game_, heuristic_, view, legal, settings_, rng);
+    think(lookahead);
+    return lookahead.advice();
+  }
+
+  std::unique_ptr<Deliberation> deliberate(const View& view, Actions legal, Rng& rng,
+                                           Purpose /*purpose*/) const {
+    LookaheadSettings settings = settings_;
+    settings.leaves_at_once = kLeavesAtOnce;
+    return std::make_unique<DeliberationOf<G, Lookahead<G>>>(game_, heuristic_, view, legal,
+                                                             settings, rng);
+  }
+
+ private:
+  static constexpr int kLeavesAtOnce = 2048;
+
+  [[gnu::flatten, gnu::noinline]] void think(Lookahead<G>& lookahead) const {
+    think_through(lookahead, native_evaluator(game_, heuristic_, valuation_));
+  }
+
+  const G& game_;
+  Heuristic<G> heuristic_;
+  Valuation valuation_;
+  LookaheadSettings settings_;
+};
+
+}  // namespace playout

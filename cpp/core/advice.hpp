@@ -1,0 +1,99 @@
+// What a bot thinks of its moves.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/game.hpp"
+
+namespace playout {
+
+// A mean that grows by one sample at a time (Welford, 1962).
+struct Average {
+  std::int64_t samples = 0;
+  double mean = 0;
+  double spread = 0;  // the sum of the squared deviations
+
+  void add(double sample) {
+    const double step = sample - mean;
+    mean += step / static_cast<double>(++samples);
+    spread += step * (sample - mean);
+  }
+  bool operator==(const Average&) const = default;
+};
+
+struct Figure {
+  enum class Basis {
+    kExact,
+    kFreshSamples,  // which had no say in the order of the moves, so an interval is honest
+    kJudged,        // the very number that the bot went by
+  };
+
+  Basis basis;
+  Average average;
+
+  static Figure exact(double value) { return {Basis::kExact, {.mean = value}}; }
+};
+
+// Whatever a bot cannot tell is left out.
+struct Opinion {
+  Action action = kNoAction;
+  double probability = 0;             // with which the bot plays it
+  std::optional<Figure> win_share{};  // from 0 to 1
+  std::optional<Figure> lead{};       // over the best rival, in points
+  std::optional<double> rating{};     // by rules of thumb, in points; only differences count
+};
+
+// An opinion of each legal action, best first.
+using Advice = std::vector<Opinion>;
+
+// Puts the opinions in order of `merits`, which has an entry for each. Equals keep their order.
+template <class Merit>
+Advice best_first(const Advice& advice, const std::vector<Merit>& merits) {
+  std::vector<int> order(advice.size());
+  for (int index = 0; int& place : order) place = index++;
+  std::ranges::sort(order, [&](int one, int other) {
+    return merits[one] != merits[other] ? merits[other] < merits[one] : one < other;
+  });
+  Advice sorted;
+  for (const int index : order) sorted.push_back(advice[index]);
+  return sorted;
+}
+
+inline Advice by_rating(Advice advice, const std::vector<float>& ratings) {
+  for (int index = 0; Opinion& opinion : advice) opinion.rating = ratings[index++];
+  return best_first(advice, ratings);
+}
+
+// For a bot that plays any of the actions of the highest merit.
+template <class Merit>
+Advice any_of_the_best(Actions actions, const std::vector<Merit>& merits) {
+  const Merit best = std::ranges::max(merits);
+  const auto ties = static_cast<double>(std::ranges::count(merits, best));
+  Advice advice;
+  for (int index = 0; const Action action : actions) {
+    advice.push_back({action, merits[index++] == best ? 1 / ties : 0});
+  }
+  return advice;
+}
+
+// Adds the actions that the bot has not considered, at the end.
+inline void add_the_rest(Advice& advice, Actions legal) {
+  std::vector<bool> is_listed(kMaxActions);
+  for (const Opinion& opinion : advice) is_listed[opinion.action] = true;
+  for (const Action action : legal) {
+    if (!is_listed[action]) advice.push_back({action});
+  }
+}
+
+// For a bot that has one move, and nothing to say of the others.
+inline Advice just(Action move, Actions legal) {
+  Advice advice{{move, 1}};
+  add_the_rest(advice, legal);
+  return advice;
+}
+
+}  // namespace playout

@@ -1,0 +1,64 @@
+// A built-in bot behind the interface that has its types erased.
+#pragma once
+
+#include <cassert>
+#include <memory>
+
+#include "run/bot.hpp"
+
+namespace playout {
+
+template <Game G, BotFor<G> B>
+class BotOf final : public Bot {
+ public:
+  BotOf(const G& game, const Reader& options, const Valuation& valuation)
+      : Bot(kPolicyOf<B>), game_(game), bot_(make(game_, options, valuation)) {}
+
+  Action choose(const void* view, int /*seat*/, Actions legal, Rng& rng) const override {
+    assert(!legal.empty());
+    try {
+      return bot_(typed(view), legal, rng);
+    } catch (const ValueFailed&) {
+      return kNoAction;
+    }
+  }
+
+  Advice advise(const void* view, Actions legal, Rng& rng) const override {
+    if constexpr (Advises<B, G>) {
+      try {
+        return bot_.advise(typed(view), legal, rng);
+      } catch (const ValueFailed&) {
+        return {};
+      }
+    } else {
+      return Bot::advise(view, legal, rng);
+    }
+  }
+
+  std::unique_ptr<Deliberation> deliberate(const void* view, Actions legal, Rng& rng,
+                                           Purpose purpose) const override {
+    if constexpr (TakesValue<B, G>) {
+      return bot_.deliberate(typed(view), legal, rng, purpose);
+    } else {
+      return Bot::deliberate(view, legal, rng, purpose);
+    }
+  }
+
+ private:
+  static const typename G::View& typed(const void* view) {
+    return *static_cast<const typename G::View*>(view);
+  }
+
+  static B make(const G& game, const Reader& options, [[maybe_unused]] const Valuation& valuation) {
+    if constexpr (TakesValue<B, G>) {
+      return B(game, options, valuation);
+    } else {
+      return B(game, options);
+    }
+  }
+
+  G game_;  // its own copy, to which the bot may refer
+  B bot_;
+};
+
+}  // namespace playout

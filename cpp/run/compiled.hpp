@@ -1,0 +1,50 @@
+// Bots that are the user's own machine code, and the rules as that code can call them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "run/engine.hpp"
+
+namespace playout {
+
+// The memory of the views that a compiled bot makes. numba does not track who refers to a record,
+// so none is freed until the move is made.
+class Loans {
+ public:
+  static constexpr std::size_t kMostBytes = std::size_t{1} << 30;
+
+  void* lend(std::size_t bytes);  // null past the limit
+
+ private:
+  struct Free {
+    void operator()(void* block) const { std::free(block); }
+  };
+
+  std::vector<std::unique_ptr<void, Free>> blocks_;
+  std::size_t bytes_ = 0;
+};
+
+// It lies right before each view that has methods. The bot may have written to the view, so the
+// methods go by this alone.
+struct ViewHeader {
+  const Engine* engine;
+  Loans* loans;
+  const void* state;  // one that the seat cannot tell from the true one
+  Actions offered;    // empty for all that are legal
+  int seat;
+};
+
+std::shared_ptr<Bot> compiled_bot(std::shared_ptr<const Engine> engine, BotFunction function,
+                                  const void* options);
+
+// By name. python/playout/_bots/numba/rules.py declares their signatures.
+std::vector<std::pair<std::string_view, std::uintptr_t>> compiled_rules();
+
+}  // namespace playout

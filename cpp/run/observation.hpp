@@ -1,0 +1,50 @@
+// One view, as users hold it: every argument is checked.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "run/position.hpp"
+
+namespace playout {
+
+// A seat's view with the actions on offer. It owns its bytes, so it outlives the game.
+class Observation {
+ public:
+  Observation(EnginePtr engine, const void* state, int seat);
+  // From a row of views, which may hold anything: it is refused unless some position has that
+  // view. If it is the view of `expected`, that is found out much sooner.
+  static Observation of_row(EnginePtr engine, const std::byte* row,
+                            std::optional<Observation> expected = std::nullopt);
+
+  const Engine& engine() const { return *engine_; }
+  const void* view() const { return view_.at(); }
+  int seat() const { return seat_; }
+  const std::vector<Action>& legal() const { return legal_; }
+  bool operator==(const Observation& other) const {
+    return view_ == other.view_ && legal_ == other.legal_;
+  }
+
+  // The same view, with these of its actions on offer, in this order.
+  Observation offering(std::vector<Action> actions) const;
+  // They need an action, and want them in ascending order, each once.
+  Observation for_built_in_bots() const;
+
+  Position sample(Rng& rng) const;
+  // Writes a view for each action. All are played on one sample, with the same chance.
+  void after(bool whole_turn, Rng& rng, void* views) const;
+  std::vector<double> evaluate(int playouts, Rng& rng) const;
+  // kNoAction, or nothing, if the bot fails.
+  Action ask(const Bot& bot, Rng& rng) const;
+  Advice advice(const Bot& bot, Rng& rng) const;
+  std::string render() const;
+
+ private:
+  EnginePtr engine_;
+  Storage view_;
+  std::vector<Action> legal_;
+  int seat_;
+};
+
+}  // namespace playout

@@ -1,0 +1,87 @@
+"""A built-in bot made ready for a game, with the value function that it may have been given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from playout._base import _core, specs
+from playout._base.errors import InputError, InputTypeError, shown, unknown
+from playout._bots import sources
+from playout._bots.calls import bound, made_by, with_arrays
+from playout._bots.forms import Batched, Compiled, Factory
+from playout._bots.players import NativePlayer, Player
+from playout._bots.value_players import BatchedValuePlayer, PlainValuePlayer
+from playout._model.game import Game
+
+if TYPE_CHECKING:
+    from playout._base._core import BotInfo
+
+
+def info_of(target: str, game: Game) -> BotInfo:
+    infos = {info["name"]: info for info in game._info["bots"]}
+    if target not in infos:
+        raise unknown("bot", target, [*infos, "file.py:name"], f" for {game.name}")
+    return infos[target]
+
+
+def own_options(target: str, options: Mapping[str, Any], game: Game) -> dict[str, Any]:
+    """The bot's options without those of its value function, each checked and with its default."""
+    info = info_of(target, game)
+    for_value = [key for key in options if specs.is_for_value(key)]
+    if for_value and not info["takes_value"]:
+        takers = " and ".join(one["name"] for one in game._info["bots"] if one["takes_value"])
+        raise InputError(f"{target} has no option {for_value[0]!r}; {takers} take a value function")
+    own = {key: value for key, value in options.items() if key not in for_value}
+    if options.get("value") is None:
+        needy = {one["name"] for one in info["options"] if one["needs_value"]}
+        if idle := [key for key in options if key in needy or key.startswith("value_")]:
+            raise InputError(
+                f"{target}: {idle[0]} needs a value function, as in value=file.py:name"
+            )
+    return game._engine.bot_options(target, specs.native_options(own, info["options"]))
+
+
+def native_player(target: str, options: Mapping[str, Any], game: Game) -> Player:
+    info, own = info_of(target, game), own_options(target, options, game)
+    name = specs.spec_of(target, specs.changed(own, info["options"]))
+    return NativePlayer(name, game._engine.bot(target, own, None), info["version"], info["advises"])
+
+
+def value_player(name: str, target: str, options: Mapping[str, Any], game: Game) -> Player:
+    own = own_options(target, options, game)
+    function, its_options = _value_function(name, options, game)
+
+    def bot_with(valuation: _core.Valuation) -> _core.NativeBot:
+        return game._engine.bot(target, own, valuation)
+
+    if isinstance(function, Compiled):
+        from playout._bots.jit.players import compiled_value_player
+
+        return compiled_value_player(name, function.function, its_options, game, bot_with)
+    bot = bot_with(_core.outside_value())
+    title = f"the value function of {name}"
+    its_options = with_arrays(function, its_options)
+    if isinstance(function, Batched):
+        return BatchedValuePlayer(
+            name, bot, bound(title, function.function, ["views"], its_options)
+        )
+    return PlainValuePlayer(name, bot, bound(title, function, ["view"], its_options))
+
+
+def _value_function(
+    name: str, options: Mapping[str, Any], game: Game
+) -> tuple[Callable[..., Any], dict[str, Any]]:
+    found = options["value"]
+    if isinstance(found, str):
+        found = sources.find(found, "value function")
+    its_options = {
+        key.removeprefix("value_"): specs.python_value(value, lists=True)
+        for key, value in options.items()
+        if key.startswith("value_")
+    }
+    if isinstance(found, Factory):
+        found, its_options = made_by(name, found.function, game, its_options), {}
+    if not callable(found) or isinstance(found, type | Factory):
+        raise InputTypeError(f"{name}: a value is a function of a view, not {shown(found)}")
+    return found, its_options

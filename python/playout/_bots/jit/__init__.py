@@ -1,0 +1,1 @@
+"""All that needs numba, which is an extra and slow to import."""

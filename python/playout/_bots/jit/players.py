@@ -1,0 +1,106 @@
+"""Players with a @playout.compiled function. Under NUMBA_DISABLE_JIT=1 it runs as Python."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numba
+
+from playout._base import _core
+from playout._bots.calls import check_call
+from playout._bots.jit.emulation import EmulatedView, Row
+from playout._bots.jit.machine_code import (
+    BOT,
+    FAILED,
+    VALUE,
+    MachineCode,
+    Role,
+    arguments_of,
+    machine_code,
+    source_of,
+)
+from playout._bots.players import MoveError, NativePlayer, PerMovePlayer, Player
+from playout._bots.value_players import PlainValuePlayer
+from playout._model.game import Game
+
+if TYPE_CHECKING:
+    from playout._base._core import _Opinion
+
+
+@dataclass(eq=False)
+class CompiledPlayer(NativePlayer):
+    """Machine code leaves no traceback, so after a failure `as_python` makes the same call."""
+
+    can_fail: ClassVar[bool] = True
+
+    code: MachineCode
+    as_python: Player
+
+    def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
+        rng_before = copy.copy(rng)
+        if (action := super().move(view, rng)) != FAILED:
+            return action
+        self.as_python.move(view, rng_before)
+        raise _unexplained()
+
+    def advice(self, view: _core.View, rng: _core.Rng) -> list[_Opinion]:
+        rng_before = copy.copy(rng)
+        if opinions := super().advice(view, rng):
+            return opinions
+        self.as_python.advice(view, rng_before)
+        raise _unexplained()
+
+
+def _unexplained() -> MoveError:
+    return MoveError(
+        "failed in compiled code, though not when run as Python; numba gives a variable one "
+        "type, so look for an answer that may also be a float or None, or for more than 1 GiB of "
+        "views in one move"
+    )
+
+
+def compiled_player(
+    name: str, function: Callable[..., Any], options: Mapping[str, Any], game: Game
+) -> Player:
+    run = _as_python(name, BOT, function, options)
+
+    def emulated(view: _core.View, legal: list[int], rng: _core.Rng) -> Any:
+        shown = EmulatedView(view._offering(sorted(set(legal))))
+        return run(shown, shown.legal, rng)
+
+    as_python = PerMovePlayer(name, emulated)
+    if numba.config.DISABLE_JIT:
+        return as_python
+    code = machine_code(name, BOT, function, options, game)
+    bot = game._engine.compiled_bot(*code.addresses)
+    return CompiledPlayer(name, bot, None, False, code, as_python)
+
+
+def compiled_value_player(
+    name: str,
+    function: Callable[..., Any],
+    options: Mapping[str, Any],
+    game: Game,
+    bot_with: Callable[[_core.Valuation], _core.NativeBot],
+) -> Player:
+    run = _as_python(name, VALUE, function, options)
+    as_python = PlainValuePlayer(
+        name, bot_with(_core.outside_value()), lambda view: run(Row(view.row()))
+    )
+    if numba.config.DISABLE_JIT:
+        return as_python
+    code = machine_code(name, VALUE, function, options, game)
+    bot = bot_with(game._engine.compiled_value(*code.addresses, code.entry.reads))
+    return CompiledPlayer(name, bot, None, True, code, as_python)
+
+
+def _as_python(
+    name: str, role: Role, function: Callable[..., Any], options: Mapping[str, Any]
+) -> Callable[..., Any]:
+    source = source_of(function)
+    check_call(name, source, list(role.parameters), options)
+    values = arguments_of(name, role, function, options).values.values()
+    return lambda *arguments: source(*arguments, *values)

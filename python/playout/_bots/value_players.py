@@ -1,0 +1,124 @@
+"""Built-in bots whose value function is Python: the engine thinks, and stops to ask for values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Real
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._base import _core
+from playout._base.errors import shown
+from playout._bots.players import MoveError, MoveRequest, Player, attempt
+
+if TYPE_CHECKING:
+    from playout._base._core import _Opinion
+
+_BLAME = "has a value function that"
+
+
+def _not_a_value(answer: object) -> MoveError:
+    return MoveError(f"returned {shown(answer)}, but a value is one finite number")
+
+
+@dataclass(eq=False)
+class _ValuePlayer(Player):
+    bot: _core.NativeBot
+    function: Callable[..., Any]
+
+    @property
+    def advises(self) -> bool:
+        return True
+
+    def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
+        decision = self._decide(view, rng, for_advice=False)
+        decision.conclude(rng)
+        return int(decision.choices()[0])
+
+    def advice(self, view: _core.View, rng: _core.Rng) -> list[_Opinion]:
+        return self._decide(view, rng, for_advice=True).conclude(rng)
+
+    def _decide(self, view: _core.View, rng: _core.Rng, for_advice: bool) -> _core.Deliberations:
+        decision = _core.deliberations(view.game, self.bot, for_advice)
+        decision.add(view, rng)
+        try:
+            while len(decision.gather()):
+                decision.answer(self._values(decision))
+        except MoveError as error:
+            raise MoveError(f"{_BLAME} {error.problem}", error.cause) from None
+        return decision
+
+    def _values(self, decisions: _core.Deliberations) -> NDArray[np.float64]:
+        """A finite value for each question, or a MoveError."""
+        raise NotImplementedError
+
+
+@dataclass(eq=False)
+class PlainValuePlayer(_ValuePlayer):
+    def _values(self, decisions: _core.Deliberations) -> NDArray[np.float64]:
+        return np.array([_number(attempt(self.function, view)) for view in decisions.views()])
+
+
+def _number(answer: Any) -> float:
+    is_scalar = isinstance(answer, float | Real) or getattr(answer, "ndim", None) == 0
+    if is_scalar and not isinstance(answer, str | np.complexfloating):
+        number: float = attempt(float, answer)
+        if math.isfinite(number):
+            return number
+    raise _not_a_value(answer)
+
+
+@dataclass(eq=False)
+class BatchedValuePlayer(_ValuePlayer):
+    is_batched: ClassVar[bool] = True
+
+    def _values(self, decisions: _core.Deliberations) -> NDArray[np.float64]:
+        return self._values_of(decisions.rows())
+
+    def _values_of(self, views: NDArray[np.void]) -> NDArray[np.float64]:
+        rows = len(views)
+        answer = attempt(self.function, views)
+        values: NDArray[Any] = attempt(np.asarray, answer)
+        if values.shape != (rows,) or values.dtype.kind not in "biuf":
+            found = "None" if answer is None else f"{values.dtype} of shape {values.shape}"
+            raise MoveError(f"returned {found}, but must return numbers of shape ({rows},)")
+        values = np.ascontiguousarray(values, np.float64)
+        if not np.isfinite(values).all():
+            raise _not_a_value(float(values[~np.isfinite(values)][0]))
+        return values
+
+    def move_in(self, request: MoveRequest) -> None:
+        decisions = _core.deliberations(request.game, self.bot, False)
+        decisions.add_rows(request.batch, request.rows)
+        while len(askers := decisions.gather()):
+            try:
+                values = self._values(decisions)
+            except MoveError as error:
+                values = self._retry_by_game(decisions.rows(), request.rows[askers], request, error)
+            decisions.answer(values)
+        choices = decisions.choices()
+        request.batch.submit(request.rows[choices >= 0], choices[choices >= 0])
+
+    def _retry_by_game(
+        self,
+        views: NDArray[np.void],
+        rows: NDArray[np.int32],
+        request: MoveRequest,
+        of_all: MoveError,
+    ) -> NDArray[np.float64]:
+        """NaN for the games that have failed, which ends their decisions."""
+        values = np.full(len(views), np.nan)
+        games = np.unique(rows).tolist()
+        for row in games:
+            try:
+                values[rows == row] = self._values_of(views[rows == row])
+            except MoveError as error:
+                request.failed(row, f"{_BLAME} {error.problem}", error.cause)
+        if np.isfinite(values).all():
+            request.blame_all(games, f"{_BLAME} {of_all.problem}", of_all.cause)
+            values[:] = np.nan
+        return values

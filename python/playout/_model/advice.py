@@ -1,0 +1,127 @@
+"""What a bot thinks of the moves in one position."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any, overload
+
+from playout._base.text import with_interval
+from playout._model.game import Game
+from playout._model.intervals import interval_of_mean, share_interval
+
+if TYPE_CHECKING:
+    from playout._base._core import _Figure, _Opinion
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opinion:
+    """What a bot thinks of one move. Whatever it cannot tell is None."""
+
+    action: int
+    name: str
+    probability: float  # with which the bot plays it
+    win_share: float | None
+    interval: tuple[float, float] | None  # 95 %, of the win share
+    lead: float | None  # over the best rival at the end, in points
+    lead_interval: tuple[float, float] | None
+    rating: float | None  # by rules of thumb, in points; only differences count
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Advice(Sequence[Opinion]):
+    """An Opinion of each legal move, best first. Get one from `playout.advise`."""
+
+    game: Game
+    seat: int
+    bot: str
+    seed: int
+    opinions: tuple[Opinion, ...]
+
+    def __len__(self) -> int:
+        return len(self.opinions)
+
+    @overload
+    def __getitem__(self, place: int) -> Opinion: ...
+    @overload
+    def __getitem__(self, place: slice) -> tuple[Opinion, ...]: ...
+    def __getitem__(self, place: int | slice) -> Opinion | tuple[Opinion, ...]:
+        return self.opinions[place]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data that JSON can hold."""
+        return {
+            "game": self.game.name,
+            "options": self.game.options,
+            "seat": self.seat,
+            "bot": self.bot,
+            "seed": self.seed,
+            "moves": [asdict(opinion) for opinion in self.opinions],
+        }
+
+    def __str__(self) -> str:
+        headers, rows = table_of(self[:10])
+        widths = [max(map(len, column)) for column in zip(headers, *rows, strict=True)]
+        lines = [
+            "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip()
+            for name, *figures in (headers, *rows)
+        ]
+        return "\n".join(lines + [f"and {len(self) - 10:,} more"] * (len(self) > 10))
+
+    def __repr__(self) -> str:
+        return f"<playout.Advice of {self.bot}: {self[0].name!r} is the first of {len(self)}>"
+
+
+Opinion.__module__ = Advice.__module__ = "playout"
+
+
+def opinion_of(game: Game, native: _Opinion) -> Opinion:
+    action, probability, share, lead, rating = native
+    return Opinion(
+        action=action,
+        name=game.action_name(action),
+        probability=probability,
+        win_share=None if share is None else share[2],
+        interval=_interval(share, is_share=True),
+        lead=None if lead is None else lead[2],
+        lead_interval=_interval(lead, is_share=False),
+        rating=rating,
+    )
+
+
+def _interval(figure: _Figure | None, is_share: bool) -> tuple[float, float] | None:
+    match figure:
+        case ("exact", _, value, _):
+            return value, value
+        case ("fresh samples", samples, share, _) if is_share:
+            return share_interval(share, samples)
+        case ("fresh samples", samples, mean, spread) if samples > 1:
+            return interval_of_mean(samples, mean, spread)
+    return None
+
+
+def table_of(opinions: Sequence[Opinion]) -> tuple[list[str], list[list[str]]]:
+    """Headers and rows, without the columns that are empty."""
+    headers = ["move", "plays it", "win share", "95 % interval", "lead", "95 % interval", "rating"]
+    rows = [
+        [
+            one.name,
+            f"{one.probability * 100:.0f} %",
+            *_cells(one.win_share, one.interval, percent=True),
+            *_cells(one.lead, one.lead_interval, percent=False),
+            "" if one.rating is None else f"{one.rating:.2f}",
+        ]
+        for one in opinions
+    ]
+    used = [place for place in range(len(headers)) if any(row[place] for row in rows)]
+    return [headers[place] for place in used], [[row[place] for place in used] for row in rows]
+
+
+def _cells(
+    value: float | None, interval: tuple[float, float] | None, percent: bool
+) -> tuple[str, str]:
+    if value is None:
+        return "", ""
+    if interval is not None and interval[0] < interval[1]:
+        return with_interval(value, interval, percent)
+    return f"{value * 100:z.2f} %" if percent else f"{value:z.2f}", "exact" if interval else ""

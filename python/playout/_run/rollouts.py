@@ -1,0 +1,34 @@
+"""`view.evaluate` with any bots: games played on from each action, in sampled worlds."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._base import _core
+from playout._base.errors import BotError
+from playout._bots.resolve import Bots, failure, kept_player_for, players_by_seat
+from playout._run.table import Table
+
+
+class _RolloutTable(Table):
+    def failure(self, name: str, problem: str, batch: _core.Batch, row: int) -> BotError:
+        """`replay` does not know these games."""
+        return failure(name, problem, batch.view(row), "\nthis was in a rollout of view.evaluate")
+
+
+def win_shares(view: _core.View, bots: Bots, playouts: int, rng: _core.Rng) -> NDArray[np.float64]:
+    table = _RolloutTable.by_seat(view.game, players_by_seat(bots, view.game, kept_player_for))
+    actions = len(view.legal)
+    totals = np.zeros(actions)
+    if actions == 0:
+        return totals
+    step = min(playouts, max(1, table.rows_per_batch() // actions))
+    games = table.new_games(0, step * actions, 1, None)
+    for done in range(0, playouts, step):
+        worlds = min(step, playouts - done)
+        games.forget(np.arange(worlds * actions, dtype=np.int32))
+        games.batch.start_rollouts(view, worlds, done * actions, rng)
+        games.advance()
+        totals += games.batch.shares(worlds * actions, view.seat).reshape(worlds, -1).sum(axis=0)
+    return totals / (playouts * _core.WHOLE_WIN)

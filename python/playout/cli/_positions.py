@@ -1,0 +1,122 @@
+"""The files from which `advise` and `play` take a position, and in which `play` leaves one."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+
+from playout._base import _core, numbers, specs
+from playout._base.errors import InputError, shown
+from playout._base.files import check_format, read_json_or_toml, write_text
+from playout._model.game import Game, load
+from playout._model.record import MAX_MOVES, checked_moves, follow, record_from_dict
+from playout._model.state import State
+
+PLAYED_FORMAT = 1
+
+StepOption = Annotated[
+    int | None, typer.Option(metavar="N", help="In a record: the position after N moves.")
+]
+
+
+@dataclass
+class Sitting:
+    """A game of `playout play`, as far as it has come."""
+
+    game: Game
+    seed: int
+    seat: int
+    bots: list[str]  # the specs of the other seats
+    start: State | None  # unless it began with the deal
+    moves: list[tuple[int, int]]
+
+    @property
+    def state(self) -> State:
+        return follow(self.game, self.seed, 0, self.moves, start=self.start)[0][-1]
+
+    def save(self, path: str) -> None:
+        """A position like any other, with one more key that says how it came about."""
+        played = {
+            "format": PLAYED_FORMAT,
+            "seed": self.seed,
+            "seat": self.seat,
+            "bots": self.bots,
+            "start": None if self.start is None else self.start._position.write(),
+            "moves": self.moves,
+        }
+        write_text(path, json.dumps(self.state.to_dict() | {"played": played}) + "\n")
+
+
+@dataclass(frozen=True)
+class PositionFile:
+    state: State
+    sitting: Sitting | None = None  # if `playout play` saved it
+    next_move: tuple[int, int] | None = None  # if it is a step of a record
+
+
+def read_position(spec: str, path: str, step: int | None, seed: int | None = None) -> PositionFile:
+    """With a seed, that deals what a typed position leaves out."""
+    game = load(spec)
+    stored = read_json_or_toml(path)
+    try:
+        return _position_file(game, spec, stored, step, seed)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _position_file(
+    game: Game, spec: str, stored: object, step: int | None, seed: int | None
+) -> PositionFile:
+    if not isinstance(stored, dict):
+        raise InputError(f"a position is a table of keys, not {shown(stored)}")
+    next_move = None
+    if "moves" in stored:
+        record = record_from_dict(stored)
+        last = len(record.moves) - 1
+        if step is None:
+            raise InputError(f"it is a record: say which position with --step, from 0 to {last}")
+        step = numbers.whole(step, "--step", 0, last)
+        stored, next_move = record.states()[step].to_dict(), record.moves[step]
+    elif step is not None:
+        raise InputError("--step is for a record, and this is one position")
+    game = _with_options_of(stored, game, spec)
+    if seed is not None and "chance" not in stored:
+        key = _core.deal_key(seed, 1)  # the game itself is played with the chance of deal 0
+        stored = stored | {"chance": {"key": f"{key:016x}", "events": [0, 0, 0, 0]}}
+    state = game.from_dict(stored)
+    if state.is_over:
+        raise InputError("the game is over in this position")
+    sitting = _sitting(game, stored["played"]) if "played" in stored else None
+    # Once the position has been edited, the moves no longer lead to it.
+    return PositionFile(state, sitting if sitting and sitting.state == state else None, next_move)
+
+
+def _with_options_of(stored: dict[str, Any], game: Game, spec: str) -> Game:
+    """The file's options hold unless the spec says otherwise, which `from_dict` then refuses."""
+    is_same_game = specs.folded(str(stored.get("game", game.name))) == game.name
+    if not is_same_game or not isinstance(stored.get("options"), dict):
+        return game
+    typed = {name: game.options[name] for name in map(specs.folded, specs.parse(spec)[1])}
+    return Game(game.name, Game(game.name, stored["options"]).options | typed)
+
+
+def _sitting(game: Game, played: object) -> Sitting:
+    check_format(
+        played.get("format") if isinstance(played, dict) else None, PLAYED_FORMAT, "played"
+    )
+    match played:
+        case {"seed": seed, "seat": seat, "bots": [*bots], "start": start, "moves": [*moves]} if (
+            all(isinstance(bot, str) for bot in bots) and len(moves) <= MAX_MOVES
+        ):
+            return Sitting(
+                game,
+                numbers.whole(seed, "played.seed", 0, numbers.MAX_SEED),
+                numbers.whole(seat, "played.seat", 0, game.players - 1),
+                bots,
+                None if start is None else game.from_dict(start),
+                checked_moves(moves),
+            )
+    raise InputError("played must be as `playout play` wrote it, or left out")
