@@ -50,18 +50,21 @@ def compiled(name, bot="lookahead", **options):
 
 
 @each_game
-def test_lookahead(ratio, name):
-    of_rows = VALUES[name][1]
+@pytest.mark.parametrize("form", ["compiled", "batched", "plain"])
+def test_lookahead(ratio, name, form):
+    of_view, of_rows = VALUES[name]
 
     def argmax(view, legal, rng):
         return legal[of_rows(view.after(rng)).argmax()]
 
-    ours, peer = against_greedy(name, compiled(name), 5000), against_greedy(name, argmax, 1000)
-    ratio(f"{name} lookahead, compiled, to argmax of after", ours, peer, target=3)
-    batched = against_greedy(name, playout.bot("lookahead", value=playout.batched(of_rows)), 2000)
-    ratio(f"{name} lookahead, batched, to the same", batched, peer)
-    plain = against_greedy(name, playout.bot("lookahead", value=VALUES[name][0]), 100)
-    ratio(f"{name} lookahead, plain, to the same", plain, peer)
+    value, games, target = {
+        "compiled": (playout.compiled(of_view), 5000, 3),
+        "batched": (playout.batched(of_rows), 2000, None),
+        "plain": (of_view, 100, None),
+    }[form]
+    ours = against_greedy(name, playout.bot("lookahead", value=value), games)
+    peer = against_greedy(name, argmax, 1000)
+    ratio(f"{name} lookahead, {form}, to argmax of after", ours, peer, target)
 
 
 @each_game
@@ -70,13 +73,12 @@ def test_lookahead_on_two_threads(ratio, name):
     ratio(f"{name} lookahead, compiled, two threads to one", two, one, target=1.8)
 
 
-def python_search(view, rng, value, iterations, depth):
+def python_search(view, ranked, rng, value, iterations, depth):
     """The root of `mcts` in Python, with no tree below it, which only flatters its speed.
 
     As there, the candidates share each world, `greedy` plays on, and the worse half is dropped.
     """
     greedy = playout.bot("greedy")
-    ranked = playout.advise(view, greedy, seed=0)
     totals = {one.action: 0.0 for one in ranked[: max(2, int(math.sqrt(iterations) / 2))]}
     stages, done = max(1, (len(totals) - 1).bit_length()), 0
     for stage in range(1, stages + 1):
@@ -111,6 +113,8 @@ def test_mcts(ratio, name):
     views = [view for view in views if len(view.legal) > 1]
     iterations, bot = 500, compiled(name, "mcts", depth=2, iterations=500)
 
+    rankings = [playout.advise(view, "greedy", seed=0) for view in views]
+
     def native():
         for seed, view in itertools.product(range(30), views):
             bot(view, view.legal, playout.Rng(seed))
@@ -118,7 +122,7 @@ def test_mcts(ratio, name):
 
     def python():
         rng = playout.Rng(1)
-        return sum(python_search(view, rng, VALUES[name][0], iterations, 2) for view in views)
+        return sum(python_search(view, ranked, rng, VALUES[name][0], iterations, 2) for view, ranked in zip(views, rankings, strict=True))
 
     ratio(f"{name} mcts, compiled value, to it in Python", native, python, 30, "iterations")
 

@@ -8,9 +8,9 @@
 #include <cassert>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 #include <vector>
 
+#include "core/hash.hpp"
 #include "search/evaluator.hpp"
 #include "search/favourites.hpp"
 #include "search/reward.hpp"
@@ -117,13 +117,7 @@ class TreePolicy {
     } else {
       typename G::View view;
       write_view(game_, state, seat, view);
-      std::array<std::uint64_t, (sizeof view + 7) / 8> words{};
-      std::memcpy(words.data(), &view, sizeof view);
-      std::uint64_t key = 0;
-      for (std::uint64_t salt = 0; const std::uint64_t word : words) {
-        key += mix(word + (salt += kDrawStep));
-      }
-      return key;
+      return hash_of(view);
     }
   }
 

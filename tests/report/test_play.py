@@ -1,3 +1,4 @@
+import json
 import re
 import sys
 from unittest import mock

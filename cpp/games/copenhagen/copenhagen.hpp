@@ -21,6 +21,7 @@ static_assert(TellsLength<copenhagen::Game>);
 static_assert(ObservesFields<copenhagen::Game>);
 static_assert(GuardsSampling<copenhagen::Game>);
 static_assert(SetsSearchBudget<copenhagen::Game>);
+static_assert(KeysInformation<copenhagen::Game>);
 static_assert(RatesActions<copenhagen::Game>);
 
 }  // namespace playout

@@ -13,11 +13,14 @@ class FacadeJudge {
  public:
   FacadeJudge(const Player& player, Rules rules);
 
-  int build_worth(Action build) const {
-    return worth(placement_of(build).cells, kCrossings[build - kFirstBuild]);
+  // A build's worth is the sum of these two, of which only the second depends on its brick.
+  int shape_worth(Cells cells) const {
+    return (weights::kCoat * count_of(cells & coats_)) + untidiness_ - untidiness(filled_ | cells);
   }
+  int lines_worth(Action build) const { return worth(kCrossings[build - kFirstBuild]); }
+
   int white_worth(int cell) const {
-    return worth(bit<Cells>(cell), kCrossings[kPlacements + cell]);
+    return shape_worth(bit<Cells>(cell)) + worth(kCrossings[kPlacements + cell]);
   }
 
   static constexpr int kLines = kHeight + kWidth;  // the rows, and then the columns
@@ -32,14 +35,13 @@ class FacadeJudge {
   using Crossings = std::array<std::uint8_t, kLargest + 1>;
 
  private:
-  int worth(Cells cells, const Crossings& crossings) const {
+  int worth(const Crossings& crossings) const {
     int gain = 1 << (kPointsShift - 1);  // so that a loss of worth does not borrow a point
 #pragma GCC unroll 6
     for (const std::uint8_t place : crossings) gain += gains_[place];
     const int win = (gain >> kPointsShift) >= points_to_win_ ? weights::kWin : 0;
     const int lines = static_cast<std::uint16_t>(gain) - (1 << (kPointsShift - 1));
-    return win + lines + (weights::kCoat * count_of(cells & coats_)) + untidiness_ -
-           untidiness(filled_ | cells);
+    return win + lines;
   }
 
   static int untidiness(Cells filled) {

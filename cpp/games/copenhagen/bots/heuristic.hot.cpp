@@ -74,9 +74,18 @@ class Judge {
     return kept(hand, take.spends) + (hand.total() <= kHandLimit ? later(kPatience) : 0);
   }
 
-  int build_worth(Action build) {
+  int build_worth(Action build) { return position_worth(build) + facade().lines_worth(build); }
+
+  // The part of a build's worth that it shares with all that cover the same cells.
+  int position_worth(Action build) {
     const Placement tile = placement_of(build);
-    return facade().build_worth(build) + best_payment(tile.colour, price(player_.facade, tile));
+    return facade().shape_worth(tile.cells) +
+           best_payment(tile.colour, price(player_.facade, tile));
+  }
+
+  const FacadeJudge& facade() {
+    if (!facade_) facade_.emplace(player_, game_.rules());
+    return *facade_;
   }
 
   // With cards to spare or little time left, even a small tile may be the best move.
@@ -86,11 +95,6 @@ class Judge {
   }
 
  private:
-  const FacadeJudge& facade() {
-    if (!facade_) facade_.emplace(player_, game_.rules());
-    return *facade_;
-  }
-
   // What is left of it after the cheapest discards.
   int hand_worth(Counts hand) const {
     for (int cards = hand.total(); cards > kHandLimit; --cards) {
@@ -181,9 +185,16 @@ Action Heuristic::rollout_action(const State& state, int seat, Rng& rng) const {
     takes(player).for_each([&](Action take) { consider(take, judge.take_worth(kTakeOf[take])); });
   }
   const Patterns too_small = patterns_up_to(Counts::each(judge.is_pressed() ? 0 : 3));
-  Builds(player, state.supply.patterns() & ~too_small).for_each([&](Action build) {
-    consider(build, judge.build_worth(build));
-  });
+  const Builds builds(player, state.supply.patterns() & ~too_small);
+  if (builds.size() > 0) {
+    const FacadeJudge& facade = judge.facade();
+    builds.for_each_position([&](Action first, int count) {
+      const int shared = judge.position_worth(first);
+      for (Action build = first; build < first + count; ++build) {
+        consider(build, shared + facade.lines_worth(build));
+      }
+    });
+  }
   return best & (kMaxActions - 1);
 }
 

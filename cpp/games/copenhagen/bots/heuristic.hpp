@@ -1,6 +1,7 @@
 // Copenhagen's rules of thumb, for `greedy` and for searches.
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 #include "games/copenhagen/rules/rules.hpp"
@@ -15,6 +16,7 @@ class Heuristic {
 
   void rate(const State& state, int seat, Actions legal, std::span<float> ratings) const;
   Action rollout_action(const State& state, int seat, Rng& rng) const;
+  std::uint64_t information_key(const State& state, int seat) const;
 
  private:
   const Game& game_;

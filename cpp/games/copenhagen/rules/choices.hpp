@@ -122,11 +122,10 @@ class Positions {
            (rank & first_bits(pattern_->brick_bits));
   }
 
-  void for_each(const auto& visit) const {
+  void for_each_position(const auto& visit) const {
     for (int lane = 0; lane < kLanes; ++lane) {
       for (const int anchor : Members(anchors_[lane])) {
-        const Action first = kFirstBuild + pattern_->placement(lane, anchor);
-        for (int brick = 0; brick < 1 << pattern_->brick_bits; ++brick) visit(first + brick);
+        visit(kFirstBuild + pattern_->placement(lane, anchor), 1 << pattern_->brick_bits);
       }
     }
   }
@@ -165,8 +164,15 @@ class Builds {
     return found_[index][rank - before_[index]];
   }
 
+  // Calls visit(first, count) for each run of builds that cover the same cells.
+  void for_each_position(const auto& visit) const {
+    for (int index = 0; index < patterns_; ++index) found_[index].for_each_position(visit);
+  }
+
   void for_each(const auto& visit) const {
-    for (int index = 0; index < patterns_; ++index) found_[index].for_each(visit);
+    for_each_position([&](Action first, int count) {
+      for (int brick = 0; brick < count; ++brick) visit(first + brick);
+    });
   }
 
  private:
