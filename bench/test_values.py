@@ -122,7 +122,10 @@ def test_mcts(ratio, name):
 
     def python():
         rng = playout.Rng(1)
-        return sum(python_search(view, ranked, rng, VALUES[name][0], iterations, 2) for view, ranked in zip(views, rankings, strict=True))
+        return sum(
+            python_search(view, ranked, rng, VALUES[name][0], iterations, 2)
+            for view, ranked in zip(views, rankings, strict=True)
+        )
 
     ratio(f"{name} mcts, compiled value, to it in Python", native, python, 30, "iterations")
 

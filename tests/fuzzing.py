@@ -70,5 +70,5 @@ def play_on(state, rng):
         view = state.view(seat)
         assert view.legal
         assert len(view.after(rng)) == len(view.legal)
-        assert view.sample(rng).view(seat) == view
+        assert view.sample(rng).view(seat) == view == game.view_of(view.row())
         assert playout.bot(rng.choice(quick_bots(game)))(view, view.legal, rng) in view.legal

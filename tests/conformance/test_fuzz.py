@@ -21,6 +21,7 @@ def specs_of(name):
 
 
 @each_game
+@pytest.mark.filterwarnings("ignore:the position is read with")
 def test_states(name):
     rng, loaded = random.Random(1), 0
     pools = [

@@ -14,7 +14,8 @@ def test_a_typed_position_plays_on():
 
 
 def test_hands_and_prizes_follow_from_the_history():
-    view = GAME.from_dict({"past_prizes": [7], "past_bids": [[9], [2]], "prize": 1}).view(1)
+    with pytest.warns(UserWarning, match="makes them 7 to 0"):
+        view = GAME.from_dict({"past_prizes": [7], "past_bids": [[9], [2]], "prize": 1}).view(1)
     assert view.hands.sum(axis=1).tolist() == [12, 12]
     assert (view.hands[0, 1], view.hands[1, 8], view.prizes_left.sum()) == (0, 0, 11)
 
@@ -58,3 +59,68 @@ def test_evaluate_finds_the_winning_card():
     # Bidding 4 takes the king for sure. Bidding 2 loses it to a 3 half of the time.
     view = GAME.from_dict(ENDGAME).view(0)
     assert view.evaluate(4000, playout.Rng(1)) == pytest.approx([0.5, 1], abs=0.04)
+
+
+LOST = {"past_prizes": [13, 12, 11], "past_bids": [[3, 2, 1], [4, 3, 2]], "prize": 10}
+TIED = {"past_prizes": [13], "past_bids": [[5], [5]], "prize": 2}
+
+
+@pytest.mark.parametrize(
+    ("position", "words", "read", "derived"),
+    [
+        (LOST, "0 to 0 and a pot of 10, but .* 0 to 36 and 10", ((0, 0), 10), ((0, 36), 10)),
+        (TIED, "pot of 2, but .* 0 to 0 and 15", ((0, 0), 2), ((0, 0), 15)),
+        (TIED | {"scores": [0, 0]}, "from_history = true", ((0, 0), 2), ((0, 0), 15)),
+    ],
+)
+def test_a_history_that_contradicts_the_defaults_warns_or_decides(position, words, read, derived):
+    with pytest.warns(UserWarning, match=words):
+        state = GAME.from_dict(position)
+    assert (state.scores, state.view(0).pot) == read
+    state = GAME.from_dict(position | {"from_history": True})
+    assert (state.scores, state.view(0).pot) == derived
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "position",
+    [
+        LOST | {"scores": [5, 20]},
+        TIED | {"pot": 2},
+        LOST | {"past_prizes": [13, 12, 0], "prizes_left": [*range(1, 10)]},
+    ],
+)
+def test_what_is_given_or_forgotten_draws_no_warning(position):
+    assert GAME.from_dict(position).view(0).prize == position["prize"]
+
+
+@pytest.mark.parametrize(
+    ("position", "words"),
+    [
+        (LOST | {"scores": [36, 0]}, r"scores\[0\] must be 0 by the history"),
+        (TIED | {"pot": 2}, "pot must be 15 by the history"),
+        ({"hands": [[1], [1]], "prize": 1, "prizes_left": []}, "for every earlier round"),
+    ],
+)
+def test_from_history_refuses_what_it_cannot_square(position, words):
+    with pytest.raises(playout.InputError, match=words):
+        GAME.from_dict(position | {"from_history": True})
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "gops",
+        "gops:cards=4",
+        "gops:ties=discard,series=wins",
+        "gops:players=3,winner=highest_unique",
+    ],
+)
+def test_a_history_alone_gives_every_position_of_a_deal(spec):
+    for index in range(20):
+        for state in playout.replay(spec, "random", seed=1, index=index).states():
+            stored = state.to_dict()
+            typed = {
+                key: stored[key] for key in ("past_prizes", "past_bids", "prize", "bids", "chance")
+            }
+            assert state.game.from_dict(typed | {"from_history": True}) == state

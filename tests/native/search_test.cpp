@@ -3,10 +3,13 @@
 
 #include <cassert>
 #include <cmath>
+#include <map>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "games/copenhagen/copenhagen.hpp"
 #include "games/gops/gops.hpp"
 #include "pig/pig.hpp"
 
@@ -158,6 +161,49 @@ void skipping_ahead_leaves_the_same_scores_and_streams() {
   }
 }
 
+// Every move, in several worlds, gives many states that differ in little, or only in secrets.
+void copenhagens_keys_are_equal_just_when_its_views_are() {
+  using G = copenhagen::Game;
+  for (const Value::Map& options : {Value::Map{}, {{"players", 3}, {"rules", "end_card"}}}) {
+    const auto game = game_with<G>(options);
+    const Heuristic<G> heuristic(game);
+    std::map<std::string, std::uint64_t> keys;
+    std::map<std::uint64_t, std::string> views;
+    std::size_t compared = 0;
+    const auto compare = [&](const G::State& state) {
+      for (const int seat : Members(game.to_act(state))) {
+        G::View view;
+        write_view(game, state, seat, view);
+        const std::string bytes(reinterpret_cast<const char*>(&view), sizeof view);
+        const std::uint64_t key = heuristic.information_key(state, seat);
+        const bool agree = keys.try_emplace(bytes, key).first->second == key &&
+                           views.try_emplace(key, bytes).first->second == bytes;
+        assert(agree);
+        ++compared;
+      }
+    };
+    for (std::uint64_t deal = 0; deal < 3; ++deal) {
+      World<G> world{{}, {{deal_key(1, deal)}, {deal_key(2, deal), 0}}};
+      world.state = game.start(world.stream.chance);
+      for (Rng& rng = world.stream.moves; game.to_act(world.state) != 0;) {
+        const int seat = world.state.mover;
+        G::View view;
+        write_view(game, world.state, seat, view);
+        ActionList legal;
+        game.legal(world.state, seat, legal);
+        for (const Action action : legal) {
+          auto other = World<G>::sample(game, view, rng);
+          compare(other.state);
+          other.apply(game, seat, action);
+          compare(other.state);
+        }
+        world.apply(game, seat, heuristic.rollout_action(world.state, seat, rng));
+      }
+    }
+    assert(keys.size() > 1000 && compared > keys.size() + 1000);
+  }
+}
+
 void make_an_illegal_move() {
   World<pig::Game> world{};
   world.apply(game_with<pig::Game>({}), 0, pig::kHold);
@@ -176,4 +222,5 @@ int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape): i
   the_root_tells_of_each_action(roll_or_hold(), 1000 - 24);
   the_root_tells_of_each_action(opening_bid(1), 38 * 13);
   skipping_ahead_leaves_the_same_scores_and_streams();
+  copenhagens_keys_are_equal_just_when_its_views_are();
 }

@@ -71,7 +71,7 @@ class Record:
         write_viewer(self, path)
 
     def __getstate__(self) -> dict[str, Any]:
-        # As it was before it had a `start`, since a bot's fingerprint covers a record that it holds.
+        # Without an empty `start`: stored fingerprints of bots that hold a record have none.
         return {key: value for key, value in vars(self).items() if value is not None}
 
     def __repr__(self) -> str:

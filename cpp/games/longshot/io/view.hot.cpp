@@ -1,6 +1,7 @@
 // From a state to a seat's view, and back. Nothing is hidden.
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 #include "games/longshot/rules/rules.hpp"
 
@@ -119,12 +120,13 @@ void Game::observe(const State& state, int seat, View& view, const FieldSet& wan
   observe_wanted(*this, state, seat, view, wanted);
 }
 
-// Whatever `sample` uses as an index is one.
+// Whatever `sample` and `write` use as an index or a count is one.
 bool Game::can_sample(const View& view) const {
   const auto is_money = [](int dollars) { return dollars >= 0 && dollars <= kMostMoney; };
   for (int place = 0; place < players_; ++place) {
     if (!is_money(view.cash[place]) || !std::ranges::all_of(view.bets[place], is_money))
       return false;
+    if (!std::ranges::equal(view.bonuses_left[place], kBonusBoxes, std::less_equal())) return false;
   }
   const bool names_a_horse = is_about_a_horse(static_cast<Decision>(view.decision),
                                               static_cast<Ability>(std::max(view.ability, 0)));

@@ -103,6 +103,7 @@ def _reason(error: Exception, role: Role, game: Game) -> str:
     else:
         lines = str(error).splitlines()
         reason = next((line for line in lines if line and "pipeline" not in line), "")
+        reason = reason or f"numba raised {type(error).__name__}, and says no more"
     reason = re.sub(r"Record\(.*?;\d+;\w+\)", "view", reason)
     place = getattr(error, "loc", None)
     if place is None or not place.line or place.filename == __file__:
