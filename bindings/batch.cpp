@@ -1,5 +1,6 @@
 #include "batch.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -52,9 +53,9 @@ class PyBatch {
 
   // Of the win, out of kWholeWin, in the first rows.
   Array<int> shares(int rows, int seat) {
-    std::vector<int> shares;
+    std::vector<int> shares(std::clamp(rows, 0, batch().size()));
     if (seat < 0 || seat >= loaded_->engine->players()) throw InputError("there is no such seat");
-    for (int row = 0; row < rows; ++row) shares.push_back(batch().outcome(row).share(seat));
+    for (int row = 0; int& share : shares) share = batch().outcome(row++).share(seat);
     return array_of(shares);
   }
 
@@ -108,11 +109,8 @@ class PyBatch {
       view += view_size;
       mask += width;
     }
-    rngs.shown = [self = py::cast(this), rows](std::size_t place) -> std::optional<Observation> {
-      const Batch& now = games_of(self);
-      const int row = rows.at(place);
-      return now.is_waiting(row) ? std::optional(now.observation(row)) : std::nullopt;
-    };
+    rngs.batch = py::cast(this);
+    rngs.batch_rows = rows;
     return py::make_tuple(views, masks, std::move(rngs));
   }
 

@@ -1,12 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <optional>
 #include <vector>
 
 #include "core/random.hpp"
-#include "run/observation.hpp"
 #include "support.hpp"
 
 namespace playout::bindings {
@@ -15,8 +12,10 @@ namespace playout::bindings {
 struct BatchRng {
   std::vector<Rng> rows;
   std::vector<std::int64_t> deals;
-  // What the bot was shown in a row, while it is still to move there. Such a view needs no check.
-  std::function<std::optional<Observation>(std::size_t row)> shown{};
+  // The games that the bot is to move in, if there are any. Their own views need no check.
+  py::object batch{};
+  py::object batch_rows{};
+};
 };
 
 // Refuses anything else with a message that says how to make one.

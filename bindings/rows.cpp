@@ -1,8 +1,10 @@
 // What a game does with rows of views that come back from Python.
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "batch.hpp"
 #include "core/error.hpp"
 #include "engine.hpp"
 #include "rng.hpp"
@@ -17,6 +19,14 @@ View view_of(const py::object& game, const py::array& views) {
   const std::byte* row = loaded->bytes_of(views);
   if (views.size() != 1) throw InputError("give one row, not " + std::to_string(views.size()));
   return {game, loaded, Observation::of_row(loaded->engine, row)};
+}
+
+// The view that the bot was shown in a row, as long as it is to move there.
+std::optional<Observation> shown_in(const BatchRng* rng, py::ssize_t place) {
+  if (rng == nullptr || !rng->batch) return std::nullopt;
+  const Batch& games = games_of(rng->batch);
+  const int row = rng->batch_rows.cast<Array<std::int32_t>>().at(place);
+  return games.is_waiting(row) ? std::optional(games.observation(row)) : std::nullopt;
 }
 
 Observation offering_mask(const Observation& all, std::span<const bool> mask) {
@@ -56,9 +66,8 @@ py::tuple after_each(const Loaded& loaded, const py::array& views, const Array<b
     const std::span<const bool> wanted(mask.data(row, 0), width);
     if (std::ranges::find(wanted, true) == wanted.end()) continue;
     try {
-      auto expected = by_row != nullptr && by_row->shown ? by_row->shown(row) : std::nullopt;
       const auto all =
-          Observation::of_row(loaded.engine, first + (row * view_size), std::move(expected));
+          Observation::of_row(loaded.engine, first + (row * view_size), shown_in(by_row, row));
       offers.emplace_back(row, offering_mask(all, wanted));
     } catch (const InputError& error) {
       throw InputError("row " + std::to_string(row) + ": " + error.what());

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "core/fields.hpp"
@@ -54,7 +55,7 @@ class FieldSet {
       if (joined.empty() || run.begin > joined.back().end + kWidestGap) joined.push_back(run);
       joined.back().end = run.end;
     }
-    runs_ = joined;
+    runs_ = std::move(joined);
   }
 
   std::vector<std::uint8_t> begins_here_;  // by offset

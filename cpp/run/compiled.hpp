@@ -22,6 +22,10 @@ class Loans {
 
   void* lend(std::size_t bytes);  // null past the limit
 
+  void end() {
+    if (bytes_ > 0) *this = {};
+  }
+
  private:
   struct Free {
     void operator()(void* block) const { std::free(block); }

@@ -11,7 +11,7 @@ namespace playout {
 Deliberations::Deliberations(std::shared_ptr<const Bot> bot, Purpose purpose)
     : bot_(std::move(bot)), purpose_(purpose) {}
 
-void Deliberations::add(Observation observation, const Rng& rng) {
+void Deliberations::add(const Observation& observation, const Rng& rng) {
   decisions_.push_back({observation.for_built_in_bots(), rng});
 }
 

@@ -25,7 +25,7 @@ class Deliberations {
 
   Deliberations(std::shared_ptr<const Bot> bot, Purpose purpose);
 
-  void add(Observation observation, const Rng& rng);
+  void add(const Observation& observation, const Rng& rng);
   const std::deque<Decision>& decisions() const { return decisions_; }
 
   // Thinks on. There are no questions once all decisions are made.

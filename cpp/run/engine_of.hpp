@@ -37,7 +37,7 @@ class LineupPolicy {
   }
 
  private:
-  Action ask(const Bot& bot, const typename G::State& state, int seat, Rng rng) const {
+  Action ask(const Bot& bot, const typename G::State& state, int seat, Rng rng) {
     struct {
       ViewHeader header;
       typename G::View view;
@@ -46,10 +46,10 @@ class LineupPolicy {
     ActionList legal;
     game_.legal(state, seat, legal);
     if (bot.function() == nullptr) return bot.choose(&shown.view, seat, legal, rng);
-    Loans loans;
-    shown.header = {&engine_, &loans, &state, {}, seat};
+    shown.header = {&engine_, &loans_, &state, {}, seat};
     const Action action =
         bot.function()(&shown.view, legal.begin(), legal.size(), &rng, bot.options());
+    loans_.end();
     return is_legal(game_, state, seat, action) ? action : kNoAction;
   }
 
@@ -57,6 +57,7 @@ class LineupPolicy {
   const G& game_;
   const Lineup& lineup_;
   unsigned asked_ = 0;
+  Loans loans_;
 };
 
 // The loops over moves are flattened, because the compiler stops inlining in a file of this size.

@@ -64,7 +64,7 @@ Observation::Observation(EnginePtr engine, const void* state, int seat)
 }
 
 // The game's own reader of positions is the judge, so no rule is stated twice.
-Observation Observation::of_row(EnginePtr engine, const std::byte* row,
+Observation Observation::of_row(const EnginePtr& engine, const std::byte* row,
                                 std::optional<Observation> expected) {
   const Storage view = without_padding(engine->info(), row);
   if (expected && expected->engine_ == engine && expected->view_ == view)

@@ -15,7 +15,7 @@ class Observation {
   Observation(EnginePtr engine, const void* state, int seat);
   // From a row of views, which may hold anything: it is refused unless some position has that
   // view. If it is the view of `expected`, that is found out much sooner.
-  static Observation of_row(EnginePtr engine, const std::byte* row,
+  static Observation of_row(const EnginePtr& engine, const std::byte* row,
                             std::optional<Observation> expected = std::nullopt);
 
   const Engine& engine() const { return *engine_; }

@@ -27,13 +27,16 @@ concept ThinkerFor = requires(T thinker) {
 };
 
 void think_through(auto& thinker, auto&& evaluator) {
-  constexpr unsigned kStepsPerCheckpoint = 32;
-  for (unsigned step = 1;; ++step) {
+  constexpr std::size_t kLeavesPerCheckpoint = 32;
+  for (std::size_t unchecked = 0;;) {
     const auto leaves = thinker.select();
     if (leaves.empty()) return;
     evaluator.evaluate(leaves);
     thinker.back_up();
-    if (step % kStepsPerCheckpoint == 0) checkpoint();
+    unchecked += leaves.size();
+    if (unchecked < kLeavesPerCheckpoint) continue;
+    unchecked = 0;
+    checkpoint();
   }
 }
 

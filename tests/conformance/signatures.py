@@ -3,6 +3,8 @@
 import hashlib
 import sys
 
+import numpy as np
+
 import playout
 from tests.conformance.cases import SPECS, quick_bots, states
 from tests.helpers import games_of
@@ -41,6 +43,13 @@ def moves_of(bot, specs, most):
     return moves
 
 
+@playout.batched
+def jumble(views):
+    """A value for any game, which changes with every byte of the view."""
+    data = views.view(np.uint8).reshape(len(views), -1)
+    return data @ np.arange(data.shape[1]) % 23
+
+
 def search_signatures(name):
     """The searches at their real budgets, and at one that grows a tree in any game."""
     specs = list(map(str, games_named(name)))
@@ -50,6 +59,8 @@ def search_signatures(name):
         "mcts": moves_of("mcts", specs[:1], 12),
         "mcts:iterations=300": moves_of("mcts:iterations=300", specs, 4),
         deep: moves_of(deep, [specs[0], specs[-1]], 8),
+        "lookahead:value": moves_of(playout.bot("lookahead", value=jumble, worlds=2), specs, 2),
+        "mcts:value": moves_of(playout.bot(deep, value=jumble, depth=3), [specs[0], specs[-1]], 2),
     }
     return "".join(signed(label, moves) for label, moves in cases.items())
 

@@ -13,6 +13,10 @@ from tests.fuzzing import ROUNDS, play_on
 from tests.helpers import games_of
 
 each_game = pytest.mark.parametrize("name", playout.games())
+# The bots here go by `scores`, which a view need not have.
+each_scored_game = pytest.mark.parametrize(
+    "name", [name for name in playout.games() if "scores" in playout.load(name).view_dtype.names]
+)
 
 
 def seated(name, bot):
@@ -38,7 +42,7 @@ def explorer(view, legal, rng):
     return legal[(total + world.length) % len(legal)]
 
 
-@each_game
+@each_scored_game
 def test_a_compiled_bot_finds_what_a_per_move_one_does(name):
     compiled = seated(name, playout.compiled(explorer))
     expected = games_of(name, seated(name, explorer), 6)
@@ -62,7 +66,7 @@ def richest_batched(game, whole_turn=False):
     return playout.batched(move)
 
 
-@each_game
+@each_scored_game
 @pytest.mark.parametrize("whole_turn", [False, True])
 def test_a_batched_bot_finds_what_a_per_move_one_does(name, whole_turn):
     per_move, batched = (
@@ -90,7 +94,7 @@ def test_rows_follow_the_actions_that_are_asked_for(name):
         assert np.array_equal(view.evaluate(3, playout.Rng(1), actions=some), shares[places])
 
 
-@each_game
+@each_scored_game
 @pytest.mark.parametrize("form", [richest, playout.compiled(richest), richest_batched])
 def test_a_bot_that_is_offered_some_actions_gets_rows_for_those(name, form):
     bot = playout.bot(form)

@@ -47,6 +47,14 @@ def test_new_weights_for_a_value_function_are_not_compiled(compilations):
     assert len(compilations) == 1
 
 
+def test_a_global_that_only_shares_a_fields_name_compiles_nothing(compilations):
+    scope = {}
+    value = playout.compiled(eval("lambda view: view.scores[0]", scope))
+    for scope["scores"] in [1], [2]:
+        assert move_of("lookahead", value=value) == 12
+    assert len(compilations) == 1
+
+
 def test_an_option_is_a_copy_that_cannot_be_written_to():
     def remember(view, legal, rng, w=np.zeros(1)):  # noqa: B008
         w[0] += 1

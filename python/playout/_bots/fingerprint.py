@@ -109,17 +109,17 @@ def _function_parts(function: types.FunctionType) -> list[object]:
     if _is_from_library(function):
         return [function.__module__, function.__qualname__, *filter(callable, cells)]
     scope = function.__globals__
-    used = {name: scope[name] for name in _names(function.__code__) if name in scope}
+    used = {name: scope[name] for name in global_names(function.__code__) if name in scope}
     used.pop("__file__", None)
     return [function.__code__, function.__defaults__, function.__kwdefaults__, cells, used]
 
 
-def _names(code: types.CodeType) -> Iterator[str]:
+def global_names(code: types.CodeType) -> Iterator[str]:
     steps = dis.get_instructions(code)
     yield from (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
-            yield from _names(constant)
+            yield from global_names(constant)
 
 
 def _state(value: Any) -> list[object]:

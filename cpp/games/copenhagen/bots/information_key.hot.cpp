@@ -17,8 +17,10 @@ std::uint64_t key_of(const Player& player, std::uint64_t key_so_far) {
   const auto& [one, two, three, four, five] = player.facade.by_colour;
   const int unknown = (player.hand - player.known).total();
   return hash_of(std::array<std::uint64_t, 10>{
-      one, two, three, four, five, player.facade.filled, player.facade.windows, player.known.bytes(),
-      bytes_of(unknown, player.score, player.owned, player.ready, player.used_ready_all), key_so_far});
+      one, two, three, four, five, player.facade.filled, player.facade.windows,
+      player.known.bytes(),
+      bytes_of(unknown, player.score, player.owned, player.ready, player.used_ready_all),
+      key_so_far});
 }
 
 }  // namespace
@@ -37,7 +39,8 @@ std::uint64_t Heuristic::information_key(const State& state, int seat) const {
   return hash_of(std::array<std::uint64_t, 8>{
       key, hash_of(state.supply), harbour, state.players[seat].hand.bytes(), state.discards.bytes(),
       state.reshuffled ? pile.bytes() : 0, (state.reshuffled ? unseen : unseen + pile).bytes(),
-      bytes_of(seat, state.mover, state.phase, state.bonuses, state.colour_to_pay, state.price, state.white_tiles, state.reshuffled)});
+      bytes_of(seat, state.mover, state.phase, state.bonuses, state.colour_to_pay, state.price,
+               state.white_tiles, state.reshuffled)});
 }
 
 }  // namespace playout::copenhagen

@@ -11,6 +11,8 @@ import numpy as np
 from numba.core.dispatcher import Dispatcher
 from numpy.typing import NDArray
 
+from playout._bots.fingerprint import global_names
+
 # A helper keeps the globals with which it was first compiled, whatever they are now.
 _first_keys: weakref.WeakKeyDictionary[Any, Hashable] = weakref.WeakKeyDictionary()
 
@@ -47,12 +49,13 @@ class Frozen:
             raise TypeError(f"numba compiles functions, and not a {type(source).__name__}")
         names = frozenset(_names_in(source.__code__))
         cells = tuple(cell.cell_contents for cell in source.__closure__ or ())
+        scope = {name: source.__globals__.get(name) for name in global_names(source.__code__)}
         settings = repr([getattr(function, part, None) for part in ("targetoptions", "locals")])
         return (
             source.__code__,
             settings,
             self._of(cells, names),
-            self._in(source.__globals__, names),
+            self._in(scope, names),
         )
 
     def _in(self, scope: dict[str, Any], names: frozenset[str]) -> Hashable:
