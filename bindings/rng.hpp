@@ -16,7 +16,6 @@ struct BatchRng {
   py::object batch{};
   py::object batch_rows{};
 };
-};
 
 // Refuses anything else with a message that says how to make one.
 Rng& rng_of(py::handle object);

@@ -56,7 +56,9 @@ py::tuple after_each(const Loaded& loaded, const py::array& views, const Array<b
   auto* const by_row = py::isinstance<BatchRng>(rng) ? rng.cast<BatchRng*>() : nullptr;
   Rng* const shared = by_row != nullptr ? nullptr : &rng_of(rng);
   if (by_row != nullptr && std::ssize(by_row->rows) != views.size()) {
-    throw InputError("give all of the batch's views; to skip one, make its row of the mask false");
+    throw InputError(
+        "this rng draws for each of the batch's " + std::to_string(by_row->rows.size()) +
+        " views: give them all, with a false row of the mask to skip one, or give a playout.Rng");
   }
 
   std::vector<std::pair<py::ssize_t, Observation>> offers;

@@ -149,6 +149,7 @@ def test_a_saved_game_alone_runs_nobodys_code(folder):
     shown = play("gops", "bot.py:low", "--save", "part.json", moves=1)
     assert "playout play gops bot.py:low --from part.json" in shown
     assert_one_line_error(command("play", "gops", "--from", "part.json"), "name the bots again")
+    assert_one_line_error(command("replay", "part.json"), "the game is unfinished")
 
 
 def test_hints_and_saves_leave_the_game_going(folder):

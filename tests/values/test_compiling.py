@@ -126,6 +126,25 @@ def test_a_helper_that_was_declared_for_rows_takes_a_view():
     assert move_of(either) == VIEW.prize - 1
 
 
+def test_one_compiled_function_can_call_another_and_follows_its_changes():
+    weights = np.array([1.0, 0.0])
+
+    @playout.compiled
+    def inner(view, w=np.ones(2)):  # noqa: B008
+        return weights[0] * w[0] * view.scores[0]
+
+    @playout.compiled
+    def by_hand(view, legal, rng):
+        return legal[np.array([inner(row) for row in view.after(rng, whole_turn=True)]).argmax()]
+
+    outer = playout.compiled(lambda view: inner(view))
+    for weights[0] in 1, -1:
+        scores = weights[0] * VIEW.after(playout.Rng(1), whole_turn=True)["scores"][:, 0]
+        assert move_of(by_hand) == scores.argmax()
+        assert move_of("lookahead", value=outer) in ([12] if weights[0] > 0 else [0])
+    assert fields_read(outer.function, VIEW.game.view_dtype.names) == ["scores"]
+
+
 @numba.njit
 def _pot(weight, seen):
     return weight * seen.pot

@@ -1,7 +1,9 @@
 """Value functions that fail, and calls that are wrong."""
 
 import math
+import traceback
 
+import numba
 import numpy as np
 import pytest
 
@@ -115,6 +117,11 @@ def test_a_compiled_value_that_is_no_number():
         ("lookahead:value_w=[1,", {"value": worth}, "a list is numbers in brackets"),
         ("lookahead:value_w=[1,000]", {"value": worth}, "a list is numbers in brackets"),
         ("lookahead:value_w=[0,5 1,5]", {"value": worth}, "a list is numbers in brackets"),
+        ("lookahead:value_w=1,2", {"value": worth}, "w must be numbers, such as"),
+        ("lookahead:value_k=O.5", {"value": lambda view, k=1.0: k}, "k must be a number"),
+        ("lookahead:value_on=no", {"value": lambda view, on=True: on}, "on must be true or false"),
+        ("mcts", {"valeu": worth}, "no option 'valeu'; its options are .*, value, and value_NAME"),
+        (worth, {}, "if it is a value function, give it to lookahead"),
         ("lookahead:worlds=0", {}, "worlds must be .*1 to 1,?000,?000"),
         ("mcts:leaves=5000", {"value": worth}, "leaves must be .*1 to 4,?096"),
     ],
@@ -122,6 +129,37 @@ def test_a_compiled_value_that_is_no_number():
 def test_a_mistake_in_the_options_is_named(spec, options, words):
     with pytest.raises(playout.InputError, match=words):
         playout.simulate(GAME, playout.bot(spec, **options), games=1)
+
+
+@numba.njit
+def helper(view):
+    return 1 // int(view.past_prizes[0] - 5)
+
+
+def test_a_failure_in_a_helper_has_its_own_traceback():
+    bot = playout.bot("lookahead", value=playout.compiled(lambda view: helper(view)))
+    with pytest.raises(playout.BotError, match="raised ZeroDivisionError") as caught:
+        playout.simulate(GAME, bot, games=40, seed=1)
+    assert "in helper" in "".join(traceback.format_exception(caught.value.__cause__))
+
+
+LISTED = [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("function", "words"),
+    [
+        (lambda view, legal, rng: view.after(rng, whole=True), r"a view has after\(rng, actions"),
+        (lambda view, legal, rng: view.sample(rng).apply(0), r"a state has .*apply\(seat, action"),
+        (lambda view, legal, rng: view.sample(rng).winner, "a state has to_act"),
+        (lambda view, legal, rng: view.after(rng)["score"], "the fields are seat, players"),
+        (lambda view, legal, rng: view.after(rng)[0].after(rng), "only a bot's view has 'after'"),
+        (lambda view, legal, rng: LISTED[view.seat], "must be a NumPy array"),
+    ],
+)
+def test_code_that_cannot_be_compiled_is_told_what_there_is(function, words):
+    with pytest.raises(playout.BotError, match=f"cannot be compiled: .*{words}"):
+        playout.simulate(GAME, playout.compiled(function), games=1)
 
 
 def misuse(view, legal, rng, case=0):

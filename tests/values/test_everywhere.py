@@ -150,3 +150,25 @@ def test_the_command_line_takes_a_value_function(mine):
     finished = run_cli("simulate", "longshot", spec, "--games", 3, "--seed", 1, "--json")
     expected = playout.simulate("longshot", REFERENCE, games=3, seed=1).to_dict()
     assert json.loads(finished.stdout) == expected | {"bots": [spec] * 2}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_bot_keeps_the_weights_that_it_was_made_with(form):
+    weights = np.array([1.0, 3.0])
+    bot = playout.bot("lookahead", value=FORMS[form], value_w=weights)
+    weights[:] = -1
+    assert games_of("longshot", bot, 2) == games_of("longshot", REFERENCE, 2)
+
+
+@pytest.mark.parametrize("form", [lambda function: function, playout.batched, playout.factory])
+def test_an_option_takes_the_kind_of_its_default(form):
+    given = []
+
+    def spy(view, real=1.0, on=True, array=np.ones(1), items=(0.5,), other=None):  # noqa: B008
+        given.append(repr((real, on, array, items, other)))
+        raise KeyboardInterrupt
+
+    spec = "lookahead:value_real=2,value_on=0,value_array=[3],value_items=[4],value_other=[5]"
+    with pytest.raises(KeyboardInterrupt):
+        playout.simulate(GAME, playout.bot(spec, value=form(spy)), games=1)
+    assert given == ["(2.0, False, array([3.]), [4.0], [5])"]

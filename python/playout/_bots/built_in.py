@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from playout._base import _core, specs
 from playout._base.errors import InputError, InputTypeError, shown, unknown
 from playout._bots import sources
-from playout._bots.calls import bound, made_by, with_arrays
-from playout._bots.forms import Batched, Compiled, Factory
+from playout._bots.calls import bound, fitted, made_by
+from playout._bots.forms import Batched, Compiled, Factory, source_of
 from playout._bots.players import NativePlayer, Player
 from playout._bots.value_players import BatchedValuePlayer, PlainValuePlayer
 from playout._model.game import Game
@@ -33,6 +33,12 @@ def own_options(target: str, options: Mapping[str, Any], game: Game) -> dict[str
         takers = " and ".join(one["name"] for one in game._info["bots"] if one["takes_value"])
         raise InputError(f"{target} has no option {for_value[0]!r}; {takers} take a value function")
     own = {key: value for key, value in options.items() if key not in for_value}
+    names = [one["name"] for one in info["options"]]
+    if info["takes_value"] and (strangers := [key for key in own if key not in names]):
+        raise InputError(
+            f"{target} has no option {shown(strangers[0])}; its options are {', '.join(names)}, "
+            "value, and value_NAME for the value function's own option NAME"
+        )
     if options.get("value") is None:
         needy = {one["name"] for one in info["options"] if one["needs_value"]}
         if idle := [key for key in options if key in needy or key.startswith("value_")]:
@@ -51,6 +57,7 @@ def native_player(target: str, options: Mapping[str, Any], game: Game) -> Player
 def value_player(name: str, target: str, options: Mapping[str, Any], game: Game) -> Player:
     own = own_options(target, options, game)
     function, its_options = _value_function(name, options, game)
+    its_options = fitted(name, source_of(function), its_options)
 
     def bot_with(valuation: _core.Valuation) -> _core.NativeBot:
         return game._engine.bot(target, own, valuation)
@@ -61,7 +68,6 @@ def value_player(name: str, target: str, options: Mapping[str, Any], game: Game)
         return compiled_value_player(name, function.function, its_options, game, bot_with)
     bot = bot_with(_core.outside_value())
     title = f"the value function of {name}"
-    its_options = with_arrays(function, its_options)
     if isinstance(function, Batched):
         return BatchedValuePlayer(
             name, bot, bound(title, function.function, ["views"], its_options)
@@ -81,6 +87,7 @@ def _value_function(
         if key.startswith("value_")
     }
     if isinstance(found, Factory):
+        its_options = fitted(name, found.function, its_options)
         found, its_options = made_by(name, found.function, game, its_options), {}
     if not callable(found) or isinstance(found, type | Factory):
         raise InputTypeError(f"{name}: a value is a function of a view, not {shown(found)}")

@@ -10,7 +10,7 @@ from playout._base import _core, specs
 from playout._base.errors import BotError, InputError, InputTypeError, shown, unknown
 from playout._bots import sources
 from playout._bots.built_in import native_player, value_player
-from playout._bots.calls import bound, made_by
+from playout._bots.calls import bound, made_by, snapshot
 from playout._bots.forms import Batched, Compiled, Factory, name_of
 from playout._bots.players import BatchedPlayer, ClassPlayer, MoveError, PerMovePlayer, Player
 from playout._model.game import CATALOGUE, Game
@@ -26,7 +26,10 @@ class Bot:
 
     def __init__(self, target: BotLike, options: Mapping[str, Any]) -> None:
         self._target = target  # a built-in name, a Python bot's source:name, or the object itself
-        self._options = dict(options)
+        self._options = {
+            key: snapshot(value) if self._takes_copy_of(key) else value
+            for key, value in options.items()
+        }
         self._players: dict[Game, Player] = {}
 
     @property
@@ -52,6 +55,12 @@ class Bot:
     @property
     def _is_native(self) -> bool:
         return isinstance(self._target, str) and ":" not in self._target
+
+    def _takes_copy_of(self, option: str) -> bool:
+        """Other bots get the very objects that they were given, and may write to them."""
+        return isinstance(self._target, Compiled) or (
+            self._is_native and option.startswith("value_")
+        )
 
     @property
     def _code(self) -> BotLike | None:

@@ -60,13 +60,13 @@ class Advice(Sequence[Opinion]):
         }
 
     def __str__(self) -> str:
-        headers, rows = table_of(self[:10])
+        headers, rows = table_of(self, 10)
         widths = [max(map(len, column)) for column in zip(headers, *rows, strict=True)]
         lines = [
             "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip()
             for name, *figures in (headers, *rows)
         ]
-        return "\n".join(lines + [f"and {len(self) - 10:,} more"] * (len(self) > 10))
+        return "\n".join(lines + [f"and {len(self) - len(rows):,} more"] * (len(self) > len(rows)))
 
     def __repr__(self) -> str:
         return f"<playout.Advice of {self.bot}: {self[0].name!r} is the first of {len(self)}>"
@@ -100,8 +100,8 @@ def _interval(figure: _Figure | None, is_share: bool) -> tuple[float, float] | N
     return None
 
 
-def table_of(opinions: Sequence[Opinion]) -> tuple[list[str], list[list[str]]]:
-    """Headers and rows, without the columns that are empty."""
+def table_of(advice: Advice, top: int) -> tuple[list[str], list[list[str]]]:
+    """Headers and rows, without empty columns or the moves that the bot has not ranked."""
     headers = ["move", "plays it", "win share", "95 % interval", "lead", "95 % interval", "rating"]
     rows = [
         [
@@ -111,7 +111,8 @@ def table_of(opinions: Sequence[Opinion]) -> tuple[list[str], list[list[str]]]:
             *_cells(one.lead, one.lead_interval, percent=False),
             "" if one.rating is None else f"{one.rating:.2f}",
         ]
-        for one in opinions
+        for one in advice[:top]
+        if one.probability > 0 or (one.win_share, one.lead, one.rating) != (None, None, None)
     ]
     used = [place for place in range(len(headers)) if any(row[place] for row in rows)]
     return [headers[place] for place in used], [[row[place] for place in used] for row in rows]

@@ -128,6 +128,8 @@ def load_record(path: PathLike) -> Record:
 def record_from_dict(stored: object) -> Record:
     if not isinstance(stored, dict):
         raise InputError(f"expected a JSON object, not {shown(stored)}")
+    if "played" in stored:
+        raise InputError("the game is unfinished; go on with it by `playout play GAME --from FILE`")
     if "standings" in stored:
         raise InputError("it holds a tournament's results, which `playout report` shows")
     check_format(stored.get("format"), RECORD_FORMAT, "it")

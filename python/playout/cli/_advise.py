@@ -47,11 +47,11 @@ def advise(
     print(f"{printable(advice.bot)} for seat {seat}, seed {advice.seed}\n")
     print_advice(advice, top)
     if found.next_move and found.next_move[0] == seat:
-        place = [opinion.action for opinion in advice].index(found.next_move[1])
-        print(f"\nThe record has {advice[place].name!r}, number {place + 1} of this list.")
+        print(f"\nThe record has {view.game.action_name(found.next_move[1])!r}.")
 
 
 def print_advice(advice: Advice, top: int) -> None:
-    print_table(*table_of(advice[:top]))
-    if len(advice) > top:
-        print(f"and {len(advice) - top:,} more")
+    headers, rows = table_of(advice, top)
+    print_table(headers, rows)
+    if len(advice) > len(rows):
+        print(f"and {len(advice) - len(rows):,} more")

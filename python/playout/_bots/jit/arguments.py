@@ -13,8 +13,7 @@ from numba import types
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
-from playout._base.errors import InputError, shown
-from playout._bots.calls import array_like
+from playout._bots.calls import are_numbers, array_like
 
 WORDS = types.CPointer(types.int64)
 _SCALARS = {bool: types.boolean, int: types.int64, float: types.float64}
@@ -43,8 +42,8 @@ class Arguments:
             if one.kind in (one.VAR_POSITIONAL, one.VAR_KEYWORD):
                 raise TypeError(f"give each parameter a name of its own, unlike {one}")
             is_given = one.name in options
-            value = _given(one, options[one.name]) if is_given else one.default
-            if isinstance(value, list | np.ndarray):
+            value = options[one.name] if is_given else one.default
+            if isinstance(value, list | np.ndarray) or (is_given and are_numbers(value)):
                 value = _frozen_array(one.name, value)
             self.values[one.name] = value
             self.types.append(_type_of(value, is_given or defaults_vary))
@@ -64,24 +63,6 @@ class Arguments:
                 yield from (value.ctypes.data, *value.shape, *value.strides)
             elif not isinstance(kind, types.Omitted):
                 yield int(np.float64(value).view(np.int64) if kind == types.float64 else value)
-
-
-def _given(parameter: inspect.Parameter, value: Any) -> Any:
-    """In the type of the default where that loses nothing, so that 2 for 2.5 compiles no more."""
-    default = parameter.default
-    if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
-        value = value.item()
-    if isinstance(value, list | tuple | np.ndarray):
-        return array_like(parameter.name, value, default)
-    if type(value) is int and not -(2**63) <= value < 2**63:
-        raise InputError(f"{parameter.name} must fit in 64 bits, unlike {shown(value)}")
-    if type(value) is int and isinstance(default, float):
-        return float(value)
-    is_plain = type(value) in _SCALARS or value is None or isinstance(value, str)
-    if isinstance(default, list | np.ndarray) or (type(default) in _SCALARS and not is_plain):
-        wanted = "a number" if type(default) in _SCALARS else "numbers, such as [1, 2]"
-        raise InputError(f"{parameter.name} must be {wanted}, not {shown(value)}")
-    return value
 
 
 def _frozen_array(name: str, value: Any) -> Any:

@@ -1,7 +1,8 @@
-"""Views and states as compiled code sees them, for running that code as Python."""
+"""Runs compiled code as Python, on views and states that look as they do to it."""
 
 from __future__ import annotations
 
+import types
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -9,7 +10,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
+from playout._bots.fingerprint import global_names
+from playout._bots.forms import source_of
 from playout._model.state import State
+
+
+def interpreted(function: Any, twins: dict[int, Any] | None = None) -> Any:
+    """A copy of the function that also runs as Python the compiled helpers that it names."""
+    source, twins = source_of(function), {} if twins is None else twins
+    if not isinstance(source, types.FunctionType) or (twins and source is function):
+        return function
+    if id(source) not in twins:
+        scope = dict(source.__globals__)
+        cells = tuple(types.CellType() for _ in source.__closure__ or ())
+        twins[id(source)] = types.FunctionType(
+            source.__code__, scope, source.__name__, source.__defaults__, cells
+        )
+        for name in scope.keys() & global_names(source.__code__):
+            scope[name] = interpreted(scope[name], twins)
+        for cell, original in zip(cells, source.__closure__ or (), strict=True):
+            cell.cell_contents = interpreted(original.cell_contents, twins)
+    return twins[id(source)]
 
 
 class Row:

@@ -12,6 +12,7 @@ from numba.core.dispatcher import Dispatcher
 from numpy.typing import NDArray
 
 from playout._bots.fingerprint import global_names
+from playout._bots.forms import Compiled, source_of
 
 # A helper keeps the globals with which it was first compiled, whatever they are now.
 _first_keys: weakref.WeakKeyDictionary[Any, Hashable] = weakref.WeakKeyDictionary()
@@ -44,7 +45,7 @@ class Frozen:
         return all(_digest(array) == digest for array, digest in self._arrays)
 
     def _of_function(self, function: Any) -> Hashable:
-        source = getattr(function, "py_func", function)
+        source = source_of(function)
         if not isinstance(source, types.FunctionType):
             raise TypeError(f"numba compiles functions, and not a {type(source).__name__}")
         names = frozenset(_names_in(source.__code__))
@@ -70,7 +71,7 @@ class Frozen:
         if isinstance(value, np.ndarray | np.generic):
             self._arrays.append((value, digest := _digest(value)))
             return value.dtype, value.shape, value.strides, digest
-        if not isinstance(value, types.ModuleType | Dispatcher):
+        if not isinstance(value, types.ModuleType | Dispatcher | Compiled):
             return _Identity(value)
         place = id(value), names if isinstance(value, types.ModuleType) else None
         if place in self._seen:
@@ -78,6 +79,8 @@ class Frozen:
         self._seen[place] = len(self._seen)
         if isinstance(value, types.ModuleType):
             return self._in(vars(value), names)
+        if isinstance(value, Compiled):  # which is compiled anew when it has changed
+            return self._of_function(value.function), self._of(source_of(value).__defaults__, names)
         return self._of_helper(value, names)
 
     def _of_helper(self, helper: Any, names: frozenset[str]) -> Hashable:

@@ -1,7 +1,8 @@
 """Compiles a bot or a value function into a C function that the engine calls without the GIL."""
 
+# mypy: allow-untyped-decorators
+
 import math
-import re
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,11 +10,14 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
+from numba.extending import typeof_impl
 
 from playout._base.errors import BotError, InputError
+from playout._bots.forms import Compiled, source_of
 from playout._bots.jit.arguments import WORDS, Arguments, unpacker
 from playout._bots.jit.frozen import Frozen
 from playout._bots.jit.reads import fields_read
+from playout._bots.jit.reasons import reason_for
 from playout._bots.jit.rng import rng_at, rng_type
 from playout._bots.jit.rules import ViewType
 from playout._model.game import Game
@@ -48,7 +52,7 @@ class MachineCode:
         return self.entry.function.address, self.arguments.words.ctypes.data
 
 
-_compiled: dict[Hashable, tuple[Frozen, Entry]] = {}
+_compiled: dict[Hashable, tuple[Frozen, Any]] = {}
 
 
 def arguments_of(name: str, role: Role, function: Any, options: Mapping[str, Any]) -> Arguments:
@@ -73,53 +77,49 @@ def machine_code(
                 raise
             return _kept_or_new(role, function, game, fixed)
     except Exception as error:
-        message = f"bot {name!r} cannot be compiled: {_reason(error, role, game)}"
+        message = f"bot {name!r} cannot be compiled: {reason_for(error, game)}"
         raise BotError(message, bot=name) from error
 
 
-def source_of(function: Any) -> Any:
-    return getattr(function, "py_func", function)  # it may be under @njit already
-
-
 def _kept_or_new(role: Role, function: Any, game: Game, arguments: Arguments) -> MachineCode:
-    frozen = Frozen(function, arguments.constants)
-    key = role, game.name, arguments.varying, frozen.key
+    use, frozen = (role, game.name, arguments.varying), Frozen(function, arguments.constants)
+    return MachineCode(
+        _kept(use, frozen, lambda: role.compile(function, game, arguments)), arguments
+    )
+
+
+def _kept(use: Hashable, frozen: Frozen, make: Callable[[], Any]) -> Any:
+    key = use, frozen.key
     kept = _compiled.pop(key, None)
     if kept is None or not kept[0].is_intact:
-        kept = frozen, role.compile(function, game, arguments)
+        kept = frozen, make()
     _compiled[key] = kept
     for oldest in list(_compiled)[:-_KEPT]:
         _compiled.pop(oldest, None)
-    return MachineCode(kept[1], arguments)
+    return kept[1]
 
 
-def _reason(error: Exception, role: Role, game: Game) -> str:
-    if isinstance(error, KeyError):  # all that numba says of a record's missing attribute
-        fields = ", ".join(game.view_dtype.names or ())
-        methods = "after, sample and legal, which rows lack" if role is BOT else "no methods"
-        return f"a compiled view has no {error}; it has {methods}, and the fields {fields}"
-    if call := re.search(r">>> _?(.+)", str(error)):
-        reason = f"numba has no {call[1]}"
-    else:
-        lines = str(error).splitlines()
-        reason = next((line for line in lines if line and "pipeline" not in line), "")
-        reason = reason or f"numba raised {type(error).__name__}, and says no more"
-    reason = re.sub(r"Record\(.*?;\d+;\w+\)", "view", reason)
-    place = getattr(error, "loc", None)
-    if place is None or not place.line or place.filename == __file__:
-        return reason
-    return f"{reason} (line {place.line})"
-
-
-def _body(function: Any, *parameters: Any) -> tuple[Any, Any]:
-    """The function under its own @njit options, and the type that it returns unless it is None."""
+def _jit(function: Any, *signature: Any) -> Any:
+    """The function under its own @njit options."""
     own = getattr(function, "targetoptions", {})
     # The engine has its own threads, and numba's would abort the process if two called at once.
     kept = {k: v for k, v in own.items() if v is not None and k not in ("nopython", "parallel")}
     options = {"boundscheck": True, "locals": getattr(function, "locals", {})} | kept
-    body = numba.njit(parameters, **options)(source_of(function))
+    return numba.njit(*signature, **options)(source_of(function))
+
+
+def _body(function: Any, *parameters: Any) -> tuple[Any, Any]:
+    """The function compiled, and the type that it returns unless it is None."""
+    body = _jit(function, parameters)
     returned = body.nopython_signatures[0].return_type
     return body, returned.type if isinstance(returned, types.Optional) else returned
+
+
+@typeof_impl.register(Compiled)
+def _as_helper(helper: Compiled, context: Any) -> Any:
+    """Lets one compiled function call another, as a bot may call a value function."""
+    frozen = Frozen(helper.function, source_of(helper).__defaults__ or ())
+    return types.Dispatcher(_kept("helper", frozen, lambda: _jit(helper.function)))
 
 
 def _compile_bot(function: Any, game: Game, arguments: Arguments) -> Entry:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -10,8 +11,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numba
 
 from playout._base import _core
-from playout._bots.calls import check_call
-from playout._bots.jit.emulation import EmulatedView, Row
+from playout._bots.calls import check_call, fitted
+from playout._bots.forms import source_of
+from playout._bots.jit.emulation import EmulatedView, Row, interpreted
 from playout._bots.jit.machine_code import (
     BOT,
     FAILED,
@@ -20,7 +22,6 @@ from playout._bots.jit.machine_code import (
     Role,
     arguments_of,
     machine_code,
-    source_of,
 )
 from playout._bots.players import MoveError, NativePlayer, PerMovePlayer, Player
 from playout._bots.value_players import PlainValuePlayer
@@ -43,18 +44,23 @@ class CompiledPlayer(NativePlayer):
         rng_before = copy.copy(rng)
         if (action := super().move(view, rng)) != FAILED:
             return action
-        self.as_python.move(view, rng_before)
-        raise _unexplained()
+        raise _explained(self.as_python.move, view, rng_before)
 
     def advice(self, view: _core.View, rng: _core.Rng) -> list[_Opinion]:
         rng_before = copy.copy(rng)
         if opinions := super().advice(view, rng):
             return opinions
-        self.as_python.advice(view, rng_before)
-        raise _unexplained()
+        raise _explained(self.as_python.advice, view, rng_before)
 
 
-def _unexplained() -> MoveError:
+def _explained(again: Callable[..., object], view: _core.View, rng: _core.Rng) -> MoveError:
+    try:
+        again(view, rng)
+    except MoveError as error:
+        if not isinstance(error.cause, numba.TypingError):
+            return error
+        # A helper that is reached through its module stays compiled, and takes no Python view.
+        return MoveError("failed in compiled code; to see why, run it with NUMBA_DISABLE_JIT=1")
     return MoveError(
         "failed in compiled code, though not when run as Python; numba gives a variable one "
         "type, so look for an answer that may also be a float or None, or for more than 1 GiB of "
@@ -65,6 +71,7 @@ def _unexplained() -> MoveError:
 def compiled_player(
     name: str, function: Callable[..., Any], options: Mapping[str, Any], game: Game
 ) -> Player:
+    options = fitted(name, source_of(function), options)
     run = _as_python(name, BOT, function, options)
 
     def emulated(view: _core.View, legal: list[int], rng: _core.Rng) -> Any:
@@ -103,4 +110,5 @@ def _as_python(
     source = source_of(function)
     check_call(name, source, list(role.parameters), options)
     values = arguments_of(name, role, function, options).values.values()
-    return lambda *arguments: source(*arguments, *values)
+    in_python = functools.cache(lambda: interpreted(function))
+    return lambda *arguments: in_python()(*arguments, *values)

@@ -12,6 +12,8 @@ from numba.core import ir
 from numba.core.compiler import run_frontend
 from numba.core.ir_utils import find_const, get_definition, guard
 
+from playout._bots.forms import source_of
+
 _ANY = ""
 
 
@@ -60,8 +62,9 @@ def _reads_in(code: Any, use: Any, views: set[str], seen: set[object]) -> Iterat
 
 
 def _helper(code: Any, variable: Any) -> Any:
-    """The source of the @njit function that is called, if its parameters all have names."""
+    """The source of the compiled function that is called, if its parameters all have names."""
     found = guard(get_definition, code, variable)
-    is_fixed = isinstance(found, ir.Global | ir.FreeVar)
-    helper = getattr(found.value, "py_func", None) if is_fixed else None
-    return helper if helper and not inspect.getfullargspec(helper).varargs else None
+    if not isinstance(found, ir.Global | ir.FreeVar):
+        return None
+    helper = source_of(found.value)
+    return None if helper is found.value or inspect.getfullargspec(helper).varargs else helper
