@@ -18,14 +18,24 @@
 
 namespace playout {
 
+// Where the bots of one game are shown their views, with what a compiled one needs before it.
+template <Game G>
+struct ShownView {
+  ShownView(const Engine& engine, const void* state) : header{&engine, &loans, state, {}, 0} {}
+
+  Loans loans;
+  ViewHeader header;
+  typename G::View view;
+};
+
 // Each seat's own bot. It stops at one that moves from outside the engine, or that fails.
 template <Game G>
 class LineupPolicy {
  public:
   static constexpr bool kMayStop = true;
 
-  LineupPolicy(const Engine& engine, const G& game, const Lineup& lineup)
-      : engine_(engine), game_(game), lineup_(lineup) {}
+  LineupPolicy(const G& game, const Lineup& lineup, ShownView<G>& shown)
+      : game_(game), lineup_(lineup), shown_(shown) {}
 
   Action operator()(const typename G::State& state, int seat, Rng& rng) {
     const Bot* bot = lineup_.bots[seat];
@@ -37,27 +47,22 @@ class LineupPolicy {
   }
 
  private:
-  Action ask(const Bot& bot, const typename G::State& state, int seat, Rng rng) {
-    struct {
-      ViewHeader header;
-      typename G::View view;
-    } shown;
-    write_view(game_, state, seat, shown.view);
+  Action ask(const Bot& bot, const typename G::State& state, int seat, Rng rng) const {
+    write_view(game_, state, seat, shown_.view);
     ActionList legal;
     game_.legal(state, seat, legal);
-    if (bot.function() == nullptr) return bot.choose(&shown.view, seat, legal, rng);
-    shown.header = {&engine_, &loans_, &state, {}, seat};
+    if (bot.function() == nullptr) return bot.choose(&shown_.view, seat, legal, rng);
+    shown_.header.seat = seat;
     const Action action =
-        bot.function()(&shown.view, legal.begin(), legal.size(), &rng, bot.options());
-    loans_.end();
+        bot.function()(&shown_.view, legal.begin(), legal.size(), &rng, bot.options());
+    shown_.loans.end();
     return is_legal(game_, state, seat, action) ? action : kNoAction;
   }
 
-  const Engine& engine_;
   const G& game_;
   const Lineup& lineup_;
+  ShownView<G>& shown_;
   unsigned asked_ = 0;
-  Loans loans_;
 };
 
 // The loops over moves are flattened, because the compiler stops inlining in a file of this size.
@@ -145,7 +150,8 @@ class EngineOf final : public EngineBase<G> {
 
   [[gnu::flatten]] int advance(void* state, SeatStreams& streams,
                                const Lineup& lineup) const override {
-    return rollout(game_, typed(state), LineupPolicy<G>(*this, game_, lineup), streams);
+    ShownView<G> shown(*this, state);
+    return rollout(game_, typed(state), LineupPolicy<G>(game_, lineup, shown), streams);
   }
 
   int play(const Lineup& lineup, const Deals& deals, const Endpoints& ends,

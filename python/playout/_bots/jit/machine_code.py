@@ -128,9 +128,9 @@ def _compile_bot(function: Any, game: Game, arguments: Arguments) -> Entry:
     unpack = unpacker(arguments.types)
 
     def call(view: Any, legal: Any, count: Any, rng: Any, words: Any) -> Any:
-        given = (view, numba.carray(legal, count), rng_at(rng), *unpack(words))
-        # A cfunc would print an exception and swallow it.
+        # A cfunc would print an exception and swallow it. numba takes no * in a tuple here.
         try:
+            given = (view, numba.carray(legal, count), rng_at(rng)) + unpack(words)  # noqa: RUF005
             action = np.int64(body(*given) + 0)
         except Exception:
             return FAILED
@@ -152,8 +152,8 @@ def _compile_value(function: Any, game: Game, arguments: Arguments) -> Entry:
     unpack = unpacker(arguments.types)
 
     def call(view: Any, words: Any) -> Any:
-        given = (numba.carray(view, 1)[0], *unpack(words))
         try:
+            given = (numba.carray(view, 1)[0],) + unpack(words)  # noqa: RUF005
             return np.float64(body(*given) * 1.0)
         except Exception:
             return math.nan
