@@ -63,6 +63,7 @@ def test_a_step_of_a_record_brings_its_own_options(spec):
         ("advise longshot game.json --step 1", "of the game 'gops', not longshot"),
         ("advise gops over.json", "the game is over"),
         ("advise gops list.json", "a position is a table of keys"),
+        ("advise gops empty.toml", "it is empty"),
         ("play gops --step 3", "--step needs a record"),
         ("play gops --from over.json", "the game is over"),
     ],
@@ -71,6 +72,7 @@ def test_a_mistake_is_one_line(folder, arguments, cause):
     record = playout.replay("gops:cards=5", "random", seed=1)
     record.save("game.json")
     (folder / "over.json").write_text(json.dumps(record.states()[-1].to_dict()))
+    (folder / "empty.toml").write_text("# nothing yet")
     (folder / "list.json").write_text("[1]")
     assert_one_line_error(command(*arguments.split()), cause)
 

@@ -72,6 +72,8 @@ def _position_file(
 ) -> PositionFile:
     if not isinstance(stored, dict):
         raise InputError(f"a position is a table of keys, not {shown(stored)}")
+    if not stored:
+        raise InputError("it is empty; the game's page lists the keys of a position")
     next_move = None
     if "moves" in stored:
         record = record_from_dict(stored)
