@@ -58,6 +58,13 @@ def test_a_factory_or_a_bot_with_options_can_be_the_value():
     assert wrapped.name == "lookahead:value=worth,value_w=[1 3]"
 
 
+def test_the_options_of_a_spec_replace_those_that_its_function_came_with(mine):
+    spec = "lookahead:value=mine.py:with_options"
+    assert games_of("longshot", spec, 2) == games_of("longshot", REFERENCE, 2)
+    plain = games_of("longshot", "lookahead:value=mine.py:plain", 2)
+    assert games_of("longshot", f"{spec},value_w=[1,1]", 2) == plain
+
+
 def test_workers_play_every_form_as_this_process_does(mine):
     bots = {form: f"mcts:iterations=20,value=mine.py:{form}" for form in FORMS}
     bots |= {"object": playout.bot("lookahead", value=lambda view: view.pot), "match": "match"}

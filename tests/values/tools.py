@@ -30,6 +30,7 @@ def batched(views, w=(1, 1)):
     return w[0] * views["scores"][:, 0] - w[1] * views["scores"][:, 1]
 
 compiled = playout.compiled(plain)
+with_options = playout.bot(plain, w=[1, 3])
 """
 
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from playout._base import _core, specs
 from playout._base.errors import InputError, InputTypeError, shown, unknown
-from playout._bots import sources
 from playout._bots.calls import bound, fitted, made_by
 from playout._bots.forms import Batched, Compiled, Factory, source_of
 from playout._bots.players import NativePlayer, Player
@@ -79,8 +78,6 @@ def _value_function(
     name: str, options: Mapping[str, Any], game: Game
 ) -> tuple[Callable[..., Any], dict[str, Any]]:
     found = options["value"]
-    if isinstance(found, str):
-        found = sources.find(found, "value function")
     its_options = {
         key.removeprefix("value_"): specs.python_value(value, lists=True)
         for key, value in options.items()

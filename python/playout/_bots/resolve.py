@@ -68,7 +68,9 @@ class Bot:
         return self._options.get("value") if self._is_native else self._target
 
     def _with_code(self, code: BotLike) -> Bot:
-        return bot(self, value=code) if self._is_native else bot(code, **self._options)
+        if self._is_native:
+            return bot(self._target, **self._options | {"value": code})
+        return bot(code, **self._options)
 
     @property
     def _is_built_in(self) -> bool:
@@ -90,7 +92,13 @@ class Bot:
         if self._is_built_in:
             return native_player(str(self._target), self._options, game)
         if self._is_native:
-            return value_player(name, str(self._target), self._options, game)
+            spec = self._code
+            ready = (
+                self._with_code(sources.find(spec, "value function"))
+                if isinstance(spec, str)
+                else self
+            )
+            return value_player(name, str(self._target), ready._options, game)
         found = sources.find(self._target) if isinstance(self._target, str) else self._target
         if isinstance(found, Bot):  # which knows best how to read its options
             return renamed(bot(found, **self._options)._player(game), name)

@@ -140,7 +140,7 @@ def _facade(panel: Panel, facade: _Facade, step: int) -> None:
         cells = [cell for cell, square in facade.items() if square.tile == tile]
         body = "".join("M{} {}h26v26h-26z".format(*_corner(*cell)) for cell in cells)
         panel.path(body, "none", _PAINT[tile[1]])
-        is_new = tile[0] == step
+        is_new = tile[0] == step > 0
         panel.path(_outline(cells), INK if is_new else WHITE, stroke_width=2.5 if is_new else 1.5)
     corners = (_corner(*cell) for cell, square in facade.items() if square.is_window)
     panel.path(
