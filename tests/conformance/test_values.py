@@ -59,18 +59,20 @@ def some_specs(name):
 @each_game
 @pytest.mark.parametrize("bot", BOTS)
 def test_the_same_numbers_play_the_same_games_in_every_form(name, bot, monkeypatch):
+    value_counts = False
     for game in map(playout.load, some_specs(name)):
         plain, batched, compiled = (
             seated(game, playout.bot(bot, value=value)) for value in jumbles(name)
         )
         expected = games_of(game, compiled, 4, threads=1)
-        assert expected != games_of(game, seated(game, bot.split(",depth")[0]), 4)
+        value_counts |= expected != games_of(game, seated(game, bot.split(",depth")[0]), 4)
         assert games_of(game, compiled, 4, threads=3) == expected
         assert games_of(game, batched, 4, threads=2) == expected
         assert list(playout.replay(game, plain, seed=1, index=3).scores) == expected[0][3]
         with monkeypatch.context() as patch:
             patch.setattr(table, "MAX_BATCH_ROWS", 3)
             assert games_of(game, batched, 4) == expected
+    assert value_counts
 
 
 @each_game

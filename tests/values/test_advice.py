@@ -29,7 +29,7 @@ def test_the_intervals_of_flat_cover_also_for_the_move_that_it_chose():
     bests = [playout.advise(view, "flat:playouts=20", seed=seed)[0] for seed in range(1500)]
     assert len({one.action for one in bests}) > 1
     errors = [one.win_share - truth[one.action][0] for one in bests]
-    assert abs(np.mean(errors)) < 0.008  # on the playouts that chose it, it would be about 0.02
+    assert abs(np.mean(errors)) < 0.008  # the playouts that chose it would flatter it
     for which, name in enumerate(["interval", "lead_interval"]):
         covered = [
             getattr(one, name)[0] <= truth[one.action][which] <= getattr(one, name)[1]
