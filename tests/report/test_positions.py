@@ -127,7 +127,7 @@ def test_sample_saved_games_go_on(path):
 
 @pytest.mark.parametrize("name", playout.games())
 def test_a_game_from_a_position_has_a_record_and_a_page(name, folder):
-    source = playout.replay(name, "greedy", seed=1)
+    source = playout.replay(name, "random", seed=1)
     source.save("source.json")
     play(name, "--from", "source.json", "--step", 20, "--save", "mine.json", "--html", "mine.html")
     record, start = playout.load_record("mine.json"), source.states()[20]

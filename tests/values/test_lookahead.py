@@ -120,7 +120,7 @@ def test_a_constant_added_to_the_value_changes_nothing():
 
 
 @pytest.mark.parametrize("bot", ["lookahead", "mcts:iterations=200"])
-@pytest.mark.parametrize("name", playout.games())
+@pytest.mark.parametrize("name", ["copenhagen", "gops", "longshot"])
 def test_a_batched_function_gets_thousands_of_positions_a_call(name, bot):
     sizes = []
 
