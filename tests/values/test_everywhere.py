@@ -134,7 +134,7 @@ def test_dask_plays_every_form_as_this_process_does(mine):
     bots |= {"object": playout.bot("lookahead", value=worth_compiled, value_w=np.ones(2))}
     cluster = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
     with warnings.catch_warnings(action="ignore"), Client(host="127.0.0.1", **cluster) as client:
-        found = playout.tournament(GAME, bots, 20, seed=1, executor=client)
+        found = playout.tournament(GAME, bots, 20, seed=1, executor=client.get_executor())
     assert found == playout.tournament(GAME, bots, 20, seed=1, workers=0)
 
 
