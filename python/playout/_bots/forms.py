@@ -52,14 +52,9 @@ def name_of(bot: object) -> str:
     return str(getattr(bot, "__name__", type(bot).__name__))
 
 
-def jitted_part(function: Any) -> Any:
-    """What is under @playout.compiled, if that is there: a function, perhaps under @njit."""
-    return function.function if isinstance(function, Compiled) else function
-
-
 def source_of(function: Any) -> Any:
     """The function as it was written, without @playout.compiled and @njit."""
-    inner = jitted_part(function)
+    inner = function.function if isinstance(function, Compiled) else function
     return getattr(inner, "py_func", inner) if callable(inner) else inner
 
 

@@ -59,6 +59,15 @@ def checked(answer: Any, legal: Sequence[int]) -> int:
     raise MoveError(_problem(answer, None))
 
 
+def one_per_row(answer: object, rows: int, kinds: str, wanted: str) -> NDArray[Any]:
+    """A batched function's answer, as an array of one of these NumPy `kinds`, or a MoveError."""
+    array: NDArray[Any] = attempt(np.asarray, answer)
+    if array.shape != (rows,) or array.dtype.kind not in kinds:
+        found = "None" if answer is None else f"{array.dtype} of shape {array.shape}"
+        raise MoveError(f"returned {found}, but must return {wanted} of shape ({rows},)")
+    return array
+
+
 @dataclass(slots=True)
 class MoveRequest:
     """The games of a batch that wait for one player."""
@@ -211,11 +220,7 @@ class BatchedPlayer(Player):
         self, views: NDArray[np.void], mask: NDArray[np.bool_], rng: _core.BatchRng
     ) -> NDArray[np.int64]:
         rows = len(views)
-        answer = attempt(self.function, views, mask, rng)
-        actions: NDArray[Any] = attempt(np.asarray, answer)
-        if actions.shape != (rows,) or actions.dtype.kind not in "iu":
-            found = "None" if answer is None else f"{actions.dtype} of shape {actions.shape}"
-            raise MoveError(f"returned {found}, but must return ints of shape ({rows},)")
+        actions = one_per_row(attempt(self.function, views, mask, rng), rows, "iu", "ints")
         return np.ascontiguousarray(actions, np.int64)
 
     def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:

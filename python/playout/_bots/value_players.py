@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from playout._base import _core
 from playout._base.errors import shown
-from playout._bots.players import MoveError, MoveRequest, Player, attempt
+from playout._bots.players import MoveError, MoveRequest, Player, attempt, one_per_row
 
 if TYPE_CHECKING:
     from playout._base._core import _Opinion
@@ -81,11 +81,7 @@ class BatchedValuePlayer(_ValuePlayer):
 
     def _values_of(self, views: NDArray[np.void]) -> NDArray[np.float64]:
         rows = len(views)
-        answer = attempt(self.function, views)
-        values: NDArray[Any] = attempt(np.asarray, answer)
-        if values.shape != (rows,) or values.dtype.kind not in "biuf":
-            found = "None" if answer is None else f"{values.dtype} of shape {values.shape}"
-            raise MoveError(f"returned {found}, but must return numbers of shape ({rows},)")
+        values = one_per_row(attempt(self.function, views), rows, "biuf", "numbers")
         values = np.ascontiguousarray(values, np.float64)
         if not np.isfinite(values).all():
             raise _not_a_value(float(values[~np.isfinite(values)][0]))

@@ -32,6 +32,7 @@ class Arguments:
         options: Mapping[str, object],
         defaults_vary: bool = True,
     ) -> None:
+        self.options = options
         self.values: dict[str, Any] = {}
         self.types: list[Any] = []  # Omitted for a constant, which is compiled in
         for one in list(inspect.signature(function).parameters.values())[fixed:]:

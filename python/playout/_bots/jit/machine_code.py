@@ -13,6 +13,7 @@ from numba import types
 from numba.extending import typeof_impl
 
 from playout._base.errors import BotError, InputError
+from playout._bots.calls import check_call
 from playout._bots.forms import Compiled, source_of
 from playout._bots.jit.arguments import WORDS, Arguments, unpacker
 from playout._bots.jit.frozen import Frozen
@@ -56,6 +57,7 @@ _compiled: dict[Hashable, tuple[Frozen, Any]] = {}
 
 
 def arguments_of(name: str, role: Role, function: Any, options: Mapping[str, Any]) -> Arguments:
+    check_call(name, source_of(function), list(role.parameters), options)
     try:
         return Arguments(source_of(function), len(role.parameters), options)
     except InputError as error:
@@ -65,14 +67,13 @@ def arguments_of(name: str, role: Role, function: Any, options: Mapping[str, Any
 
 
 def machine_code(
-    name: str, role: Role, function: Any, options: Mapping[str, Any], game: Game
+    name: str, role: Role, function: Any, arguments: Arguments, game: Game
 ) -> MachineCode:
-    arguments = arguments_of(name, role, function, options)
     try:
         try:
             return _kept_or_new(role, function, game, arguments)
         except numba.TypingError:  # a default may be needed as a constant, to index a tuple
-            fixed = Arguments(source_of(function), len(role.parameters), options, False)
+            fixed = Arguments(source_of(function), len(role.parameters), arguments.options, False)
             if fixed.varying == arguments.varying:
                 raise
             return _kept_or_new(role, function, game, fixed)

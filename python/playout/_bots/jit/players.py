@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numba
 
 from playout._base import _core
-from playout._bots.calls import check_call, fitted
+from playout._bots.calls import fitted
 from playout._bots.forms import source_of
+from playout._bots.jit.arguments import Arguments
 from playout._bots.jit.emulation import EmulatedView, Row, interpreted
 from playout._bots.jit.machine_code import (
     BOT,
     FAILED,
     VALUE,
     MachineCode,
-    Role,
     arguments_of,
     machine_code,
 )
@@ -71,8 +71,8 @@ def _explained(again: Callable[..., object], view: _core.View, rng: _core.Rng) -
 def compiled_player(
     name: str, function: Callable[..., Any], options: Mapping[str, Any], game: Game
 ) -> Player:
-    options = fitted(name, source_of(function), options)
-    run = _as_python(name, BOT, function, options)
+    arguments = arguments_of(name, BOT, function, fitted(name, source_of(function), options))
+    run = _as_python(function, arguments)
 
     def emulated(view: _core.View, legal: list[int], rng: _core.Rng) -> Any:
         shown = EmulatedView(view._offering(sorted(set(legal))))
@@ -81,7 +81,7 @@ def compiled_player(
     as_python = PerMovePlayer(name, emulated)
     if numba.config.DISABLE_JIT:
         return as_python
-    code = machine_code(name, BOT, function, options, game)
+    code = machine_code(name, BOT, function, arguments, game)
     bot = game._engine.compiled_bot(*code.addresses)
     return CompiledPlayer(name, bot, None, False, code, as_python)
 
@@ -93,22 +93,18 @@ def compiled_value_player(
     game: Game,
     bot_with: Callable[[_core.Valuation], _core.NativeBot],
 ) -> Player:
-    run = _as_python(name, VALUE, function, options)
+    arguments = arguments_of(name, VALUE, function, options)
+    run = _as_python(function, arguments)
     as_python = PlainValuePlayer(
         name, bot_with(_core.outside_value()), lambda view: run(Row(view.row()))
     )
     if numba.config.DISABLE_JIT:
         return as_python
-    code = machine_code(name, VALUE, function, options, game)
+    code = machine_code(name, VALUE, function, arguments, game)
     bot = bot_with(game._engine.compiled_value(*code.addresses, code.entry.reads))
     return CompiledPlayer(name, bot, None, True, code, as_python)
 
 
-def _as_python(
-    name: str, role: Role, function: Callable[..., Any], options: Mapping[str, Any]
-) -> Callable[..., Any]:
-    source = source_of(function)
-    check_call(name, source, list(role.parameters), options)
-    values = arguments_of(name, role, function, options).values.values()
+def _as_python(function: Callable[..., Any], arguments: Arguments) -> Callable[..., Any]:
     in_python = functools.cache(lambda: interpreted(function))
-    return lambda *arguments: in_python()(*arguments, *values)
+    return lambda *first: in_python()(*first, *arguments.values.values())
