@@ -1,6 +1,8 @@
 """Words for people that the terminal and the pages share."""
 
+import hashlib
 import math
+import re
 from collections.abc import Iterable
 
 _JOINERS = "\u200c\u200d"  # Persian, Indic scripts and emoji are spelt with them
@@ -9,6 +11,14 @@ _JOINERS = "\u200c\u200d"  # Persian, Indic scripts and emoji are spelt with the
 def printable(text: str) -> str:
     """Users' text with control characters spelt out, so that it cannot disturb its setting."""
     return "".join(c if c.isprintable() or c in _JOINERS else ascii(c)[1:-1] for c in text)
+
+
+def file_stem(name: str) -> str:
+    """A name for a bot's file that no other bot gets, even where letter case does not count."""
+    if re.fullmatch(r"[a-z0-9][a-z0-9_]{0,59}", name):
+        return name
+    digest = hashlib.sha256(name.encode(errors="backslashreplace")).hexdigest()[:8]
+    return "-".join([*re.findall(r"\w+", name[:50]), digest])
 
 
 def with_interval(

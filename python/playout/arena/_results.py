@@ -20,7 +20,7 @@ from playout._run.tally import Forfeit
 from playout.arena._comparison import Balance, Comparison, game_fields, plain
 from playout.arena._statistics import Shares
 
-RESULTS_FORMAT = 1
+RESULTS_FORMAT = 2
 RESULTS_FILE = "results.json"
 GAMES_FILE = "games.parquet"
 
@@ -40,6 +40,8 @@ class Standing:
     forfeits: int
     seat_win_share: tuple[float, ...]  # the part of its games in each seat that this seat won
     seconds_per_move: float | None = field(compare=False)  # None if no move was timed
+    # Why its results may mislead, each in words that follow its name.
+    problems: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)
