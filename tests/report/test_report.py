@@ -6,7 +6,7 @@ import matplotlib
 import pytest
 
 import playout
-from playout.report import _plots, _report
+from playout.report import _highlights, _plots, _report
 from tests.helpers import assert_one_line_error
 from tests.report.fields import troubled
 from tests.report.tools import HOSTILE_NAMES, Page, command
@@ -74,7 +74,7 @@ def test_each_bots_worst_game_is_there(results, page):
 
 
 def test_games_are_left_out_of_a_page_that_grows_large(results, tmp_path, monkeypatch):
-    monkeypatch.setattr(_report, "MAX_FILM_BYTES", 1)
+    monkeypatch.setattr(_highlights, "MAX_FILM_BYTES", 1)
     page = page_of(results, tmp_path)
     assert len(page.films) == 1
     assert "left out to keep this page small" in " ".join(page.texts)
