@@ -115,3 +115,15 @@ def test_mistakes_get_one_line(results, folder, tmp_path):
     assert_one_line_error(command("report", tmp_path), "no finished tournament")
     assert_one_line_error(command("report", folder, "-o", folder / "results.json"), "part of")
     assert playout.load_tournament(folder) == results
+
+
+@pytest.mark.parametrize(("standings", "marks"), [(5, 1), (1, 0)])
+def test_problems_are_told(results, page, tmp_path, standings, marks):
+    first, *others = results.standings[:standings]
+    first = dataclasses.replace(first, problems=("keeps <b>notes</b>", "rings\a"))
+    texts = page_of(dataclasses.replace(results, standings=[first, *others]), tmp_path).texts
+    text = " ".join(texts)
+    assert f"The results of {first.bot} may mislead." in text
+    assert f"{first.bot} keeps <b>notes</b> {first.bot} rings\\x07" in text
+    assert texts.count("may mislead") == marks
+    assert "mislead" not in " ".join(page.texts)
