@@ -4,6 +4,8 @@ import time
 import pytest
 
 import playout
+from playout._run.journal.output import output_file
+from playout.report._bot_pages import write_bot_pages
 from tests.report.fields import troubled
 from tests.report.tools import HOSTILE_NAMES, forget_the_games
 
@@ -132,3 +134,16 @@ def test_the_report(browser, page, width):
     seats = map("{} {}".format, texts(browser, "#board bdi"), texts(browser, ".score"))
     assert chosen.text.endswith(f"({', '.join(seats)})")
     assert set(texts(browser, "#board bdi")) < set(HOSTILE_NAMES)
+
+
+@pytest.mark.parametrize("width", [PHONE, DESKTOP])
+def test_a_bots_page(browser, page, tmp_path, width):
+    results, bot, printed = troubled(), HOSTILE_NAMES[-1], "<b>wide</b>" * 100
+    output_file(tmp_path, bot).parent.mkdir()
+    output_file(tmp_path, bot).write_text(printed)
+    write_bot_pages(results, tmp_path, {bot: page})
+    visit(browser, page, width)
+    assert texts(browser, "#opponents bdi") == [other for other in results.bots if other != bot]
+    assert texts(browser, "#printed pre") == [printed]
+    assert bot in texts(browser, "#board bdi")
+    assert not overflows(browser)
