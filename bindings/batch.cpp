@@ -156,6 +156,25 @@ class PyBatch {
     }
   }
 
+  // Asks a native bot in each row, and returns the rows in which it failed.
+  Rows ask_native(const Rows& rows, const Bot& bot, py::handle threads,
+                  Array<std::int64_t>& current_row) {
+    const auto count = static_cast<int>(integer(threads, "threads", 1, kMaxThreads));
+    std::int64_t& current = current_row.mutable_at(0);
+    std::vector<std::int32_t> left(rows.data(), rows.data() + rows.size());
+    play_alone([&] { batch_.ask(left, bot, count, current); });
+    std::erase_if(left, [&](int row) { return !batch_.is_waiting(row); });
+    return array_of(left);
+  }
+
+  Array<std::int64_t> last_moves(const Rows& rows) {
+    Array<std::int64_t> moves(rows.size());
+    std::int64_t* move = moves.mutable_data();
+    const Batch& games = batch();
+    for (const int row : items_of(rows)) *move++ = games.last_move(row);
+    return moves;
+  }
+
   py::tuple collect(int blocks, const py::dict& arrays) {
     const Table& table = batch().table();
     if (blocks < 0 || blocks > batch().size() / table.size()) throw InputError("too many blocks");
@@ -202,6 +221,8 @@ void bind_batch(py::module_& module) {
       .def("observe", &PyBatch::observe)
       .def("submit", &PyBatch::submit)
       .def("ask_each", &PyBatch::ask_each)
+      .def("ask_native", &PyBatch::ask_native)
+      .def("last_moves", &PyBatch::last_moves)
       .def("forfeit", &PyBatch::forfeit)
       .def("collect", &PyBatch::collect);
   module.def("batch", [](const py::object& game, const Table& table, std::uint64_t seed, int rows) {

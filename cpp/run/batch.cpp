@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
+#include <functional>
 #include <utility>
 
 #include "core/error.hpp"
@@ -80,9 +81,28 @@ std::vector<std::int32_t> Batch::waiting(int bot) const {
   return found;
 }
 
+void Batch::ask(std::span<const std::int32_t> rows, const Bot& bot, int threads,
+                std::int64_t& current) {
+  if (std::ranges::adjacent_find(rows, std::greater_equal{}) != rows.end()) {
+    refuse("the rows must ascend");
+  }
+  parallel_for(rows.size(), threads, 512, [&](int, std::uint64_t begin, std::uint64_t end) {
+    Storage view(engine_->info().view_size);
+    for (const int row : rows.subspan(begin, end - begin)) {
+      if (threads == 1) current = row;
+      Decision due = decision(row);
+      ActionList legal;
+      engine_->legal(due.state, due.seat, legal);
+      engine_->observe(due.state, due.seat, view.at());
+      submit(row, bot.choose(view.at(), due.seat, legal, due.rng));
+    }
+  });
+}
+
 void Batch::forfeit(int row) {
   seat(row);
   rows_[row].stage = Stage::kOver;
+  rows_[row].last_move = kNoAction;
 }
 
 Outcome Batch::outcome(int row) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -50,6 +51,8 @@ class Batch {
     return states_.at(row);
   }
   Outcome outcome(int row) const;
+  // The last one that was submitted; kNoAction after a forfeit.
+  Action last_move(int row) const { return started(row).last_move; }
 
   // These need a waiting row.
   Decision decision(int row) const {
@@ -71,8 +74,12 @@ class Batch {
     }
     streams.decided(mover);
     rows_[row].stage = Stage::kMoved;
+    rows_[row].last_move = static_cast<Action>(action);
     return true;
   }
+  // Submits the choices of a bot that is seated outside. Where it fails, the row waits on. The
+  // rows ascend. On one thread, `current` is set to each in turn, for whoever watches the bot.
+  void ask(std::span<const std::int32_t> rows, const Bot& bot, int threads, std::int64_t& current);
   // Ends the game, which the waiting bot loses.
   void forfeit(int row);
 
@@ -89,6 +96,7 @@ class Batch {
     int seating = 0;
     int seat = kGameOver;  // that is waiting, or that forfeited
     Stage stage = Stage::kEmpty;
+    Action last_move = kNoAction;
   };
 
   [[noreturn]] static void refuse(const char* problem);

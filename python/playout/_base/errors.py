@@ -1,14 +1,27 @@
 """The errors that playout raises."""
 
 import difflib
+import re
 import reprlib
 import traceback
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 PACKAGE_FOLDER = Path(__file__).parents[1]
+ADDRESS = re.compile(r" at 0x[0-9a-f]{6,}")  # in the repr of most objects
 
-_short = reprlib.Repr()
+
+class _Short(reprlib.Repr):
+    def repr_instance(self, value: object, level: int) -> str:
+        try:
+            text = ADDRESS.sub("", repr(value))  # first, or a part of it would outlast the cut
+        except Exception:
+            return f"<{type(value).__name__}>"
+        kept = (self.maxother - 3) // 2
+        return text if len(text) <= self.maxother else f"{text[:kept]}...{text[-kept - 1 :]}"
+
+
+_short = _Short()
 _short.maxstring = _short.maxother = 80
 
 

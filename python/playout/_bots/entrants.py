@@ -74,6 +74,10 @@ class Entrant:
             options = options | {"value": (info["name"], info["version"])}
         return fingerprint([source, dict(sorted(options.items())), files])
 
+    def by_name(self) -> Entrant:
+        """For a process that has the bot already, or that must not have it."""
+        return Entrant(self.name, b"", self.version)
+
     def packed(self) -> Entrant:
         if self.is_built_in:
             return self

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -175,6 +176,35 @@ class NativePlayer(Player):
 
     def advice(self, view: _core.View, rng: _core.Rng) -> list[_Opinion]:
         return view._advice(self.bot, rng)
+
+
+@dataclass(eq=False)
+class _SeatedOutside(Player):
+    inner: Player
+    bot: _core.NativeBot
+    threads: int
+    _is_slow: bool = True  # whether its last moves took long enough to pay for threads
+
+    @property
+    def version(self) -> int | None:
+        return self.inner.version
+
+    def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
+        return self.inner.move(view, rng, deal)
+
+    def move_in(self, request: MoveRequest) -> None:
+        began = time.perf_counter()
+        threads = self.threads if self._is_slow else 1
+        failed = request.batch.ask_native(request.rows, self.bot, threads, request.current_row)
+        self._is_slow = time.perf_counter() - began > 0.0005
+        if len(failed):
+            self.inner.move_in(request.only(failed))
+
+
+def seated_outside(player: Player, threads: int = 1) -> Player:
+    """The same player, for whom the games wait, so that each of its moves can be seen."""
+    bot = player.inside
+    return player if bot is None else _SeatedOutside(player.name, player, bot, threads)
 
 
 @dataclass(eq=False)

@@ -20,7 +20,7 @@ from playout._run.table import Arrays
 SAMPLED_DEALS = 1024
 KEPT_FORFEITS = 100  # of each cause, for each bot in a pairing
 
-Cause: TypeAlias = Literal["error", "illegal", "timeout", "crash"]
+Cause: TypeAlias = Literal["error", "illegal", "timeout", "crash", "memory"]
 # How well a side did in a game, and which it was: share of the win, lead in points, deal, seating.
 GameMerit: TypeAlias = tuple[int, int, int, int]
 
@@ -43,6 +43,14 @@ class Forfeit:
 
 
 Forfeit.__module__ = "playout"
+
+
+def how_stopped(causes: Iterable[str], usual: str = "hung or crashed") -> str:
+    """What a bot did that has cost too many processes, in words that follow its name."""
+    stops = set(causes) - {"error", "illegal"}
+    if "memory" not in stops:
+        return usual
+    return "took too much memory" if len(stops) == 1 else f"took too much memory, {usual}"
 
 
 def earliest(forfeits: Iterable[Forfeit]) -> list[Forfeit]:
@@ -82,7 +90,12 @@ class Side:
     @property
     def stops(self) -> int:
         """The forfeits that cost a process."""
-        return self.causes["timeout"] + self.causes["crash"]
+        return self.overruns + self.causes["crash"]
+
+    @property
+    def overruns(self) -> int:
+        """The forfeits for passing a limit, which depend on more than the game."""
+        return self.causes["timeout"] + self.causes["memory"]
 
     def to_dict(self) -> dict[str, Any]:
         forfeits = [dataclasses.asdict(one) for one in self.forfeits]

@@ -13,9 +13,10 @@ from playout._bots.entrants import Entrant
 from playout._bots.resolve import BotLike
 from playout._model.game import GameLike, load
 from playout._run.seatings import block_size, blocks_for
-from playout._run.tally import Tally
+from playout._run.tally import Tally, how_stopped
 from playout._run.workers.jobs import BotFailure, JobResult, Played
-from playout._run.workers.runner import DEFAULT_MAX_CRASHES, Runner, settings_of
+from playout._run.workers.runner import Runner
+from playout._run.workers.settings import DEFAULT_MAX_CRASHES, settings_of
 from playout.arena._comparison import Balance, Comparison
 from playout.arena._statistics import Shares
 
@@ -35,6 +36,7 @@ def compare(
     executor: Executor | None = None,
     time_limit: float | None = None,
     load_limit: float | None = None,
+    memory_limit: int | str | None = None,
     max_crashes: int = DEFAULT_MAX_CRASHES,
     progress: Callable[[int, int], object] | None = None,
 ) -> Comparison:
@@ -54,7 +56,7 @@ def compare(
         blocks = blocks_for(numbers.count(games), game)
     else:
         raise InputError("give games, for a fixed number, or max_games, but not both")
-    settings = settings_of(game, numbers.seed_or_new(seed), time_limit, load_limit, max_crashes)
+    settings = settings_of(game, seed, time_limit, load_limit, max_crashes, memory_limit)
     one, other = Entrant.of(first, game), Entrant.of(second, game)
     if one.name == other.name:
         other = replace(other, name=f"{other.name} (second)")
@@ -105,7 +107,8 @@ def _tally_of(result: JobResult) -> Tally:
 def _check_stops(pair: tuple[str, str], tally: Tally, most: int) -> None:
     for name, side in zip(pair, tally.sides, strict=True):
         if side.stops >= most:
-            raise _error(BotFailure(name, f"hung or crashed in {side.stops} games", side.forfeits))
+            reason = f"{how_stopped(side.causes)} in {side.stops} games"
+            raise _error(BotFailure(name, reason, side.forfeits))
 
 
 def _error(failure: BotFailure) -> Exception:

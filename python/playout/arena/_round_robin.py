@@ -1,7 +1,7 @@
 """Plays all pairings, in rounds, and sets aside the bots that keep failing.
 
 Who is set aside is decided between rounds, whose ends are fixed, from all games up to there. So it
-depends neither on the workers nor on where a run was broken off. Only timeouts count at once.
+depends neither on the workers nor on where a run was broken off. Only limits count at once.
 """
 
 from __future__ import annotations
@@ -14,11 +14,12 @@ from collections.abc import Callable, Iterable
 from playout._bots.entrants import Entrant
 from playout._run.journal.completed import CompletedWork, rounds
 from playout._run.seatings import Pair, block_size, blocks_for
-from playout._run.tally import SAMPLED_DEALS, Forfeit, Side, Tally
+from playout._run.tally import SAMPLED_DEALS, Forfeit, Side, Tally, how_stopped
 from playout._run.workers.jobs import BotFailure, Job, Played
 from playout._run.workers.runner import Runner
 from playout.arena._standings import sides_of
 
+GROUP = 24  # the processes of two groups fit among those that are kept idle
 TRIAL_GAMES = 16
 TOLERATED_FORFEITS = 8  # whatever their rate
 
@@ -41,7 +42,8 @@ class RoundRobin:
         self._progress = progress
         # A verdict stands for as long as these do.
         self._limits = [runner.settings.time_limit, runner.settings.max_crashes, max_forfeit_rate]
-        self._timeouts: Counter[str] = Counter()
+        self._limits += filter(None, [runner.settings.memory_limit])
+        self._overruns: Counter[str] = Counter()
         self.set_aside: dict[str, BotFailure] = {}
 
     @property
@@ -59,7 +61,7 @@ class RoundRobin:
         for deals in rounds(self._blocks) if fallible else []:
             pairs = [pair for pair in self.pairs if fallible.intersection(pair)]
             for pair, tally in self._tallies(pairs, deals).items():
-                self._count_timeouts(pair, tally)
+                self._count_overruns(pair, tally)
             self._play(pairs, [deals])
             self._judge(self._tallies(pairs, range(deals.stop)))
         # Built-in bots cannot forfeit, so among themselves they need no rounds.
@@ -110,7 +112,7 @@ class RoundRobin:
     def _play(self, pairs: list[Pair], stretches: list[range]) -> None:
         work = {
             pair: [gap for deals in stretches for gap in self._completed.missing(pair, deals)]
-            for pair in pairs
+            for pair in self._in_groups(pairs)
         }
         block = block_size(self._runner.settings.game)
         every = range(self._blocks)
@@ -124,35 +126,45 @@ class RoundRobin:
                 continue
             assert isinstance(result, Played)
             self._completed.add(job, result)
-            self._count_timeouts(job.pair, result.tally)
+            self._count_overruns(job.pair, result.tally)
             left -= len(job.deals)
             if self._progress is not None:
                 self._progress((total - left) * block, total * block)
 
+    def _in_groups(self, pairs: list[Pair]) -> list[Pair]:
+        """Few bots play at a time, so that their processes last, and none in two pairs in a row."""
+        places = {name: place for place, name in enumerate(self._runner.entrants)}
+
+        def order(pair: Pair) -> tuple[int, ...]:
+            first, second = places[pair[0]], places[pair[1]]
+            return first // GROUP, second // GROUP, (first + second) % GROUP, first
+
+        return sorted(pairs, key=order)
+
     def _is_wanted(self, pair: Pair) -> bool:
-        return not any(name in self.set_aside or self._is_out_of_time(name) for name in pair)
+        return not any(name in self.set_aside or self._is_over_limits(name) for name in pair)
 
-    def _is_out_of_time(self, name: str) -> bool:
-        return self._timeouts[name] >= self._runner.settings.max_crashes
+    def _is_over_limits(self, name: str) -> bool:
+        return self._overruns[name] >= self._runner.settings.max_crashes
 
-    def _count_timeouts(self, pair: Pair, tally: Tally) -> None:
+    def _count_overruns(self, pair: Pair, tally: Tally) -> None:
         for name, side in zip(pair, tally.sides, strict=True):
-            self._timeouts[name] += side.causes["timeout"]
+            self._overruns[name] += side.overruns
 
     def _judge(self, tallies: dict[Pair, Tally]) -> None:
         for name in self.bots:
             sides = dict(sides_of(name, tallies))
             whole = Side(sum((side.causes for side in sides.values()), Counter()))
             reason = self._objection(whole, sum(tallies[pair].games for pair in sides))
-            if self._is_out_of_time(name):
-                reason = f"hung in {self._timeouts[name]:,} games"
+            if self._is_over_limits(name):
+                reason = f"{how_stopped(whole.causes, 'hung')} in {self._overruns[name]:,} games"
             if reason:
                 forfeits = [one for side in sides.values() for one in side.forfeits]
                 self.set_aside[name] = BotFailure(name, reason, forfeits)
 
     def _objection(self, side: Side, games: int) -> str | None:
         if side.stops >= self._runner.settings.max_crashes:
-            return f"hung or crashed in {side.stops:,} of {games:,} games"
+            return f"{how_stopped(side.causes)} in {side.stops:,} of {games:,} games"
         if side.causes.total() > max(TOLERATED_FORFEITS, self._max_forfeit_rate * games):
             return f"forfeited {side.causes.total():,} of {games:,} games"
         return None

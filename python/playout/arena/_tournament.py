@@ -17,7 +17,8 @@ from playout._run.journal.completed import CompletedWork
 from playout._run.journal.folder import Journal
 from playout._run.seatings import block_size, blocks_for
 from playout._run.workers.jobs import BotFailure
-from playout._run.workers.runner import DEFAULT_MAX_CRASHES, Runner, settings_of
+from playout._run.workers.runner import Runner
+from playout._run.workers.settings import DEFAULT_MAX_CRASHES, settings_of
 from playout.arena._comparison import Balance, game_fields
 from playout.arena._highlights import highlights_of
 from playout.arena._results import GAMES_FILE, Tournament, save_tournament
@@ -38,6 +39,7 @@ def tournament(
     executor: Executor | None = None,
     time_limit: float | None = None,
     load_limit: float | None = None,
+    memory_limit: int | str | None = None,
     max_crashes: int = DEFAULT_MAX_CRASHES,
     max_forfeit_rate: float = 0.5,
     progress: Callable[[int, int], object] | None = None,
@@ -62,10 +64,10 @@ def tournament(
     rate = _rate(max_forfeit_rate)
     if per_game and out is None:
         raise InputError("per_game writes a file in the folder `out`, so give one")
-    settings = settings_of(game, numbers.seed_or_new(seed), time_limit, load_limit, max_crashes)
+    settings = settings_of(game, seed, time_limit, load_limit, max_crashes, memory_limit)
     journal = None if out is None else Journal(path_of(out).absolute())
     with (
-        Runner(settings, entrants, workers, executor) as runner,
+        Runner(settings, entrants, workers, executor, journal and journal.folder) as runner,
         journal.locked() if journal else contextlib.nullcontext(),
     ):
         if journal:

@@ -11,7 +11,8 @@ import pyarrow.parquet as pq
 from playout._base.files import replacing
 from playout._run.seatings import seatings
 from playout._run.table import Arrays
-from playout._run.workers.jobs import Job, RunSettings
+from playout._run.workers.jobs import Job
+from playout._run.workers.settings import RunSettings
 
 GAMES_FORMAT = 1
 ROW_GROUP = 2**17

@@ -1,41 +1,66 @@
 """What a worker is doing, in memory that its supervisor can read while the worker hangs."""
 
 import enum
-import mmap
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 
 class Phase(enum.IntEnum):
-    ENGINE = 0  # no code of the user's is running
+    ENGINE = 0  # no code of the user's has run yet
     LOADING = 1
     ONE_MOVE = 2
     MANY_MOVES = 3  # of a batched or compiled bot, so no one game is to blame
 
 
-@dataclass(frozen=True)
-class Activity:
+class Activity(NamedTuple):
+    """What the bot is doing, or else what it did last."""
+
     tick: int
+    is_running: bool
     phase: int
-    side: int
     game: int  # counted from the job's first
 
 
 class Heartbeat:
-    """An Activity that the worker writes and its supervisor reads."""
+    """The worker writes its Activity here, and its launcher how it began and ended."""
 
-    BYTES = 40
+    BYTES = 64
 
-    def __init__(self, memory: mmap.mmap | None = None) -> None:
-        self._cells = memoryview(memory or bytearray(self.BYTES)).cast("q")
-        self.current_row = np.asarray(self._cells[4:])  # counts on from the `game` that is shown
+    def __init__(self, shared: memoryview | None = None, slot: int = 0) -> None:
+        memory = shared or memoryview(bytearray(self.BYTES))
+        self._cells = memory[slot * self.BYTES : (slot + 1) * self.BYTES].cast("q")
+        self.current_row = np.asarray(self._cells[4:5])  # counts on from the `game` that is shown
 
-    def show(self, phase: Phase, side: int = 0, game: int = 0) -> None:
+    def clear(self) -> None:
+        np.asarray(self._cells).fill(0)
+
+    def show(self, phase: Phase, game: int = 0) -> None:
         cells = self._cells
         cells[0] += 1
-        cells[1], cells[2], cells[3], cells[4] = phase, side, game, 0
+        cells[1], cells[2], cells[3], cells[4] = phase != Phase.ENGINE, phase, game, 0
+
+    def rest(self) -> None:
+        self._cells[1] = False
 
     def read(self) -> Activity:
-        tick, phase, side, game, row = self._cells.tolist()
-        return Activity(tick, phase, side, game + row)
+        tick, is_running, phase, game, row = self._cells[:5].tolist()
+        return Activity(tick, bool(is_running), phase, game + row)
+
+    @property
+    def pid(self) -> int:
+        """0 until the process has started."""
+        return self._cells[5]
+
+    @pid.setter
+    def pid(self, pid: int) -> None:
+        self._cells[5] = pid
+
+    @property
+    def status(self) -> int | None:
+        """As `Popen.returncode`."""
+        return self._cells[7] if self._cells[6] else None
+
+    def end(self, status: int) -> None:
+        self._cells[7] = status
+        self._cells[6] = True

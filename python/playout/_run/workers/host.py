@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -13,49 +14,78 @@ from playout._base.errors import BotError, InputError, users_traceback
 from playout._bots.entrants import Entrant
 from playout._bots.players import Player
 from playout._model.game import Game
-from playout._run.replay import play_one
-from playout._run.seatings import block_size, seatings
+from playout._run.scripts import Transcript, recheck
+from playout._run.seatings import block_size
 from playout._run.simulate import new_arrays
 from playout._run.tally import KEPT_FORFEITS, SAMPLED_DEALS, Side, Tally, earliest
 from playout._run.workers.heartbeat import Heartbeat, Phase
 from playout._run.workers.jobs import (
     MAX_TRACEBACK_LENGTH,
+    Abandoned,
     BotFailure,
     Job,
     JobResult,
     Played,
-    Replayed,
 )
-from playout._run.workers.watched_table import Fault, RetryPlan, SingleMovePlayer, WatchedTable
+from playout._run.workers.peer import Link, PeerLost, PeerPlayer
+from playout._run.workers.timed_replay import timed_replay
+from playout._run.workers.watched_table import Fault, RetryPlan, WatchedTable
 
 
 class Host:
-    """Does jobs in this process, and keeps the bots that it has loaded."""
+    """Does jobs in this process, and keeps the bots that it has loaded.
 
-    def __init__(self, heartbeat: Heartbeat, threads: int = 1, scratch: Path | None = None) -> None:
+    `poll` is called now and then during play, and may raise to end it.
+    """
+
+    def __init__(
+        self,
+        heartbeat: Heartbeat,
+        threads: int = 1,
+        scratch: Path | None = None,
+        poll: Callable[[], object] | None = None,
+    ) -> None:
         self._heartbeat = heartbeat
         self._threads = threads
         self._scratch = scratch
+        self._progress = poll and (lambda _: poll())
         self._players: dict[str, Player] = {}
         self._homes: dict[Path, Path] = {}  # by the folder of a copy, that of its original
 
-    def do(self, job: Job, retry_plan: RetryPlan) -> JobResult:
-        players = []
+    def do_alone(self, job: Job) -> JobResult:
+        result = self.do(job, RetryPlan(), None)
+        assert not isinstance(result, Abandoned)
+        return result
+
+    def do(self, job: Job, retry_plan: RetryPlan, link: Link | None) -> JobResult | Abandoned:
+        """With a `link`, only one of the bots is here."""
+        settings = job.settings
+        players: list[Player] = []
         for side, entrant in enumerate(job.sides):
-            self._heartbeat.show(Phase.ENGINE if entrant.is_built_in else Phase.LOADING, side)
             try:
-                players.append(self._player(entrant, job.settings.game))
+                players.append(
+                    PeerPlayer(entrant.name, link)
+                    if link and link.side != side
+                    else self._player(entrant, settings.game)
+                )
             except (Exception, SystemExit) as error:
                 return self._load_failure(entrant, error)
-        self._heartbeat.show(Phase.ENGINE)
-        if job.replay is not None:
-            return self._replay(job, job.replay, players)
-        return self._play(job, players, retry_plan)
+            self._heartbeat.rest()
+        try:
+            if job.recheck is not None:
+                show = functools.partial(self._heartbeat.show, Phase.ONE_MOVE)
+                return recheck(settings.game, settings.seed, players[0], job.recheck, show)
+            if job.replay is not None:
+                return timed_replay(job, job.replay, players, self._heartbeat, link)
+            return self._play(job, players, retry_plan, link)
+        except PeerLost:
+            return Abandoned()
 
     def _player(self, entrant: Entrant, game: Game) -> Player:
         if entrant.is_built_in:
             return entrant.player(game, None)
         if entrant.name not in self._players:
+            self._heartbeat.show(Phase.LOADING)
             folder = None
             if entrant.snapshot and self._scratch:
                 folder = entrant.snapshot.unpacked(self._scratch)
@@ -73,12 +103,16 @@ class Host:
             is_mistake=isinstance(error, InputError),
         )
 
-    def _play(self, job: Job, players: list[Player], retry_plan: RetryPlan) -> Played:
+    def _play(
+        self, job: Job, players: list[Player], retry_plan: RetryPlan, link: Link | None
+    ) -> Played:
         began = time.perf_counter()
         game = job.settings.game
         games = len(job.deals) * block_size(game)
-        is_sampled = job.sample and job.deals.start < SAMPLED_DEALS
-        arrays = new_arrays(game, games, is_sampled or job.per_game)
+        keeps_games = link is None or link.side == 0
+        is_sampled = keeps_games and job.sample and job.deals.start < SAMPLED_DEALS
+        arrays = new_arrays(game, games, is_sampled or (keeps_games and job.per_game))
+        transcript = Transcript(games) if keeps_games and job.transcribe else None
         culprits = np.full(games if arrays else 0, -1, np.int8)
         sides = Side(), Side()
         faults: defaultdict[tuple[int, str], dict[int, Fault]] = defaultdict(dict)  # by side, cause
@@ -92,9 +126,19 @@ class Host:
                 for late in sorted(kept)[KEPT_FORFEITS + 1 :]:  # a mirror may sort first
                     del kept[late]
 
-        table = WatchedTable(game, players, job.deals, self._heartbeat, retry_plan, on_fault)
-        totals = table.play_all(job.settings.seed, self._threads, arrays)
-        self._heartbeat.show(Phase.ENGINE)
+        table = WatchedTable(
+            game,
+            players,
+            job.deals,
+            self._heartbeat,
+            retry_plan,
+            on_fault,
+            link,
+            transcript,
+            self._threads,
+        )
+        totals = table.play_all(job.settings.seed, arrays, self._progress)
+        self._heartbeat.rest()
         for index, side in enumerate(sides):
             side.seconds, side.moves = table.seconds[index], table.moves[index]
             side.forfeits = earliest(
@@ -107,37 +151,8 @@ class Host:
         seconds = time.perf_counter() - began
         if is_sampled:
             tally.take_sample(job.deals.start, arrays)
-        return Played(tally, seconds, arrays if job.per_game else {})
-
-    def _replay(self, job: Job, place: int, players: list[Player]) -> Replayed:
-        times: tuple[list[float], list[float]] = [], []
-        began = 0.0
-
-        def before(side: int) -> None:
-            nonlocal began
-            self._heartbeat.show(
-                Phase.ENGINE if job.sides[side].is_built_in else Phase.ONE_MOVE, side
-            )
-            began = time.perf_counter()
-
-        def after(side: int) -> None:
-            times[side].append(time.perf_counter() - began)
-
-        timed = [
-            SingleMovePlayer(
-                one.name, one, functools.partial(before, side), functools.partial(after, side)
-            )
-            for side, one in enumerate(players)
-        ]
-        game, seating = job.settings.game, seatings(job.settings.game.players)[place]
-        seated = [timed[side] for side in seating.players]
-        try:
-            record = play_one(game, seated, job.settings.seed, job.deals[0], seating.rotation)
-        except BotError:
-            return Replayed()
-        # In so small a sample, one cold cache or one interruption would outweigh all else.
-        kept = [sorted(one)[:-1] or one for one in times]
-        return Replayed(record.to_dict(), [sum(one) for one in kept], [len(one) for one in kept])
+        moves = transcript.by_game() if transcript else []
+        return Played(tally, seconds, arrays if job.per_game else {}, moves)
 
     def _traceback(self, trace: str | BaseException | None) -> str:
         return self._at_home(

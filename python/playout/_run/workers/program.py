@@ -1,55 +1,75 @@
-"""The program of a worker process: it does the jobs that its supervisor sends."""
+"""The program of a worker process: it does the jobs that its supervisor sends, for one bot."""
 
+import contextlib
 import faulthandler
 import fcntl
-import mmap
+import io
 import os
-import resource
 import signal
 import sys
 import threading
 import traceback
 from multiprocessing.connection import Connection
+from multiprocessing.reduction import recv_handle
 from pathlib import Path
+
+import numpy as np
 
 from playout._base.files import kept_directory
 from playout._run.workers.heartbeat import Heartbeat, Phase
 from playout._run.workers.host import Host
-from playout._run.workers.process import WorkerProcess
+from playout._run.workers.jobs import Order
+from playout._run.workers.peer import Link
 
 
-def main() -> None:
-    channel, lifeline, shared_memory, stack = map(int, sys.argv[1:5])
-    scratch = Path(sys.argv[5])
-    del sys.argv[1:]
-    WorkerProcess.is_this_process = True
-    for descriptor in (channel, lifeline, shared_memory, stack):
-        os.set_inheritable(descriptor, False)
-    _end_with_supervisor(lifeline)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    faulthandler.enable(stack, all_threads=False)
-    faulthandler.register(signal.SIGUSR1, stack, all_threads=False, chain=True)
+def main(channel: int, output: int, lifeline: int, heartbeat: Heartbeat, stack: Path) -> None:
+    _print_to(output)
+    assert isinstance(sys.stdout, io.TextIOWrapper)
+    sys.stdout.reconfigure(line_buffering=True)  # or a crash would lose the last lines
+    os.set_inheritable(channel, False)
+    _end_with_launcher(lifeline)
+    if "numpy.random" in sys.modules:  # unlike `random`, it does not notice a fork
+        np.random.seed()  # noqa: NPY002
+    with contextlib.suppress(OSError):  # only tracebacks are lost
+        file = os.open(stack, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+        faulthandler.enable(file, all_threads=False)
+        faulthandler.register(signal.SIGUSR1, file, all_threads=False, chain=True)
     try:
-        _serve(Connection(channel), Heartbeat(mmap.mmap(shared_memory, Heartbeat.BYTES)), scratch)
+        _serve(Connection(channel), heartbeat, stack.parent)
     except (EOFError, ConnectionError):
         pass
     except BaseException:
         traceback.print_exc()
-    finally:
-        os._exit(1)  # without waiting for any thread that a bot has started
 
 
 def _serve(connection: Connection, heartbeat: Heartbeat, scratch: Path) -> None:
     host = Host(heartbeat, scratch=scratch)
     while True:
-        with kept_directory():
-            result = host.do(*connection.recv())
+        heartbeat.rest()
+        order: Order = connection.recv()
         heartbeat.show(Phase.ENGINE)
+        if order.is_muted:
+            _print_to(os.open(os.devnull, os.O_WRONLY))
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(kept_directory())
+            link = None
+            if order.side is not None:
+                link = stack.enter_context(Link(recv_handle(connection), order.side))
+            result = host.do(order.job, order.retry_plan, link)
+        heartbeat.rest()
+        with contextlib.suppress(Exception):  # the bot may have closed or replaced it
+            sys.stdout.flush()
         connection.send(result)
 
 
-def _end_with_supervisor(lifeline: int) -> None:
-    """The supervisor never writes to this pipe, and it closes however that process ends."""
+def _print_to(descriptor: int) -> None:
+    for standard in 1, 2:
+        os.dup2(descriptor, standard)
+    os.close(descriptor)
+
+
+def _end_with_launcher(lifeline: int) -> None:
+    """The launcher never writes to this pipe, and it closes however that process ends."""
     # On Linux SIGIO ends even a bot that is stuck in C with the GIL; elsewhere the thread acts.
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)

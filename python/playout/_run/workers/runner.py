@@ -4,52 +4,30 @@ from __future__ import annotations
 
 import contextlib
 import queue
-import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from numbers import Real
-from typing import Self
+from pathlib import Path
+from typing import Self, TypeAlias
 
 from playout._base import _core, numbers
 from playout._base.errors import InputError, InputTypeError, shown
 from playout._bots.entrants import Entrant
-from playout._model.game import Game
 from playout._run.seatings import Pair, block_size
+from playout._run.workers.endings import end_elsewhere
 from playout._run.workers.heartbeat import Heartbeat
 from playout._run.workers.host import Host
 from playout._run.workers.interrupts import single_interrupts
-from playout._run.workers.jobs import Job, JobResult, Played, RunSettings
-from playout._run.workers.pool import WorkerPool
+from playout._run.workers.jobs import Job, JobResult, Played
+from playout._run.workers.settings import RunSettings
+from playout._run.workers.output import Output
+from playout._run.workers.pool import POOL
 from playout._run.workers.supervise import supervise
-from playout._run.workers.watched_table import RetryPlan
 
-DEFAULT_LOAD_LIMIT = 30.0
-DEFAULT_MAX_CRASHES = 20
 UNKNOWN_WORKERS = 64  # assumed of an executor that does not say how many it has
 MAX_STORED_GAMES = 2**18  # in a job that keeps a row for each
 MAX_REMOTE_WORKERS = 100_000
-MAX_SECONDS = 10**6
 
-
-def settings_of(
-    game: Game, seed: int, time_limit: object, load_limit: object, max_crashes: object
-) -> RunSettings:
-    per_move = _seconds(time_limit, "time_limit")
-    loading = _seconds(load_limit, "load_limit") or (per_move and max(per_move, DEFAULT_LOAD_LIMIT))
-    crashes = numbers.count(max_crashes, "max_crashes")
-    return RunSettings(secrets.token_hex(8), game, seed, per_move, loading, crashes)
-
-
-def _seconds(value: object, name: str) -> float | None:
-    if value is None:
-        return None
-    if isinstance(value, bool) or not isinstance(value, Real):
-        raise InputTypeError(f"{name} must be a number of seconds, not {shown(value)}")
-    if not (value > 0 and value <= MAX_SECONDS):  # type: ignore[operator]
-        raise InputError(
-            f"{name} must be above 0 and at most {MAX_SECONDS:,} s, not {shown(value)}"
-        )
-    return float(value)
+_Pending: TypeAlias = Future[tuple[JobResult, dict[str, bytes]]]
 
 
 class Runner:
@@ -59,6 +37,7 @@ class Runner:
         entrants: Mapping[str, Entrant],
         workers: object,
         executor: object,
+        out: Path | None = None,
     ) -> None:
         if executor is not None and not isinstance(executor, Executor):
             raise InputTypeError(
@@ -68,12 +47,14 @@ class Runner:
         if workers is not None:
             most = _core.MAX_THREADS if executor is None else MAX_REMOTE_WORKERS
             workers = numbers.whole(workers, "workers", 0, most)
-        self._is_inline = workers == 0
-        if self._is_inline and (executor or settings.load_limit):
-            raise InputError("workers=0 plays in this process, so without executor or time limit")
+        self.is_inline = workers == 0
+        if self.is_inline and (executor or settings.load_limit or settings.memory_limit):
+            raise InputError(
+                "workers=0 plays in this process, so without executor, time limit or memory limit"
+            )
         self.settings = settings
         self.entrants = {
-            key: one if self._is_inline else one.packed() for key, one in entrants.items()
+            key: one if self.is_inline else one.packed() for key, one in entrants.items()
         }
         self._given = executor
         self._workers: int = (
@@ -84,7 +65,8 @@ class Runner:
         self._own: ThreadPoolExecutor | None = None
         self._host = Host(Heartbeat(), self._workers)
         self._paces: dict[Pair, tuple[int, float]] = {}  # the blocks and seconds of its last job
-        self._pending: dict[Future[JobResult], Job] = {}
+        self._pending: dict[_Pending, Job] = {}
+        self._output = Output(out)
         self._ending = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
@@ -96,11 +78,13 @@ class Runner:
         self._ending.close()
 
     def _stop_jobs(self) -> None:
-        for future in self._pending:
-            future.cancel()
-        WorkerPool.shut_down(self.settings.run)
+        running = [future for future in self._pending if not future.cancel()]
+        POOL.end(self.settings.run)
+        if self._given and self._pending:
+            end_elsewhere(self.settings.run, self._given, running)
         if self._own:
             self._own.shutdown(wait=False)
+        self._output.close()
 
     def job(self, pair: Pair, deals: range, replay: int | None = None, **flags: bool) -> Job:
         sides = self.entrants[pair[0]], self.entrants[pair[1]]
@@ -142,18 +126,22 @@ class Runner:
 
     def do(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, JobResult]]:
         """Gives each job with its result, as they end. Takes a job only when there is room."""
-        ended: queue.SimpleQueue[Future[JobResult]] = queue.SimpleQueue()
+        ended: queue.SimpleQueue[_Pending] = queue.SimpleQueue()
 
         def collect(leave: int) -> Iterator[tuple[Job, JobResult]]:
             while len(self._pending) > leave or not ended.empty():
                 future = ended.get()
-                yield self._paced(self._pending.pop(future), future.result())
+                result, printed = future.result()
+                for bot, output in printed.items():
+                    self._output.add(bot, output)
+                yield self._paced(self._pending.pop(future), result)
 
         for job in jobs:
             if self._is_done_here(job):
-                yield self._paced(job, self._host.do(job, RetryPlan()))
+                yield self._paced(job, self._host.do_alone(job))
                 continue
-            future = self._executor().submit(supervise, job)
+            on_output = None if self._given else self._output.add
+            future = self._executor().submit(supervise, job, on_output)
             self._pending[future] = job
             future.add_done_callback(ended.put)
             yield from collect(leave=2 * self._workers - 1 if self._given else self._workers)
@@ -165,12 +153,12 @@ class Runner:
         return job, result
 
     def _is_done_here(self, job: Job) -> bool:
-        return self._is_inline or (job.is_built_in and self._given is None)
+        return self.is_inline or (job.is_built_in and self._given is None)
 
     def _executor(self) -> Executor:
         if self._given is not None:
             return self._given
         if self._own is None:
             self._own = ThreadPoolExecutor(self._workers, "playout")
-            WorkerPool.of(self.settings.run).prestart(min(self._workers, 4))
+            POOL.prepare(self.settings.run)
         return self._own

@@ -9,14 +9,15 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from playout._base import _core
-from playout._bots.players import MoveRequest, Player
+from playout._bots.players import MoveRequest, Player, seated_outside
 from playout._model.game import Game
 from playout._model.totals import Totals
+from playout._run.scripts import Transcript
 from playout._run.seatings import seatings
-from playout._run.table import Arrays, Games, OnForfeit, Table
+from playout._run.table import Arrays, Games, OnForfeit, Progress, Table
 from playout._run.tally import Cause
 from playout._run.workers.heartbeat import Heartbeat, Phase
+from playout._run.workers.peer import Link
 
 
 @dataclass(frozen=True)
@@ -32,30 +33,7 @@ class RetryPlan:
     """How to attempt a job again, from the attempts that have each cost a process."""
 
     faults: dict[int, Fault] = field(default_factory=dict)  # by game
-    one_by_one: bool = False  # whether to ask batched and compiled bots for single moves
-
-
-@dataclass(eq=False)
-class SingleMovePlayer(Player):
-    """Another player, asked from Python for one move at a time, with a call before and after."""
-
-    inner: Player
-    before: Callable[[], object] = lambda: None
-    after: Callable[[], object] = lambda: None
-
-    @property
-    def version(self) -> int | None:
-        return self.inner.version
-
-    def for_seat(self) -> Player:
-        self.before()
-        return SingleMovePlayer(self.name, self.inner.for_seat(), self.before, self.after)
-
-    def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
-        self.before()
-        action = self.inner.move(view, rng, deal)
-        self.after()
-        return action
+    one_by_one: set[int] = field(default_factory=set)  # sides to be asked for single moves
 
 
 def _can_fail_in_engine(player: Player) -> bool:
@@ -63,7 +41,10 @@ def _can_fail_in_engine(player: Player) -> bool:
 
 
 class WatchedTable(Table):
-    """Two sides in all their seatings. Tells `on_fault` of each forfeit, and times the bots."""
+    """Two sides in all their seatings. Tells `on_fault` of each forfeit, and times the bots.
+
+    With a `link`, it sends the moves of its own side there.
+    """
 
     def __init__(
         self,
@@ -73,26 +54,41 @@ class WatchedTable(Table):
         heartbeat: Heartbeat,
         retry_plan: RetryPlan,
         on_fault: Callable[[int, Fault], None],
+        link: Link | None,
+        transcript: Transcript | None,
+        threads: int,
     ) -> None:
-        if retry_plan.one_by_one:
-            players = [
-                SingleMovePlayer(one.name, one) if _can_fail_in_engine(one) else one
-                for one in players
-            ]
+        self.is_watched = [one.can_fail for one in players]
+        if link:
+            self.is_watched[1 - link.side] = False
+        players = [
+            seated_outside(one, threads)
+            if link or transcript or side in retry_plan.one_by_one
+            else one
+            for side, one in enumerate(players)
+        ]
         super().__init__(game, players, seatings(game.players))
         self.deals = deals
         self.heartbeat = heartbeat
         self.retry_plan = retry_plan
         self.on_fault = on_fault
-        self.engine_phase = (
-            Phase.MANY_MOVES if any(map(_can_fail_in_engine, players)) else Phase.ENGINE
-        )
+        self.link = link
+        self.transcript = transcript
+        self.threads = threads
+        self.may_fail_in_engine = any(map(_can_fail_in_engine, players))
         self.seconds = [0.0, 0.0]
         self.moves = [0, 0]
 
-    def play_all(self, seed: int, threads: int, arrays: Arrays) -> Totals:
+    def play_all(self, seed: int, arrays: Arrays, progress: Progress | None) -> Totals:
         # The games report to `on_fault`; `on_forfeit` only keeps a failure from ending the run.
-        return self.play(seed, self.deals, threads, arrays=arrays, on_forfeit=lambda error: None)
+        return self.play(
+            seed,
+            self.deals,
+            self.threads,
+            arrays=arrays,
+            progress=progress,
+            on_forfeit=lambda error: None,
+        )
 
     def new_games(self, seed: int, rows: int, threads: int, on_forfeit: OnForfeit | None) -> Games:
         return _WatchedGames(self, seed, rows, threads)
@@ -104,36 +100,56 @@ class _WatchedGames(Games):
 
     def __init__(self, table: WatchedTable, seed: int, rows: int, threads: int) -> None:
         super().__init__(table, seed, rows, threads)
-        self._current_row = table.heartbeat.current_row
+        self._unwatched_row, self._current_row = self._current_row, table.heartbeat.current_row
 
     def start(
         self, rows: NDArray[np.int32], deals: NDArray[np.int64], seatings: NDArray[np.int32]
     ) -> None:
         super().start(rows, deals, seatings)
         self._first_game = (int(deals[0]) - self.table.deals.start) * len(self.table.seatings)
-        self.table.heartbeat.show(self.table.engine_phase)
+        self._hand_to_engine()
+
+    def _hand_to_engine(self) -> None:
+        if self.table.may_fail_in_engine:
+            self.table.heartbeat.show(Phase.MANY_MOVES)
+        else:
+            self.table.heartbeat.rest()
 
     def _move(self, player: Player, request: MoveRequest) -> None:
         table = self.table
         side = table.players.index(player)
         if table.retry_plan.faults:
             request = request.only(self._without_known_faults(side, request.rows))
-        rows = request.rows
+        if not len(rows := request.rows):
+            return
         began = time.perf_counter()
-        if not player.is_batched:
-            table.heartbeat.show(Phase.ONE_MOVE, side, self._first_game)
-            player.move_in(request)
-        elif len(rows) > 1 and not table.retry_plan.one_by_one:
-            table.heartbeat.show(Phase.MANY_MOVES, side)
-            player.move_in(request)
+        if table.is_watched[side]:
+            self._move_watched(side, player, request)
+            self._hand_to_engine()
         else:
-            for place, row in enumerate(rows.tolist()):
-                table.heartbeat.show(Phase.ONE_MOVE, side, self._first_game + row)
-                player.move_in(request.only(rows[place : place + 1]))
-        table.heartbeat.show(table.engine_phase)
+            request.current_row = self._unwatched_row
+            player.move_in(request)
         if player.inside is None:  # one that the engine calls comes here only to fail
             table.seconds[side] += time.perf_counter() - began
             table.moves[side] += len(rows)
+        if table.link and table.link.side == side:
+            table.link.send(self.batch.last_moves(rows))
+        if table.transcript:
+            numbers = rows.astype(np.int64) + self._first_game
+            table.transcript.add(numbers, self.batch.last_moves(rows))
+
+    def _move_watched(self, side: int, player: Player, request: MoveRequest) -> None:
+        heartbeat, rows = self.table.heartbeat, request.rows
+        if not player.is_batched:
+            heartbeat.show(Phase.ONE_MOVE, self._first_game)
+            player.move_in(request)
+        elif len(rows) > 1 and side not in self.table.retry_plan.one_by_one:
+            heartbeat.show(Phase.MANY_MOVES)
+            player.move_in(request)
+        else:
+            for place, row in enumerate(rows.tolist()):
+                heartbeat.show(Phase.ONE_MOVE, self._first_game + row)
+                player.move_in(request.only(rows[place : place + 1]))
 
     def _without_known_faults(self, side: int, rows: NDArray[np.int32]) -> NDArray[np.int32]:
         faults = self.table.retry_plan.faults

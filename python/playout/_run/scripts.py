@@ -1,0 +1,133 @@
+"""Knows a bot by its play: games are written down, and the bot is given them again.
+
+In a retake the opponent's moves come from the script, so that only one bot is needed or judged.
+"""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._bots.players import MoveRequest, Player, seated_outside
+from playout._model.game import Game
+from playout._run.seatings import seatings
+from playout._run.table import Games, Table
+
+LEAST_RETAKES = 2  # however slow the bot
+CLOSE_LOOK = 16  # games, once one has differed
+
+# The first place in a script at which the bot did something else, and what that was.
+Departure: TypeAlias = tuple[int, int] | None
+
+
+class Script(NamedTuple):
+    deal: int
+    seating: int  # one in which the bot is side 0
+    # Of all seats, in order. A failed move is -1; one that cost a process is left out.
+    moves: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Recheck:
+    scripts: Sequence[Script]
+    seconds: float = math.inf  # after which no more games are begun
+    in_new_process: bool = False
+
+
+@dataclass(frozen=True)
+class Rechecked:
+    """`erratic`: it does not repeat itself. `mixes`: it does, but not among other games.
+
+    `differs`: it does both, but not as the scripts say. `unknown`: it ran into a limit.
+    """
+
+    finding: Literal["same", "erratic", "mixes", "differs", "unknown"]
+    departures: list[Departure] = field(default_factory=list)  # of the first scripts, each alone
+
+
+class Transcript:
+    """The moves of a job's games, which arrive a batch at a time."""
+
+    def __init__(self, games: int) -> None:
+        self._games = games
+        self._numbers = [np.zeros(0, np.int64)]
+        self._moves = [np.zeros(0, np.int64)]
+
+    def add(self, numbers: NDArray[np.int64], moves: NDArray[np.int64]) -> None:
+        self._numbers.append(numbers)
+        self._moves.append(moves)
+
+    def by_game(self) -> list[list[int]]:
+        numbers = np.concatenate(self._numbers)
+        moves = np.concatenate(self._moves)[numbers.argsort(kind="stable")].tolist()
+        ends = np.bincount(numbers, minlength=self._games).cumsum().tolist()
+        return [moves[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def recheck(
+    game: Game, seed: int, player: Player, wanted: Recheck, before_move: Callable[[], object]
+) -> Rechecked:
+    """The scripts were written among other games, so a sound bot is shown by one retake alone."""
+    table = Table(game, [seated_outside(player), Player("script")], seatings(game.players))
+
+    def retake(scripts: Sequence[Script]) -> list[Departure]:
+        return _Retake(table, seed, scripts, before_move).departures()
+
+    first: list[Departure] = []
+    deadline = time.perf_counter() + wanted.seconds
+    for script in wanted.scripts:
+        is_done = any(first) or time.perf_counter() > deadline
+        if is_done and len(first) >= (CLOSE_LOOK if any(first) else LEAST_RETAKES):
+            break
+        first += retake([script])
+    if not any(first):
+        return Rechecked("same", first)
+    scripts = wanted.scripts[: len(first)]
+    if first != [retake([script])[0] for script in scripts]:
+        return Rechecked("erratic", first)
+    return Rechecked("differs" if retake(scripts) == first else "mixes", first)
+
+
+class _Retake(Games):
+    def __init__(
+        self, table: Table, seed: int, scripts: Sequence[Script], before_move: Callable[[], object]
+    ) -> None:
+        super().__init__(table, seed, len(scripts), 1, on_forfeit=lambda error: None)
+        self._scripts = scripts
+        self._before_move = before_move
+        self._places = [0] * len(scripts)
+        self._departures: list[Departure] = [None] * len(scripts)
+
+    def departures(self) -> list[Departure]:
+        deals = np.array([script.deal for script in self._scripts], np.int64)
+        places = np.array([script.seating for script in self._scripts], np.int32)
+        self.start(np.arange(len(deals), dtype=np.int32), deals, places)
+        self.advance()
+        return self._departures
+
+    def _move(self, player: Player, request: MoveRequest) -> None:
+        due = {row: self._next_move(row) for row in request.rows.tolist()}
+        written = {row: move for row, move in due.items() if move is not None}
+        for row in due.keys() - written.keys():
+            self.batch.forfeit(row)
+        rows = np.array(list(written), np.int32)
+        if player is self.table.players[1]:
+            for place in self.batch.submit(rows, np.array(list(written.values()), np.int64)):
+                self.batch.forfeit(int(rows[place]))
+        elif written:
+            self._before_move()
+            player.move_in(request.only(rows))
+            for row, made in zip(written, self.batch.last_moves(rows).tolist(), strict=True):
+                if made != written[row]:
+                    self._departures[row] = self._places[row] - 1, made
+
+    def _next_move(self, row: int) -> int | None:
+        moves, place = self._scripts[row].moves, self._places[row]
+        self._places[row] += 1
+        return moves[place] if place < len(moves) and not self._departures[row] else None

@@ -1,0 +1,53 @@
+"""What the bots of a run print in their processes: kept apart, and bounded."""
+
+import contextlib
+import sys
+import threading
+from collections import Counter
+from pathlib import Path
+
+from playout._base.text import printable
+from playout._run.journal.output import output_file
+
+MAX_OUTPUT_BYTES = 2**16  # for each bot
+_CUT = f"\n[only the first {MAX_OUTPUT_BYTES // 1024} KiB of output are kept]\n".encode()
+
+
+class Output:
+    """Writes it to a file for each bot under `out`, or else to stderr after the bot's name."""
+
+    def __init__(self, out: Path | None) -> None:
+        self._out = out
+        self._sizes: Counter[str] = Counter()
+        self._open_lines: dict[str, bytes] = {}
+        self._lock = threading.Lock()
+
+    def add(self, bot: str, printed: bytes) -> None:
+        # No bot is to blame for a full disk or a closed stream, and no result depends on this.
+        with self._lock, contextlib.suppress(OSError, ValueError):
+            path = self._out and output_file(self._out, bot)
+            if path and bot not in self._sizes and path.exists():
+                self._sizes[bot] = path.stat().st_size
+            room = MAX_OUTPUT_BYTES - self._sizes[bot]
+            self._sizes[bot] += len(printed)
+            if room < 0:
+                return
+            kept = printed[:room] + _CUT if len(printed) > room else printed
+            if path:
+                path.parent.mkdir(exist_ok=True)
+                with path.open("ab") as file:
+                    file.write(kept)
+            else:
+                *lines, self._open_lines[bot] = (self._open_lines.get(bot, b"") + kept).split(b"\n")
+                _show(bot, lines)
+
+    def close(self) -> None:
+        with self._lock, contextlib.suppress(OSError, ValueError):
+            for bot, line in self._open_lines.items():
+                _show(bot, [line] if line else [])
+
+
+def _show(bot: str, lines: list[bytes]) -> None:
+    texts = (f"[{bot}] {line.decode(errors='replace').rstrip()}".expandtabs() for line in lines)
+    if sys.stderr is not None:
+        sys.stderr.write("".join(f"{printable(text)}\n" for text in texts))
