@@ -80,7 +80,8 @@ py::tuple from_totals(const Totals& totals, int players) {
       shares.append(seating.shares[seat]);
       scores.append(from_moments(seating.scores[seat]));
     }
-    seatings.append(py::make_tuple(seating.games, seating.draws, seating.lengths, shares, scores));
+    seatings.append(
+        py::make_tuple(seating.games, seating.draws, from_wide(seating.lengths), shares, scores));
   }
   return py::make_tuple(seatings, from_moments(totals.block_shares),
                         from_moments(totals.block_margins));

@@ -1,35 +1,38 @@
 #include <cassert>
+#include <limits>
+#include <type_traits>
 
 #include "run/totals.hpp"
 
 namespace playout {
 namespace {
 
-using Numbers = Columns::Column<std::int32_t>;
-
-// A column is short, so 32 bits hold its sum, and the loop gets twice the lanes.
+// A column is short, so 32 bits hold a sum of narrower items, and the loop gets twice the lanes.
 template <class Item>
-std::int32_t sum_of(const Columns::Column<Item>& column, int rows) {
-  std::int32_t sum = 0;
+auto sum_of(const Columns::Column<Item>& column, int rows) {
+  std::conditional_t<sizeof(Item) <= 2, std::int32_t, std::int64_t> sum = 0;
   for (int row = 0; row < rows; ++row) sum += column[row];
   return sum;
 }
 
-template <class Sum>
-Moments moments_in(const Numbers& column, int rows, int counted) {
+template <class Sum, class Item>
+Moments moments_in(const Columns::Column<Item>& column, int rows, int counted) {
   Sum sum = 0;
   Sum squares = 0;
   for (int row = 0; row < rows; ++row) {
-    sum += column[row];
-    squares += static_cast<Sum>(column[row]) * column[row];
+    const auto number = static_cast<Sum>(column[row]);
+    sum += number;
+    squares += number * number;
   }
   return {counted, sum, squares};
 }
 
 // Uses the narrowest sums that cannot wrap.
-Moments moments_of(const Numbers& column, int rows, int counted) {
-  std::int32_t magnitude = 0;
-  for (int row = 0; row < rows; ++row) magnitude |= column[row] ^ (column[row] >> 31);
+template <class Item>
+Moments moments_of(const Columns::Column<Item>& column, int rows, int counted) {
+  constexpr int kSignBit = std::numeric_limits<Item>::digits;
+  Item magnitude = 0;
+  for (int row = 0; row < rows; ++row) magnitude |= column[row] ^ (column[row] >> kSignBit);
   static_assert(Columns::kRows <= 512);
   if (magnitude < 2047) return moments_in<std::int32_t>(column, rows, counted);
   if (magnitude < (1 << 26)) return moments_in<std::int64_t>(column, rows, counted);
@@ -41,8 +44,8 @@ int finished_of(const Columns::Column<std::uint8_t>& forfeited, int rows) {
 }
 
 void add_blocks(Totals& totals, const Table& table, std::span<const Columns> columns, int deals) {
-  Numbers shares{};
-  Numbers margins{};
+  Columns::Column<std::int32_t> shares{};
+  Columns::Column<std::int64_t> margins{};
   Columns::Column<std::uint8_t> spoilt{};
   for (int seating = 0; seating < table.size(); ++seating) {
     const Columns& games = columns[seating];

@@ -27,7 +27,7 @@ struct Moments {
 struct SeatingTotals {
   std::int64_t games = 0;
   std::int64_t draws = 0;
-  std::int64_t lengths = 0;
+  Wide lengths = 0;
   std::array<std::int64_t, kMaxSeats> shares{};
   std::array<Moments, kMaxSeats> scores{};
 };

@@ -115,3 +115,18 @@ def test_a_race_of_thousands_of_rounds_loses_no_dollar():
     assert mine["cash"] > 255
     assert sum(mine["bets"]) > 255
     assert mine["cash"] + sum(mine["bets"]) >= 2 * 2990
+
+
+@pytest.mark.parametrize("round_", [10**7, 10**9])
+def test_totals_hold_the_largest_numbers_that_a_position_can(round_):
+    stable = {"horses": {str(horse): {"odds": [99] * 3} for horse in range(1, 9)}}
+    rich = {"cash": 10**6, "bets": [10**6] * 8}
+    state = playout.load("longshot", stable=stable).from_dict(
+        {"round": round_, "sheets": [rich, {}]}
+    )
+    result = state.playouts(2000, seed=1, per_game=True)
+    assert result.mean_length == pytest.approx(result.lengths.mean())
+    assert result.mean_score == pytest.approx(result.scores.mean(axis=0))
+    half = 1.961 * result.scores.std(axis=0, ddof=1) / 2000**0.5
+    widths = result.mean_score_interval[:, 1] - result.mean_score
+    assert widths == pytest.approx(half, rel=0.01, abs=0.01)
