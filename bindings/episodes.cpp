@@ -84,7 +84,7 @@ class PyEpisodes {
     const bool is_native = pull_.is_none();
     if (!is_native) {
       move([this](Episodes::Rows new_games) {
-        pull_(Rows(std::ssize(new_games), new_games.data()));
+        call(pull_, Rows(std::ssize(new_games), new_games.data()));
         games_of(batch_);
       });
     }

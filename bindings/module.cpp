@@ -15,9 +15,9 @@ void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-v
 
 // The references are never given back: a daemon thread may need them while Python shuts down.
 void connect(py::type input_error, py::type input_type_error, py::function seed_or_new,
-             py::function shown) {
+             py::function shown, py::function is_main_thread) {
   package() = {input_error.release(), input_type_error.release(), seed_or_new.release(),
-               shown.release()};
+               shown.release(), is_main_thread.release()};
 }
 
 }  // namespace

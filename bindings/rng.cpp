@@ -13,7 +13,7 @@ constexpr std::int64_t kMaxBound = std::numeric_limits<std::uint32_t>::max();
 
 Rng seeded(py::handle seed) {
   // A purpose that no game has, so that Rng(s) shares nothing with the games of seed s.
-  return {deal_key(package().seed_or_new(seed).cast<std::uint64_t>(), 0), chance_origin(255)};
+  return {deal_key(call(package().seed_or_new, seed).cast<std::uint64_t>(), 0), chance_origin(255)};
 }
 
 py::object choice(Rng& rng, const py::object& items) {

@@ -49,7 +49,7 @@ py::tuple play(const Loaded& loaded, const Table& table, std::uint64_t seed, std
   };
   std::atomic<std::uint64_t> done = 0;
   std::function<void()> report;
-  if (!progress.is_none()) report = [&] { progress(done.load()); };
+  if (!progress.is_none()) report = [&] { call(progress, done.load()); };
   RunResult result{Totals(table), {}};
   without_gil([&] { result = play_all(*loaded.engine, table, run, done); }, report);
   return py::make_tuple(from_totals(result.totals, table.players()), result.failed_deal);

@@ -7,7 +7,6 @@
 #include <string>
 
 #include "core/error.hpp"
-#include "core/interrupt.hpp"
 
 namespace playout::bindings {
 namespace {
@@ -54,10 +53,7 @@ Value convert(py::handle object, int depth, int& budget) {
   raise_type_error("expected numbers, text, lists and dicts, not " + type_name(object));
 }
 
-bool is_main_thread() {
-  const auto main_thread = py::module_::import("threading").attr("main_thread")();
-  return main_thread.attr("ident").cast<unsigned long>() == PyThread_get_thread_ident();
-}
+bool is_main_thread() { return call(package().is_main_thread).cast<bool>(); }
 
 struct ToPython {
   py::object operator()(std::monostate /*none*/) const { return py::none(); }
@@ -100,7 +96,7 @@ std::optional<std::int64_t> as_integer(py::handle object) {
   if (!PyLong_Check(object.ptr()) && type_name(object).starts_with("numpy.bool")) {
     return std::nullopt;
   }
-  const std::int64_t number = PyLong_AsLongLong(object.ptr());
+  const std::int64_t number = safe_at_exit([&] { return PyLong_AsLongLong(object.ptr()); });
   if (number != -1 || PyErr_Occurred() == nullptr) return number;
   PyErr_Clear();
   return std::nullopt;
@@ -168,23 +164,31 @@ void without_gil(const std::function<void()>& work, const std::function<void()>&
   // Only the main thread gets signals, so no other needs to take the GIL back.
   const bool polls = report || is_main_thread();
   auto next_poll = Clock::now() + kPause;
+  std::exception_ptr failure;  // kept until the end, since only the GIL's holder may destroy it
+  const auto attempt = [&](const auto& task) {
+    try {
+      safe_at_exit(task);
+    } catch (...) {
+      if (!failure) failure = std::current_exception();
+    }
+  };
+  PyThreadState* thread = nullptr;
+  const auto take_gil = [&] { safe_at_exit([&] { PyEval_RestoreThread(thread); }); };
   const InterruptScope scope([&] {
     if (!polls || Clock::now() < next_poll) return;
-    const py::gil_scoped_acquire gil;
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-    if (report) report();
+    take_gil();
+    attempt([&] {
+      const InterruptScope no_nested_polls([] {});
+      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+      if (report) report();
+    });
+    PyEval_SaveThread();
+    if (failure) std::rethrow_exception(failure);
     next_poll = Clock::now() + kPause;
   });
-  // No scoped release: at exit, Python ends a daemon thread that asks for the GIL by unwinding it,
-  // and in a destructor that aborts the process.
-  std::exception_ptr failure;
-  PyThreadState* thread = PyEval_SaveThread();
-  try {
-    work();
-  } catch (const std::exception&) {
-    failure = std::current_exception();
-  }
-  PyEval_RestoreThread(thread);
+  thread = PyEval_SaveThread();
+  attempt(work);
+  take_gil();
   if (failure) std::rethrow_exception(failure);
 }
 

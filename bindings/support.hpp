@@ -9,10 +9,12 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/advice.hpp"
 #include "core/fields.hpp"
+#include "core/interrupt.hpp"
 #include "core/value.hpp"
 
 namespace playout::bindings {
@@ -29,8 +31,19 @@ struct Package {
   py::handle input_type_error;
   py::handle seed_or_new;  // checks a seed, or draws one for None
   py::handle shown;        // a short repr
+  py::handle is_main_thread;
 };
 Package& package();
+
+// Use this to call a function that is written in Python, where the thread may lose the GIL.
+template <class... Arguments>
+py::object call(py::handle function, Arguments&&... arguments) {
+  const py::tuple packed = py::make_tuple(std::forward<Arguments>(arguments)...);
+  PyObject* answer =
+      safe_at_exit([&] { return PyObject_CallObject(function.ptr(), packed.ptr()); });
+  if (answer == nullptr) throw py::error_already_set();
+  return py::reinterpret_steal<py::object>(answer);
+}
 
 void set_error(py::handle type, const std::string& message);
 [[noreturn]] void raise_type_error(const std::string& message);

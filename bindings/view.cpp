@@ -59,13 +59,13 @@ py::object get_item(const View& view, const py::object& name) {
 }
 
 py::object sample(const View& view, py::handle rng) {
-  return view.game.attr("_state")(view.observation.sample(rng_of(rng)));
+  return call(view.game.attr("_state"), view.observation.sample(rng_of(rng)));
 }
 
 std::vector<Action> actions_in(py::handle actions) {
   if (!py::isinstance<py::iterable>(actions)) {
     raise_type_error("actions must be a list of legal actions, not " +
-                     package().shown(actions).cast<std::string>());
+                     call(package().shown, actions).cast<std::string>());
   }
   std::vector<Action> listed;
   for (const py::handle action : actions) {
@@ -104,7 +104,7 @@ py::object evaluate(const View& view, py::handle playouts, const py::object& rng
   const View offered = offering(view, actions);
   if (!py::isinstance<py::str>(bots) || !bots.equal(py::str("random"))) {
     rng_of(source);
-    return view.game.attr("_rollouts")(offered, bots, count, source);
+    return call(view.game.attr("_rollouts"), offered, bots, count, source);
   }
   return array_of(drawing_without_gil(
       source, [&](Rng& copy) { return offered.observation.evaluate(count, copy); }));

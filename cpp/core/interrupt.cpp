@@ -1,5 +1,7 @@
 #include "core/interrupt.hpp"
 
+#include <chrono>
+#include <thread>
 #include <utility>
 
 namespace playout {
@@ -16,6 +18,10 @@ InterruptScope::~InterruptScope() { innermost = outer_; }
 
 void checkpoint() {
   if (innermost != nullptr) innermost->check_();
+}
+
+void sleep_for_ever() {
+  while (true) std::this_thread::sleep_for(std::chrono::hours(1));
 }
 
 }  // namespace playout

@@ -1,6 +1,7 @@
 // How a long call is stopped: it calls `checkpoint`, which may throw.
 #pragma once
 
+#include <exception>
 #include <functional>
 
 namespace playout {
@@ -22,5 +23,20 @@ class InterruptScope {
   std::function<void()> check_;
   const InterruptScope* outer_;
 };
+
+[[noreturn]] void sleep_for_ever();
+
+// At exit, Python before 3.14 ends a daemon thread that asks for the GIL by unwinding its stack.
+// That runs destructors without the GIL, and aborts the process in a `catch (...)`. A thread that
+// is ended within `task` goes to sleep instead.
+template <class Task>
+auto safe_at_exit(const Task& task) {
+  try {
+    return task();
+  } catch (...) {
+    if (!std::current_exception()) sleep_for_ever();  // it is no C++ exception
+    throw;
+  }
+}
 
 }  // namespace playout

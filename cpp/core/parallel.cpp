@@ -21,6 +21,15 @@ using std::chrono::milliseconds;
 
 struct Abandoned : std::exception {};
 
+// More would gain nothing, and starve the calling thread, which alone hears Ctrl-C.
+constexpr unsigned kMostThreadsPerCore = 16;
+
+int useful_threads(std::uint64_t wanted) {
+  if (wanted <= kMostThreadsPerCore) return static_cast<int>(wanted);
+  const std::uint64_t cores = std::max(1U, std::thread::hardware_concurrency());
+  return static_cast<int>(std::min(wanted, cores * kMostThreadsPerCore));
+}
+
 class ThreadGroup {
  public:
   ThreadGroup(std::uint64_t count, std::uint64_t max_grain, const RangeBody& body,
@@ -31,7 +40,7 @@ class ThreadGroup {
     std::vector<std::thread> helpers;
     helpers.reserve(threads);
     guarded([&] {
-      for (int worker = 1; worker < threads && start(helpers, worker);) ++worker;
+      for (int worker = 1; worker < threads && start(helpers, worker); ++worker) checkpoint();
       work(0);
       std::unique_lock lock(mutex_);
       while (!done_.wait_for(lock, milliseconds(10), [&] { return finished_ == helpers.size(); })) {
@@ -82,7 +91,7 @@ class ThreadGroup {
   template <class Task>
   void guarded(const Task& task) {
     try {
-      task();
+      safe_at_exit(task);  // a compiled bot takes the GIL to print
     } catch (...) {
       if (!failed_.exchange(true)) failure_ = std::current_exception();
     }
@@ -106,7 +115,7 @@ void parallel_for(std::uint64_t count, int threads, std::uint64_t max_grain, con
                   const std::atomic<bool>& enough) {
   assert(threads >= 1 && max_grain >= 1);
   ThreadGroup(count, max_grain, body, enough)
-      .run(static_cast<int>(std::min<std::uint64_t>(threads, count)));
+      .run(useful_threads(std::min<std::uint64_t>(threads, count)));
 }
 
 }  // namespace playout

@@ -1,11 +1,13 @@
 """Threads, forks, signals and imports."""
 
 import multiprocessing
+import os
 import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -70,14 +72,83 @@ def test_ctrl_c_stops_any_run(call):
             child.kill()
 
 
-def test_python_exits_cleanly_while_a_daemon_thread_plays():
-    code = (
-        "import playout, threading, time\n"
-        "def play():\n"
-        "    while True: playout.simulate('gops', games=3000, threads=2)\n"
-        "threading.Thread(target=play, daemon=True).start(); time.sleep(0.1)"
-    )
-    finished = run_python("-c", code)
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+def test_too_many_threads_cannot_starve_the_one_that_hears_ctrl_c():
+    counts = []
+
+    def count_threads(done):
+        counts.append(len(list(Path("/proc/self/task").iterdir())))
+        raise KeyboardInterrupt
+
+    before = len(list(Path("/proc/self/task").iterdir()))
+    with pytest.raises(KeyboardInterrupt):
+        playout.simulate("gops", games="1000B", threads=1024, progress=count_threads)
+    assert counts[0] - before <= 16 * os.cpu_count()
+
+
+def test_a_progress_function_may_make_long_calls_of_its_own():
+    def busy(done):
+        playout.gops.exploitability("gops:cards=4", lambda view: view.hands[0] / view.hands[0].sum())
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        playout.simulate("gops", games="1000B", threads=2, progress=busy)
+
+
+DAEMONS = """
+import numpy as np, playout, sys, threading, time
+view = playout.load("gops").start(1).view(0)
+started = threading.Event()
+
+def pause(answer=None):
+    started.set()
+    time.sleep(0.001)
+    return answer
+
+def bot(view, legal, rng):
+    return pause(legal[0])
+
+def steps(opponent):
+    env = playout.rl.vector_env("gops", opponents=opponent, num_envs=8)
+    masks = env.reset(seed=1)[1]["action_mask"]
+    while pause(True):
+        masks = env.step(masks.argmax(axis=1))[4]["action_mask"]
+
+def forever():
+    while True:
+        CALL
+        started.set()
+
+class SlowToEnd:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.15)
+
+threading.Thread(target=forever, daemon=True).start()
+assert started.wait(100)
+sys.modules["slow"] = SlowToEnd()  # so that the thread asks for the GIL while Python shuts down
+"""
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "playout.simulate('gops', games=3000, threads=2)",
+        "playout.simulate('gops', games='1000B', threads=2, progress=lambda done: started.set())",
+        "playout.simulate('gops', games='1000B', threads=1, progress=pause)",
+        "playout.simulate('gops', bot)",
+        "playout.simulate('gops', playout.bot('mcts', value=lambda view: pause(0)))",
+        "playout.simulate('gops:cards=5', 'nash', games=10)",
+        "view.evaluate(1000, bots=bot)",
+        "playout.gops.solve('gops:cards=11', threads=2, progress=lambda done, total: pause())",
+        "playout.gops.exploitability('gops:cards=7', lambda v: pause(v.hands[0] / v.hands[0].sum()))",
+        "steps('random')",
+        "steps(bot)",
+        "playout.simulate('gops', playout.compiled(lambda view, legal, rng: print(1) or legal[0]),"
+        " '1000B', threads=2, progress=pause)",
+    ],
+)
+def test_python_exits_cleanly_while_a_daemon_thread_works(call):
+    finished = run_python("-c", DAEMONS.replace("CALL", call))
     assert (finished.returncode, finished.stderr) == (0, "")
 
 

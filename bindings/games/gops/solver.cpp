@@ -79,7 +79,7 @@ Solution solve(const std::shared_ptr<Plan>& plan, const std::optional<fs::path>&
                const py::object& progress) {
   solver::Progress done = 0;
   std::function<void()> report;
-  if (!progress.is_none()) report = [&] { progress(done.load(), plan->matrix_games()); };
+  if (!progress.is_none()) report = [&] { call(progress, done.load(), plan->matrix_games()); };
   return result_of(
       [&] {
         return path ? solver::solve_to_file(plan, *path, threads, done)
@@ -114,7 +114,7 @@ gops::ByCard<double> probabilities_in(const py::object& answer, int cards) {
   if (!array || array.ndim() != 1 || (array.size() != cards && array.size() != gops::kMaxCards)) {
     throw InputError("a policy must return " + std::to_string(cards) +
                      " probabilities, one for each action id, and this one returned " +
-                     package().shown(answer).cast<std::string>());
+                     call(package().shown, answer).cast<std::string>());
   }
   gops::ByCard<double> probabilities{};
   std::copy_n(array.data(), array.size(), probabilities.begin());
@@ -130,7 +130,7 @@ double exploit_function(const py::object& game, const py::function& function, py
     Rng unused;
     const gops::State state = rules.sample(view, unused);
     const py::object answer =
-        function(View{game, loaded, Observation(loaded->engine, &state, view.seat)});
+        call(function, View{game, loaded, Observation(loaded->engine, &state, view.seat)});
     return probabilities_in(answer, rules.settings().cards);
   };
   return solver::exploitability(rules, policy, objective_of(objective),

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import threading
 
 from playout._base import _core
 from playout._base.errors import InputError, InputTypeError, shown
@@ -17,7 +18,11 @@ def _chosen_path() -> str:
     return wanted
 
 
-_core.connect(InputError, InputTypeError, seed_or_new, shown)
+def _is_main_thread() -> bool:
+    return threading.get_ident() == threading.main_thread().ident
+
+
+_core.connect(InputError, InputTypeError, seed_or_new, shown, _is_main_thread)
 _core.choose_cpu_path(_core.CPU_PATHS.index(_chosen_path()))
 
 
