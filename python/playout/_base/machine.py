@@ -2,8 +2,6 @@
 
 import functools
 import resource
-from contextlib import suppress
-from pathlib import Path
 
 
 @functools.cache
@@ -15,25 +13,21 @@ def usable_cores() -> int:
 
 @functools.cache
 def total_memory() -> int:
+    """The container's limit, or the machine's memory if there is no such limit."""
+    import proclimits
     import psutil
 
-    return psutil.virtual_memory().total
-
-
-@functools.cache
-def _container_limits() -> list[int]:
-    """psutil reports the machine, and not a container in it."""
-    limits = []
-    for name in "memory.max", "memory/memory.limit_in_bytes":
-        with suppress(OSError, ValueError):
-            limits.append(int(Path("/sys/fs/cgroup", name).read_text()))
-    return limits
+    budget = proclimits.get_memory_budget()
+    return psutil.virtual_memory().total if budget is None else budget.limit
 
 
 def free_memory() -> int:
     """The least of what the machine, the container and the process's own limits allow."""
+    import proclimits
     import psutil
 
-    own = [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
-    limits = [psutil.virtual_memory().available, *_container_limits(), *own]
+    limits = [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    limits.append(psutil.virtual_memory().available)
+    if (budget := proclimits.get_memory_budget()) is not None:
+        limits.append(budget.available)
     return min(limit for limit in limits if limit != resource.RLIM_INFINITY)
