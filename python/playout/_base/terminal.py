@@ -1,15 +1,17 @@
 """How commands print: tables, JSON and progress bars."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 
 from rich import box, progress
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from playout._base import streams
 from playout._base.text import printable
 
 
@@ -39,12 +41,27 @@ def print_table(headers: Sequence[str], rows: Sequence[Sequence[str]], left: int
 
 
 def print_json(data: object) -> None:
-    print(json.dumps(data, allow_nan=False))
+    print(json.dumps(data, allow_nan=False), file=streams.results(), flush=True)
 
 
-def bots_to_stderr() -> AbstractContextManager[object]:
-    """Keeps what bots print out of the results."""
-    return redirect_stdout(sys.stderr)
+def plain_lines(text: str) -> str:
+    """As `plain`, for text of several lines, such as a bot's traceback."""
+    return "\n".join(map(printable, text.expandtabs().split("\n")))
+
+
+@contextmanager
+def bots_to_stderr() -> Iterator[None]:
+    """Keeps what bots write out of the results, also from C or from a process that they start."""
+    sys.stdout.flush()
+    kept = os.dup(streams.STDOUT)
+    try:
+        os.dup2(streams.STDERR, streams.STDOUT)
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        streams.flush_descriptor()
+        os.dup2(kept, streams.STDOUT)
+        os.close(kept)
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """Collects the commands, and turns a user's mistake into one line and exit status 2."""
 
-import io
-import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -10,8 +8,10 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from playout import _games
+from playout._base import streams
 from playout._base.errors import BotError, InputError, PositionWarning, users_traceback
 from playout._base.native import build_info
+from playout._base.terminal import plain_lines
 from playout._base.text import printable
 from playout.cli._advise import advise
 from playout.cli._compare import compare
@@ -53,7 +53,7 @@ def _root(
 
 
 def _fail(message: str) -> NoReturn:
-    print("playout:", "; ".join(message.strip().splitlines()), file=sys.stderr)
+    print("playout:", plain_lines("; ".join(message.strip().splitlines())), file=sys.stderr)
     sys.exit(2)
 
 
@@ -73,18 +73,16 @@ def _format_warning(message: Warning | str, category: type[Warning], *place: Any
     """A doubt about a file's encoding or its position is not about a line of code."""
     if category in (UnicodeWarning, PositionWarning):
         return f"playout: {printable(str(message))}\n"
-    return _pythons_format(message, category, *place)
+    return plain_lines(_pythons_format(message, category, *place))
 
 
 def main() -> NoReturn:
     warnings.formatwarning = _format_warning  # type: ignore[assignment]
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a name may be outside the locale
+    streams.prepare()
     try:
         status = app(prog_name="playout", standalone_mode=False)
         sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 141
     except (InputError, ImportError) as error:
         _fail(str(error))
@@ -92,7 +90,8 @@ def main() -> NoReturn:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except BotError as error:
         if error.__cause__ is not None:
-            print(users_traceback(error.__cause__, chain=False), end="", file=sys.stderr)
+            traceback = users_traceback(error.__cause__, chain=False)
+            print(plain_lines(traceback), end="", file=sys.stderr)
         _fail(str(error))
     except (typer.Abort, KeyboardInterrupt):
         status = 130

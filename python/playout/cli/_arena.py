@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from playout._base.errors import InputError
-from playout._base.terminal import console, plain
+from playout._base.terminal import bots_to_stderr, console, plain
 
 if TYPE_CHECKING:
     from playout.arena import Forfeit
@@ -34,7 +34,7 @@ CONNECT_SECONDS = 5
 def placement(scheduler: str | None, workers: int | None) -> Iterator[dict[str, Any]]:
     """Gives the arguments that say where to play. Meanwhile, what a bot prints goes to stderr."""
     with contextlib.ExitStack() as stack:
-        stack.enter_context(contextlib.redirect_stdout(sys.stderr))
+        stack.enter_context(bots_to_stderr())
         if scheduler is None:
             yield {"workers": workers}
             return

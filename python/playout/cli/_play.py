@@ -16,6 +16,7 @@ from playout._base._core import Rng, View
 from playout._base.errors import BotError, InputError
 from playout._base.files import path_of
 from playout._base.flags import BOT_HELP, GameArgument, SeedOption
+from playout._base.terminal import bots_to_stderr
 from playout._base.text import printable
 from playout._bots.players import Player
 from playout._bots.resolve import bot, player_for
@@ -81,8 +82,28 @@ class Person(Player):
         print(printable(f"Saved. To go on: {command}"))
 
 
+@dataclass(eq=False)
+class _Opponent(Player):
+    """A bot whose output stays out of the person's game."""
+
+    bot: Player
+
+    @property
+    def version(self) -> int | None:
+        return self.bot.version
+
+    def for_seat(self) -> Player:
+        with bots_to_stderr():
+            return _Opponent(self.name, self.bot.for_seat())
+
+    def move(self, view: View, rng: Rng, deal: int = 0) -> int:
+        with bots_to_stderr():
+            return self.bot.move(view, rng, deal)
+
+
 def _hint(view: View, spec: str, seed: int) -> None:
-    advice = advice_of(adviser(spec or None, view.game), view, seed)
+    with bots_to_stderr():
+        advice = advice_of(adviser(spec or None, view.game), view, seed)
     print(f"{printable(advice.bot)} thinks:")
     print_advice(advice, _MOVES_IN_A_HINT)
     print()
@@ -198,4 +219,6 @@ def _opponents(game: Game, bots: Sequence[str]) -> list[Player]:
             f"{game} has {game.players} seats and one is yours, but {len(bots)} bots were given; "
             "give one for each other seat or one for all, or set the game's option `players`"
         )
-    return [player_for(spec, game) for spec in bots] * (others // len(bots))
+    with bots_to_stderr():
+        players = [player_for(spec, game) for spec in bots]
+    return [_Opponent(one.name, one) for one in players * (others // len(bots))]

@@ -83,7 +83,7 @@ def replay(
         print_json(record.to_dict())
         return
     if every or (save is None and html is None):
-        is_live = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+        is_live = sys.stdin.isatty() and sys.stdout.isatty()
         (_step_through if is_live and not every else _print_all)(record)
     print(f"{record.game}, {place_of(record)}\n")
     print_result(record)
