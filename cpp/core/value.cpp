@@ -55,8 +55,11 @@ std::string folded(std::string_view name) {
   constexpr std::string_view kGaps = " \t\r\n-_";
   std::string result;
   bool after_gap = false;
-  for (const char letter : name) {
-    if (kGaps.find(letter) != std::string_view::npos) {
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    const char letter = name[at];
+    const bool is_no_break_space = name.substr(at).starts_with("\xc2\xa0");
+    at += is_no_break_space;
+    if (is_no_break_space || kGaps.find(letter) != std::string_view::npos) {
       after_gap = !result.empty();
       continue;
     }

@@ -1,10 +1,12 @@
 """Files that people type, as their editors save them."""
 
 import codecs
+import tomllib
 import warnings
 
 import pytest
 
+import playout
 from playout import InputError
 from playout._base.files import read_json, read_toml
 from tests.helpers import SAMPLES, assert_one_line_error, run_cli
@@ -57,3 +59,27 @@ def test_commands_warn_in_one_line(tmp_path, command):
     assert finished.returncode == 0
     (line,) = finished.stderr.splitlines()
     assert line.startswith(f"playout: {stable} is not UTF-8")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ['"a~b"', "'a~\\'", '"\\"~#"', '"\\\\"', '"""~"~""\n~"""""', "\'\'\'~'~\n\'\'\'\'", '""', "''"],
+)
+def test_no_break_spaces_are_spaces_only_outside_quotes(tmp_path, typed):
+    text = f"# it's\n_a_=_[_{typed}_,_{typed}]_# \"\n'k~'_=_1".replace("~", "\xa0")
+    (tmp_path / "a.toml").write_text(text.replace("_", "\xa0"), encoding="utf-8")
+    assert read_toml(tmp_path / "a.toml") == tomllib.loads(text.replace("_", " "))
+
+
+def test_a_no_break_space_is_a_gap_in_built_in_names_and_specs():
+    def stable(name):
+        return playout.load("longshot", stable={"horses": {"1": {"ability": name}}})
+
+    assert stable("Fancy\xa0Hat") == stable("fancy_hat")
+    assert playout.load("gops:cards=5,\xa0ties=discard") == playout.load("gops:cards=5,ties=discard")
+
+
+def test_a_backslash_in_double_quotes_gets_a_hint(tmp_path):
+    (tmp_path / "a.toml").write_text(r'out = "runs\cup"')
+    with pytest.raises(InputError, match="single quotes"):
+        read_toml(tmp_path / "a.toml")

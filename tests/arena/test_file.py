@@ -57,6 +57,42 @@ def test_it_reads_the_same_however_it_was_saved(tmp_path, saved):
 
 
 @pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (r"b.py:bot:pattern=a\d,gap=\,dots=.\.", None),
+        ("b.py:bot:title=A\xa0B", None),
+        ("my\xa0own.py:bot", None),
+        ("my\xa0bot.py:bot", "my bot.py:bot"),
+        (r"class\*.py:bot:pattern=\w", r"class/*.py:bot:pattern=\w"),
+        (r"b.py:bot:a=\d, weights = data\w", r"b.py:bot:a=\d, weights = data/w"),
+        (r'b.py:bot:folder=".\data"', 'b.py:bot:folder="./data"'),
+        (r"nash:solution=data\w", "nash:solution=data/w"),
+        (r"mcts:value=data\v.py:f,value_a=\d", r"mcts:value=data/v.py:f,value_a=\d"),
+        (r"mcts:value=data\v.py:f:a=\d", r"mcts:value=data/v.py:f:a=\d"),
+    ],
+)
+def test_only_paths_are_respelt(tmp_path, typed, meant):
+    (tmp_path / "data").mkdir()
+    for name in ("data/w", "data/v.py", "my bot.py", "my\xa0own.py"):
+        (tmp_path / name).touch()
+    text = f"game = 'longshot:stable=data\\w'\nout = 'a\\b\xa0c'\n[bots]\n'A\xa0B' = '{typed}'"
+    assert read(tmp_path, text) == {
+        "game": "longshot:stable=data/w",
+        "out": "a/b\xa0c",
+        "bots": {"A\xa0B": meant or typed},
+    }
+
+
+@pytest.mark.parametrize("limit", [10**9, 1e9, "1GB"])
+def test_a_memory_limit_is_a_number_or_text(tmp_path, limit):
+    line = f"memory_limit = {json.dumps(limit)}\n"
+    assert read(tmp_path, line + CUP)["memory_limit"] == limit
+    with pytest.raises(playout.InputError, match="move its line"):
+        read(tmp_path, CUP + line)
+    assert "memory_limit" in read(tmp_path, CUP + "memory_limit = 'match'")["bots"]
+
+
+@pytest.mark.parametrize(
     ("text", "words"),
     [
         (CUP.replace("seed", "sead"), r"unknown key 'sead' \(did you mean 'seed'\?\)"),

@@ -4,6 +4,7 @@ import io
 import json
 import logging
 import os
+import re
 import secrets
 import tomllib
 import warnings
@@ -21,6 +22,19 @@ MAX_TEXT_BYTES = 16 * 2**20
 # For a file with no byte order mark. Latin-1 has the five bytes that Windows-1252 leaves out.
 _ENCODINGS = ["utf-8", "windows-1252", "iso-8859-1"]
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it complains of an empty file
+
+# A comment, a string of any of TOML's four kinds, or else a no-break space. The ends of strings
+# are optional, so that an open one is not scanned again from each of its quotes.
+_TOML_TOKEN = re.compile(
+    r"""\#[^\n]*
+    | "{3} (?:\\.?|[^\\])*? (?:"{3,5}|\Z)
+    | '{3} .*? (?:'{3,5}|\Z)
+    | " (?:\\.?|[^"\\\n])*+ "?
+    | ' [^'\n]* '?
+    | \xa0""",
+    re.DOTALL | re.VERBOSE,
+)
+BACKSLASH_HINT = "a path with backslashes needs single quotes, as in 'bots\\mine.py'"
 
 
 def path_of(path: object) -> Path:
@@ -56,6 +70,13 @@ def read_bytes(path: PathLike) -> bytes:
     return data
 
 
+def _toml(text: str) -> dict[str, Any]:
+    """No-break spaces arrive with text that was pasted from a web page. In quotes they stay."""
+    if "\xa0" in text:
+        text = _TOML_TOKEN.sub(lambda token: " " if token[0] == "\xa0" else token[0], text)
+    return tomllib.loads(text)
+
+
 def _parsed(path: PathLike, language_of: Callable[[str], str]) -> Any:
     """The same result whatever encoding and line ends an editor chose."""
     from bs4 import UnicodeDammit  # slow to import
@@ -64,14 +85,13 @@ def _parsed(path: PathLike, language_of: Callable[[str], str]) -> Any:
     text = io.StringIO(decoded.unicode_markup, newline=None).read()
     language = language_of(text)
     try:
-        # No-break spaces arrive with text that was pasted from a web page.
-        parsed = (
-            tomllib.loads(text.replace("\xa0", " ")) if language == "TOML" else json.loads(text)
-        )
+        parsed = _toml(text) if language == "TOML" else json.loads(text)
     except RecursionError:
         raise InputError(f"{path} is nested too deeply") from None
     except ValueError as error:
-        raise InputError(f"{path} is not valid {language}: {error}") from None
+        is_escape = language == "TOML" and re.match("Unescaped|Invalid hex", str(error))
+        hint = f"; {BACKSLASH_HINT}" if is_escape else ""
+        raise InputError(f"{path} is not valid {language}: {error}{hint}") from None
     if decoded.original_encoding in _ENCODINGS[1:]:
         message = f"{path} is not UTF-8, and was read as Windows-1252; to be sure, save it as UTF-8"
         warnings.warn(message, UnicodeWarning, stacklevel=2)

@@ -4,7 +4,7 @@ import ast
 import contextlib
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -32,7 +32,7 @@ def folded(name: str) -> str:
 
 
 def parse(spec: str) -> tuple[str, dict[str, Typed]]:
-    if len(spec) > MAX_SPEC_LENGTH or not spec.replace("\t", " ").strip().isprintable():
+    if len(spec) > MAX_SPEC_LENGTH or not re.sub("[\t\xa0]", " ", spec).strip().isprintable():
         raise InputError(
             f"a spec is one printable line of at most {MAX_SPEC_LENGTH:,} characters, "
             f"unlike {shown(spec)}"
@@ -42,12 +42,28 @@ def parse(spec: str) -> tuple[str, dict[str, Typed]]:
         return spec.strip(), {}
     options: dict[str, Typed] = {}
     # A comma starts an option only before a key, so that 1,000 stays one value.
-    for option in re.split(f",(?={_KEY})", spec[start.end() :].rstrip(", \t\r\n")):
+    for option in re.split(f",(?={_KEY})", spec[start.end() :].rstrip(", \t\r\n\xa0")):
         key, value = (part.strip() for part in option.split("=", 1))
         if key in options:
             raise InputError(f"the option {key} is given twice in {shown(spec)}")
         options[key] = Typed(value)
     return spec[: start.start()].strip(), options
+
+
+def rewritten(spec: str, target: Callable[[str], str], value: Callable[[str], str]) -> str:
+    """The spec with its target and each option's value replaced, and all else as it was typed."""
+
+    def replaced(text: str, replace: Callable[[str], str]) -> str:
+        bare = text.strip()
+        return text.replace(bare, replace(bare), 1) if bare else text
+
+    head, *rest = re.split(f"(:{_KEY})", spec, maxsplit=1)
+    pieces = [replaced(head, target)]
+    if rest:
+        options = [rest[0], *re.split(f"(,{_KEY}|,[,\\s]*+$)", rest[1])]
+        for key, typed in zip(options[::2], options[1::2], strict=True):
+            pieces += [key, replaced(typed, value)]
+    return "".join(pieces)
 
 
 def spec_of(target: str, options: Mapping[str, object]) -> str:
@@ -65,7 +81,7 @@ def spec_of(target: str, options: Mapping[str, object]) -> str:
 
 
 def _number(text: str) -> int | float | str:
-    if (number := parse_count(text)) is not None:
+    if (number := parse_count(text.replace("\xa0", " "))) is not None:
         return number
     with contextlib.suppress(ValueError):
         return float(text)
@@ -78,7 +94,7 @@ def _list(text: str) -> list[Any]:
     # In [1,000] the comma may have been meant as a separator of thousands.
     if re.fullmatch(r"([][,\s\d.eE+_-]|True|False)*", listed) and not re.search(r",0\d", listed):
         with contextlib.suppress(ValueError, SyntaxError, RecursionError, MemoryError):
-            if isinstance(items := ast.literal_eval(listed), list):
+            if isinstance(items := ast.literal_eval(listed.replace("\xa0", " ")), list):
                 return items
     raise InputError(f"a list is numbers in brackets, such as [2, 0.5], unlike {shown(str(text))}")
 

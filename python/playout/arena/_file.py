@@ -1,10 +1,12 @@
 """Reads a tournament file into the arguments of `tournament`."""
 
+import re
+from pathlib import Path
 from typing import Any
 
 from playout._base import specs
 from playout._base.errors import InputError, shown, unknown
-from playout._base.files import PathLike, check_format, read_toml
+from playout._base.files import BACKSLASH_HINT, PathLike, check_format, path_of, read_toml
 
 FILE_FORMAT = 1
 
@@ -21,6 +23,7 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "workers": ((int,), "a whole number"),
     "time_limit": _NUMBER,
     "load_limit": _NUMBER,
+    "memory_limit": ((int, float, str), 'a number of bytes, or text such as "500MB"'),
     "max_crashes": _COUNT,
     "max_forfeit_rate": _NUMBER,
 }
@@ -30,12 +33,12 @@ def read_tournament(path: PathLike) -> dict[str, Any]:
     """Paths are left as they are written, so relative to the file's folder."""
     stored = read_toml(path)
     try:
-        return _arguments(stored)
+        return _arguments(stored, path_of(path).parent)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _arguments(stored: dict[str, Any]) -> dict[str, Any]:
+def _arguments(stored: dict[str, Any], home: Path) -> dict[str, Any]:
     arguments: dict[str, Any] = {}
     for written, value in stored.items():
         key = specs.folded(written)
@@ -46,7 +49,7 @@ def _arguments(stored: dict[str, Any]) -> dict[str, Any]:
         kinds, wanted = _KEYS[key]
         if type(value) not in kinds:
             raise InputError(f"{key} must be {wanted}, not {shown(value)}")
-        arguments[key] = _tidy(value) if isinstance(value, str) else value
+        arguments[key] = _setting(key, value.strip(), home) if isinstance(value, str) else value
     check_format(arguments.pop("format", 1), FILE_FORMAT, "it")
     for key in ("game", "bots"):
         if key not in arguments:
@@ -55,20 +58,74 @@ def _arguments(stored: dict[str, Any]) -> dict[str, Any]:
         raise InputError("out is empty; give the path of a folder, or leave the line out")
     bots = arguments["bots"]
     if isinstance(bots, list):
-        return arguments | {"bots": [_bot(None, spec) for spec in bots]}
-    return arguments | {"bots": {name: _bot(name, spec) for name, spec in bots.items()}}
+        return arguments | {"bots": [_bot(None, spec, home) for spec in bots]}
+    return arguments | {"bots": {name: _bot(name, spec, home) for name, spec in bots.items()}}
 
 
-def _bot(name: str | None, spec: object) -> str:
-    if name is not None and specs.folded(name) in _KEYS:
+def _setting(key: str, text: str, home: Path) -> str:
+    if key == "game":
+        return _spec(text, home)
+    return _path(text, home) if key == "out" else text.replace("\xa0", " ")
+
+
+def _is_setting(name: str, value: object) -> bool:
+    if specs.folded(name) == "memory_limit":  # older files may have a bot of this name
+        return not isinstance(value, str) or re.fullmatch(r"\s*\d[^:]*", value) is not None
+    return specs.folded(name) in _KEYS
+
+
+def _bot(name: str | None, spec: object, home: Path) -> str:
+    if name is not None and _is_setting(name, spec):
         raise InputError(f"{name} is a setting, not a bot's name: move its line above [bots]")
     if not isinstance(spec, str):
         hint = "; put a name with a dot in quotes" if name and isinstance(spec, dict) else ""
         which = "each bot" if name is None else f"the bot {shown(name)}"
         raise InputError(f'{which} must be a spec such as "bot.py:play", not {shown(spec)}{hint}')
-    return _tidy(spec)
+    return _spec(spec.strip(), home)
 
 
-def _tidy(text: str) -> str:
+def _spec(spec: str, home: Path) -> str:
+    """Only its paths are respelt: any other text reaches the bot as it was typed."""
+
+    def target(text: str) -> str:
+        source, colon, name = text.rpartition(":")
+        return _path(source, home) + colon + name
+
+    def option(text: str) -> str:
+        if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+            return text[0] + _path_if_found(text[1:-1], home) + text[0]
+        found = _path_if_found(text, home)
+        return found if found != text else specs.rewritten(text, inner_target, inner_option)
+
+    def inner_target(text: str) -> str:
+        """An option may be a spec itself, as a value function is."""
+        source, colon, name = text.rpartition(":")
+        return _path_if_found(source, home) + colon + name
+
+    def inner_option(text: str) -> str:
+        return _path_if_found(text, home)
+
+    return specs.rewritten(spec, target, option)
+
+
+def _path(text: str, home: Path) -> str:
     """A file that was written on Windows has backslashes in its paths."""
-    return text.strip().replace("\\", "/")
+    if re.search(r"[\b\t\n\f\r]", text.strip()):  # what "runs\new" has become
+        raise InputError(f"{shown(text)} has a control character; {BACKSLASH_HINT}")
+    return _path_if_found(text.replace("\\", "/"), home)
+
+
+def _path_if_found(text: str, home: Path) -> str:
+    """With slashes and plain spaces, if only so it names something that exists."""
+    slashed = text.replace("\\", "/")
+    spellings = dict.fromkeys([text, slashed, slashed.replace("\xa0", " ")])
+    if len(spellings) == 1 or not re.search(r"\w", text):  # a lone backslash is not the root
+        return text
+    return next((one for one in spellings if _exists(one, home)), text)
+
+
+def _exists(path: str, home: Path) -> bool:
+    try:
+        return (home / path_of(path)).exists()
+    except (OSError, ValueError):
+        return False
