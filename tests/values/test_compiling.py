@@ -95,6 +95,13 @@ def test_kept_code_follows_a_modules_attribute_and_a_new_helper():
         assert move_of(make()) == settings.outer + settings.inner
 
 
+def test_a_bot_object_follows_a_setting_from_one_move_to_the_next():
+    settings = types.ModuleType("settings")
+    bot = playout.bot(playout.compiled(lambda view, legal, rng: settings.bids[0]))
+    for settings.bids in (1,), np.array([2]), np.full(10**5, 3), np.full(10**5, 4):
+        assert bot(VIEW, VIEW.legal, playout.Rng(1)) == settings.bids[0]
+
+
 def test_kept_code_does_not_follow_a_large_array_that_another_bot_has_changed():
     def make(table):
         return playout.compiled(lambda view, legal, rng: table[view.seat])

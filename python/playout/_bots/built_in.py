@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from playout._base import _core, specs
 from playout._base.errors import InputError, InputTypeError, shown, unknown
 from playout._bots.calls import bound, fitted, made_by
+from playout._bots.file_players import FilePlayer, versions_of
 from playout._bots.forms import Batched, Compiled, Factory, source_of
 from playout._bots.players import NativePlayer, Player
 from playout._bots.value_players import BatchedValuePlayer, PlainValuePlayer
@@ -50,7 +51,10 @@ def own_options(target: str, options: Mapping[str, Any], game: Game) -> dict[str
 def native_player(target: str, options: Mapping[str, Any], game: Game) -> Player:
     info, own = info_of(target, game), own_options(target, options, game)
     name = specs.spec_of(target, specs.changed(own, info["options"]))
-    return NativePlayer(name, game._engine.bot(target, own, None), info["version"], info["advises"])
+    texts = [own.get(one["name"]) for one in info["options"] if one["kind"] == "text"]
+    files = versions_of(text for text in texts if text)
+    parts = name, game._engine.bot(target, own, None), info["version"], info["advises"]
+    return FilePlayer(*parts, files) if files else NativePlayer(*parts)
 
 
 def value_player(name: str, target: str, options: Mapping[str, Any], game: Game) -> Player:

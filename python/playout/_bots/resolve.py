@@ -81,7 +81,8 @@ class Bot:
         return self._kept_player(game) if self._is_built_in else self._new_player(game)
 
     def _kept_player(self, game: Game) -> Player:
-        if game not in self._players:
+        """A player that was made from something that can change says whether it `is_current`."""
+        if game not in self._players or not getattr(self._players[game], "is_current", True):
             if len(self._players) >= 64:
                 self._players.clear()
             self._players[game] = self._new_player(game)
@@ -166,7 +167,7 @@ def player_for(target: BotLike, game: Game) -> Player:
 
 
 def kept_player_for(target: BotLike, game: Game) -> Player:
-    """For single moves, which may be many: a Bot is made ready only once."""
+    """For single moves, which may be many: a Bot is made ready again only if it is out of date."""
     return bot(target)._kept_player(game)
 
 

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from playout._bots.fingerprint import global_names
 from playout._bots.forms import Compiled, source_of
 
+_MOST_BYTES_COPIED = 10**6  # numba reads a larger array in place
+
 # A helper keeps the globals with which it was first compiled, whatever they are now.
 _first_keys: weakref.WeakKeyDictionary[Any, Hashable] = weakref.WeakKeyDictionary()
 
@@ -36,6 +38,9 @@ class Frozen:
 
     def __init__(self, function: Callable[..., Any], constants: tuple[Any, ...]) -> None:
         self._arrays: list[tuple[NDArray[Any] | np.generic, bytes]] = []
+        self._copies: list[tuple[NDArray[Any] | np.generic, bytes]] = []
+        self._cells: list[tuple[types.CellType, object]] = []
+        self._globals: list[tuple[dict[str, Any], str, object]] = []
         self._seen: dict[Hashable, int] = {}
         self.key = self._of_function(function), self._of(constants, frozenset())
 
@@ -44,23 +49,36 @@ class Frozen:
         """numba does not copy a large array, so the code changes when the array does."""
         return all(_digest(array) == digest for array, digest in self._arrays)
 
+    @property
+    def is_current(self) -> bool:
+        """Whether the function still reads the same. It is quick enough to ask for each move."""
+        for scope, name, value in self._globals:
+            if scope.get(name) is not value:
+                return False
+        for cell, value in self._cells:
+            if cell.cell_contents is not value:
+                return False
+        return not self._copies or all(array.tobytes() == copy for array, copy in self._copies)
+
     def _of_function(self, function: Any) -> Hashable:
         source = source_of(function)
         if not isinstance(source, types.FunctionType):
             raise TypeError(f"numba compiles functions, and not a {type(source).__name__}")
         names = frozenset(_names_in(source.__code__))
         cells = tuple(cell.cell_contents for cell in source.__closure__ or ())
-        scope = {name: source.__globals__.get(name) for name in global_names(source.__code__)}
+        self._cells += zip(source.__closure__ or (), cells, strict=True)
         settings = repr([getattr(function, part, None) for part in ("targetoptions", "locals")])
         return (
             source.__code__,
             settings,
             self._of(cells, names),
-            self._in(scope, names),
+            self._in(source.__globals__, names.intersection(global_names(source.__code__)), names),
         )
 
-    def _in(self, scope: dict[str, Any], names: frozenset[str]) -> Hashable:
-        return tuple((name, self._of(scope[name], names)) for name in sorted(names & scope.keys()))
+    def _in(self, scope: dict[str, Any], read: frozenset[str], names: frozenset[str]) -> Hashable:
+        found = {name: scope.get(name) for name in sorted(read)}
+        self._globals += [(scope, name, value) for name, value in found.items()]
+        return tuple((name, self._of(value, names)) for name, value in found.items())
 
     def _of(self, value: Any, names: frozenset[str]) -> Hashable:
         """`names` are all that the function may look up in a module."""
@@ -70,6 +88,8 @@ class Frozen:
             return type(value), *(self._of(item, names) for item in value)
         if isinstance(value, np.ndarray | np.generic):
             self._arrays.append((value, digest := _digest(value)))
+            if value.nbytes <= _MOST_BYTES_COPIED:
+                self._copies.append((value, value.tobytes()))
             return value.dtype, value.shape, value.strides, digest
         if not isinstance(value, types.ModuleType | Dispatcher | Compiled):
             return _Identity(value)
@@ -78,7 +98,7 @@ class Frozen:
             return self._seen[place]
         self._seen[place] = len(self._seen)
         if isinstance(value, types.ModuleType):
-            return self._in(vars(value), names)
+            return self._in(vars(value), names.intersection(vars(value)), names)
         if isinstance(value, Compiled):  # which is compiled anew when it has changed
             return self._of_function(value.function), self._of(source_of(value).__defaults__, names)
         return self._of_helper(value, names)

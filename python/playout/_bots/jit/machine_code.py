@@ -47,6 +47,7 @@ class MachineCode:
 
     entry: Entry
     arguments: Arguments
+    frozen: Frozen
 
     @property
     def addresses(self) -> tuple[int, int]:
@@ -84,9 +85,8 @@ def machine_code(
 
 def _kept_or_new(role: Role, function: Any, game: Game, arguments: Arguments) -> MachineCode:
     use, frozen = (role, game.name, arguments.varying), Frozen(function, arguments.constants)
-    return MachineCode(
-        _kept(use, frozen, lambda: role.compile(function, game, arguments)), arguments
-    )
+    entry = _kept(use, frozen, lambda: role.compile(function, game, arguments))
+    return MachineCode(entry, arguments, frozen)
 
 
 def _kept(use: Hashable, frozen: Frozen, make: Callable[[], Any]) -> Any:

@@ -40,6 +40,10 @@ class CompiledPlayer(NativePlayer):
     code: MachineCode
     as_python: Player
 
+    @property
+    def is_current(self) -> bool:
+        return self.code.frozen.is_current
+
     def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
         rng_before = copy.copy(rng)
         if (action := super().move(view, rng)) != FAILED:

@@ -1,0 +1,35 @@
+"""Built-in bots that have read files, such as `nash` with a saved solution."""
+
+import os
+import time
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+
+from playout._bots.players import NativePlayer
+
+# A second write within one tick of the file system's clock would leave the status as it is.
+_TICK_NS = 50 * 10**6
+
+
+def versions_of(paths: Iterable[str]) -> dict[str, Hashable]:
+    """A version equals a later one only if the file is known to be unchanged."""
+    return {path: _version_of(path) for path in paths}
+
+
+def _version_of(path: str) -> Hashable:
+    try:
+        status = os.stat(path)  # noqa: PTH116 - it runs for each move, and a Path is slow to make
+    except (OSError, ValueError):
+        return object()
+    if abs(time.time_ns() - status.st_ctime_ns) < _TICK_NS:
+        return object()
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@dataclass(eq=False)
+class FilePlayer(NativePlayer):
+    files: dict[str, Hashable]  # their versions from before they were read
+
+    @property
+    def is_current(self) -> bool:
+        return versions_of(self.files) == self.files
