@@ -1,7 +1,11 @@
+import copy
 import fcntl
+import os
+import pickle
 import random
 import re
 import struct
+import time
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,7 +13,7 @@ import pytest
 
 import playout
 from playout import InputError
-from playout.gops import _resources, load_solution, solve
+from playout.gops import Solution, _native, _resources, load_solution, solve
 from tests.helpers import SAMPLES
 from tests.solver.positions import views_of_play
 
@@ -61,14 +65,93 @@ def test_saving_over_a_file_that_is_in_use(tmp_path):
     assert ask_everything(first) == ask_everything(load_solution(SAMPLE))
 
 
-def test_a_file_that_is_cut_short_while_in_use(tmp_path):
-    solution = solve("gops:cards=4", out=tmp_path / "file")
-    (tmp_path / "file").write_bytes(b"")
-    with pytest.raises(InputError, match="0 bytes"):
-        ask_everything(solution)
-    with pytest.raises(InputError, match="0 bytes"):
+def overwrite(path, data):
+    """In place, and with the time of the last change kept."""
+    before = path.stat()
+    path.write_bytes(data)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def as_if_large(path, verify=True):
+    return Solution(_native.load(path, verify, 0), path)
+
+
+MISHAPS = {
+    "cut short": lambda path: path.write_bytes(b""),
+    "overwritten": lambda path: overwrite(path, bytes(path.stat().st_size)),
+    "deleted": lambda path: path.unlink(),
+}
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
+def test_a_solution_outlives_its_file(tmp_path, mishap):
+    path = tmp_path / "file"
+    solutions = [solve("gops:cards=4", out=path), load_solution(path)]
+    solutions.append(load_solution(path, verify=False))
+    MISHAPS[mishap](path)
+    for solution in [*solutions, copy.deepcopy(solutions[0])]:
+        assert ask_everything(solution) == ask_everything(load_solution(SAMPLE))
         solution.save(tmp_path / "copy")
+        assert (tmp_path / "copy").read_bytes() == SAMPLE.read_bytes()
+
+
+@pytest.mark.parametrize("verify", [True, False])
+def test_a_large_solution_answers_from_its_file_even_once_it_is_deleted(tmp_path, verify):
+    whole = solve("gops:cards=9", out=tmp_path / "file")  # whose last layers have several pieces
+    large, stored = as_if_large(tmp_path / "file", verify), (tmp_path / "file").read_bytes()
+    (tmp_path / "file").unlink()
+    for view in views_of_play("gops:cards=9", 5):
+        assert large.value(view) == whole.value(view)
+    large.save(tmp_path / "copy")
+    assert (tmp_path / "copy").read_bytes() == stored
+
+
+@pytest.mark.parametrize(("mishap", "verify"), [("overwritten", True), ("cut short", False)])
+def test_a_large_solution_refuses_a_file_that_has_changed(tmp_path, mishap, verify):
+    solve("gops:cards=4", out=tmp_path / "file")
+    large = as_if_large(tmp_path / "file", verify)
+    MISHAPS[mishap](tmp_path / "file")
+    for use in (ask_everything, lambda solution: solution.save(tmp_path / "copy")):
+        with pytest.raises(InputError, match="file has changed since it was opened"):
+            use(large)
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+def test_a_pickle_does_not_open_another_solution(tmp_path):
+    pickled = pickle.dumps(solve("gops:cards=4", out=tmp_path / "file"))
+    assert pickle.loads(pickled).objective == "points"
+    solve("gops:cards=4", "win").save(tmp_path / "file")
+    with pytest.raises(InputError, match="no longer holds"):
+        pickle.loads(pickled)
+
+
+def test_nash_plays_the_file_as_it_is_now(tmp_path):
+    path, game = tmp_path / "file", "gops:cards=4"
+    solve(game, out=path)
+    nash, good = playout.bot(f"nash:solution={path}"), path.read_bytes()
+    uses = [
+        lambda: playout.simulate(game, nash, games=1),
+        lambda: nash(VIEWS[0], VIEWS[0].legal, playout.Rng(1)),
+        lambda: playout.advise(VIEWS[0], nash),
+    ]
+    for use in uses:
+        for pause in (0, 0.1):  # a file that was written just now is not cached
+            overwrite(path, good)
+            time.sleep(pause)
+            use()
+            overwrite(path, good[:-20] + bytes([good[-20] ^ 1]) + good[-19:])
+            with pytest.raises(InputError, match="damaged"):
+                use()
+
+
+def test_a_solve_notices_that_its_unfinished_file_was_emptied(tmp_path):
+    def empty(done, total):
+        if total / 2 < done < total:
+            (tmp_path / "file.partial").write_bytes(b"")
+
+    with pytest.raises(InputError, match="damaged"):
+        solve("gops:cards=10", out=tmp_path / "file", threads=1, progress=empty)
+    assert not (tmp_path / "file").exists()
 
 
 def test_any_changed_byte_or_length_is_refused(tmp_path):
@@ -82,6 +165,8 @@ def test_any_changed_byte_or_length_is_refused(tmp_path):
         path.write_bytes(data)
         with pytest.raises(InputError, match=re.escape(str(path))):
             load_solution(path)
+        with pytest.raises(InputError, match=re.escape(str(path))):
+            as_if_large(path)
 
 
 def test_forged_headers_and_unchecked_values_crash_nothing(tmp_path):

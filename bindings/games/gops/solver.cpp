@@ -169,6 +169,11 @@ void bind_gops(py::module_ module) {
                              })
       .def_property_readonly("is_whole_game",
                              [](const Plan& self) { return self.problem.is_whole_game(); })
+      .def_property_readonly("start",
+                             [](const Plan& self) {
+                               const auto& [mine, theirs, prizes, pot, lead] = self.problem.start;
+                               return py::make_tuple(mine, theirs, prizes, pot, lead);
+                             })
       .def_property_readonly("states", &Plan::states)
       .def_property_readonly("matrix_games", &Plan::matrix_games)
       .def_property_readonly("most_states_held", &Plan::most_states_held)
@@ -183,9 +188,12 @@ void bind_gops(py::module_ module) {
       });
   module.def("plan", &make_plan);
   module.def("partial_path", &solver::partial_path);
-  module.def("load", [](const fs::path& path, bool verify) {
-    return result_of([&] { return solver::load(path, verify); });
-  });
+  module.def(
+      "load",
+      [](const fs::path& path, bool verify, std::uint64_t most_held) {
+        return result_of([&] { return solver::load(path, verify, most_held); });
+      },
+      "path"_a, "verify"_a, "most_held"_a = solver::kMostBytesHeld);
   module.def("solve_matrix", &solve_matrix);
   module.def("exploit_solution", &exploit_solution);
   module.def("exploit_function", &exploit_function);

@@ -74,8 +74,22 @@ class Solution:
 
     def __reduce__(self) -> tuple[Any, ...]:
         if isinstance(self._source, Path):
-            return load_solution, (self._source,)
+            return load_solution, (self._source,), self._problem
         return solve, (self._source or self.game, self.objective)
+
+    def __setstate__(self, problem: tuple[object, ...]) -> None:
+        if problem != self._problem:
+            raise InputError(f"{self._source} no longer holds the solution that was pickled")
+
+    def __copy__(self) -> Solution:
+        return self  # it never changes, and its file may have
+
+    def __deepcopy__(self, memo: object) -> Solution:
+        return self
+
+    @property
+    def _problem(self) -> tuple[object, ...]:
+        return self._native.plan.spec, self.objective, self._native.plan.start
 
     def __repr__(self) -> str:
         part = "" if self._native.plan.is_whole_game else "an endgame of "
@@ -118,7 +132,7 @@ def solve(
 
 
 def load_solution(path: PathLike, *, verify: bool = True) -> Solution:
-    """Maps a saved solution into memory.
+    """Opens a saved solution. One of over 64 MB stays on disk, and is read as it is needed.
 
     It reads the file through once, for its checksums. `verify=False` skips that, and checks only
     the header and the length.

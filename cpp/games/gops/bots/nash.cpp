@@ -1,14 +1,14 @@
 #include "games/gops/bots/nash.hpp"
 
 #include <algorithm>
-#include <deque>
+#include <chrono>
 #include <filesystem>
 #include <mutex>
 #include <string>
 #include <utility>
-#include <variant>
 #include <vector>
 
+#include "games/gops/solver/format.hpp"
 #include "games/gops/solver/storage.hpp"
 
 namespace playout::gops {
@@ -23,43 +23,59 @@ using SharedSolution = std::shared_ptr<const solver::Solution>;
 constexpr int kMostCardsForPoints = 10;
 constexpr int kMostCardsForWin = 9;
 
-struct FileVersion {
-  fs::path path;
-  fs::file_time_type written;
-  std::uintmax_t size;
+// A solution's source: the solver, or a file as it was at one time.
+struct Source {
+  Problem problem;
+  fs::path path{};
+  solver::File::Status status{};
 
-  bool operator==(const FileVersion&) const = default;
+  bool operator==(const Source&) const = default;
 };
 
-// A bot is made anew for every run, so the last few solutions are kept.
+// A bot is made anew for every run, so the solutions in use and the last few others are kept.
 class Cache {
  public:
-  using Key = std::variant<Problem, FileVersion>;
-
   // `make` runs unlocked: it is long, and reaches checkpoints.
   template <class Make>
-  SharedSolution get(const Key& key, const Make& make) {
+  SharedSolution get(const Source& source, const Make& make) {
     std::unique_lock lock(mutex_);
     for (const auto& [known, solution] : entries_) {
-      if (known == key) return solution;
+      if (known == source) return solution;
+    }
+    for (int at = static_cast<int>(entries_.size()) - 1, newer = 1; at >= 0; --at, ++newer) {
+      const auto& [known, solution] = entries_[at];
+      const bool is_replaced = !source.path.empty() && known.path == source.path;
+      const bool is_idle = newer >= kCapacity && solution.use_count() == 1;
+      if (is_replaced || is_idle) entries_.erase(entries_.begin() + at);
     }
     lock.unlock();
     auto solution = std::make_shared<const solver::Solution>(make());
     lock.lock();
-    if (entries_.size() == kCapacity) entries_.pop_front();
-    entries_.emplace_back(key, solution);
+    entries_.emplace_back(source, solution);
     return solution;
   }
 
  private:
-  static constexpr std::size_t kCapacity = 4;
+  static constexpr int kCapacity = 4;
   std::mutex mutex_;
-  std::deque<std::pair<Key, SharedSolution>> entries_;
+  std::vector<std::pair<Source, SharedSolution>> entries_;
 };
 
 Cache& cache() {
-  static Cache instance;
-  return instance;
+  static auto* instance = new Cache;  // never destroyed: a daemon thread may use it during exit
+  return *instance;
+}
+
+SharedSolution current_solution_in(const fs::path& path) {
+  const solver::File file(path, solver::File::Mode::kRead);
+  const Source source{solver::read_header(file), fs::absolute(path), file.status()};
+  const auto load = [&] { return solver::load(path, true); };
+  // A second write within one tick of the file system's clock would leave the status as it is.
+  const auto age = std::chrono::system_clock::now().time_since_epoch() - source.status.changed;
+  if (std::chrono::abs(age) < std::chrono::milliseconds(50)) {
+    return std::make_shared<const solver::Solution>(load());
+  }
+  return cache().get(source, load);
 }
 
 // As `playout solve` takes it.
@@ -76,7 +92,7 @@ SharedSolution solve_now(const Problem& problem) {
                      " cards: make one with `playout solve " + arguments_for(problem) +
                      " --out gops.solution`, then use nash:solution=gops.solution");
   }
-  return cache().get(problem, [&] {
+  return cache().get({problem}, [&] {
     solver::Progress progress = 0;
     return solver::solve_in_memory(std::make_shared<const solver::Plan>(problem), 1, progress);
   });
@@ -85,8 +101,7 @@ SharedSolution solve_now(const Problem& problem) {
 SharedSolution open_saved(const fs::path& path, const Problem& wanted) {
   SharedSolution solution;
   try {
-    const FileVersion version{fs::canonical(path), fs::last_write_time(path), fs::file_size(path)};
-    solution = cache().get(version, [&] { return solver::load(path, true); });
+    solution = current_solution_in(path);
   } catch (const fs::filesystem_error& error) {
     throw InputError("nash cannot read " + path.string() + " (" + error.code().message() +
                      "): `playout solve " + arguments_for(wanted) +

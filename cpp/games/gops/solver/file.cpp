@@ -2,10 +2,10 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <system_error>
 #include <utility>
@@ -29,15 +29,24 @@ File::File(std::filesystem::path path, Mode mode)
 }
 
 File::~File() {
-  // A mapping would keep the lock after the file is closed.
+  // A forked process would keep the lock after the file is closed.
   ::flock(descriptor_, LOCK_UN);
   ::close(descriptor_);
 }
 
-std::uint64_t File::size() const {
+File::Status File::status() const {
   struct stat status = {};
   if (::fstat(descriptor_, &status) != 0) fail(errno);
-  return status.st_size;
+#ifdef __APPLE__
+  const std::array times{status.st_mtimespec, status.st_ctimespec};
+#else
+  const std::array times{status.st_mtim, status.st_ctim};
+#endif
+  const auto since_epoch = [](const timespec& time) {
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  };
+  return {static_cast<std::uint64_t>(status.st_dev), status.st_ino,
+          static_cast<std::uint64_t>(status.st_size), since_epoch(times[0]), since_epoch(times[1])};
 }
 
 bool File::read(std::uint64_t offset, std::span<std::byte> bytes) const {
@@ -68,14 +77,6 @@ void File::truncate(std::uint64_t size) const {
 
 void File::flush_to_disk() const {
   if (::fsync(descriptor_) != 0) fail(errno);
-}
-
-std::shared_ptr<const std::byte> File::map() const {
-  const std::uint64_t length = size();
-  void* start = ::mmap(nullptr, length, PROT_READ, MAP_SHARED, descriptor_, 0);
-  if (start == MAP_FAILED) fail(errno);
-  return {static_cast<const std::byte*>(start),
-          [start, length](const std::byte* /*bytes*/) { ::munmap(start, length); }};
 }
 
 void File::fail(int error) const {

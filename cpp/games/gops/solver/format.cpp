@@ -15,11 +15,8 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-using Checksum = std::uint64_t;
 using Bytes = std::span<const std::byte>;
 
-// A layer's checksum is chained through pieces of this many bytes.
-constexpr std::uint64_t kPiece = 1 << 20;
 constexpr std::array<char, 16> kMagic{"playout GOPS\r\n\x1a"};
 
 struct Header {
@@ -46,7 +43,7 @@ bool read_into(T& object, const File& file, std::uint64_t offset) {
 }
 
 // Every step is one-to-one, so damage within one word always shows. Four chains run at once.
-Checksum checksum(Bytes bytes, Checksum seed) {
+Checksum checksum_of(Bytes bytes, Checksum seed) {
   const auto mix = [](Checksum sum, std::uint64_t word) {
     return std::rotl((sum ^ word) * 0x9e3779b97f4a7c15U, 29);
   };
@@ -61,7 +58,7 @@ Checksum checksum(Bytes bytes, Checksum seed) {
 }
 
 Checksum checksum_of(const Header& header) {
-  return checksum(bytes_of(header).first(sizeof header - sizeof header.checksum), 0);
+  return checksum_of(bytes_of(header).first(sizeof header - sizeof header.checksum), 0);
 }
 
 Header header_of(const Problem& problem) {
@@ -79,23 +76,11 @@ Checksum layer_seed(const Plan& plan, int cards) {
   return header_of(plan.problem).checksum + cards;
 }
 
-// Reads rather than maps, so that checking a large file leaves none of it in this process.
-bool is_sound(const File& file, const Plan& plan, int cards) {
-  const std::uint64_t end = layer_offset(plan, cards + 1) - sizeof(Checksum);
-  Checksum stored = 0;
-  if (!read_into(stored, file, end)) return false;
-  Checksum sum = layer_seed(plan, cards);
-  std::vector<std::byte> piece;
-  for (std::uint64_t at = layer_offset(plan, cards); at < end; at += kPiece) {
-    checkpoint();
-    piece.resize(std::min(kPiece, end - at));
-    if (!file.read(at, piece)) return false;
-    sum = checksum(piece, sum);
-  }
-  return sum == stored;
-}
-
 }  // namespace
+
+Checksum checksum(std::span<const double> values, Checksum seed) {
+  return checksum_of(std::as_bytes(values), seed);
+}
 
 std::uint64_t layer_offset(const Plan& plan, int cards) {
   std::uint64_t offset = sizeof(Header);
@@ -138,24 +123,45 @@ Problem read_header(const File& file) {
   return problem;
 }
 
-void write_layer(const File& file, const Plan& plan, int cards, const double* values) {
-  const Bytes bytes = std::as_bytes(std::span(values, plan.layers[cards].states()));
+void write_layer(const File& file, const Plan& plan, int cards, const ReadValues& read) {
+  const std::uint64_t states = plan.layers[cards].states();
   const std::uint64_t offset = layer_offset(plan, cards);
   Checksum sum = layer_seed(plan, cards);
-  for (std::uint64_t at = 0; at < bytes.size(); at += kPiece) {
+  std::vector<double> piece;
+  for (std::uint64_t at = 0; at < states; at += kPiece) {
     checkpoint();
-    const Bytes piece = bytes.subspan(at, std::min<std::uint64_t>(kPiece, bytes.size() - at));
+    piece.resize(std::min(kPiece, states - at));
+    read(cards, at, piece);
     sum = checksum(piece, sum);
-    file.write(offset + at, piece);
+    file.write(offset + (at * sizeof(double)), std::as_bytes(std::span(piece)));
     // In steps, because one flush of gigabytes could not be interrupted.
     if ((at / kPiece + 1) % 64 == 0) file.flush_to_disk();
   }
-  file.write(offset + bytes.size(), bytes_of(sum));
+  file.write(offset + (states * sizeof(double)), bytes_of(sum));
+}
+
+bool read_layer(const File& file, const Plan& plan, int cards,
+                const std::function<void(std::span<const double>)>& visit) {
+  const std::uint64_t states = plan.layers[cards].states();
+  const std::uint64_t offset = layer_offset(plan, cards);
+  Checksum sum = layer_seed(plan, cards);
+  std::vector<double> piece;
+  for (std::uint64_t at = 0; at < states; at += kPiece) {
+    checkpoint();
+    piece.resize(std::min(kPiece, states - at));
+    const auto bytes = std::as_writable_bytes(std::span(piece));
+    if (!file.read(offset + (at * sizeof(double)), bytes)) return false;
+    sum = checksum(piece, sum);
+    visit(piece);
+  }
+  Checksum stored = 0;
+  return read_into(stored, file, offset + (states * sizeof(double))) && stored == sum;
 }
 
 int count_sound_layers(const File& file, const Plan& plan) {
   int cards = 0;
-  while (cards < plan.problem.cards_left() && is_sound(file, plan, cards)) ++cards;
+  const auto ignore = [](std::span<const double> /*piece*/) {};
+  while (cards < plan.problem.cards_left() && read_layer(file, plan, cards, ignore)) ++cards;
   return cards;
 }
 

@@ -43,7 +43,7 @@ class LayerSolver {
                             std::vector<double>& round_values) const {
     const auto& [hands, most_ties] = layer_.hands.entries()[index];
     const std::uint32_t rounds = rounds_.count_within(most_ties);
-    solve_rounds(RoundHands(hands, next_, next_values_), rounds, round_values);
+    solve_rounds(RoundHands(hands, next_), rounds, round_values);
     const std::uint32_t* round = rounds_of_states_.data();
     for (auto at = layer_.block_starts[index]; at < layer_.block_starts[index + 1]; ++at) {
       double total = 0;
@@ -67,7 +67,7 @@ class LayerSolver {
         std::array<const RoundStakes*, kLanes> stakes{};
         // Spare lanes repeat the last round.
         for (auto& lane : stakes) lane = &round_stakes_[std::min(round++, count - 1)];
-        hands.fill(games, stakes);
+        hands.fill(games, stakes, next_values_);
       }
       solve(groups);
       round = first;

@@ -3,16 +3,21 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <span>
 
 #include "core/cpu_path.hpp"
 #include "games/gops/solver/plan.hpp"
 
 namespace playout::gops::solver {
 
-// A layer's values, for the first hand: the margin to come, or wins less losses. The pointer keeps
-// alive whatever holds them, be it an array or a mapped file.
+// A layer's values, for the first hand: the margin to come, or wins less losses.
 using Values = std::shared_ptr<const double>;
+
+// Copies values of the layer with this many cards, from the place `first` on. Throws InputError
+// if they can no longer be had.
+using ReadValues = std::function<void(int cards, std::uint64_t first, std::span<double> into)>;
 
 // The matrix games solved so far, of Plan::matrix_games().
 using Progress = std::atomic<std::uint64_t>;

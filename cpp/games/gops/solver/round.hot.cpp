@@ -19,6 +19,12 @@ T held(const std::optional<T>& found) {
   return *found;
 }
 
+Lanes in_every_lane(double number) {
+  Lanes lanes{};
+  for (int lane = 0; lane < kLanes; ++lane) lanes[lane] = number;
+  return lanes;
+}
+
 }  // namespace
 
 RoundStakes::RoundStakes(Stakes stakes, const Problem& problem, const Layer& next)
@@ -30,17 +36,15 @@ RoundStakes::RoundStakes(Stakes stakes, const Problem& problem, const Layer& nex
   }
 }
 
-RoundHands::RoundHands(Hands hands, const Layer& next, const double* next_values)
+RoundHands::RoundHands(Hands hands, const Layer& next)
     : mine_(hands.mine, hands.theirs), theirs_(hands.theirs, hands.mine) {
   for (int i = 0; i < mine_.count; ++i) {
     for (int j = 0; j < theirs_.count; ++j) {
       const int mine = mine_.cards[i];
       const int theirs = theirs_.cards[j];
       const auto [index, mirrored] = held(next.hands.find(hands.after(mine, theirs)));
-      cells_[i][j] = {
-          {next_values + next.block_starts[index], next_values + next.block_starts[index + 1]},
-          mirrored ? -1.0 : 1.0,
-          result_of(mine, theirs) + (mirrored ? kMirrored : 0)};
+      cells_[i][j] = {next.block_starts[index], next.block_starts[index + 1], mirrored ? -1.0 : 1.0,
+                      result_of(mine, theirs) + (mirrored ? kMirrored : 0)};
     }
   }
 }
@@ -48,28 +52,41 @@ RoundHands::RoundHands(Hands hands, const Layer& next, const double* next_values
 void RoundHands::check_holds(const RoundStakes& stakes) const {
   for (int i = 0; i < mine_.count; ++i) {
     for (int j = 0; j < theirs_.count; ++j) {
-      if (stakes.slots[cells_[i][j].slot] >= cells_[i][j].block.size()) refuse();
+      const Cell& cell = cells_[i][j];
+      if (cell.block_start + stakes.slots[cell.slot] >= cell.block_end) refuse();
     }
   }
 }
 
-void RoundHands::fill(MatrixGames& games,
-                      const std::array<const RoundStakes*, kLanes>& stakes) const {
-  Lanes pot{};
-  for (int lane = 0; lane < kLanes; ++lane) pot[lane] = stakes[lane]->points;
+void RoundHands::fill_with(MatrixGames& games, Lanes pot, const auto& later_of) const {
   const std::array<Lanes, 2 * kResults.size()> gains{pot, Lanes{}, -pot, pot, Lanes{}, -pot};
   games.rows = mine_.count;
   games.columns = theirs_.count;
   for (int i = 0; i < mine_.count; ++i) {
     for (int j = 0; j < theirs_.count; ++j) {
       const Cell& cell = cells_[i][j];
-      Lanes later{};
-      for (int lane = 0; lane < kLanes; ++lane) {
-        later[lane] = cell.block[stakes[lane]->slots[cell.slot]];
-      }
-      games.payoff[i][j] = gains[cell.slot] + later * cell.sign;
+      games.payoff[i][j] = gains[cell.slot] + later_of(cell) * cell.sign;
     }
   }
+}
+
+void RoundHands::fill(MatrixGames& games, const std::array<const RoundStakes*, kLanes>& stakes,
+                      const double* next_values) const {
+  Lanes pot{};
+  for (int lane = 0; lane < kLanes; ++lane) pot[lane] = stakes[lane]->points;
+  fill_with(games, pot, [&](const Cell& cell) {
+    const double* block = next_values + cell.block_start;
+    Lanes later{};
+    for (int lane = 0; lane < kLanes; ++lane) later[lane] = block[stakes[lane]->slots[cell.slot]];
+    return later;
+  });
+}
+
+void RoundHands::fill(MatrixGames& games, const RoundStakes& stakes,
+                      const std::function<double(std::uint64_t)>& next_value) const {
+  fill_with(games, in_every_lane(stakes.points), [&](const Cell& cell) {
+    return in_every_lane(next_value(cell.block_start + stakes.slots[cell.slot]));
+  });
 }
 
 }  // namespace playout::gops::solver

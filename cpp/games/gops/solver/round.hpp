@@ -3,7 +3,7 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
+#include <functional>
 
 #include "games/gops/solver/matrix_game.hpp"
 #include "games/gops/solver/plan.hpp"
@@ -23,19 +23,26 @@ struct RoundStakes {
 // What a round's hands bring to its matrix: for each pair of bids, the block that they lead to.
 class RoundHands {
  public:
-  RoundHands(Hands hands, const Layer& next, const double* next_values);
+  RoundHands(Hands hands, const Layer& next);
 
   const Bids& my_bids() const { return mine_; }
   // Throws unless `fill` may be given these stakes. A plan's own rounds always may.
   void check_holds(const RoundStakes& stakes) const;
-  void fill(MatrixGames& games, const std::array<const RoundStakes*, kLanes>& stakes) const;
+  void fill(MatrixGames& games, const std::array<const RoundStakes*, kLanes>& stakes,
+            const double* next_values) const;
+  // The same round in every lane. `next_value` gives the value at a place in the next layer.
+  void fill(MatrixGames& games, const RoundStakes& stakes,
+            const std::function<double(std::uint64_t)>& next_value) const;
 
  private:
   struct Cell {
-    std::span<const double> block;
+    std::uint64_t block_start;
+    std::uint64_t block_end;
     double sign;  // -1 if the block is the other seat's
     int slot;     // of RoundStakes::slots
   };
+
+  void fill_with(MatrixGames& games, Lanes pot, const auto& later_of) const;
 
   Bids mine_;
   Bids theirs_;

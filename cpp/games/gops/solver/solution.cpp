@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "core/error.hpp"
 
@@ -23,7 +24,6 @@ Advice Solution::advise(const Position& position) const {
     throw InputError("this solution is of an endgame of " + std::to_string(problem.cards_left()) +
                      " cards, and the position has " + std::to_string(position.cards()));
   }
-  check_readable();
   Advice advice = on_chosen_path([&](auto path) { return solve_round(path, *this, position); });
   // An even position is worth exactly nothing, whatever the rounding.
   const bool even = position.mine == position.theirs && (!to_win || position.lead == 0);
@@ -34,14 +34,21 @@ Advice Solution::advise(const Position& position) const {
   return advice;
 }
 
+ReadValues reader_of(std::vector<Values> layers) {
+  return [layers = std::move(layers)](int cards, std::uint64_t first, std::span<double> into) {
+    const double* value = layers[cards].get() + first;
+    for (double& copy : into) copy = *value++;
+  };
+}
+
 Solution solve_in_memory(const std::shared_ptr<const Plan>& plan, int threads, Progress& progress) {
-  Solution solution{plan, {}};
+  std::vector<Values> layers;
   Values last;
   for (int cards = 0; cards < plan->problem.cards_left(); ++cards) {
     last = solve_layer(*plan, cards, last, threads, progress);
-    solution.layers.push_back(last);
+    layers.push_back(last);
   }
-  return solution;
+  return {plan, reader_of(std::move(layers))};
 }
 
 }  // namespace playout::gops::solver

@@ -12,13 +12,15 @@ Advice solve_round(OnPath<Number> /*path*/, const Solution& solution, const Posi
   const Layer& next = solution.plan->layers[later];
   const RoundStakes stakes({position.prizes_left, position.pot, position.lead},
                            solution.plan->problem, next);
-  const RoundHands hands({position.mine, position.theirs}, next, solution.layers[later].get());
+  const RoundHands hands({position.mine, position.theirs}, next);
   hands.check_holds(stakes);
 
-  std::array<const RoundStakes*, kLanes> in_every_lane{};
-  in_every_lane.fill(&stakes);
   MatrixGames games;
-  hands.fill(games, in_every_lane);
+  hands.fill(games, stakes, [&](std::uint64_t place) {
+    double value = 0;
+    solution.read(later, place, {&value, 1});
+    return value;
+  });
   solve(std::span(&games, 1));
 
   Advice advice{games.value()[0]};

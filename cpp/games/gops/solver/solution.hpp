@@ -1,7 +1,6 @@
 // A solved problem: the value of every state, and from those the best play in any round.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <vector>
 
@@ -20,10 +19,10 @@ struct Solution {
   Advice advise(const Position& position) const;
 
   std::shared_ptr<const Plan> plan;
-  std::vector<Values> layers;
-  // Throws if the values can no longer be read: a mapped file may have been cut short.
-  std::function<void()> check_readable = [] {};
+  ReadValues read;
 };
+
+ReadValues reader_of(std::vector<Values> layers);
 
 // The matrix game of a position that has been checked. Its value is in the units of the layers.
 template <int Number>

@@ -7,11 +7,15 @@
 
 namespace playout::gops::solver {
 
-// Maps the file. Without `verify` only its header and its length are checked: damaged values then
-// give wrong advice, but no read strays outside the file.
-Solution load(const std::filesystem::path& path, bool verify);
+inline constexpr std::uint64_t kMostBytesHeld = 64'000'000;
 
-// To a new file. The caller renames it, so that one which is in use, and mapped, never changes.
+// A file of up to `most_held` bytes is read into memory. A larger one stays open and is read as
+// needed. Without `verify` only the header and the length are checked: damaged values then give
+// wrong advice, but no read strays outside the file.
+Solution load(const std::filesystem::path& path, bool verify,
+              std::uint64_t most_held = kMostBytesHeld);
+
+// To a new file. The caller renames it, so that one which is in use never changes.
 void save(const Solution& solution, const std::filesystem::path& path);
 
 // Where `solve_to_file` keeps its finished layers until it has them all.
