@@ -11,7 +11,8 @@ from playout._base import machine
 
 @pytest.fixture
 def small_container(monkeypatch):
-    budget = SimpleNamespace(limit=3 * 10**6, available=10**6)
+    budget = SimpleNamespace(limit=3 * 10**6, available=0)  # full of cached files
+    monkeypatch.setattr("psutil.Process.memory_info", lambda self: SimpleNamespace(rss=2 * 10**6))
     monkeypatch.setattr("proclimits.get_memory_budget", lambda: budget)
     machine.total_memory.cache_clear()
     yield

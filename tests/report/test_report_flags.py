@@ -6,10 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-import typer
 
 import playout
-from playout.cli._report import ReportCommand, report
 from tests.helpers import SAMPLES, assert_one_line_error
 from tests.report.tools import command
 
@@ -50,11 +48,10 @@ def test_a_printed_table_is_all_that_is_printed():
 
 
 @pytest.mark.parametrize("flags", ["run --csv", "run --csv -", "--csv --per-bot pages run"])
-def test_a_bare_csv_prints_the_table(flags, capsys):
-    app = typer.Typer()
-    app.command(cls=ReportCommand)(report)
-    app(flags.split(), standalone_mode=False)
-    assert capsys.readouterr().out == command("report", "run", "--csv", "-").stdout
+def test_a_bare_csv_prints_the_table(flags):
+    command("report", "run", "--csv", "marks.csv")
+    finished = command("report", *flags.split())
+    assert (finished.returncode, finished.stdout) == (0, Path("marks.csv").read_text())
 
 
 def test_a_printed_table_is_utf_8_in_any_locale():

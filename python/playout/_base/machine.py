@@ -29,5 +29,6 @@ def free_memory() -> int:
     limits = [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
     limits.append(psutil.virtual_memory().available)
     if (budget := proclimits.get_memory_budget()) is not None:
-        limits.append(budget.available)
+        # Not `budget.available`, which takes files that were read twice for memory in use.
+        limits.append(max(budget.limit - psutil.Process().memory_info().rss, 0))
     return min(limit for limit in limits if limit != resource.RLIM_INFINITY)
