@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import glob
-import hashlib
 import pickle
 import sys
 import threading
@@ -19,11 +18,11 @@ import cloudpickle
 from playout._base.errors import InputError, InputTypeError, shown
 from playout._base.files import path_of
 from playout._bots import sources
-from playout._bots.built_in import info_of, own_options
-from playout._bots.fingerprint import fingerprint, is_users
+from playout._bots.built_in import own_options
+from playout._bots.fingerprint import fingerprint
 from playout._bots.players import Player
 from playout._bots.resolve import Bot, BotLike, bot, renamed
-from playout._bots.snapshot import Snapshot
+from playout._bots.snapshot import Snapshot, is_users
 from playout._model.game import Game
 
 NamedBots: TypeAlias = Mapping[str, BotLike] | Sequence[BotLike]
@@ -61,19 +60,6 @@ class Entrant:
     def is_built_in(self) -> bool:
         return self.version is not None
 
-    def fingerprint(self, game: Game) -> str:
-        """Changes when the bot does."""
-        assert isinstance(self.bot, Bot)
-        options = self.bot._options
-        files = [digest for value in options.values() if (digest := _file_digest(value))]
-        if self.is_built_in:
-            return fingerprint([self.bot._player(game).name, self.version, files])
-        source = self.snapshot.digest if self.snapshot else self.bot._code
-        if self.bot._is_native:
-            info = info_of(str(self.bot._target), game)
-            options = options | {"value": (info["name"], info["version"])}
-        return fingerprint([source, dict(sorted(options.items())), files])
-
     def by_name(self) -> Entrant:
         """For a process that has the bot already, or that must not have it."""
         return Entrant(self.name, b"", self.version)
@@ -95,17 +81,6 @@ class Entrant:
         if self.snapshot and folder:
             given = given._with_code(self.snapshot.find(folder))
         return renamed(given._player(game), self.name)
-
-
-def _file_digest(option: object) -> str | None:
-    try:
-        path = path_of(option)
-        if not path.is_file():
-            return None
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except (InputError, OSError):
-        return None
 
 
 def _pickled(value: object) -> bytes:

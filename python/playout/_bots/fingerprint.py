@@ -1,6 +1,7 @@
 """A hash of a Python object's code and data that is the same in every process.
 
 A pickle is not: it holds line numbers, the order of sets, and ids that cloudpickle gives classes.
+Stored folders hold these hashes, so no value's hash may ever change.
 """
 
 import copyreg
@@ -16,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from playout._bots.snapshot import Snapshot, is_installed
+from playout._bots.snapshot import Snapshot, is_users
 
 _NOT_CODE = {
     "__dict__",
@@ -26,17 +27,6 @@ _NOT_CODE = {
     "__slotnames__",
     "_abc_impl",
 }
-
-
-def is_users(module: object) -> bool:
-    """Whether the module is a script, a notebook or a file of the user's own."""
-    if not isinstance(module, types.ModuleType):
-        return False
-    # Not getattr, which would wake a lazy module.
-    names = object.__getattribute__(module, "__dict__")
-    file = names.get("__file__")
-    is_source = isinstance(file, str) and file.endswith(".py") and Path(file).is_absolute()
-    return names.get("__name__") == "__main__" or (is_source and not is_installed(file))
 
 
 def fingerprint(root: object) -> str:
@@ -79,7 +69,7 @@ def _parts(value: Any) -> list[object]:
     if isinstance(value, types.FunctionType):
         return _function_parts(value)
     if isinstance(value, type):
-        if _is_from_library(value):
+        if is_from_library(value):
             return [value.__module__, value.__qualname__]
         return [value.__bases__, {k: v for k, v in vars(value).items() if k not in _NOT_CODE}]
     if isinstance(value, Snapshot):
@@ -100,13 +90,13 @@ def _parts(value: Any) -> list[object]:
     return _state(value)
 
 
-def _is_from_library(value: Any) -> bool:
+def is_from_library(value: Any) -> bool:
     return value.__module__ in sys.modules and not is_users(sys.modules[value.__module__])
 
 
 def _function_parts(function: types.FunctionType) -> list[object]:
     cells = [cell.cell_contents for cell in function.__closure__ or () if cell != types.CellType()]
-    if _is_from_library(function):
+    if is_from_library(function):
         return [function.__module__, function.__qualname__, *filter(callable, cells)]
     scope = function.__globals__
     used = {name: scope[name] for name in global_names(function.__code__) if name in scope}

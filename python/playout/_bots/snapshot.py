@@ -8,6 +8,7 @@ import hashlib
 import site
 import sys
 import sysconfig
+import types
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -82,6 +83,17 @@ def is_installed(path: Path | str) -> bool:
     """Whether this is library code, which every worker is expected to have."""
     real = Path(path).resolve()
     return "site-packages" in real.parts or any(map(real.is_relative_to, _libraries()))
+
+
+def is_users(module: object) -> bool:
+    """Whether the module is a script, a notebook or a file of the user's own."""
+    if not isinstance(module, types.ModuleType):
+        return False
+    # Not getattr, which would wake a lazy module.
+    names = object.__getattribute__(module, "__dict__")
+    file = names.get("__file__")
+    is_source = isinstance(file, str) and file.endswith(".py") and Path(file).is_absolute()
+    return names.get("__name__") == "__main__" or (is_source and not is_installed(file))
 
 
 def _module_files(folder: Path, parts: list[str]) -> Iterator[Path]:

@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Sequence
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -16,10 +18,10 @@ from numpy.typing import NDArray
 
 from playout._bots.players import MoveRequest, Player, seated_outside
 from playout._model.game import Game
-from playout._run.seatings import seatings
+from playout._run.seatings import Pair, seatings
 from playout._run.table import Games, Table
 
-LEAST_RETAKES = 2  # however slow the bot
+SAMPLE_SIZE = 128  # games of each bot
 CLOSE_LOOK = 16  # games, once one has differed
 
 # The first place in a script at which the bot did something else, and what that was.
@@ -37,6 +39,7 @@ class Script(NamedTuple):
 class Recheck:
     scripts: Sequence[Script]
     seconds: float = math.inf  # after which no more games are begun
+    least: int = 2  # games, however slow the bot
     in_new_process: bool = False
 
 
@@ -70,6 +73,29 @@ class Transcript:
         return [moves[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
 
+class ScriptSample:
+    """The same games of each bot, spread over its opponents, in whatever order they are added."""
+
+    def __init__(self) -> None:
+        self._scripts: defaultdict[str, dict[int, Script]] = defaultdict(dict)  # by their lot
+
+    def add(
+        self, pair: Pair, deals: range, moves: Sequence[list[int]], sides: Iterable[int] = (0, 1)
+    ) -> None:
+        for side in sides:
+            kept = self._scripts[pair[side]]
+            for number, played in enumerate(moves):
+                deal, seating = divmod(number, len(moves) // len(deals))
+                # A seating's mirror follows it, and has the sides exchanged.
+                script = Script(deals[deal], seating ^ side, played)
+                kept[zlib.crc32(ascii([*script[:2], pair[1 - side]]).encode())] = script
+            for lot in sorted(kept)[SAMPLE_SIZE:]:
+                del kept[lot]
+
+    def of(self, bot: str) -> list[Script]:
+        return [script for _, script in sorted(self._scripts[bot].items())]
+
+
 def recheck(
     game: Game, seed: int, player: Player, wanted: Recheck, before_move: Callable[[], object]
 ) -> Rechecked:
@@ -83,7 +109,7 @@ def recheck(
     deadline = time.perf_counter() + wanted.seconds
     for script in wanted.scripts:
         is_done = any(first) or time.perf_counter() > deadline
-        if is_done and len(first) >= (CLOSE_LOOK if any(first) else LEAST_RETAKES):
+        if is_done and len(first) >= (CLOSE_LOOK if any(first) else wanted.least):
             break
         first += retake([script])
     if not any(first):

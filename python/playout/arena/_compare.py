@@ -12,12 +12,15 @@ from playout._base.errors import BotError, InputError, check_progress
 from playout._bots.entrants import Entrant
 from playout._bots.resolve import BotLike
 from playout._model.game import GameLike, load
+from playout._run.conduct import findings_after_play
+from playout._run.scripts import ScriptSample
 from playout._run.seatings import block_size, blocks_for
 from playout._run.tally import Tally, how_stopped
 from playout._run.workers.jobs import BotFailure, JobResult, Played
 from playout._run.workers.runner import Runner
 from playout._run.workers.settings import DEFAULT_MAX_CRASHES, settings_of
 from playout.arena._comparison import Balance, Comparison
+from playout.arena._problems import problems_of, warn_of
 from playout.arena._statistics import Shares
 
 DEFAULT_MAX_GAMES = 100_000
@@ -63,10 +66,15 @@ def compare(
     pair = one.name, other.name
     is_safe = one.is_built_in and other.is_built_in
     tally: Tally | None = None
+    scripts = ScriptSample()
     with Runner(settings, {one.name: one, other.name: other}, workers, executor) as runner:
         for deals in _steps(blocks, 1.5 if games is None else blocks if is_safe else 8):
-            for _, result in runner.play({pair: [deals]}):
-                tally = _tally_of(result) if tally is None else tally + _tally_of(result)
+            for job, result in runner.play(
+                {pair: [deals]}, transcribe=not (is_safe or deals.start)
+            ):
+                played = _played(result)
+                scripts.add(pair, job.deals, played.moves)
+                tally = played.tally if tally is None else tally + played.tally
                 _check_stops(pair, tally, settings.max_crashes)
                 if progress is not None:
                     progress(tally.games, blocks * block)
@@ -74,8 +82,15 @@ def compare(
             shares = Shares.of(tally.totals.block_shares, block)
             if games is None and shares.rules_out(abs(shares.mean - 0.5)):
                 break
-    assert tally is not None
+        assert tally is not None
+        seconds = {
+            entrant.name: side.seconds
+            for entrant, side in zip((one, other), tally.sides, strict=True)
+            if not entrant.is_built_in
+        }
+        problems = problems_of(game, findings_after_play(runner, scripts, seconds), {pair: tally})
     for name, side in zip(pair, tally.sides, strict=True):
+        warn_of(name, problems.get(name, ()))
         if side.forfeits:
             message = f"bot {name!r} forfeited {side.causes.total():,} of {tally.games:,} games"
             warnings.warn(f"{message}; first it {side.forfeits[0].message}", stacklevel=2)
@@ -86,6 +101,7 @@ def compare(
         bot_versions=(one.version, other.version),
         seed=settings.seed,
         forfeits=tally.sides[0].forfeits + tally.sides[1].forfeits,
+        problems=tuple(problems.get(name, ()) for name in pair),
     )
 
 
@@ -97,11 +113,11 @@ def _steps(blocks: int, growth: float) -> Iterator[range]:
         start, stop = stop, int(stop * growth)
 
 
-def _tally_of(result: JobResult) -> Tally:
+def _played(result: JobResult) -> Played:
     if isinstance(result, BotFailure):
         raise _error(result)
     assert isinstance(result, Played)
-    return result.tally
+    return result
 
 
 def _check_stops(pair: tuple[str, str], tally: Tally, most: int) -> None:

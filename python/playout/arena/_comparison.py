@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from playout._base import _core
@@ -34,12 +34,13 @@ class Comparison:
     draw_rate: float  # the part of the games in which first place was shared
     forfeit_counts: tuple[int, int]
     forfeits: list[Forfeit]  # the first 100 of each cause, for each bot
+    # For each bot, why its results may mislead, in words that follow its name.
+    problems: tuple[tuple[str, ...], tuple[str, ...]] = field(default=((), ()), compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, which `playout compare --json` prints. What is not finite becomes None."""
-        return game_fields(self.game) | {
-            name: plain(value) for name, value in vars(self).items() if name != "game"
-        }
+        names = [one.name for one in dataclasses.fields(self) if one.name != "game"]
+        return game_fields(self.game) | {name: plain(getattr(self, name)) for name in names}
 
     def __repr__(self) -> str:
         low, high = self.interval

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
+from playout._base import _core
 from playout._model.record import Record, record_from_dict
 from playout._run.journal.completed import CompletedWork
 from playout._run.seatings import Pair
-from playout._run.tally import Tally
+from playout._run.tally import GameMerit, Tally
 from playout._run.workers.jobs import Replayed
 from playout._run.workers.runner import Runner
 from playout.arena._results import Highlight
@@ -24,8 +25,8 @@ def highlights_of(
     tallies: Mapping[Pair, Tally],
 ) -> list[Highlight]:
     """Also adds to `by_bot` the times of the bots that move inside the engine."""
-    chosen = [(bot, kind, place) for bot in by_bot for kind, place in _extremes(bot, tallies)]
-    places = list(dict.fromkeys(place for _, _, place in chosen))
+    chosen = [(bot, *extreme) for bot in by_bot for extreme in _extremes(bot, tallies)]
+    places = list(dict.fromkeys(place for _, _, place, _ in chosen))
     jobs = (
         runner.job(pair, range(deal, deal + 1), replay=seating)
         for pair, deal, seating in places
@@ -45,17 +46,27 @@ def highlights_of(
     records = {place: record_from_dict(one.record) for place, one in replays.items() if one.record}
     return [
         Highlight(bot=bot, title=_title(bot, kind, records[place]), record=records[place])
-        for bot, kind, place in chosen
-        if place in records
+        for bot, kind, place, merit in chosen
+        if place in records and _share_and_lead(bot, records[place]) == merit[:2]
     ]
 
 
-def _extremes(bot: str, tallies: Mapping[Pair, Tally]) -> Iterator[tuple[str, Place]]:
+def _extremes(bot: str, tallies: Mapping[Pair, Tally]) -> Iterator[tuple[str, Place, GameMerit]]:
     for kind, pick in ("worst", min), ("best", max):
         merits = [(getattr(side, kind), pair) for pair, side in sides_of(bot, tallies)]
         if found := [(merit, pair) for merit, pair in merits if merit]:
-            (_, _, deal, seating), pair = pick(found)
-            yield kind, (pair, deal, seating)
+            merit, pair = pick(found)
+            yield kind, (pair, merit[2], merit[3]), merit
+
+
+def _share_and_lead(bot: str, record: Record) -> tuple[int, int]:
+    """Shows a replay that has not come out as the game that was played."""
+    winners = [name for name, rank in zip(record.bots, record.ranks, strict=True) if rank == 1]
+    scores = list(zip(record.bots, record.scores, strict=True))
+    own, other = (
+        max(score for name, score in scores if (name == bot) == is_own) for is_own in (True, False)
+    )
+    return winners.count(bot) * (_core.WHOLE_WIN // len(winners)), own - other
 
 
 def _title(bot: str, kind: str, record: Record) -> str:

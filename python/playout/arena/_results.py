@@ -96,6 +96,7 @@ class Tournament:
                 raise unknown("bot", name, self.bots, " in the standings")
         if first == second:
             raise InputError(f"{first!r} does not play itself; name two bots")
+        problems = {standing.bot: standing.problems for standing in self.standings}
         return self._balance(first, second).comparison(
             self.game,
             sequential=False,
@@ -103,6 +104,7 @@ class Tournament:
             bot_versions=(self.bot_versions[first], self.bot_versions[second]),
             seed=self.seed,
             forfeits=[one for one in self.forfeits if set(one.bots) == {first, second}],
+            problems=(problems[first], problems[second]),
         )
 
     def report(self, path: PathLike) -> None:

@@ -11,11 +11,12 @@ import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from playout._bots.entrants import Entrant
+from playout._run.conduct import sparring_job
 from playout._run.journal.completed import CompletedWork, rounds
+from playout._run.scripts import SAMPLE_SIZE
 from playout._run.seatings import Pair, block_size, blocks_for
 from playout._run.tally import SAMPLED_DEALS, Forfeit, Side, Tally, how_stopped
-from playout._run.workers.jobs import BotFailure, Job, Played
+from playout._run.workers.jobs import BotFailure, Played
 from playout._run.workers.runner import Runner
 from playout.arena._standings import sides_of
 
@@ -62,7 +63,10 @@ class RoundRobin:
             pairs = [pair for pair in self.pairs if fallible.intersection(pair)]
             for pair, tally in self._tallies(pairs, deals).items():
                 self._count_overruns(pair, tally)
-            self._play(pairs, [deals])
+            games_of_each = (
+                deals.start * block_size(self._runner.settings.game) * (len(entrants) - 1)
+            )
+            self._play(pairs, [deals], transcribe=games_of_each < SAMPLE_SIZE)
             self._judge(self._tallies(pairs, range(deals.stop)))
         # Built-in bots cannot forfeit, so among themselves they need no rounds.
         every = range(self._blocks)
@@ -75,14 +79,12 @@ class RoundRobin:
     def _hold_trials(self, bots: list[str]) -> None:
         """A few games against `random` show a broken bot before it has met every other."""
         settings = self._runner.settings
-        sparring = Entrant.of("random", settings.game)
         untried = [
             name for name in bots if self._completed.recall("verdict", [name], self._limits) is None
         ]
         for deals in range(1), range(blocks_for(TRIAL_GAMES, settings.game)):
-            sides = [(self._runner.entrants[name], sparring) for name in untried]
+            jobs = [sparring_job(self._runner, name, deals, is_trial=True) for name in untried]
             untried = []
-            jobs = (Job(settings, pair, deals, is_trial=True) for pair in sides)
             for job, result in self._runner.do(jobs):
                 name = job.pair[0]
                 if isinstance(result, BotFailure):
@@ -109,7 +111,7 @@ class RoundRobin:
             verdict = {"reason": failure.reason, "forfeits": forfeits}
             self._completed.note("verdict", [failure.bot], verdict, self._limits)
 
-    def _play(self, pairs: list[Pair], stretches: list[range]) -> None:
+    def _play(self, pairs: list[Pair], stretches: list[range], transcribe: bool = False) -> None:
         work = {
             pair: [gap for deals in stretches for gap in self._completed.missing(pair, deals)]
             for pair in self._in_groups(pairs)
@@ -119,7 +121,7 @@ class RoundRobin:
         total = len(self.pairs) * self._blocks
         left = sum(len(gap) for pair in self.pairs for gap in self._completed.missing(pair, every))
         for job, result in self._runner.play(
-            work, self._is_wanted, sample=True, per_game=self._per_game
+            work, self._is_wanted, sample=True, per_game=self._per_game, transcribe=transcribe
         ):
             if isinstance(result, BotFailure):
                 self._record(result)

@@ -58,7 +58,10 @@ def seat_win_share(game: Game, bots: list[BotTotals]) -> tuple[float, ...]:
 
 
 def rank(
-    game: Game, by_bot: Mapping[str, BotTotals], tallies: Mapping[Pair, Tally]
+    game: Game,
+    by_bot: Mapping[str, BotTotals],
+    tallies: Mapping[Pair, Tally],
+    problems: Mapping[str, tuple[str, ...]],
 ) -> tuple[list[Standing], list[tuple[str, ...]]]:
     """The standings and the cycles."""
     bots = list(by_bot)
@@ -89,6 +92,7 @@ def rank(
                 forfeits=side.causes.total(),
                 seat_win_share=seat_win_share(game, [bot_totals]),
                 seconds_per_move=side.seconds / side.moves if side.moves else None,
+                problems=problems.get(bot, ()),
             )
         )
     cycles = [tuple(bots[at] for at in cycle) for cycle in _ratings.cycles(len(bots), results)]

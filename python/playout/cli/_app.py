@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -18,10 +19,11 @@ from playout.cli._compare import compare
 from playout.cli._games import games
 from playout.cli._play import play
 from playout.cli._replay import replay
-from playout.cli._report import report
+from playout.cli._report import ReportCommand, report
 from playout.cli._simulate import simulate
 from playout.cli._tournament import tournament
 
+_HERE = Path(__file__).parent
 _pythons_format = warnings.formatwarning
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -36,7 +38,7 @@ _commands: list[Callable[..., None]] = [
     advise,
 ]
 for _command in (*_commands, *_games.commands()):
-    app.command()(_command)
+    app.command(cls=ReportCommand if _command is report else None)(_command)
 
 
 @app.callback(invoke_without_command=True)
@@ -70,8 +72,8 @@ def _usage_mistake(error: typer.TyperException) -> str:
 
 
 def _format_warning(message: Warning | str, category: type[Warning], *place: Any) -> str:
-    """A doubt about a file's encoding or its position is not about a line of code."""
-    if category in (UnicodeWarning, PositionWarning):
+    """A doubt about a file's encoding, its position or a bot is not about a line of code."""
+    if category in (UnicodeWarning, PositionWarning) or Path(place[0]).parent == _HERE:
         return f"playout: {printable(str(message))}\n"
     return plain_lines(_pythons_format(message, category, *place))
 

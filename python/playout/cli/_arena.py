@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import logging
+import re
 import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from typing import TYPE_CHECKING, Annotated, Any
@@ -22,6 +24,9 @@ WorkersOption = Annotated[
 ]
 TimeLimitOption = Annotated[
     float | None, typer.Option(metavar="SECONDS", help="For each move of a Python bot.")
+]
+MemoryLimitOption = Annotated[
+    str | None, typer.Option(metavar="SIZE", help="For a Python bot's process, such as 500MB.")
 ]
 SchedulerOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
@@ -81,6 +86,22 @@ def say(text: str = "") -> None:
 def say_indented(text: str) -> None:
     for line in text.splitlines():
         say(f"    {line}")
+
+
+def print_problems(bot: str, problems: Sequence[str]) -> None:
+    for problem in problems:
+        console().print(plain(f"Warning: {bot} {problem}."))
+
+
+@contextlib.contextmanager
+def without_told_warnings() -> Iterator[None]:
+    """For those that a command's output has itself."""
+    from playout.arena._problems import ALL_PROBLEMS
+
+    told = ["was set aside", "forfeited", *map(re.escape, ALL_PROBLEMS)]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", f"(?s)bot .* ({'|'.join(told)})")
+        yield
 
 
 def print_first_forfeits(bot: str, forfeits: Sequence[Forfeit]) -> None:

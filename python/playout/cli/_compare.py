@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import sys
-import warnings
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,12 +13,15 @@ from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption
 from playout._base.terminal import print_json, print_table, progress_bar
 from playout._base.text import with_interval
 from playout.cli._arena import (
+    MemoryLimitOption,
     SchedulerOption,
     TimeLimitOption,
     WorkersOption,
     placement,
     print_first_forfeits,
+    print_problems,
     say,
+    without_told_warnings,
 )
 
 if TYPE_CHECKING:
@@ -39,6 +41,7 @@ def compare(
     seed: SeedOption = None,
     workers: WorkersOption = None,
     time_limit: TimeLimitOption = None,
+    memory_limit: MemoryLimitOption = None,
     max_crashes: Annotated[int, typer.Option(help="Hangs and crashes that end the run.")] = 20,
     scheduler: SchedulerOption = None,
     json: JsonOption = False,
@@ -49,9 +52,8 @@ def compare(
     with (
         progress_bar("comparing", None) as report,
         placement(scheduler, workers) as where,
-        warnings.catch_warnings(),
+        without_told_warnings(),
     ):
-        warnings.filterwarnings("ignore", "bot .* forfeited")  # the output says so
         try:
             found = arena.compare(
                 game,
@@ -61,6 +63,7 @@ def compare(
                 max_games=max_games,
                 seed=seed,
                 time_limit=time_limit,
+                memory_limit=memory_limit,
                 max_crashes=max_crashes,
                 progress=report,
                 **where,
@@ -94,3 +97,5 @@ def _print(found: Comparison) -> None:
         say(f"Neither is clearly better. {advice} to let it look for a finer difference.")
     else:
         say(f"{first if found.winner == 'first' else second} is better.")
+    for bot, problems in zip(found.bots, found.problems, strict=True):
+        print_problems(bot, problems)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import warnings
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -13,13 +12,16 @@ from playout._base.flags import JsonOption, SeedOption
 from playout._base.terminal import print_json, print_table, progress_bar
 from playout._base.text import duration, rating_with_interval, with_interval
 from playout.cli._arena import (
+    MemoryLimitOption,
     SchedulerOption,
     TimeLimitOption,
     WorkersOption,
     placement,
     print_first_forfeits,
+    print_problems,
     say,
     say_indented,
+    without_told_warnings,
 )
 
 if TYPE_CHECKING:
@@ -42,11 +44,15 @@ def tournament(
     replace: Annotated[
         list[str] | None, typer.Option(metavar="BOT", help="Play this bot's games anew.")
     ] = None,
+    replace_changed: Annotated[
+        bool, typer.Option("--replace-changed", help="Do so for each bot that has changed.")
+    ] = False,
     per_game: Annotated[
         bool, typer.Option("--per-game", help="Write a row for each game to games.parquet.")
     ] = False,
     workers: WorkersOption = None,
     time_limit: TimeLimitOption = None,
+    memory_limit: MemoryLimitOption = None,
     scheduler: SchedulerOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -62,6 +68,8 @@ def tournament(
         "per_game": per_game or None,
         "workers": workers,
         "time_limit": time_limit,
+        "memory_limit": memory_limit,
+        "replace_changed": replace_changed,
     }
     arguments = read_tournament(file) | {k: v for k, v in flags.items() if v is not None}
     home = path_of(file).parent
@@ -69,9 +77,8 @@ def tournament(
         progress_bar("playing", None) as report,
         placement(scheduler, arguments.pop("workers", None)) as where,
         contextlib.chdir(home),
-        warnings.catch_warnings(),
+        without_told_warnings(),
     ):
-        warnings.filterwarnings("ignore", "(?s)bot .* was set aside")  # the output says so
         results = arena.tournament(**arguments, **where, progress=report)
     if json:
         print_json(results.to_dict())
@@ -111,7 +118,7 @@ def _print_standings(results: Tournament) -> None:
 def _row(standing: Standing) -> tuple[str, ...]:
     return (
         str(standing.rank),
-        standing.bot,
+        standing.bot + " (!)" * bool(standing.problems),
         *rating_with_interval(standing.rating, standing.rating_interval),
         with_interval(standing.win_share, standing.win_share_interval, percent=True)[0],
         "" if standing.mean_score is None else f"{standing.mean_score:.2f}",
@@ -121,6 +128,9 @@ def _row(standing: Standing) -> tuple[str, ...]:
 
 def _print_failures(results: Tournament) -> None:
     for standing in results.standings:
+        if standing.problems:
+            say()
+            print_problems(standing.bot, standing.problems)
         if standing.forfeits:
             say()
             say(f"{standing.bot} forfeited {standing.forfeits:,} of {standing.games:,} games")

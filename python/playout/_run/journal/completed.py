@@ -5,11 +5,14 @@ from __future__ import annotations
 import json
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
+from playout._model.game import Game
 from playout._run.journal.folder import Entry, Journal
+from playout._run.journal.parts import Part
+from playout._run.scripts import ScriptSample
 from playout._run.seatings import Pair
 from playout._run.tally import Tally
 from playout._run.workers.jobs import Job, Played
@@ -26,25 +29,43 @@ def _round_of(deal: int) -> int:
 
 
 class CompletedWork:
-    def __init__(self, journal: Journal | None) -> None:
+    def __init__(self, game: Game, journal: Journal | None, without: Collection[str] = ()) -> None:
+        """Leaves out what the journal has of the bots in `without`."""
+        self.bots: set[str] = set()  # that have played
+        self.scripts = ScriptSample()
+        self._game = game
         self._journal = journal
         self._done: dict[Pair, list[range]] = defaultdict(list)
         self._tallies: dict[tuple[Pair, int], Tally] = {}  # by the round of their first deal
-        self._parts: dict[Pair, dict[int, Path]] = defaultdict(dict)  # by their first deal
+        self._parts: dict[Pair, dict[int, Part]] = defaultdict(dict)  # by their first deal
         self._notes: dict[str, Any] = {}
         if journal:
             for entry in journal.entries():
-                self._read(entry, journal.parts)
-            journal.sweep({path.name for one in self._parts.values() for path in one.values()})
+                if not any(bot in without for bot in entry["bots"]):
+                    self._read(entry, journal.parts)
+
+    def sweep(self) -> None:
+        assert self._journal
+        self._journal.sweep({part.path.name for part in self.parts(self._parts)})
 
     def _read(self, entry: Entry, parts: Path) -> None:
         if entry["kind"] != "games":
             self._notes[json.dumps([entry["kind"], entry["bots"], entry["about"]])] = entry["note"]
             return
         pair, deals = tuple(entry["bots"]), range(*entry["deals"])
-        part = entry["part"] and parts / Path(entry["part"]).name
-        if self.missing(pair, deals) == [deals] and (not part or _size(part) == entry["bytes"]):
-            self._count(pair, deals, Tally.from_dict(entry["tally"]), part)
+        if self.missing(pair, deals) != [deals]:
+            return
+        tally = Tally.from_dict(entry["tally"])
+        part = Part.at(parts / Path(entry["part"]).name) if entry["part"] else None
+        if not entry["part"] or (part and self._is_whole(part, entry, tally)):
+            self._count(pair, deals, tally, part, entry.get("moves", []))
+
+    def _is_whole(self, part: Part, entry: Entry, tally: Tally) -> bool:
+        if "checksum" in entry:
+            return bool(part.checksum == entry["checksum"])
+        from playout._run.journal.parquet import agrees_with  # pyarrow is slow to import
+
+        return agrees_with(part, self._game, entry["bots"], range(*entry["deals"]), tally)
 
     def missing(self, pair: Pair, deals: range) -> list[range]:
         gaps, start = [], deals.start
@@ -57,23 +78,28 @@ class CompletedWork:
         part = None
         if self._journal:
             if job.per_game:
-                from playout._run.journal.parquet import write_part  # pyarrow is slow to import
+                from playout._run.journal.parquet import part_bytes  # pyarrow is slow to import
 
-                part = self._journal.parts / f"{secrets.token_hex(8)}.part"
-                write_part(part, job, played.arrays)
+                path = self._journal.parts / f"{secrets.token_hex(8)}.part"
+                part = Part.write(path, part_bytes(job, played.arrays))
             self._journal.add(
                 {
                     "kind": "games",
                     "bots": job.pair,
                     "deals": [job.deals.start, job.deals.stop],
-                    "part": part and part.name,
-                    "bytes": part and _size(part),
+                    "part": part and part.path.name,
+                    "checksum": part and part.checksum,
+                    "moves": played.moves,
                     "tally": played.tally.to_dict(),
                 }
             )
-        self._count(job.pair, job.deals, played.tally, part)
+        self._count(job.pair, job.deals, played.tally, part, played.moves)
 
-    def _count(self, pair: Pair, deals: range, tally: Tally, part: Path | None) -> None:
+    def _count(
+        self, pair: Pair, deals: range, tally: Tally, part: Part | None, moves: list[list[int]]
+    ) -> None:
+        self.bots.update(pair)
+        self.scripts.add(pair, deals, moves)
         key = pair, _round_of(deals.start)
         self._tallies[key] = self._tallies[key] + tally if key in self._tallies else tally
         if part:
@@ -90,8 +116,17 @@ class CompletedWork:
         found = [self._tallies[pair, one] for one in numbers if (pair, one) in self._tallies]
         return sum(found[1:], found[0]) if found else None
 
-    def parts(self, pairs: Iterable[Pair]) -> list[Path]:
-        return [path for pair in pairs for _, path in sorted(self._parts[pair].items())]
+    def parts(self, pairs: Iterable[Pair]) -> list[Part]:
+        return [part for pair in pairs for _, part in sorted(self._parts[pair].items())]
+
+    def conduct(self, bot: str) -> str | None:
+        """What was last found when the bot was given its games again."""
+        finding: str | None = self.recall("conduct", [bot])
+        return finding
+
+    def note_conduct(self, bot: str, finding: str) -> None:
+        if self.conduct(bot) != finding:
+            self.note("conduct", [bot], finding)
 
     def recall(self, kind: str, bots: Iterable[str], about: object = None) -> Any:
         """The note of a job other than play, or None."""
@@ -102,7 +137,3 @@ class CompletedWork:
         if self._journal:
             self._journal.add({"kind": kind, "bots": names, "about": about, "note": note})
         self._notes[json.dumps([kind, names, about])] = note
-
-
-def _size(path: Path) -> int | None:
-    return path.stat().st_size if path.is_file() else None

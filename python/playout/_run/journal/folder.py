@@ -7,17 +7,18 @@ import json
 import os
 import time
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Set
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from playout._base.errors import InputError, shown
 from playout._base.files import check_format, read_json, replacing, write_text
 from playout._model.game import Game
+from playout._run.journal.output import output_file
 
 Entry: TypeAlias = dict[str, Any]  # has "kind", and the names of the "bots" that it depends on
 
-JOURNAL_FORMAT = 1
+JOURNAL_FORMAT = 2  # a folder keeps its format, which says how its bots are hashed
 SYNC_SECONDS = 1.0
 
 
@@ -63,53 +64,48 @@ class Journal:
         stored = read_json(self._setup)
         stored = stored if isinstance(stored, dict) else {}
         check_format(stored.get("format"), JOURNAL_FORMAT, str(self._setup))
-        if not isinstance(stored.get("bots"), dict) or type(stored.get("seed")) is not int:
-            raise InputError(f"{self._setup} is damaged; use another `out`")
+        is_whole = isinstance(stored.get("bots"), dict) and type(stored.get("seed")) is int
+        if stored["format"] > 1 or "checksum" in stored:
+            is_whole &= stored.pop("checksum", None) == _checksum(stored)
+        if not is_whole:
+            raise InputError(f"{self._setup} is damaged or was edited; use another `out`")
         with contextlib.suppress(InputError, TypeError, KeyError):
             # An option that a later release has added was at its default.
             stored["options"] = Game(stored["game"], stored["options"]).options
         return stored
 
-    def begin(
-        self,
-        facts: Mapping[str, Any],
-        games: int,
-        fingerprints: Mapping[str, str],
-        replace: Collection[str],
-    ) -> None:
-        """Refuses a run that does not continue the folder's, before it changes anything."""
-        before = self.setup() or {**facts, "bots": {}}
+    def setup_like(self, facts: Mapping[str, Any]) -> dict[str, Any]:
+        """The folder's setup, or a new one. Refuses a folder that was begun with other facts."""
+        before = self.setup() or {"format": JOURNAL_FORMAT, **facts, "bots": {}}
         for key, value in facts.items():
             if before.get(key) != value:
                 raise InputError(
                     f"{self.folder} was begun with {_difference(key, before.get(key), value)}; "
                     "go back to that, or use another `out`"
                 )
-        changed = {
-            name for name, now in fingerprints.items() if before["bots"].get(name, now) != now
-        }
-        dropped = changed | set(replace)
-        have_played: set[str] = set()
+        return before
+
+    def begin(
+        self, before: Mapping[str, Any], games: int, hashes: Mapping[str, str], dropped: Set[str]
+    ) -> None:
+        """Writes the setup, and forgets all that depends on the `dropped` bots."""
         for entry in self.entries():
-            if entry["kind"] == "games" and set(replace).isdisjoint(entry["bots"]):
-                have_played.update(entry["bots"])
-                if entry["deals"][1] * len(entry["tally"]["totals"][0]) > games:
-                    raise InputError(
-                        f"{self.folder} has more games of a pairing than {games:,}; ask for "
-                        f"{before.get('games')} or more, or use another `out`"
-                    )
-        if refused := sorted(changed & have_played):
-            raise InputError(
-                f"{', '.join(map(shown, refused))} changed since the games in {self.folder} were "
-                "played; to play a bot's games anew, name it in replace= or --replace"
-            )
+            is_kept = entry["kind"] == "games" and dropped.isdisjoint(entry["bots"])
+            if is_kept and entry["deals"][1] * len(entry["tally"]["totals"][0]) > games:
+                raise InputError(
+                    f"{self.folder} has more games of a pairing than {games:,}; ask for "
+                    f"{before.get('games')} or more, or use another `out`"
+                )
         if dropped and self._lines.exists():
             with replacing(self._lines) as temporary, temporary.open("wb") as file:
                 file.writelines(
                     _line(one) for one in self.entries() if dropped.isdisjoint(one["bots"])
                 )
-        bots = before["bots"] | dict(fingerprints)
-        setup = {"format": JOURNAL_FORMAT, **facts, "games": games, "bots": bots}
+        for bot in dropped:
+            output_file(self.folder, bot).unlink(missing_ok=True)
+        setup = {**before, "games": games, "bots": before["bots"] | dict(hashes)}
+        if setup["format"] > 1:
+            setup["checksum"] = _checksum(setup)
         write_text(self._setup, json.dumps(setup, indent=1) + "\n")
 
     def entries(self) -> Iterator[Entry]:
@@ -139,6 +135,10 @@ class Journal:
         litter += [path for path in self.parts.glob(f"{hex_name}.part") if path.name not in parts]
         for path in litter:
             path.unlink()
+
+
+def _checksum(setup: Mapping[str, Any]) -> int:
+    return zlib.crc32(json.dumps(setup, sort_keys=True).encode())
 
 
 def _line(entry: Entry) -> bytes:

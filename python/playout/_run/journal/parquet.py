@@ -1,5 +1,6 @@
 """A row for each game: a part for each job, and one file of them all at the end."""
 
+import io
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from playout._base import _core
 from playout._base.files import replacing
-from playout._run.seatings import seatings
-from playout._run.table import Arrays
+from playout._model.game import Game
+from playout._model.totals import Moments, SeatingTotals
+from playout._run.journal.parts import Part
+from playout._run.seatings import Pair, seatings
+from playout._run.table import Arrays, Seating
+from playout._run.tally import Tally
 from playout._run.workers.jobs import Job
 from playout._run.workers.settings import RunSettings
 
@@ -28,7 +34,7 @@ def _schema(settings: RunSettings) -> Any:
     return pa.schema(columns, {key: str(value) for key, value in facts.items()})
 
 
-def write_part(path: Path, job: Job, arrays: Arrays) -> None:
+def part_bytes(job: Job, arrays: Arrays) -> bytes:
     block = seatings(job.settings.game.players)
     sides = np.tile([seating.players for seating in block], (len(job.deals), 1))
     names = pa.array(job.pair)
@@ -42,12 +48,64 @@ def write_part(path: Path, job: Job, arrays: Arrays) -> None:
         pa.array(arrays["lengths"], mask=is_forfeit),
         names.take(pa.array(arrays["forfeits"], mask=~is_forfeit)),
     ]
-    path.parent.mkdir(exist_ok=True)
-    with replacing(path) as temporary, temporary.open("wb") as file:
-        pq.write_table(pa.table(columns, schema=_schema(job.settings)), file, compression="zstd")
+    content = io.BytesIO()
+    pq.write_table(pa.table(columns, schema=_schema(job.settings)), content, compression="zstd")
+    return content.getvalue()
 
 
-def join_parts(path: Path, parts: Iterable[Path], settings: RunSettings) -> None:
+def _rows(part: Part) -> Any:
+    return pq.ParquetFile(pa.BufferReader(part.read())).read(use_threads=False)
+
+
+def agrees_with(part: Part, game: Game, pair: Pair, deals: range, tally: Tally) -> bool:
+    """For a part that was stored without a checksum: whether its rows add up to its tally."""
+    block = seatings(game.players)
+    try:
+        rows = _rows(part)
+        rows.validate(full=True)
+        for place, (seating, totals) in enumerate(zip(block, tally.totals.seatings, strict=True)):
+            games = rows[place :: len(block)]
+            if _sums(games, game) != _expected_sums(seating, totals, pair, deals):
+                return False
+    except (pa.ArrowException, OSError, KeyError, ValueError):
+        return False
+    return True
+
+
+def _sums(games: Any, game: Game) -> list[object]:
+    def moments(name: str) -> Moments:
+        values = games[name].drop_null().to_numpy().astype(np.int64)
+        return Moments(len(values), int(values.sum()), int(values @ values))
+
+    seats = range(game.players)
+    is_first = np.array([games[f"rank_{seat}"].to_numpy() == 1 for seat in seats])
+    shares = is_first * (_core.WHOLE_WIN // np.maximum(1, is_first.sum(axis=0)))
+    return [
+        games["index"].to_pylist(),
+        games["rotation"].unique().to_pylist(),
+        [games[f"bot_{seat}"].unique().to_pylist() for seat in seats],
+        [moments(f"score_{seat}") for seat in seats],
+        shares.sum(axis=1).tolist(),
+        moments("length").sum,
+        games["forfeit"].null_count,
+    ]
+
+
+def _expected_sums(
+    seating: Seating, totals: SeatingTotals, pair: Pair, deals: range
+) -> list[object]:
+    return [
+        list(deals),
+        [seating.rotation],
+        [[pair[side]] for side in seating.players],
+        list(totals.scores),
+        list(totals.shares),
+        totals.lengths,
+        totals.scores[0].count,
+    ]
+
+
+def join_parts(path: Path, parts: Iterable[Part], settings: RunSettings) -> None:
     schema = _schema(settings)
     with (
         replacing(path) as temporary,
@@ -56,8 +114,7 @@ def join_parts(path: Path, parts: Iterable[Path], settings: RunSettings) -> None
     ):
         rows = schema.empty_table()
         for part in parts:
-            with pq.ParquetFile(part) as source:
-                rows = pa.concat_tables([rows, source.read(use_threads=False)])
+            rows = pa.concat_tables([rows, _rows(part)])
             while len(rows) >= ROW_GROUP:
                 writer.write_table(rows[:ROW_GROUP])
                 rows = rows[ROW_GROUP:]

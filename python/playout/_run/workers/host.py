@@ -48,7 +48,7 @@ class Host:
         self._heartbeat = heartbeat
         self._threads = threads
         self._scratch = scratch
-        self._progress = poll and (lambda _: poll())
+        self._progress = None if poll is None else lambda _: poll()
         self._players: dict[str, Player] = {}
         self._homes: dict[Path, Path] = {}  # by the folder of a copy, that of its original
 

@@ -18,9 +18,9 @@ from playout._run.workers.heartbeat import Heartbeat
 from playout._run.workers.host import Host
 from playout._run.workers.interrupts import single_interrupts
 from playout._run.workers.jobs import Job, JobResult, Played
-from playout._run.workers.settings import RunSettings
 from playout._run.workers.output import Output
 from playout._run.workers.pool import POOL
+from playout._run.workers.settings import RunSettings
 from playout._run.workers.supervise import supervise
 
 UNKNOWN_WORKERS = 64  # assumed of an executor that does not say how many it has
@@ -53,6 +53,7 @@ class Runner:
                 "workers=0 plays in this process, so without executor, time limit or memory limit"
             )
         self.settings = settings
+        self.given = entrants
         self.entrants = {
             key: one if self.is_inline else one.packed() for key, one in entrants.items()
         }
@@ -88,7 +89,7 @@ class Runner:
 
     def job(self, pair: Pair, deals: range, replay: int | None = None, **flags: bool) -> Job:
         sides = self.entrants[pair[0]], self.entrants[pair[1]]
-        return Job(self.settings, sides, deals, replay=replay, **flags)
+        return Job(self.settings, sides, deals, replay=replay, recheck=None, **flags)
 
     def play(
         self,

@@ -1,0 +1,144 @@
+"""The hash by which a folder knows a bot: its code, its constants and its options.
+
+It leaves out whatever may differ in an unchanged bot: the state of objects, and all that belongs
+to a library. A change there shows in the bot's play, which is checked as well.
+"""
+
+from __future__ import annotations
+
+import dis
+import functools
+import hashlib
+import types
+from collections.abc import Iterator, Mapping
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from playout._base.errors import InputError
+from playout._base.files import path_of
+from playout._bots.built_in import info_of
+from playout._bots.entrants import Entrant
+from playout._bots.fingerprint import fingerprint, global_names, is_from_library
+from playout._bots.resolve import Bot
+from playout._bots.snapshot import Snapshot, is_users
+from playout._model.game import Game
+
+_SCALARS = (str, bytes, int, float, complex, PurePath, np.generic, types.NoneType)
+
+
+def identity_of(entrant: Entrant, game: Game, folder_format: int) -> str:
+    given = entrant.bot
+    assert isinstance(given, Bot)
+    options = given._options
+    files = [digest for value in options.values() if (digest := _file_digest(value))]
+    if entrant.is_built_in:
+        return fingerprint([given._player(game).name, entrant.version, files])
+    source = entrant.snapshot.digest if entrant.snapshot else given._code
+    if given._is_native:
+        info = info_of(str(given._target), game)
+        options = options | {"value": (info["name"], info["version"])}
+    parts = [source, dict(sorted(options.items())), files]
+    return fingerprint(parts if folder_format == 1 else [_data(parts), _code(parts)])
+
+
+def _file_digest(option: object) -> str | None:
+    try:
+        path = path_of(option)
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except (InputError, OSError):
+        return None
+
+
+def _data(value: Any) -> object:
+    """Numbers and texts, also in containers; None stands for anything else."""
+    if isinstance(value, list | tuple):
+        return [_data(item) for item in value]
+    if isinstance(value, dict):
+        return _data(list(value.items()))
+    if isinstance(value, np.ndarray):
+        return None if value.dtype.hasobject else value
+    return repr(value) if isinstance(value, _SCALARS) else None
+
+
+def _code(root: object) -> list[object]:
+    """The user's code that can be reached from `root`, and the constants that it names."""
+    code: list[object] = []
+    named: list[tuple[str, object]] = []
+    assigned: set[str] = set()
+    seen: dict[int, object] = {}
+    pending = [root]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, _SCALARS) or id(value) in seen:
+            continue
+        seen[id(value)] = value
+        scope: Mapping[str, object] = {}
+        if isinstance(value, types.FunctionType) and not is_from_library(value):
+            code += [value.__code__, _constant(value.__defaults__)]
+            assigned.update(_assigned_names(value.__code__))
+            scope = _scope(value)
+        elif isinstance(value, type) and not is_from_library(value):
+            scope = {name: one for name, one in vars(value).items() if _is_own(name, one)}
+        elif isinstance(value, types.ModuleType) and is_users(value):
+            code.append(value.__name__ != "__main__" and Snapshot.of(f"{value.__file__}:"))
+        named += scope.items()
+        pending += [one for one in scope.values() if not isinstance(one, list | dict)]
+        pending += _leads(value)
+    return [code, [(name, _constant(one)) for name, one in named if name not in assigned]]
+
+
+def _constant(value: object) -> object:
+    if isinstance(value, tuple):
+        return [_constant(item) for item in value]
+    return _data(value) if isinstance(value, _SCALARS) else None
+
+
+def _is_own(name: str, attribute: object) -> bool:
+    """Unlike what Python adds to a class, which differs from version to version."""
+    return not name.startswith("__") or (callable(attribute) and "annotate" not in name)
+
+
+def _cells(function: types.FunctionType) -> dict[str, object]:
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return {name: cell.cell_contents for name, cell in cells if cell != types.CellType()}
+
+
+def _scope(function: types.FunctionType) -> dict[str, object]:
+    known = function.__globals__
+    read = [name for name in global_names(function.__code__) if not name.startswith("__")]
+    used = {name: known[name] for name in read if name in known}
+    return used | _cells(function) | (function.__kwdefaults__ or {})
+
+
+def _assigned_names(code: types.CodeType) -> Iterator[str]:
+    for step in dis.get_instructions(code):
+        if step.opname in ("STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR"):
+            yield step.argval
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _assigned_names(constant)
+
+
+def _leads(value: Any) -> list[object]:
+    """Where a container, a wrapper or an instance may hold more of the user's code."""
+    if isinstance(value, list | tuple | dict):
+        return list(value.values() if isinstance(value, dict) else value)
+    if isinstance(value, types.FunctionType):
+        return [one for one in _cells(value).values() if callable(one)]
+    if isinstance(value, type):
+        return list(value.__bases__)
+    if isinstance(value, functools.partial):
+        return [value.func, value.args, value.keywords]
+    if isinstance(value, types.MethodType | classmethod):
+        return [value.__func__, getattr(value, "__self__", None)]
+    if isinstance(value, property):
+        return [value.fget]
+    if isinstance(value, Bot):
+        return [value._code]
+    held = getattr(value, "__dict__", {}) if callable(value) else {}
+    return [type(value), held.get("__wrapped__"), held.get("function")]

@@ -1,0 +1,85 @@
+"""Finds out, by giving bots games again, whether they repeat themselves and are who they were."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable, Mapping
+
+from playout._bots.entrants import Entrant
+from playout._run.scripts import Recheck, Rechecked, ScriptSample
+from playout._run.seatings import blocks_for
+from playout._run.workers.jobs import Job, Played
+from playout._run.workers.runner import Runner
+
+SPARRING_GAMES = 16
+# What it may cost to recheck a bot: a part of the time that it has played, or a moment.
+SHARE_OF_TIME = 0.03
+LEAST_SECONDS = 0.02
+
+# By finding, in words that follow a bot's name.
+PROBLEMS = {
+    "erratic": (
+        "does not repeat itself: given the same game twice, it made other moves, so its results "
+        "cannot be reproduced. It may draw from the global random instead of its rng, read the "
+        "clock, or remember earlier games"
+    ),
+    "mixes": (
+        "plays differently alone and among other games, so its results do not show how it was "
+        "meant to play. Many games run at once: keep a game's memory in an instance of a class, "
+        "not in a global"
+    ),
+}
+
+
+def sparring_job(runner: Runner, bot: str, deals: range, **flags: bool) -> Job:
+    sides = runner.entrants[bot], Entrant.of("random", runner.settings.game)
+    return Job(runner.settings, sides, deals, replay=None, recheck=None, **flags)
+
+
+def spar(runner: Runner, bots: Iterable[str], sample: ScriptSample) -> None:
+    """Writes down a few games against `random`, for bots that have no others."""
+    deals = range(blocks_for(SPARRING_GAMES, runner.settings.game))
+    jobs = (sparring_job(runner, bot, deals, is_trial=True, transcribe=True) for bot in bots)
+    for job, result in runner.do(jobs):
+        if isinstance(result, Played):
+            sample.add(job.pair, deals, result.moves, sides=[0])
+
+
+def examine(runner: Runner, wanted: Mapping[str, Recheck]) -> dict[str, Rechecked]:
+    """A bot that cannot be loaded has no finding."""
+    found = _rechecked(runner, wanted)
+    # It may have drawn something once, as it was loaded.
+    again = {
+        bot: dataclasses.replace(wanted[bot], in_new_process=True)
+        for bot, one in found.items()
+        if one.finding == "differs" and not runner.is_inline
+    }
+    for bot, second in _rechecked(runner, again).items():
+        both = zip(found[bot].departures, second.departures, strict=False)
+        if any(one != other for one, other in both):
+            found[bot] = dataclasses.replace(found[bot], finding="erratic")
+    return found
+
+
+def findings_after_play(
+    runner: Runner, sample: ScriptSample, seconds_played: Mapping[str, float]
+) -> dict[str, str]:
+    """Of bots that wrote their scripts in this run, and so cannot have changed since."""
+    spar(runner, [bot for bot in seconds_played if not sample.of(bot)], sample)
+    wanted = {
+        bot: Recheck(scripts, max(LEAST_SECONDS, SHARE_OF_TIME * seconds))
+        for bot, seconds in seconds_played.items()
+        if (scripts := sample.of(bot))
+    }
+    return {
+        bot: "mixes" if one.finding == "differs" else one.finding
+        for bot, one in examine(runner, wanted).items()
+    }
+
+
+def _rechecked(runner: Runner, wanted: Mapping[str, Recheck]) -> dict[str, Rechecked]:
+    jobs = (
+        dataclasses.replace(sparring_job(runner, bot, range(0)), recheck=recheck)
+        for bot, recheck in wanted.items()
+    )
+    return {job.pair[0]: one for job, one in runner.do(jobs) if isinstance(one, Rechecked)}
