@@ -215,6 +215,7 @@ def connect(
     input_type_error: type,
     seed_or_new: Callable[[object], int],
     shown: Callable[[object], str],
+    is_main_thread: Callable[[], bool],
     /,
 ) -> None: ...
 def choose_cpu_path(number: int, /) -> None: ...

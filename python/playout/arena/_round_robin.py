@@ -59,14 +59,12 @@ class RoundRobin:
         entrants = self._runner.entrants
         fallible = {name for name, entrant in entrants.items() if not entrant.is_built_in}
         self._hold_trials(sorted(fallible))
+        games_a_deal = block_size(self._runner.settings.game) * (len(entrants) - 1)  # of each bot
         for deals in rounds(self._blocks) if fallible else []:
             pairs = [pair for pair in self.pairs if fallible.intersection(pair)]
             for pair, tally in self._tallies(pairs, deals).items():
                 self._count_overruns(pair, tally)
-            games_of_each = (
-                deals.start * block_size(self._runner.settings.game) * (len(entrants) - 1)
-            )
-            self._play(pairs, [deals], transcribe=games_of_each < SAMPLE_SIZE)
+            self._play(pairs, [deals], transcribe=deals.start * games_a_deal < SAMPLE_SIZE)
             self._judge(self._tallies(pairs, range(deals.stop)))
         # Built-in bots cannot forfeit, so among themselves they need no rounds.
         every = range(self._blocks)

@@ -61,8 +61,8 @@ class Launcher:
             memory.flush()
             self._heartbeats = memoryview(mmap.mmap(memory.fileno(), 0))
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _PROGRAM, str(memory.fileno()), self.scratch],
-                stdin=far_end,
+                [sys.executable, "-P", "-c", _PROGRAM, str(memory.fileno()), str(self.scratch)],
+                stdin=far_end.fileno(),
                 stdout=self._log,
                 stderr=self._log,
                 pass_fds=[memory.fileno()],
