@@ -88,7 +88,9 @@ def test_too_many_threads_cannot_starve_the_one_that_hears_ctrl_c():
 
 def test_a_progress_function_may_make_long_calls_of_its_own():
     def busy(done):
-        playout.gops.exploitability("gops:cards=4", lambda view: view.hands[0] / view.hands[0].sum())
+        playout.gops.exploitability(
+            "gops:cards=4", lambda view: view.hands[0] / view.hands[0].sum()
+        )
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

@@ -63,7 +63,7 @@ def test_commands_warn_in_one_line(tmp_path, command):
 
 @pytest.mark.parametrize(
     "typed",
-    ['"a~b"', "'a~\\'", '"\\"~#"', '"\\\\"', '"""~"~""\n~"""""', "\'\'\'~'~\n\'\'\'\'", '""', "''"],
+    ['"a~b"', "'a~\\'", '"\\"~#"', '"\\\\"', '"""~"~""\n~"""""', "'''~'~\n''''", '""', "''"],
 )
 def test_no_break_spaces_are_spaces_only_outside_quotes(tmp_path, typed):
     text = f"# it's\n_a_=_[_{typed}_,_{typed}]_# \"\n'k~'_=_1".replace("~", "\xa0")
@@ -76,7 +76,9 @@ def test_a_no_break_space_is_a_gap_in_built_in_names_and_specs():
         return playout.load("longshot", stable={"horses": {"1": {"ability": name}}})
 
     assert stable("Fancy\xa0Hat") == stable("fancy_hat")
-    assert playout.load("gops:cards=5,\xa0ties=discard") == playout.load("gops:cards=5,ties=discard")
+    assert playout.load("gops:cards=5,\xa0ties=discard") == playout.load(
+        "gops:cards=5,ties=discard"
+    )
 
 
 def test_a_backslash_in_double_quotes_gets_a_hint(tmp_path):

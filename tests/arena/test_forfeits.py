@@ -208,14 +208,15 @@ def test_a_hung_worker_ends_with_the_run(tmp_path, stop):
 
 
 def test_a_second_ctrl_c_does_not_leave_a_hung_worker_behind(tmp_path):
-    how = "os.kill(os.getppid(), 2); sum(range(10**15))"
+    how = "os.kill(int(os.environ['CALLER']), 2); sum(range(10**15))"
     spec = write_bot(tmp_path, "bad", failing(how, "True"))
     code = f"""
-import playout, signal
-from playout._run.workers.pool import WorkerPool
+import os, playout, signal
+from playout._run.workers.pool import POOL
+os.environ["CALLER"] = str(os.getpid())
 signal.signal(signal.SIGINT, signal.default_int_handler)
-shut_down = WorkerPool.shut_down
-WorkerPool.shut_down = lambda run: (signal.raise_signal(signal.SIGINT), shut_down(run))
+end = POOL.end
+POOL.end = lambda run: (signal.raise_signal(signal.SIGINT), end(run))
 try:
     playout.compare("gops", {spec!r}, "match", workers=1)
 except KeyboardInterrupt:

@@ -9,6 +9,7 @@ import pytest
 
 import playout
 from playout._bots.fingerprint import fingerprint
+from playout._run.scripts import SAMPLE_SIZE
 from tests.arena.tools import BOLD, bold, failing, jobs_in, start_python, wait_until, write_bot
 from tests.helpers import SAMPLES, run_cli, run_python
 
@@ -43,16 +44,17 @@ def test_only_what_is_new_is_played(tmp_path):
         assert found == run(bots, None, games)
         return played
 
-    # Beyond the games themselves, there are a trial and up to two highlights for each bot.
-    assert 200 <= games_played(200) <= 206
-    assert games_played(200, seed=None) == 0
-    assert 2800 <= games_played(3000) <= 2804
+    # Beyond the games themselves, there are a trial, up to two highlights for each bot, and the
+    # games that it is given again.
+    assert 200 < games_played(200) <= 206 + SAMPLE_SIZE
+    assert 32 <= games_played(200, seed=None) <= SAMPLE_SIZE
+    assert 2800 < games_played(3000) <= 2804 + SAMPLE_SIZE
     bots["other"] = write_bot(tmp_path, "other", BOLD)
-    assert 3000 <= games_played(3000) <= 3006
+    assert 3000 < games_played(3000) <= 3006 + SAMPLE_SIZE
     write_bot(tmp_path, "other", BOLD.replace("7", "8"))
-    assert 3000 <= games_played(3000, replace="other") <= 3006
+    assert 3000 < games_played(3000, replace="other") <= 3006 + SAMPLE_SIZE
     del bots["other"]
-    assert games_played(3000) == 0
+    assert games_played(3000) <= SAMPLE_SIZE
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The errors that playout raises."""
 
 import difflib
+import os
 import re
 import reprlib
 import traceback
@@ -88,6 +89,22 @@ def unknown(kind: str, name: object, choices: Iterable[str], where: str = "") ->
 def check_progress(progress: object) -> None:
     if progress is not None and not callable(progress):
         raise InputTypeError(f"progress must be a function, such as print, not {shown(progress)}")
+
+
+def described(error: BaseException) -> str:
+    """A user's exception in a line, with advice if it is about a file that lies beside the code."""
+    text = type(error).__name__ + (f": {error}" if str(error) else "")
+    if isinstance(error, FileNotFoundError):
+        # NumPy gives the name in its message alone.
+        name = str(error.filename or str(error).removesuffix(" not found."))
+        frames = traceback.extract_tb(error.__traceback__)
+        beside = (Path(frame.filename).parent / name for frame in frames)
+        if not Path(name).is_absolute() and any(map(os.path.isfile, beside)):
+            text += (
+                "; a bare name is looked for where the run was started, so write "
+                f"Path(__file__).parent / {name!r}"
+            )
+    return text
 
 
 def users_traceback(error: BaseException, chain: bool = True) -> str:

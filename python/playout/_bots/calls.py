@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from playout._base.errors import BotError, InputError, shown
+from playout._base.errors import BotError, InputError, described, shown
 
 
 def check_call(
@@ -44,7 +44,7 @@ def made_by(
     try:
         return factory(game, **options)
     except (Exception, SystemExit) as error:
-        message = f"the factory {name!r} raised {type(error).__name__}: {error}"
+        message = f"the factory {name!r} raised {described(error)}"
         raise BotError(message, bot=name) from error
 
 

@@ -4,33 +4,26 @@ from __future__ import annotations
 
 import dataclasses
 import glob
-import pickle
-import sys
-import threading
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
-import cloudpickle
-
 from playout._base.errors import InputError, InputTypeError, shown
 from playout._base.files import path_of
-from playout._bots import sources
+from playout._bots import parcel, sources
 from playout._bots.built_in import own_options
 from playout._bots.fingerprint import fingerprint
 from playout._bots.players import Player
 from playout._bots.resolve import Bot, BotLike, bot, renamed
-from playout._bots.snapshot import Snapshot, is_users
+from playout._bots.snapshot import Snapshot
 from playout._model.game import Game
 
 NamedBots: TypeAlias = Mapping[str, BotLike] | Sequence[BotLike]
 
 MAX_BOTS = 200
 MAX_NAME_LENGTH = 500
-
-_pickling = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -39,6 +32,7 @@ class Entrant:
     bot: Bot | bytes  # a Python bot travels as bytes, which only its worker process opens
     version: int | None = None  # only a built-in bot has one
     snapshot: Snapshot | None = None
+    obstacle: str | None = None  # why its worker must import its modules, rather than be sent them
 
     @staticmethod
     def of(target: BotLike, game: Game, name: str | None = None) -> Entrant:
@@ -68,7 +62,12 @@ class Entrant:
         if self.is_built_in:
             return self
         try:
-            return dataclasses.replace(self, bot=_pickled(self.bot))
+            return dataclasses.replace(self, bot=parcel.packed(self.bot, with_modules=True))
+        except Exception as error:  # such as a lock among the globals of a module
+            obstacle = str(error)
+        try:
+            sent = parcel.packed(self.bot, with_modules=False)
+            return dataclasses.replace(self, bot=sent, obstacle=obstacle)
         except Exception as error:
             raise InputError(
                 f"the bot {self.name!r} cannot be sent to a worker process ({error}); make what "
@@ -77,31 +76,10 @@ class Entrant:
 
     def player(self, game: Game, folder: Path | None) -> Player:
         """Runs the bot's own code. `folder` is where its snapshot was unpacked, if it was."""
-        given: Bot = pickle.loads(self.bot) if isinstance(self.bot, bytes) else self.bot
+        given: Bot = parcel.unpacked(self.bot) if isinstance(self.bot, bytes) else self.bot
         if self.snapshot and folder:
             given = given._with_code(self.snapshot.find(folder))
         return renamed(given._player(game), self.name)
-
-
-def _pickled(value: object) -> bytes:
-    """With the code of the user's own modules, which another machine may not have."""
-    with _pickling:
-        already = cloudpickle.list_registry_pickle_by_value()
-        modules = [
-            module
-            for name, module in list(sys.modules.items())
-            if is_users(module) and module.__name__ == name and name not in already
-        ]
-        for module in modules:
-            cloudpickle.register_pickle_by_value(module)
-        try:
-            return bytes(cloudpickle.dumps(value))
-        except Exception:  # such as a lock among its globals: let the worker import the module
-            pass
-        finally:
-            for module in modules:
-                cloudpickle.unregister_pickle_by_value(module)
-        return bytes(cloudpickle.dumps(value))
 
 
 def entrants_of(bots: NamedBots, game: Game) -> dict[str, Entrant]:

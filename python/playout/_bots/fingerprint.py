@@ -9,7 +9,6 @@ import dis
 import functools
 import hashlib
 import random
-import sys
 import types
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,7 +16,8 @@ from typing import Any
 
 import numpy as np
 
-from playout._bots.snapshot import Snapshot, is_users
+from playout._bots.libraries import is_from_library, is_users
+from playout._bots.snapshot import Snapshot
 
 _NOT_CODE = {
     "__dict__",
@@ -88,10 +88,6 @@ def _parts(value: Any) -> list[object]:
             if hasattr(value, wrapped):
                 return [getattr(value, wrapped)]
     return _state(value)
-
-
-def is_from_library(value: Any) -> bool:
-    return value.__module__ in sys.modules and not is_users(sys.modules[value.__module__])
 
 
 def _function_parts(function: types.FunctionType) -> list[object]:

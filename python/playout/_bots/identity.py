@@ -20,9 +20,10 @@ from playout._base.errors import InputError
 from playout._base.files import path_of
 from playout._bots.built_in import info_of
 from playout._bots.entrants import Entrant
-from playout._bots.fingerprint import fingerprint, global_names, is_from_library
+from playout._bots.fingerprint import fingerprint, global_names
+from playout._bots.libraries import is_from_library, is_users
 from playout._bots.resolve import Bot
-from playout._bots.snapshot import Snapshot, is_users
+from playout._bots.snapshot import Snapshot
 from playout._model.game import Game
 
 _SCALARS = (str, bytes, int, float, complex, PurePath, np.generic, types.NoneType)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
-from playout._base.errors import shown
+from playout._base.errors import described, shown
 from playout._model.game import Game
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class MoveError(Exception):
 
 def _problem(answer: object, error: BaseException | None) -> str:
     if error is not None:
-        return f"raised {type(error).__name__}" + (f": {error}" if str(error) else "")
+        return f"raised {described(error)}"
     if isinstance(answer, Integral) and not isinstance(answer, bool):
         return f"returned {shown(int(answer))}, which is not a legal action"
     return f"returned {shown(answer)} ({type(answer).__name__}), but an action is an int"

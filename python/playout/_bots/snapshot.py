@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import ast
-import functools
 import hashlib
-import site
+import os
 import sys
-import sysconfig
-import types
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playout._base.errors import PACKAGE_FOLDER
 from playout._base.files import path_of, read_bytes
 from playout._bots import sources
+from playout._bots.libraries import is_installed
+from playout._bots.pinned import pin
 
 
 @dataclass(frozen=True)
@@ -51,49 +49,39 @@ class Snapshot:
             repr((self.attribute, sorted(self.files.items()))).encode()
         ).hexdigest()
 
+    @property
+    def is_imported(self) -> bool:
+        """Whether this process has any of these files as a module, which may have been changed."""
+        for name in self.files:
+            dotted = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+            file = getattr(sys.modules.get(dotted), "__file__", None)
+            if isinstance(file, str) and Path(file).resolve() == self.folder / name:
+                return True
+        return False
+
     def unpacked(self, scratch: Path) -> Path:
-        """A folder with these very files: the original if it has them, for the data beside them."""
-        if is_installed(self.folder) or all(
-            (self.folder / name).is_file() and (self.folder / name).read_bytes() == code
-            for name, code in self.files.items()
-        ):
+        """Gives a worker these very files: in their own folder, beside their data, if it is there."""
+        if is_installed(self.folder):
             return self.folder
-        copy = scratch / self.digest[:16]
-        for name, code in self.files.items():
-            (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            (copy / name).write_bytes(code)
-        return copy
+        folder = self.folder
+        if not all((folder / name).is_file() for name in self.files):
+            folder = scratch / f"{self.digest[:16]}-{os.getpid()}"
+            for name, code in self.files.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(code)
+        elif any((folder / name).read_bytes() != code for name, code in self.files.items()):
+            # numba would store what it makes of the old code as that of the edited file.
+            os.environ["NUMBA_CACHE_DIR"] = str(scratch)
+        pin({folder / name: code for name, code in self.files.items()})
+        sys.path.append(str(folder))  # last, since a classmate's file may be called random.py
+        return folder
 
     def find(self, folder: Path) -> Any:
         if self.source in self.files:
             return sources.find(f"{folder / self.source}:{self.attribute}")
-        if not is_installed(folder) and str(folder) not in sys.path:
+        if not is_installed(folder):
             sys.path.insert(0, str(folder))
         return sources.find(f"{self.source}:{self.attribute}")
-
-
-@functools.cache
-def _libraries() -> list[Path]:
-    folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    return [PACKAGE_FOLDER.resolve(), *(Path(folder).resolve() for folder in folders)]
-
-
-@functools.lru_cache(maxsize=2**14)
-def is_installed(path: Path | str) -> bool:
-    """Whether this is library code, which every worker is expected to have."""
-    real = Path(path).resolve()
-    return "site-packages" in real.parts or any(map(real.is_relative_to, _libraries()))
-
-
-def is_users(module: object) -> bool:
-    """Whether the module is a script, a notebook or a file of the user's own."""
-    if not isinstance(module, types.ModuleType):
-        return False
-    # Not getattr, which would wake a lazy module.
-    names = object.__getattribute__(module, "__dict__")
-    file = names.get("__file__")
-    is_source = isinstance(file, str) and file.endswith(".py") and Path(file).is_absolute()
-    return names.get("__name__") == "__main__" or (is_source and not is_installed(file))
 
 
 def _module_files(folder: Path, parts: list[str]) -> Iterator[Path]:

@@ -3,19 +3,20 @@
 import builtins
 import functools
 import hashlib
-import importlib
+import importlib.util
 import sys
 import threading
 import types
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playout._base.errors import BotError, InputError, unknown
+from playout._base.errors import BotError, InputError, described, unknown
 from playout._base.files import kept_directory, path_of, read_bytes
-
-_PREFIX = "_playout_bot_"
+from playout._bots.libraries import is_installed, is_users
+from playout._bots.pinned import PINNED, compiled
 
 
 class _Loaded(NamedTuple):
@@ -25,7 +26,15 @@ class _Loaded(NamedTuple):
     content: bytes | None
 
 
+class _File(NamedTuple):
+    module: types.ModuleType
+    content: bytes
+    alias: str
+    is_listed: bool  # in sys.modules, where pickle and numba look for it
+
+
 _lock = threading.RLock()
+_files: dict[Path, _File] = {}  # those that specs have named
 _loaded: dict[tuple[Path, str], _Loaded] = {}  # the users' modules that bots have brought in
 
 
@@ -48,7 +57,7 @@ def find(target: str, kind: str = "bot") -> Any:
 
 
 def _failed(source: str, error: BaseException) -> BotError:
-    return BotError(f"{source} failed to load: {type(error).__name__}: {error}", bot=source)
+    return BotError(f"{source} failed to load: {described(error)}", bot=source)
 
 
 def _import(name: str) -> types.ModuleType:
@@ -68,24 +77,56 @@ def _import(name: str) -> types.ModuleType:
 
 
 def _load_file(source: str) -> types.ModuleType:
-    code = read_bytes(source)
     path = path_of(source).resolve()
-    # Named by place and content: two files called bot.py stay apart, and an edit takes effect.
-    name = _PREFIX + hashlib.sha256(bytes(path) + b"\0" + code).hexdigest()[:16]
+    code = PINNED[path] if path in PINNED else read_bytes(source)
+    _forget_modules(path.parent)
+    if path not in _files:
+        _files[path] = _run_file(source, path, code)
+    file = _files[path]
+    if file.is_listed:
+        sys.modules[file.module.__name__] = file.module
+    return file.module
+
+
+def _run_file(source: str, path: Path, code: bytes) -> _File:
+    """As `import` would. A module of that name that the user has, or could import, stays theirs."""
+    spec = PathFinder.find_spec(path.stem)
+    rival = Path(spec.origin).resolve() if spec and spec.origin else path
+    name = _private_name(bytes(path)) if _is_librarys(path, rival) else path.stem
+    theirs = sys.modules.get(name)
+    spec = ModuleSpec(name, SourceFileLoader(name, str(path)), origin=str(path))
+    spec.has_location = True
+    module = importlib.util.module_from_spec(spec)
+    vars(module)["__builtins__"] = vars(builtins) | {"__import__": _importer(path.parent)}
+    # Caches and pickles that the first release left behind know the module by this name.
+    alias = _private_name(bytes(path) + b"\0" + code)
     with _loading_from(path.parent):
-        if name in sys.modules:
-            return sys.modules[name]
-        module = sys.modules[name] = types.ModuleType(name)
-        module.__file__ = str(path)
-        vars(module)["__builtins__"] = vars(builtins) | {"__import__": _importer(path.parent)}
+        sys.modules[name] = sys.modules[alias] = module
         try:
-            exec(compile(code, path, "exec", dont_inherit=True), vars(module))
+            exec(compiled(path, code), vars(module))
         except BaseException as error:
-            sys.modules.pop(name, None)
+            del sys.modules[alias]
             if isinstance(error, KeyboardInterrupt):
                 raise
             raise _failed(source, error) from error
-        return module
+        finally:
+            sys.modules.pop(name, None)
+            if theirs:
+                sys.modules[name] = theirs
+    is_free = name != path.stem or (theirs is None and rival == path)
+    return _File(module, code, alias, is_listed=is_free or path in PINNED)
+
+
+def _is_librarys(path: Path, rival: Path) -> bool:
+    """Whether no module of the user's can have this file's name."""
+    name = path.stem
+    is_reserved = name in sys.stdlib_module_names or name.startswith("__") or "." in name
+    is_in_use = name in sys.modules and not is_users(sys.modules[name])
+    return is_reserved or is_in_use or (rival != path and is_installed(rival))
+
+
+def _private_name(key: bytes) -> str:
+    return "_playout_bot_" + hashlib.sha256(key).hexdigest()[:16]
 
 
 def _importer(folder: Path) -> Callable[..., Any]:
@@ -140,17 +181,23 @@ def _own_file(name: str, folder: Path) -> Path | None:
         return None
     top = folder / name.partition(".")[0]
     is_here = Path(file) == top.with_suffix(".py") or Path(file).is_relative_to(top)
-    return Path(file) if is_here or name.startswith(_PREFIX) else None
+    return Path(file) if is_here else None
 
 
 def _forget_modules(folder: Path) -> None:
-    is_edited = any(
-        one.home == folder and one.content != _content(one.file) for one in _loaded.values()
-    )
+    contents = [(one.file, one.content) for one in _loaded.values() if one.home == folder]
+    contents += [(path, one.content) for path, one in _files.items() if path.parent == folder]
+    is_edited = any(content != _content(path) for path, content in contents)
+    for path, file in list(_files.items()):
+        name = file.module.__name__
+        if is_edited if path.parent == folder else _supplies(folder, name):
+            if sys.modules.get(name) is file.module:
+                del sys.modules[name]
+            if path.parent == folder:
+                sys.modules.pop(_files.pop(path).alias, None)
     shared = {Path(entry).resolve() for entry in sys.path}
     for (_, name), one in list(_loaded.items()):
-        is_shadowed = _supplies(folder, name)
-        is_foreign = not name.startswith(_PREFIX) and (is_shadowed or one.home not in shared)
+        is_foreign = _supplies(folder, name) or one.home not in shared
         if is_edited if one.home == folder else is_foreign:
             if sys.modules.get(name) is one.module:
                 del sys.modules[name]
@@ -160,6 +207,6 @@ def _forget_modules(folder: Path) -> None:
 
 def _content(file: Path) -> bytes | None:
     try:
-        return file.read_bytes()
+        return PINNED[file] if file in PINNED else file.read_bytes()
     except OSError:
         return None

@@ -36,13 +36,16 @@ def sparring_job(runner: Runner, bot: str, deals: range, **flags: bool) -> Job:
     return Job(runner.settings, sides, deals, replay=None, recheck=None, **flags)
 
 
-def spar(runner: Runner, bots: Iterable[str], sample: ScriptSample) -> None:
-    """Writes down a few games against `random`, for bots that have no others."""
+def spar(runner: Runner, bots: Iterable[str], sample: ScriptSample) -> list[str]:
+    """Writes down a few games against `random`. Gives the bots that cost no process in them."""
     deals = range(blocks_for(SPARRING_GAMES, runner.settings.game))
     jobs = (sparring_job(runner, bot, deals, is_trial=True, transcribe=True) for bot in bots)
+    harmless = []
     for job, result in runner.do(jobs):
         if isinstance(result, Played):
             sample.add(job.pair, deals, result.moves, sides=[0])
+            harmless += [] if result.tally.sides[0].stops else [job.pair[0]]
+    return harmless
 
 
 def examine(runner: Runner, wanted: Mapping[str, Recheck]) -> dict[str, Rechecked]:

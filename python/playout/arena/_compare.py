@@ -13,6 +13,7 @@ from playout._bots.entrants import Entrant
 from playout._bots.resolve import BotLike
 from playout._model.game import GameLike, load
 from playout._run.conduct import findings_after_play
+from playout._run.likeness import check_likeness
 from playout._run.scripts import ScriptSample
 from playout._run.seatings import block_size, blocks_for
 from playout._run.tally import Tally, how_stopped
@@ -68,6 +69,7 @@ def compare(
     tally: Tally | None = None
     scripts = ScriptSample()
     with Runner(settings, {one.name: one, other.name: other}, workers, executor) as runner:
+        check_likeness(runner)
         for deals in _steps(blocks, 1.5 if games is None else blocks if is_safe else 8):
             for job, result in runner.play(
                 {pair: [deals]}, transcribe=not (is_safe or deals.start)

@@ -16,6 +16,7 @@ from playout._model.game import GameLike, load
 from playout._run.conduct import PROBLEMS, findings_after_play
 from playout._run.journal.completed import CompletedWork
 from playout._run.journal.folder import Journal
+from playout._run.likeness import check_likeness
 from playout._run.seatings import block_size, blocks_for
 from playout._run.workers.jobs import BotFailure
 from playout._run.workers.runner import Runner
@@ -78,9 +79,10 @@ def tournament(
         ) as runner,
         journal.locked() if journal else contextlib.nullcontext(),
     ):
+        if journal and seed is None and (setup := journal.setup()):
+            runner.settings = dataclasses.replace(settings, seed=setup["seed"])
+        check_likeness(runner)
         if journal:
-            if seed is None and (setup := journal.setup()):
-                runner.settings = dataclasses.replace(settings, seed=setup["seed"])
             facts = game_fields(game) | {"seed": runner.settings.seed, "per_game": bool(per_game)}
             completed = resume(journal, runner, facts, games, replaced, replace_changed)
         else:

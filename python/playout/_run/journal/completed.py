@@ -86,6 +86,7 @@ class CompletedWork:
                 {
                     "kind": "games",
                     "bots": job.pair,
+                    "seed": job.settings.seed,  # the one fact that a resume may take on trust
                     "deals": [job.deals.start, job.deals.stop],
                     "part": part and part.path.name,
                     "checksum": part and part.checksum,

@@ -64,11 +64,10 @@ class Journal:
         stored = read_json(self._setup)
         stored = stored if isinstance(stored, dict) else {}
         check_format(stored.get("format"), JOURNAL_FORMAT, str(self._setup))
-        is_whole = isinstance(stored.get("bots"), dict) and type(stored.get("seed")) is int
-        if stored["format"] > 1 or "checksum" in stored:
-            is_whole &= stored.pop("checksum", None) == _checksum(stored)
-        if not is_whole:
-            raise InputError(f"{self._setup} is damaged or was edited; use another `out`")
+        seed = stored.get("seed")
+        played_with = next((entry["seed"] for entry in self.entries() if "seed" in entry), seed)
+        if not isinstance(stored.get("bots"), dict) or type(seed) is not int or seed != played_with:
+            raise InputError(f"{self._setup} is damaged; use another `out`")
         with contextlib.suppress(InputError, TypeError, KeyError):
             # An option that a later release has added was at its default.
             stored["options"] = Game(stored["game"], stored["options"]).options
@@ -104,8 +103,6 @@ class Journal:
         for bot in dropped:
             output_file(self.folder, bot).unlink(missing_ok=True)
         setup = {**before, "games": games, "bots": before["bots"] | dict(hashes)}
-        if setup["format"] > 1:
-            setup["checksum"] = _checksum(setup)
         write_text(self._setup, json.dumps(setup, indent=1) + "\n")
 
     def entries(self) -> Iterator[Entry]:
@@ -135,10 +132,6 @@ class Journal:
         litter += [path for path in self.parts.glob(f"{hex_name}.part") if path.name not in parts]
         for path in litter:
             path.unlink()
-
-
-def _checksum(setup: Mapping[str, Any]) -> int:
-    return zlib.crc32(json.dumps(setup, sort_keys=True).encode())
 
 
 def _line(entry: Entry) -> bytes:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from playout._base.errors import BotError, InputError, users_traceback
+from playout._base.errors import BotError, InputError, described, users_traceback
 from playout._bots.entrants import Entrant
 from playout._bots.players import Player
 from playout._model.game import Game
@@ -95,7 +95,10 @@ class Host:
 
     def _load_failure(self, entrant: Entrant, error: BaseException) -> BotFailure:
         is_ours = isinstance(error, BotError | InputError)
-        reason = str(error) if is_ours else f"failed to load: {type(error).__name__}: {error}"
+        reason = str(error) if is_ours else f"failed to load: {described(error)}"
+        is_copy = any(copy != original for copy, original in self._homes.items())
+        if is_copy and isinstance(error.__cause__ or error, FileNotFoundError):
+            reason += "; only Python files are sent to another machine, so put its folder there too"
         return BotFailure(
             entrant.name,
             self._at_home(reason)[:MAX_TRACEBACK_LENGTH],
