@@ -25,6 +25,7 @@ __all__ = [
     "BatchRng",
     "Bot",
     "BotError",
+    "Check",
     "Comparison",
     "Forfeit",
     "Game",
@@ -43,6 +44,7 @@ __all__ = [
     "batched",
     "bot",
     "build_info",
+    "check",
     "compare",
     "compiled",
     "factory",
@@ -59,11 +61,13 @@ if _typing.TYPE_CHECKING:
     from playout import gops as gops
     from playout import rl as rl
     from playout.arena import (
+        Check,
         Comparison,
         Forfeit,
         Highlight,
         Standing,
         Tournament,
+        check,
         compare,
         load_tournament,
         tournament,

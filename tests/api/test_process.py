@@ -142,7 +142,7 @@ sys.modules["slow"] = SlowToEnd()  # so that the thread asks for the GIL while P
         "playout.simulate('gops:cards=5', 'nash', games=10)",
         "view.evaluate(1000, bots=bot)",
         "playout.gops.solve('gops:cards=11', threads=2, progress=lambda done, total: pause())",
-        "playout.gops.exploitability('gops:cards=7', lambda v: pause(v.hands[0] / v.hands[0].sum()))",
+        "playout.gops.exploitability('gops:cards=7', lambda v: pause(v.hands[0] / (7 - v.round)))",
         "steps('random')",
         "steps(bot)",
         "playout.simulate('gops', playout.compiled(lambda view, legal, rng: print(1) or legal[0]),"

@@ -156,7 +156,8 @@ def _left_behind(module: str, file: str, name: str) -> Any:
 @functools.cache
 def _from_file(name: str, file: str) -> types.ModuleType:
     spec = importlib.util.spec_from_file_location(name, file)
-    assert spec and spec.loader
+    assert spec
+    assert spec.loader
     module = importlib.util.module_from_spec(spec)
     with contextlib.suppress(FileNotFoundError):  # on another machine
         spec.loader.exec_module(module)

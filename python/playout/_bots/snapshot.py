@@ -60,7 +60,7 @@ class Snapshot:
         return False
 
     def unpacked(self, scratch: Path) -> Path:
-        """Gives a worker these very files: in their own folder, beside their data, if it is there."""
+        """Gives a worker these very files: beside their data, if their folder is there."""
         if is_installed(self.folder):
             return self.folder
         folder = self.folder

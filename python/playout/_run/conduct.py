@@ -67,13 +67,18 @@ def examine(runner: Runner, wanted: Mapping[str, Recheck]) -> dict[str, Rechecke
 def findings_after_play(
     runner: Runner, sample: ScriptSample, seconds_played: Mapping[str, float]
 ) -> dict[str, str]:
-    """Of bots that wrote their scripts in this run, and so cannot have changed since."""
+    """At a cost that the run does not feel."""
     spar(runner, [bot for bot in seconds_played if not sample.of(bot)], sample)
     wanted = {
         bot: Recheck(scripts, max(LEAST_SECONDS, SHARE_OF_TIME * seconds))
         for bot, seconds in seconds_played.items()
         if (scripts := sample.of(bot))
     }
+    return findings_of(runner, wanted)
+
+
+def findings_of(runner: Runner, wanted: Mapping[str, Recheck]) -> dict[str, str]:
+    """Of bots that wrote their scripts in this run, and so cannot have changed since."""
     return {
         bot: "mixes" if one.finding == "differs" else one.finding
         for bot, one in examine(runner, wanted).items()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from playout._model.game import Game
 from playout._run.conduct import PROBLEMS
@@ -22,16 +22,19 @@ ALL_PROBLEMS = (*PROBLEMS.values(), COPIES_CANCEL)
 
 
 def problems_of(
-    game: Game, findings: Mapping[str, str], tallies: Mapping[Pair, Tally]
+    game: Game,
+    findings: Mapping[str, str],
+    tallies: Mapping[Pair, Tally],
+    sides: Sequence[int] = (0, 1),
 ) -> dict[str, tuple[str, ...]]:
     """By name, for the bots that have any."""
     problems: dict[str, tuple[str, ...]] = {
         bot: (PROBLEMS[finding],) for bot, finding in findings.items() if finding in PROBLEMS
     }
     cancelling = {
-        bot
+        pair[side]
         for pair, tally in tallies.items()
-        for side, bot in enumerate(pair)
+        for side in sides
         if _copies_score_alike(game, tally, side)
     }
     for bot in cancelling:

@@ -15,6 +15,7 @@ from playout._base.native import build_info
 from playout._base.terminal import plain_lines
 from playout._base.text import printable
 from playout.cli._advise import advise
+from playout.cli._check import check
 from playout.cli._compare import compare
 from playout.cli._games import games
 from playout.cli._play import play
@@ -30,6 +31,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 _commands: list[Callable[..., None]] = [
     games,
     simulate,
+    check,
     compare,
     tournament,
     report,

@@ -83,6 +83,11 @@ def say(text: str = "") -> None:
     console().print(plain(text), soft_wrap=True)
 
 
+def say_wrapped(text: str) -> None:
+    """Breaks it between words on a terminal; a file or a pipe gets one line."""
+    console().print(plain(text), soft_wrap=not console().is_terminal)
+
+
 def say_indented(text: str) -> None:
     for line in text.splitlines():
         say(f"    {line}")
@@ -90,7 +95,7 @@ def say_indented(text: str) -> None:
 
 def print_problems(bot: str, problems: Sequence[str]) -> None:
     for problem in problems:
-        console().print(plain(f"Warning: {bot} {problem}."))
+        say_wrapped(f"Warning: {bot} {problem}.")
 
 
 @contextlib.contextmanager

@@ -52,6 +52,8 @@ def _serve(connection: Connection, heartbeat: Heartbeat, scratch: Path) -> None:
             _print_to(os.open(os.devnull, os.O_WRONLY))
         with contextlib.ExitStack() as stack:
             stack.enter_context(kept_directory())
+            if order.job.settings.is_run_elsewhere:
+                os.chdir(scratch)
             link = None
             if order.side is not None:
                 link = stack.enter_context(Link(recv_handle(connection), order.side))

@@ -30,6 +30,7 @@ class RunSettings:
     load_limit: float | None
     max_crashes: int
     memory_limit: int | None  # bytes, for each process of a Python bot
+    is_run_elsewhere: bool = False  # than in the working directory
 
 
 def settings_of(

@@ -1,0 +1,163 @@
+"""What a tournament would find wrong with a bot, for its author to see beforehand."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from playout._base import numbers
+from playout._bots.entrants import Entrant
+from playout._bots.resolve import Bot, BotLike
+from playout._model.game import CATALOGUE, Game, GameLike, load
+from playout._run.conduct import findings_of
+from playout._run.journal.completed import rounds
+from playout._run.likeness import check_likeness
+from playout._run.scripts import Recheck, ScriptSample
+from playout._run.seatings import Pair, blocks_for
+from playout._run.tally import Forfeit, Side, Tally
+from playout._run.workers.jobs import BotFailure, Job, Played
+from playout._run.workers.runner import Runner
+from playout._run.workers.settings import settings_of
+from playout.arena._comparison import game_fields, plain
+from playout.arena._problems import problems_of
+
+OPPONENTS = ("random", "greedy")  # as far as the game has them
+DEFAULT_GAMES = 1000
+PATIENCE = 5.0  # seconds, within which the default number of games is cut short
+DEFAULT_TIME_LIMIT = 10.0
+RECHECKED_GAMES, RECHECK_SECONDS = 8, 2.0  # at least so many, and then more for this long
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Check:
+    """What `playout.check` has found. A sound bot has no `problems`."""
+
+    game: Game
+    bot: str
+    seed: int
+    games: int
+    problems: list[str]  # in words that follow its name; a traceback may follow the first line
+    forfeits: list[Forfeit]  # the first 100 of each cause
+    seconds_per_move: float | None = field(compare=False)  # None if no move was timed
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, which `playout check --json` prints."""
+        return game_fields(self.game) | {k: plain(v) for k, v in vars(self).items() if k != "game"}
+
+    def __repr__(self) -> str:
+        found = "; ".join(f"it {problem.splitlines()[0]}" for problem in self.problems)
+        return (
+            f"<playout.Check of {self.bot} in {self.games:,} games of {self.game}, "
+            f"seed {self.seed}: {found or 'no problems'}>"
+        )
+
+
+Check.__module__ = "playout"
+
+
+def check(
+    game: GameLike,
+    bot: BotLike,
+    *,
+    games: int | float | str | None = None,
+    seed: int | None = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    load_limit: float | None = None,
+    memory_limit: int | str | None = None,
+) -> Check:
+    """Finds out whether a bot loads, plays legally within the limits, and repeats itself.
+
+    It plays as in a tournament, against `random` and `greedy`: `games` games against each, or else
+    up to 1,000 in a few seconds. A file without options is run from another folder.
+    """
+    game = load(game)
+    blocks = blocks_for(numbers.count(DEFAULT_GAMES if games is None else games), game)
+    entrant = Entrant.of(bot, game)
+    settings = settings_of(game, seed, time_limit, load_limit, 1, memory_limit)
+    settings = dataclasses.replace(settings, is_run_elsewhere=_needs_no_folder(entrant))
+    with Runner(settings, {entrant.name: entrant}, 1, None) as runner:
+        check_likeness(runner)
+        trial = _Trial(runner, entrant.name)
+        trial.play(blocks, PATIENCE if games is None else float("inf"))
+        problems = [*trial.failures(), *trial.other_problems()]
+    side = trial.side
+    return Check(
+        game=game,
+        bot=entrant.name,
+        seed=settings.seed,
+        games=trial.games,
+        problems=problems,
+        forfeits=side.forfeits,
+        seconds_per_move=side.seconds / side.moves if side.moves else None,
+    )
+
+
+def _needs_no_folder(entrant: Entrant) -> bool:
+    """An option may be a path from the working directory, and an object may hold one."""
+    return (
+        entrant.snapshot is not None and isinstance(entrant.bot, Bot) and not entrant.bot._options
+    )
+
+
+class _Trial:
+    def __init__(self, runner: Runner, name: str) -> None:
+        self._runner = runner
+        self._name = name
+        self._scripts = ScriptSample()
+        self._tallies: dict[Pair, Tally] = {}
+        self._failure: BotFailure | None = None
+        self.side = Side()
+        self.games = 0
+
+    def play(self, blocks: int, seconds: float) -> None:
+        settings = self._runner.settings
+        known = [info["name"] for info in CATALOGUE[settings.game.name]["bots"]]
+        opponents = [Entrant.of(name, settings.game) for name in OPPONENTS if name in known]
+        spent = 0.0
+        for deals in rounds(blocks):
+            if spent * deals.stop > seconds * deals.start:
+                return
+            for opponent in opponents:
+                sides = self._runner.entrants[self._name], opponent
+                job = Job(settings, sides, deals, is_trial=True, transcribe=deals.start < 64)
+                [(_, result)] = self._runner.do([job])
+                if isinstance(result, BotFailure):
+                    self._failure = result
+                    self.side += Side(
+                        Counter(one.cause for one in result.forfeits), result.forfeits
+                    )
+                    return
+                assert isinstance(result, Played)
+                self._add(job, result)
+                spent += result.seconds
+
+    def _add(self, job: Job, played: Played) -> None:
+        before = self._tallies.get(job.pair)
+        self._tallies[job.pair] = before + played.tally if before else played.tally
+        self._scripts.add(job.pair, job.deals, played.moves, sides=[0])
+        self.side += played.tally.sides[0]
+        self.games += played.tally.games
+
+    def failures(self) -> Iterator[str]:
+        if self._failure and not self._failure.forfeits:
+            reason = " ".join(self._failure.reason.splitlines())
+            yield f"cannot play: {reason}\n{self._failure.traceback}".strip()
+        for cause, times in self.side.causes.items():
+            first = next(one for one in self.side.forfeits if one.cause == cause)
+            count = (
+                "a game" if self._failure or times == 1 else f"{times:,} of {self.games:,} games"
+            )
+            message = " ".join(first.message.splitlines())
+            place = f"index {first.index}, rotation {first.rotation} ({', '.join(first.bots)})"
+            yield f"forfeited {count}: at {place} it {message}\n{first.traceback}".strip()
+
+    def other_problems(self) -> tuple[str, ...]:
+        scripts = self._scripts.of(self._name)
+        wanted = Recheck(scripts, RECHECK_SECONDS, RECHECKED_GAMES, in_new_process=True)
+        is_wanted = scripts and not self._runner.entrants[self._name].is_built_in
+        findings = findings_of(self._runner, {self._name: wanted} if is_wanted else {})
+        game = self._runner.settings.game
+        return problems_of(game, findings, self._tallies, sides=[0]).get(self._name, ())

@@ -1,0 +1,53 @@
+"""`playout check`"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption
+from playout._base.terminal import bots_to_stderr, print_json
+from playout._base.text import duration
+from playout.cli._arena import MemoryLimitOption, TimeLimitOption, say, say_indented, say_wrapped
+
+if TYPE_CHECKING:
+    from playout.arena import Check
+
+
+def check(
+    game: GameArgument,
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=f"The bot to check: {BOT_HELP}.")],
+    games: Annotated[
+        str | None,
+        typer.Option(metavar="COUNT", help="Against each opponent; up to 1,000 if left out."),
+    ] = None,
+    seed: SeedOption = None,
+    time_limit: TimeLimitOption = 10.0,
+    memory_limit: MemoryLimitOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Check a bot before you hand it in. Exits with 1 if it has a problem."""
+    from playout import arena
+
+    with bots_to_stderr():
+        found = arena.check(
+            game, bot, games=games, seed=seed, time_limit=time_limit, memory_limit=memory_limit
+        )
+    if json:
+        print_json(found.to_dict())
+    else:
+        _print(found)
+    raise typer.Exit(1 if found.problems else 0)
+
+
+def _print(found: Check) -> None:
+    pace = "" if found.seconds_per_move is None else f", {duration(found.seconds_per_move)} a move"
+    say(f"{found.bot}: {found.game}, {found.games:,} games, seed {found.seed}{pace}")
+    for problem in found.problems:
+        line, _, traceback = problem.partition("\n")
+        say()
+        say_wrapped(f"Problem: it {line}")
+        say_indented(traceback)
+    if not found.problems:
+        say("No problems: it loads, plays legally within the limits, and repeats itself.")
