@@ -2,8 +2,9 @@
 
     python -m bench.compare_builds OTHER/.venv/bin/python [REGEX]
 
-The two take turns, each in a process of its own, on one thread. A figure is the median of the
-ratios of all rounds. The processes are started several times, since each has its luck with memory.
+The two take turns, each in a process of its own, on one thread unless a case has workers. A figure
+is the median of the ratios of all rounds. The processes are started several times, since each has
+its luck with memory.
 """
 
 import functools
@@ -11,8 +12,10 @@ import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import playout
@@ -25,6 +28,8 @@ STARTS = 4
 ROUNDS = 10
 
 Work = Callable[[], object]
+
+STUDENT = "def bot(view, legal, rng):\n    return legal[-1] if view.pot > {} else rng.choice(legal)"
 
 
 def playouts(game: str, games: int) -> Work:
@@ -50,6 +55,16 @@ def steps(game: str, count: int) -> Work:
 
 def tournament(bots: list[Any], games: int) -> Work:
     return functools.partial(playout.tournament, "gops", bots, games, seed=1, workers=0)
+
+
+def class_of(bots: int, games: int, workers: int) -> Work:
+    def work() -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            for number in range(bots):
+                Path(folder, f"student_{number}.py").write_text(STUDENT.format(number % 13))
+            playout.tournament("gops", [f"{folder}/*.py:bot"], games, seed=1, workers=workers)
+
+    return work
 
 
 def cases() -> dict[str, Work]:
@@ -81,6 +96,9 @@ def cases() -> dict[str, Work]:
         "solve 8 cards": solves("gops:cards=8"),
         "tournament, built in": tournament(["match", "random"], 3_000_000),
         "tournament, per move": tournament([BOTS["per move"][0], "random"], 10_000),
+        "pair, 1 worker": class_of(2, 100_000, workers=1),
+        "pair, 2 workers": class_of(2, 200_000, workers=2),
+        "class of 30, 2 workers": class_of(30, 1000, workers=2),
     }
     for form, (bot, games, _) in BOTS.items():
         found[f"gops {form}"] = simulation("gops", [bot, "random"], games // 5)
@@ -91,9 +109,10 @@ def serve() -> None:
     """Times each case that is named on a line of standard input."""
     works = cases()
     for line in sys.stdin:
-        began = time.process_time()
+        clock = time.perf_counter if "worker" in line else time.process_time
+        began = clock()
         works[line.strip()]()
-        print(time.process_time() - began, flush=True)
+        print(clock() - began, flush=True)
 
 
 def seconds(child: "subprocess.Popen[str]", case: str) -> float:

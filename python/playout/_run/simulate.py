@@ -15,6 +15,8 @@ from playout._model.result import Result
 from playout._model.state import State
 from playout._run.table import Arrays, Progress, Table
 
+SURELY_FITS = 2**24  # bytes; to ask for the limit would take a new worker longer than its job
+
 
 def simulate(
     game: GameLike,
@@ -80,7 +82,7 @@ def new_arrays(game: Game, games: int, per_game: bool, final_views: bool = False
     needed = games * sum(row.itemsize for row in rows.values())
     too_much = f"a row for each of {games:,} games needs {needed / 1e9:,.1f} GB"
     advice = "play fewer games, or leave out per_game and final_views"
-    if rows and needed > total_memory() // 2:
+    if needed > SURELY_FITS and needed > total_memory() // 2:
         raise InputError(f"{too_much}, more than half of this machine's memory; {advice}")
     try:
         return {name: np.empty(games, row) for name, row in rows.items()}

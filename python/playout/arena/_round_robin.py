@@ -2,6 +2,7 @@
 
 Who is set aside is decided between rounds, whose ends are fixed, from all games up to there. So it
 depends neither on the workers nor on where a run was broken off. Only limits count at once.
+Games without a forfeit bear on that only by their number, so they may be played ahead.
 """
 
 from __future__ import annotations
@@ -9,14 +10,14 @@ from __future__ import annotations
 import dataclasses
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from playout._run.conduct import sparring_job
 from playout._run.journal.completed import CompletedWork, rounds
 from playout._run.scripts import SAMPLE_SIZE
 from playout._run.seatings import Pair, block_size, blocks_for
 from playout._run.tally import SAMPLED_DEALS, Forfeit, Side, Tally, how_stopped
-from playout._run.workers.jobs import BotFailure, Played
+from playout._run.workers.jobs import BotFailure, Job, Played
 from playout._run.workers.runner import Runner
 from playout.arena._standings import sides_of
 
@@ -45,6 +46,8 @@ class RoundRobin:
         self._limits = [runner.settings.time_limit, runner.settings.max_crashes, max_forfeit_rate]
         self._limits += filter(None, [runner.settings.memory_limit])
         self._overruns: Counter[str] = Counter()
+        self._deals_done = self._deals_due = 0
+        self._have_forfeited: set[str] = set()
         self.set_aside: dict[str, BotFailure] = {}
 
     @property
@@ -63,9 +66,12 @@ class RoundRobin:
         for deals in rounds(self._blocks) if fallible else []:
             pairs = [pair for pair in self.pairs if fallible.intersection(pair)]
             for pair, tally in self._tallies(pairs, deals).items():
-                self._count_overruns(pair, tally)
-            self._play(pairs, [deals], transcribe=deals.start * games_a_deal < SAMPLE_SIZE)
-            self._judge(self._tallies(pairs, range(deals.stop)))
+                self._count_forfeits(pair, tally)
+            transcribe = deals.start * games_a_deal < SAMPLE_SIZE
+            if not transcribe and deals.stop < min(self._blocks, SAMPLED_DEALS):
+                self._play_ahead(pairs, range(self._blocks)[deals.start : SAMPLED_DEALS])
+            self._play(pairs, [deals], transcribe)
+            self._judge(self._tallies(pairs, range(deals.stop)), deals.stop)
         # Built-in bots cannot forfeit, so among themselves they need no rounds.
         every = range(self._blocks)
         self._play(self.pairs, [every[:SAMPLED_DEALS], every[SAMPLED_DEALS:]])
@@ -110,26 +116,52 @@ class RoundRobin:
             self._completed.note("verdict", [failure.bot], verdict, self._limits)
 
     def _play(self, pairs: list[Pair], stretches: list[range], transcribe: bool = False) -> None:
+        for job, played in self._jobs(pairs, stretches, self._is_wanted, transcribe):
+            self._keep(job, played)
+
+    def _play_ahead(self, pairs: list[Pair], deals: range) -> None:
+        """Saves a job for each early round, which costs more than its few games do."""
+
+        def is_wanted(pair: Pair) -> bool:
+            return self._is_wanted(pair) and self._have_forfeited.isdisjoint(pair)
+
+        for job, played in self._jobs(pairs, [deals], is_wanted):
+            if forfeiters := _forfeiters(job.pair, played.tally):
+                self._have_forfeited.update(forfeiters)
+            else:
+                self._keep(job, played)
+
+    def _jobs(
+        self,
+        pairs: list[Pair],
+        stretches: list[range],
+        is_wanted: Callable[[Pair], bool],
+        transcribe: bool = False,
+    ) -> Iterator[tuple[Job, Played]]:
         work = {
             pair: [gap for deals in stretches for gap in self._completed.missing(pair, deals)]
             for pair in self._in_groups(pairs)
         }
-        block = block_size(self._runner.settings.game)
         every = range(self._blocks)
-        total = len(self.pairs) * self._blocks
-        left = sum(len(gap) for pair in self.pairs for gap in self._completed.missing(pair, every))
+        gaps = (gap for pair in self.pairs for gap in self._completed.missing(pair, every))
+        self._deals_due = len(self.pairs) * self._blocks
+        self._deals_done = self._deals_due - sum(map(len, gaps))
         for job, result in self._runner.play(
-            work, self._is_wanted, sample=True, per_game=self._per_game, transcribe=transcribe
+            work, is_wanted, sample=True, per_game=self._per_game, transcribe=transcribe
         ):
             if isinstance(result, BotFailure):
                 self._record(result)
-                continue
-            assert isinstance(result, Played)
-            self._completed.add(job, result)
-            self._count_overruns(job.pair, result.tally)
-            left -= len(job.deals)
-            if self._progress is not None:
-                self._progress((total - left) * block, total * block)
+            else:
+                assert isinstance(result, Played)
+                yield job, result
+
+    def _keep(self, job: Job, played: Played) -> None:
+        self._completed.add(job, played)
+        self._count_forfeits(job.pair, played.tally)
+        self._deals_done += len(job.deals)
+        if self._progress is not None:
+            block = block_size(self._runner.settings.game)
+            self._progress(self._deals_done * block, self._deals_due * block)
 
     def _in_groups(self, pairs: list[Pair]) -> list[Pair]:
         """Few bots play at a time, so that their processes last, and none in two pairs in a row."""
@@ -147,15 +179,17 @@ class RoundRobin:
     def _is_over_limits(self, name: str) -> bool:
         return self._overruns[name] >= self._runner.settings.max_crashes
 
-    def _count_overruns(self, pair: Pair, tally: Tally) -> None:
+    def _count_forfeits(self, pair: Pair, tally: Tally) -> None:
         for name, side in zip(pair, tally.sides, strict=True):
             self._overruns[name] += side.overruns
+        self._have_forfeited.update(_forfeiters(pair, tally))
 
-    def _judge(self, tallies: dict[Pair, Tally]) -> None:
+    def _judge(self, tallies: dict[Pair, Tally], deals: int) -> None:
+        due = deals * block_size(self._runner.settings.game)  # a pair may have played ahead
         for name in self.bots:
             sides = dict(sides_of(name, tallies))
             whole = Side(sum((side.causes for side in sides.values()), Counter()))
-            reason = self._objection(whole, sum(tallies[pair].games for pair in sides))
+            reason = self._objection(whole, sum(min(due, tallies[pair].games) for pair in sides))
             if self._is_over_limits(name):
                 reason = f"{how_stopped(whole.causes, 'hung')} in {self._overruns[name]:,} games"
             if reason:
@@ -168,3 +202,7 @@ class RoundRobin:
         if side.causes.total() > max(TOLERATED_FORFEITS, self._max_forfeit_rate * games):
             return f"forfeited {side.causes.total():,} of {games:,} games"
         return None
+
+
+def _forfeiters(pair: Pair, tally: Tally) -> list[str]:
+    return [name for name, side in zip(pair, tally.sides, strict=True) if side.causes.total()]

@@ -19,7 +19,7 @@ from playout._run.workers.jobs import Job, Played
 
 
 def rounds(blocks: int) -> list[range]:
-    """The deals of each round. No job spans two, and one of them ends where the sample does."""
+    """The deals of each round. One ends where the sample does. No job with a forfeit spans two."""
     stops = [4**power for power in range(1, 32) if 4**power < blocks] + [blocks]
     return [range(start, stop) for start, stop in zip([0, *stops], stops, strict=False)]
 

@@ -47,9 +47,11 @@ class Link:
     def receive(self, count: int) -> NDArray[np.int64]:
         moves = np.empty(count, np.int64)
         unfilled = moves.data.cast("B")
-        with contextlib.suppress(ConnectionError):
+        try:
             while unfilled and (size := self._socket.recv_into(unfilled)):
                 unfilled = unfilled[size:]
+        except ConnectionError:
+            raise PeerLost from None
         if unfilled:
             raise PeerLost
         return moves

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import queue
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 from playout._base import _core, numbers
 from playout._base.errors import InputError, InputTypeError, shown
@@ -26,8 +27,15 @@ from playout._run.workers.supervise import supervise
 UNKNOWN_WORKERS = 64  # assumed of an executor that does not say how many it has
 MAX_STORED_GAMES = 2**18  # in a job that keeps a row for each
 MAX_REMOTE_WORKERS = 100_000
+LONG_JOB = 2.0  # seconds
 
 _Pending: TypeAlias = Future[tuple[JobResult, dict[str, bytes]]]
+
+
+class _Pace(NamedTuple):
+    blocks: int  # of a pair's last job
+    seconds: float
+    shortest: float  # of all its jobs
 
 
 class Runner:
@@ -65,7 +73,7 @@ class Runner:
         )
         self._own: ThreadPoolExecutor | None = None
         self._host = Host(Heartbeat(), self._workers)
-        self._paces: dict[Pair, tuple[int, float]] = {}  # the blocks and seconds of its last job
+        self._paces: dict[Pair, _Pace] = {}
         self._pending: dict[_Pending, Job] = {}
         self._output = Output(out)
         self._ending = contextlib.ExitStack()
@@ -103,26 +111,30 @@ class Runner:
             MAX_STORED_GAMES // block_size(self.settings.game) if flags.get("per_game") else total
         )
 
+        # Where there are few, a long job at the end would leave the other workers idle.
+        seconds = 1.0 if self._given or len(work) > 16 * self._workers else 0.25
+
         def jobs() -> Iterator[Job]:
             for pair, stretches in work.items():
                 for deals in stretches:
                     while deals and is_wanted(pair):
-                        size = min(most, self._size(self.job(pair, deals), total))
+                        size = min(most, self._size(self.job(pair, deals), total, seconds))
                         yield self.job(pair, deals[:size], None, **flags)
                         deals = deals[size:]
 
         return self.do(jobs())
 
-    def _size(self, whole: Job, total: int) -> int:
+    def _size(self, whole: Job, total: int, wanted: float) -> int:
         """Long enough to hide the cost of a job, and short enough to lose little with it."""
         is_here = self._is_done_here(whole)
         least = 16 * self._workers if is_here and whole.is_built_in else 1
         if whole.pair not in self._paces:
             size = max(least, 4)
         else:
-            blocks, seconds = self._paces[whole.pair]
-            wanted = 2.0 if is_here else 1.0 if self._given else 0.25
-            size = max(least, int(blocks * min(64, wanted / max(seconds, 1e-9))))
+            blocks, seconds, shortest = self._paces[whole.pair]
+            # Even a single deal costs an exchange between two processes for each of its turns.
+            wanted = LONG_JOB if is_here else min(LONG_JOB, max(wanted, 20 * shortest))
+            size = max(least, int(blocks * min(256, wanted / max(seconds, 1e-9))))
         return size if is_here else min(size, -(-total // self._workers))
 
     def do(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, JobResult]]:
@@ -150,7 +162,9 @@ class Runner:
 
     def _paced(self, job: Job, result: JobResult) -> tuple[Job, JobResult]:
         if isinstance(result, Played) and not job.is_trial:
-            self._paces[job.pair] = len(job.deals), result.seconds
+            last = self._paces.get(job.pair)
+            shortest = min(result.seconds, last.shortest if last else math.inf)
+            self._paces[job.pair] = _Pace(len(job.deals), result.seconds, shortest)
         return job, result
 
     def _is_done_here(self, job: Job) -> bool:
