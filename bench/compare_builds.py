@@ -29,7 +29,7 @@ ROUNDS = 10
 
 Work = Callable[[], object]
 
-STUDENT = "def bot(view, legal, rng):\n    return legal[-1] if view.pot > {} else rng.choice(legal)"
+STUDENT = "def bot(view, legal, rng):\n    return legal[-1] if {} else rng.choice(legal)"
 
 
 def playouts(game: str, games: int) -> Work:
@@ -57,12 +57,15 @@ def tournament(bots: list[Any], games: int) -> Work:
     return functools.partial(playout.tournament, "gops", bots, games, seed=1, workers=0)
 
 
-def class_of(bots: int, games: int, workers: int) -> Work:
+def class_of(game: str, bots: int, games: int, workers: int) -> Work:
+    test = "view.pot > {}" if game == "gops" else "len(legal) > 3 + {}"
+    student = STUDENT.format(test)
+
     def work() -> None:
         with tempfile.TemporaryDirectory() as folder:
             for number in range(bots):
-                Path(folder, f"student_{number}.py").write_text(STUDENT.format(number % 13))
-            playout.tournament("gops", [f"{folder}/*.py:bot"], games, seed=1, workers=workers)
+                Path(folder, f"student_{number}.py").write_text(student.format(number % 13))
+            playout.tournament(game, [f"{folder}/*.py:bot"], games, seed=1, workers=workers)
 
     return work
 
@@ -96,9 +99,10 @@ def cases() -> dict[str, Work]:
         "solve 8 cards": solves("gops:cards=8"),
         "tournament, built in": tournament(["match", "random"], 3_000_000),
         "tournament, per move": tournament([BOTS["per move"][0], "random"], 10_000),
-        "pair, 1 worker": class_of(2, 100_000, workers=1),
-        "pair, 2 workers": class_of(2, 200_000, workers=2),
-        "class of 30, 2 workers": class_of(30, 1000, workers=2),
+        "pair, 1 worker": class_of("gops", 2, 100_000, workers=1),
+        "pair, 2 workers": class_of("gops", 2, 200_000, workers=2),
+        "copenhagen pair, 2 workers": class_of("copenhagen", 2, 20_000, workers=2),
+        "class of 30, 2 workers": class_of("gops", 30, 1000, workers=2),
     }
     for form, (bot, games, _) in BOTS.items():
         found[f"gops {form}"] = simulation("gops", [bot, "random"], games // 5)
@@ -131,7 +135,8 @@ def main(other_python: str, pattern: str = "") -> None:
     for _ in range(STARTS):
         with start([sys.executable, *program]) as ours, start([other_python, *program]) as theirs:
             for case, found in ratios.items():
-                rounds = [seconds(theirs, case) / seconds(ours, case) for _ in range(1 + ROUNDS)]
+                count = 1 if "worker" in case else ROUNDS  # these take seconds each
+                rounds = [seconds(theirs, case) / seconds(ours, case) for _ in range(1 + count)]
                 found += rounds[1:]  # the first compiles and imports
     for case, found in ratios.items():
         low, middle, high = statistics.quantiles(found)

@@ -112,7 +112,7 @@ class Runner:
         )
 
         # Where there are few, a long job at the end would leave the other workers idle.
-        seconds = 1.0 if self._given or len(work) > 16 * self._workers else 0.25
+        seconds = LONG_JOB if len(work) > 16 * self._workers else 1.0 if self._given else 0.25
 
         def jobs() -> Iterator[Job]:
             for pair, stretches in work.items():
