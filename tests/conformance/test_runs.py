@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import playout
+from playout._run.table import Games, Seating, Table
 from tests.conformance.cases import quick_bots, states
 from tests.helpers import games_of
 
@@ -67,3 +68,17 @@ def test_evaluate_gives_a_win_share_for_each_legal_action(spec):
             assert shares.shape == (len(state.legal(seat)),)
             assert ((shares >= 0) & (shares <= 1)).all()
             assert np.array_equal(shares, state.view(seat).evaluate(2, playout.Rng(1)))
+
+
+def test_a_batch_takes_exactly_the_legal_actions(game):
+    games = Games(Table(game, [None], [Seating((0,) * game.players)]), 1, 8, 1)
+    games.start(np.arange(8, dtype=np.int32), np.arange(8), np.zeros(8, np.int32))
+    rng, actions = playout.Rng(1), np.arange(-1, len(game.actions) + 1)
+    for _ in range(120):
+        games.advance()
+        for row in games.batch.waiting(0).tolist():
+            legal = games.batch.view(row).legal
+            illegal = np.setdiff1d(actions, legal, assume_unique=True)
+            rows = np.full(len(illegal), row, np.int32)
+            assert len(games.batch.submit(rows, illegal)) == len(illegal)
+            assert games.batch.submit(rows[:1], np.array([rng.choice(legal)])) == []

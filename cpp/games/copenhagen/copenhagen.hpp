@@ -17,6 +17,7 @@ template <>
 struct HeuristicOf<copenhagen::Game> : std::type_identity<copenhagen::Heuristic> {};
 
 static_assert(DrawsActions<copenhagen::Game>);
+static_assert(ChecksActions<copenhagen::Game>);
 static_assert(TellsLength<copenhagen::Game>);
 static_assert(ObservesFields<copenhagen::Game>);
 static_assert(GuardsSampling<copenhagen::Game>);

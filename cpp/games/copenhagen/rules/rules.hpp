@@ -55,6 +55,24 @@ class Game {
     if (state.phase == Phase::kSecondAction) add(kEndTurn);
   }
 
+  bool is_legal(const State& state, int seat, Action action) const {
+    const Player& player = state.players[seat];
+    bool is_found = false;
+    const auto find = [&](Action choice) { is_found |= choice == action; };
+    if (!may_build(state)) {
+      step_choices(state).for_each(find);
+    } else if (action < kFirstBuild) {
+      if (state.phase == Phase::kTurn) takes(player).for_each(find);
+    } else if (action < kEndTurn) {
+      const Placement tile = placement_of(action);
+      const Patterns alike = patterns_of(tile.size, Counts::of(tile.colour));
+      Builds(player, state.supply.patterns() & alike).for_each(find);
+    } else {
+      is_found = action == kEndTurn && state.phase == Phase::kSecondAction;
+    }
+    return is_found;
+  }
+
   Action random_action(const State& state, int seat, Rng& rng) const {
     // Drawn first, so that a mispredicted branch further down does not have to wait for it.
     const std::uint32_t bits = rng.bits();
