@@ -1,16 +1,19 @@
 """The same results wherever the games are played, and bots that get there by themselves."""
 
-import contextlib
-import json
 import multiprocessing
+import os
 import shutil
+import signal
+import subprocess
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import loky
 import pytest
 
 import playout
+from tests.arena.cluster import cluster
 from tests.arena.tools import BOLD, bold, failing, jobs_in, start_python, wait_until, write_bot
 from tests.helpers import run_python
 
@@ -97,31 +100,53 @@ def test_dask_gives_the_local_results_though_a_worker_is_killed(tmp_path):
     write_bot(home, "bad", failing("1 / 0"))
     path = home / "cup.toml"
     path.write_text('game="gops"\nbots=["*.py:bot", "match", "random"]\ngames=20_000\nseed=1')
-    contact = tmp_path / "scheduler.json"
-    with contextlib.ExitStack() as stack:
-
-        def start(*arguments, **options):
-            process = stack.enter_context(start_python("-m", *arguments, cwd=away, **options))
-            stack.callback(process.kill)
-            return process
-
-        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        idle = ["--idle-timeout", "120s", "--port", 0]
-        start("dask", "scheduler", *local, *idle, "--scheduler-file", contact)
-        wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
-        address = json.loads(contact.read_text())["address"]
-        options = ["--nthreads", 1, "--no-nanny", "--death-timeout", 60, "--local-directory", away]
-        workers = [start("dask", "worker", address, *local, *options) for _ in range(2)]
-        from distributed import Client
-
-        with Client(address, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
-            run = start("playout", "tournament", path, "--scheduler", address, "--out", out)
-            wait_until(lambda: jobs_in(out) >= 12 and all(client.processing().values()))
-            workers[0].kill()
-            assert not (out / "results.json").exists()
-            assert run.wait(240) == 0
-            assert len(client.nthreads()) == 1
+    with cluster(away, 2, "--nthreads", 1, "--no-nanny") as (client, workers):
+        flags = ["--scheduler", client.scheduler.address, "--out", out]
+        with start_python("-m", "playout", "tournament", path, *flags, cwd=away) as run:
+            try:
+                wait_until(lambda: jobs_in(out) >= 12 and all(client.processing().values()))
+                workers[0].kill()
+                assert not (out / "results.json").exists()
+                assert run.wait(240) == 0
+            finally:
+                run.kill()
+        assert len(client.nthreads()) == 1
     bots = [f"{home}/*.py:bot", "match", "random"]
     expected = playout.tournament("gops", bots, 20_000, seed=1, workers=0)
     assert playout.load_tournament(out) == expected
+
+
+@pytest.mark.slow
+def test_dask_started_as_the_docs_say_plays_a_bot_that_walks_a_set_as_here(tmp_path):
+    def walker(view, legal, rng):
+        plan = rng.choice(list({"low", "high", "middle", "any"}))
+        return legal[{"low": 0, "high": -1, "middle": len(legal) // 2, "any": 0}[plan]]
+
+    def margin(**where):
+        return playout.compare("gops", walker, "random", games=400, seed=1, **where).margin
+
+    with cluster(tmp_path, 1, "--nworkers", 1, "--nthreads", 2) as (client, _):
+        assert client.submit(os.getenv, "PYTHONHASHSEED").result() not in (None, "0")  # the nanny's
+        assert margin(executor=client.get_executor()) == margin()
+
+
+@pytest.mark.parametrize("bot", ["'mcts:iterations=10000000'", "lambda *_: time.sleep(600)"])
+@pytest.mark.parametrize("pool", ["ThreadPoolExecutor", "ProcessPoolExecutor"])
+def test_ctrl_c_ends_a_run_on_an_executor(pool, bot):
+    program = f"""if True:
+        import concurrent.futures, playout, time
+        class Pool(concurrent.futures.{pool}):
+            def submit(self, *arguments):
+                future = super().submit(*arguments)
+                print(flush=True)
+                return future
+        with Pool(2) as executor:
+            playout.compare("gops", {bot}, "greedy", executor=executor)"""
+    with start_python("-c", program, stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            time.sleep(1.5)  # for the jobs to begin; if they have not, less is tested
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == -signal.SIGINT
+        finally:
+            process.kill()

@@ -4,11 +4,13 @@ import os
 import signal
 import threading
 
+import numpy as np
 import pytest
 
 import playout
 from tests.arena.tools import (
     BOLD,
+    bold,
     deals_that_open_with_13,
     failing,
     is_running,
@@ -157,6 +159,15 @@ def test_a_bot_that_keeps_forfeiting_is_set_aside_early_and_alike_on_any_workers
     assert here.bots == ["match", "random"]
     assert "trial" not in here.set_aside["bad"]
     assert 8 < len(here.forfeits) < 100
+
+
+def test_games_played_ahead_of_their_round_change_no_verdict():
+    def worsens(views, mask, rng):
+        return np.where(rng.game_index >= 100, -1, rng.choice(mask))
+
+    bots = {"worsens": playout.batched(worsens), "bold": bold, "random": "random"}
+    found = playout.tournament("gops", bots, 2000, seed=1, workers=0)
+    assert found.set_aside == {"worsens": "forfeited 624 of 1,024 games"}  # after 256 deals
 
 
 def test_only_the_first_forfeits_are_kept_but_all_are_counted():

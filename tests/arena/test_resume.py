@@ -10,7 +10,17 @@ import pytest
 import playout
 from playout._bots.fingerprint import fingerprint
 from playout._run.scripts import SAMPLE_SIZE
-from tests.arena.tools import BOLD, bold, failing, jobs_in, start_python, wait_until, write_bot
+from tests.arena.tools import (
+    BOLD,
+    bold,
+    contents,
+    failing,
+    jobs_in,
+    run,
+    start_python,
+    wait_until,
+    write_bot,
+)
 from tests.helpers import SAMPLES, run_cli, run_python
 
 COUNTING = """
@@ -23,14 +33,6 @@ def bot(views, mask, rng):
             file.write("." * len(views))
     return rng.choice(mask)
 """
-
-
-def run(bots, out=None, games=200, game="gops", **options):
-    return playout.tournament(game, bots, games, **{"seed": 1, "workers": 0, "out": out} | options)
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_only_what_is_new_is_played(tmp_path):
@@ -208,8 +210,9 @@ def test_a_run_resumes_after_a_full_disk(tmp_path):
     assert playout.load_tournament(tmp_path / "run") == unbroken
 
 
-def test_the_sample_folder_opens_and_resumes(tmp_path):
-    out = shutil.copytree(SAMPLES / "tournament-1", tmp_path / "run")
+@pytest.mark.parametrize("sample", ["tournament-1", "tournament-2"])
+def test_the_sample_folder_opens_and_resumes(tmp_path, sample):
+    out = shutil.copytree(SAMPLES / sample, tmp_path / "run")
     stored, rows = playout.load_tournament(out), pq.read_table(out / "games.parquet")
     journal = (out / "journal.log").read_bytes()
     assert stored == run(["match", "random"], out, 100, per_game=True)
@@ -225,3 +228,32 @@ def test_a_folder_from_before_the_game_gained_an_option_resumes(tmp_path):
     del setup["options"]["ties"]
     (tmp_path / "setup.json").write_text(json.dumps(setup))
     assert run(["match", "random"], tmp_path) == first
+
+
+@pytest.mark.parametrize("sample", [None, "tournament-1", "tournament-2"])
+def test_a_damaged_part_is_played_again(tmp_path, sample):
+    def rows():
+        return pq.read_table(run(["match", "random"], out, 100, per_game=True).games_file)
+
+    pristine = tmp_path / "pristine"
+    out = shutil.copytree(SAMPLES / sample, pristine) if sample else pristine
+    good = rows()
+    part = max((out / "parts").iterdir(), key=lambda path: path.stat().st_size)
+    data = part.read_bytes()
+    flips = [
+        data[:at] + bytes([data[at] ^ 16]) + data[at + 1 :]
+        for at in range(0, len(data), len(data) // 25)
+    ]
+    for number, damaged in enumerate([b"", bytes(len(data)), data[:-9], *flips]):
+        out = shutil.copytree(pristine, tmp_path / str(number))
+        (out / "parts" / part.name).write_bytes(damaged)
+        assert rows() == good
+        assert jobs_in(out) > jobs_in(pristine) or (sample == "tournament-1" and number > 2)
+
+
+def test_a_damaged_seed_does_not_mix_the_games_of_two(tmp_path):
+    run(["match", "random"], tmp_path, 100)
+    setup = json.loads((tmp_path / "setup.json").read_text())
+    (tmp_path / "setup.json").write_text(json.dumps(setup | {"seed": 3}))
+    with pytest.raises(playout.InputError, match=r"setup\.json is damaged"):
+        run(["match", "random"], tmp_path, seed=None)

@@ -25,9 +25,10 @@ def clumsy(view, legal, rng):
 def results(tmp_path_factory):
     out = tmp_path_factory.mktemp("run")
     bots = FIELD | {"<b>/клякса": clumsy}
-    return playout.tournament(
-        "gops:players=3", bots, 600, seed=1, out=out, per_game=True, workers=0
-    )
+    with pytest.warns(UserWarning, match="its copies always score alike"):
+        return playout.tournament(
+            "gops:players=3", bots, 600, seed=1, out=out, per_game=True, workers=0
+        )
 
 
 def test_each_pairing_is_a_comparison():

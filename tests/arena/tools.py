@@ -72,3 +72,11 @@ def is_running(pid):
         return not (stat.exists() and stat.read_text().rpartition(")")[2].split()[0] == "Z")
     except (ProcessLookupError, FileNotFoundError):
         return False
+
+
+def run(bots, out=None, games=200, game="gops", **options):
+    return playout.tournament(game, bots, games, **{"seed": 1, "workers": 0, "out": out} | options)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

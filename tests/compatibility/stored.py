@@ -95,6 +95,7 @@ def objects():
     if hasattr(playout, "advise"):  # since release 2
         advice = playout.advise(playout.load("gops").start(1).view(0), "flat", seed=1)
         made |= {"advice": advice, "opinion": advice[0]}
+        made["check"] = playout.check("gops", clumsy, games=20, seed=1)
     for spec in "copenhagen:players=3", "gops:ties=discard", "longshot:stable=b":
         record = playout.replay(spec, "random", seed=1)
         state = record.states()[9]

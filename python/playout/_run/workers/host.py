@@ -61,7 +61,7 @@ class Host:
         """With a `link`, only one of the bots is here."""
         settings = job.settings
         players: list[Player] = []
-        for side, entrant in enumerate(job.sides):
+        for side, entrant in enumerate(job.sides[:1] if job.recheck else job.sides):
             try:
                 players.append(
                     PeerPlayer(entrant.name, link)

@@ -65,12 +65,17 @@ def _in_workers(job: Job, on_output: OnOutput) -> JobResult:
         if not ends:
             at_fault = {fault.side for fault in retry_plan.faults.values()}
             slow_in_bulk.update(job.pair[side] for side in retry_plan.one_by_one - at_fault)
-            return _joined(job, outcomes)
+            result = _joined(job, outcomes)
+            hosted = [job.pair[side] for side in sides]
+            if not isinstance(result, BotFailure) or result.bot in hosted:
+                return result
+            sides = [0, 1]  # a built-in bot may have failed by what its opponent did to the process
+            continue
         side, end = next(iter(ends.items()))
         if retries and _may_be_no_fault(end):
             retries -= 1
-        elif result := _blame(job, side, end, retry_plan):
-            return result
+        elif verdict := _blame(job, side, end, retry_plan):
+            return verdict
 
 
 def _may_be_no_fault(end: ProcessEnd) -> bool:
