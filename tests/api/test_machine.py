@@ -22,7 +22,7 @@ def small_container(monkeypatch):
 def test_memory_is_the_containers(small_container):
     assert (machine.total_memory(), machine.free_memory()) == (3 * 10**6, 10**6)
     with pytest.raises(playout.InputError, match="more than half"):
-        playout.simulate("gops", games=10**5, per_game=True)
+        playout.simulate("gops", games=10**7, per_game=True)
     with pytest.raises(playout.InputError, match=r"1\.0 MB is free"):
         playout.gops.solve("gops:cards=9")
 
