@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 from playout._base.errors import InputError, shown
 from playout._base.files import check_format, read_json, replacing, write_text
 from playout._model.game import Game
-from playout._run.journal.output import output_file
+from playout._run.workers.output import output_file
 
 Entry: TypeAlias = dict[str, Any]  # has "kind", and the names of the "bots" that it depends on
 

@@ -6,11 +6,14 @@ import threading
 from collections import Counter
 from pathlib import Path
 
-from playout._base.text import printable
-from playout._run.journal.output import output_file
+from playout._base.text import file_stem, printable
 
 MAX_OUTPUT_BYTES = 2**16  # for each bot
 _CUT = f"\n[only the first {MAX_OUTPUT_BYTES // 1024} KiB of output are kept]\n".encode()
+
+
+def output_file(out: Path, bot: str) -> Path:
+    return out / "output" / f"{file_stem(bot)}.txt"
 
 
 class Output:
