@@ -7,7 +7,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import playout
+from playout._bots.resolve import player_for
 from playout._run.conduct import PROBLEMS
+from playout._run.scripts import Recheck, Script, recheck
 from playout.arena._problems import COPIES_CANCEL
 from tests.arena.tools import bold, write_bot
 from tests.helpers import run_cli
@@ -85,6 +87,17 @@ def test_a_draw_at_import_is_found_and_the_command_line_says_so(tmp_path):
     finished = run_cli("check", "gops", write_bot(tmp_path, "once", source), "--games", 20)
     assert finished.returncode == 1
     assert "does not repeat itself" in finished.stdout
+
+
+def test_bots_that_leave_a_script_by_the_same_move_are_told_apart():
+    game = playout.load("gops")
+    moves = [action for _, action in playout.replay(game, lowest, seed=1).moves]
+
+    def departures(pick):
+        player = player_for(lambda view, legal, rng: legal[pick if view.round else -1], game)
+        return recheck(game, 1, player, Recheck([Script(0, 0, moves)]), lambda: None).departures
+
+    assert departures(0) == departures(0) != departures(1)
 
 
 @pytest.mark.filterwarnings("ignore:bot 'unseeded'")

@@ -17,15 +17,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._bots.players import MoveRequest, Player, seated_outside
+from playout._bots.resolve import player_for
 from playout._model.game import Game
 from playout._run.seatings import Pair, seatings
 from playout._run.table import Games, Table
 
 SAMPLE_SIZE = 128  # games of each bot
 CLOSE_LOOK = 16  # games, once one has differed
+# Two bots often leave a script by the same move, so their next moves are noted too.
+DEPARTURE_MOVES = 8
 
-# The first place in a script at which the bot did something else, and what that was.
-Departure: TypeAlias = tuple[int, int] | None
+# The first place in a script at which the bot did something else, and then its moves from there.
+Departure: TypeAlias = tuple[int, ...] | None
 
 
 class Script(NamedTuple):
@@ -100,7 +103,8 @@ def recheck(
     game: Game, seed: int, player: Player, wanted: Recheck, before_move: Callable[[], object]
 ) -> Rechecked:
     """The scripts were written among other games, so a sound bot is shown by one retake alone."""
-    table = Table(game, [seated_outside(player), Player("script")], seatings(game.players))
+    players = [seated_outside(player), seated_outside(player_for("random", game))]
+    table = Table(game, players, seatings(game.players))
 
     def retake(scripts: Sequence[Script]) -> list[Departure]:
         return _Retake(table, seed, scripts, before_move).departures()
@@ -121,6 +125,8 @@ def recheck(
 
 
 class _Retake(Games):
+    """The opponent follows the script for as long as the bot does, and then moves by itself."""
+
     def __init__(
         self, table: Table, seed: int, scripts: Sequence[Script], before_move: Callable[[], object]
     ) -> None:
@@ -138,22 +144,35 @@ class _Retake(Games):
         return self._departures
 
     def _move(self, player: Player, request: MoveRequest) -> None:
-        due = {row: self._next_move(row) for row in request.rows.tolist()}
-        written = {row: move for row, move in due.items() if move is not None}
-        for row in due.keys() - written.keys():
+        for row in filter(self._is_done, request.rows.tolist()):
             self.batch.forfeit(row)
-        rows = np.array(list(written), np.int32)
+        rows = request.rows[[not self._is_done(row) for row in request.rows.tolist()]]
         if player is self.table.players[1]:
-            for place in self.batch.submit(rows, np.array(list(written.values()), np.int64)):
-                self.batch.forfeit(int(rows[place]))
-        elif written:
+            has_left = np.array([bool(self._departures[row]) for row in rows.tolist()], np.bool_)
+            player.move_in(request.only(rows[has_left]))
+            self._follow_scripts(rows[~has_left])
+        elif len(rows):
             self._before_move()
             player.move_in(request.only(rows))
-            for row, made in zip(written, self.batch.last_moves(rows).tolist(), strict=True):
-                if made != written[row]:
-                    self._departures[row] = self._places[row] - 1, made
+            for row, made in zip(rows.tolist(), self.batch.last_moves(rows).tolist(), strict=True):
+                self._note(row, made)
 
-    def _next_move(self, row: int) -> int | None:
-        moves, place = self._scripts[row].moves, self._places[row]
+    def _is_done(self, row: int) -> bool:
+        if departure := self._departures[row]:
+            return len(departure) > DEPARTURE_MOVES
+        return self._places[row] == len(self._scripts[row].moves)
+
+    def _follow_scripts(self, rows: NDArray[np.int32]) -> None:
+        written = np.array([self._next_move(row) for row in rows.tolist()], np.int64)
+        for place in self.batch.submit(rows, written):
+            self.batch.forfeit(int(rows[place]))
+
+    def _note(self, row: int, made: int) -> None:
+        if departure := self._departures[row]:
+            self._departures[row] = *departure, made
+        elif made != self._next_move(row):
+            self._departures[row] = self._places[row] - 1, made
+
+    def _next_move(self, row: int) -> int:
         self._places[row] += 1
-        return moves[place] if place < len(moves) and not self._departures[row] else None
+        return self._scripts[row].moves[self._places[row] - 1]
