@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "moves.hpp"
 #include "rng.hpp"
 #include "run.hpp"
 
@@ -45,6 +46,14 @@ class PyBatch {
     for (py::ssize_t index = 0; index < rows.size(); ++index) {
       batch().start(rows.data()[index], deals.data()[index], seatings.data()[index]);
     }
+  }
+
+  void start_from(const std::optional<Position>& from) { batch().start_from(from); }
+  void record(double explore) { batch().record(explore); }
+
+  py::dict moves(std::size_t rows) {
+    const auto games = batch().trajectories();
+    return from_trajectories(games.first(std::min(rows, games.size())));
   }
 
   void start_rollouts(const View& view, int playouts, std::uint64_t first_deal, py::handle rng) {
@@ -210,6 +219,9 @@ void play_alone(py::handle batch, const std::function<void()>& work) {
 void bind_batch(py::module_& module) {
   py::class_<PyBatch>(module, "Batch", sealed())
       .def("start", &PyBatch::start)
+      .def("start_from", &PyBatch::start_from)
+      .def("record", &PyBatch::record)
+      .def("moves", &PyBatch::moves)
       .def("start_rollouts", &PyBatch::start_rollouts)
       .def("shares", &PyBatch::shares)
       .def("advance", &PyBatch::advance)

@@ -11,10 +11,8 @@ namespace {
 
 class PyDeliberations {
  public:
-  PyDeliberations(py::object game, std::shared_ptr<Bot> bot, bool for_advice)
-      : game_(std::move(game)),
-        loaded_(loaded_of(game_)),
-        all_(std::move(bot), for_advice ? Purpose::kAdvice : Purpose::kMove) {}
+  PyDeliberations(py::object game, std::shared_ptr<Bot> bot, Purpose purpose)
+      : game_(std::move(game)), loaded_(loaded_of(game_)), all_(std::move(bot), purpose) {}
 
   void add(const View& view, py::handle rng) { all_.add(view.observation, rng_of(rng)); }
 
@@ -47,11 +45,16 @@ class PyDeliberations {
 
   void answer(const Array<double>& values) { all_.answer(items_of(values)); }
 
-  Array<std::int64_t> choices() const {
-    std::vector<std::int64_t> actions;
-    for (const auto& decision : all_.decisions()) actions.push_back(decision.choice);
-    return array_of(actions);
+  // Makes each choice in its row of the batch, unless its decision was dropped.
+  void submit(py::handle batch, const Array<std::int32_t>& rows) const {
+    Batch& games = games_of(batch);
+    for (std::size_t index = 0; const int row : items_of(rows)) {
+      const Deliberations::Decision& decision = all_.decisions().at(index++);
+      if (decision.choice != kNoAction) games.submit(row, decision.choice, decision.advice);
+    }
   }
+
+  Action choice() const { return all_.decisions().at(0).choice; }
 
   // Of the first decision. `rng` is moved on to where it has left its generator.
   py::list conclude(py::handle rng) const {
@@ -71,17 +74,25 @@ class PyDeliberations {
 void bind_deliberations(py::module_& module) {
   py::class_<PyDeliberations>(module, "Deliberations", sealed())
       .def("add", &PyDeliberations::add)
-      .def("add_rows", &PyDeliberations::add_rows)
       .def("gather", &PyDeliberations::gather)
       .def("rows", &PyDeliberations::rows)
       .def("views", &PyDeliberations::views)
       .def("answer", &PyDeliberations::answer)
-      .def("choices", &PyDeliberations::choices)
+      .def("submit", &PyDeliberations::submit)
+      .def("choice", &PyDeliberations::choice)
       .def("conclude", &PyDeliberations::conclude);
   module.def("deliberations",
              [](const py::object& game, std::shared_ptr<Bot> bot, bool for_advice) {
-               return std::make_unique<PyDeliberations>(game, std::move(bot), for_advice);
+               return std::make_unique<PyDeliberations>(
+                   game, std::move(bot), for_advice ? Purpose::kAdvice : Purpose::kMove);
              });
+  module.def("deliberations_in", [](const py::object& game, std::shared_ptr<Bot> bot,
+                                    py::handle batch, const Array<std::int32_t>& rows) {
+    const Purpose purpose = games_of(batch).is_recording() ? Purpose::kMoveAloud : Purpose::kMove;
+    auto all = std::make_unique<PyDeliberations>(game, std::move(bot), purpose);
+    all->add_rows(batch, rows);
+    return all;
+  });
 }
 
 }  // namespace playout::bindings

@@ -83,6 +83,14 @@ py::dict labels(const Loaded& self) {
   return result;
 }
 
+py::dict field_shapes(const Loaded& self) {
+  py::dict shapes;
+  for (const Field& field : self.engine->info().view_fields) {
+    shapes[py::cast(field.name)] = field.shape_for(self.engine->players());
+  }
+  return shapes;
+}
+
 py::dict tensor_layout(const Loaded& self) {
   py::dict slices;
   for (const TensorLayout::Part& part : self.tensor.parts()) {
@@ -175,6 +183,7 @@ void bind_engine(py::module_& module) {
       .def("actions", &actions)
       .def("action_names", &action_names)
       .def("labels", &labels)
+      .def("field_shapes", &field_shapes)
       .def("tensor_layout", &tensor_layout)
       .def("tensors", &tensors)
       .def("bot_options", &bot_options)

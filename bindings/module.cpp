@@ -39,6 +39,7 @@ PYBIND11_MODULE(_core, module) {
   bind_state(module);
   bind_run(module);
   bind_batch(module);
+  bind_moves(module);
   bind_rows(module);
   bind_deliberations(module);
   bind_episodes(module);

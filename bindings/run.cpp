@@ -1,6 +1,7 @@
 #include "run.hpp"
 
 #include "core/error.hpp"
+#include "run/position.hpp"
 #include "run/run.hpp"
 
 namespace playout::bindings {
@@ -44,7 +45,7 @@ py::tuple play(const Loaded& loaded, const Table& table, std::uint64_t seed, std
       .first_deal = first,
       .deals = deals,
       .threads = static_cast<int>(integer(threads, "threads", 1, kMaxThreads)),
-      .from = from ? from->state() : nullptr,
+      .from = state_to_start_from(from, *loaded.engine),
       .per_game = per_game_of(arrays, *loaded.engine, deals * table.size()),
   };
   std::atomic<std::uint64_t> done = 0;

@@ -26,8 +26,9 @@ class FlatBot {
   FlatBot(const G& game, const Reader& options)
       : game_(game), playouts_(options["playouts"].integer(1, kMostPlayouts)) {}
 
-  Action operator()(const typename G::View& view, Actions legal, Rng& rng) const {
-    if (legal.size() == 1) return legal.front();
+  Action operator()(const typename G::View& view, Actions legal, Rng& rng,
+                    Advice* opinions = nullptr) const {
+    if (legal.size() == 1) return forced(legal.front(), opinions);
     std::vector<std::int64_t> shares(legal.size());
     add_playouts(game_, view, legal, playouts_, rng, shares);
     // Among equals, any: always the first could stall a game that is already won or lost.
@@ -35,6 +36,12 @@ class FlatBot {
     ActionList best;
     for (std::size_t index = 0; index < legal.size(); ++index) {
       if (shares[index] == most) best.push_back(legal[index]);
+    }
+    if (opinions != nullptr) {
+      const Average share{playouts_, static_cast<double>(most) / kWholeWin / playouts_};
+      for (const Action action : best) {
+        opinions->push_back({action, 1.0 / best.size(), Figure{Figure::Basis::kJudged, share}});
+      }
     }
     return best[static_cast<int>(rng.below(best.size()))];
   }

@@ -32,10 +32,11 @@ class LookaheadBot {
         settings_{options["worlds"].integer(1, kMostWorlds),
                   options["width"].integer(1, kMaxActions)} {}
 
-  Action operator()(const View& view, Actions legal, Rng& rng) const {
-    if (legal.size() == 1) return legal.front();
+  Action operator()(const View& view, Actions legal, Rng& rng, Advice* opinions = nullptr) const {
+    if (legal.size() == 1) return forced(legal.front(), opinions);
     Lookahead<G> lookahead(game_, heuristic_, view, legal, settings_, rng);
     think(lookahead);
+    if (opinions != nullptr) *opinions = lookahead.advice();
     return lookahead.choice();
   }
 

@@ -47,10 +47,12 @@ class MctsBot {
     settings_.leaves_at_once = options["leaves"].integer(1, kMostLeaves);
   }
 
-  Action operator()(const View& view, Actions legal, Rng& rng) const {
-    if (legal.size() == 1) return legal.front();
-    Search<G> search(game_, heuristic_, view, legal, settings_, rng);
+  Action operator()(const View& view, Actions legal, Rng& rng, Advice* opinions = nullptr) const {
+    if (legal.size() == 1) return forced(legal.front(), opinions);
+    const Purpose purpose = opinions == nullptr ? Purpose::kMove : Purpose::kMoveAloud;
+    Search<G> search(game_, heuristic_, view, legal, settings_for(purpose), rng);
     think(search);
+    if (opinions != nullptr) *opinions = search.advice();
     return search.choice();
   }
 

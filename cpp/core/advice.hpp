@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bitset>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -82,11 +83,17 @@ Advice any_of_the_best(Actions actions, const std::vector<Merit>& merits) {
 
 // Adds the actions that the bot has not considered, at the end.
 inline void add_the_rest(Advice& advice, Actions legal) {
-  std::vector<bool> is_listed(kMaxActions);
+  std::bitset<kMaxActions> is_listed;
   for (const Opinion& opinion : advice) is_listed[opinion.action] = true;
   for (const Action action : legal) {
     if (!is_listed[action]) advice.push_back({action});
   }
+}
+
+// For a bot that has no choice, and so does not think. `opinions` may be null.
+inline Action forced(Action move, Advice* opinions) {
+  if (opinions != nullptr) opinions->push_back({move, 1});
+  return move;
 }
 
 // For a bot that has one move, and nothing to say of the others.

@@ -166,6 +166,14 @@ concept Advises = requires(const B bot, const typename G::View view, Actions leg
   { bot.advise(view, legal, rng) } -> std::same_as<Advice>;
 };
 
+// Makes its usual move, and appends to an empty list its opinion of each action that it might have
+// played. Without this, recording what a bot thought costs a call of `advise` for each move.
+template <class B, class G>
+concept MovesAloud =
+    requires(const B bot, const typename G::View view, Actions legal, Rng rng, Advice* opinions) {
+      { bot(view, legal, rng, opinions) } -> std::same_as<Action>;
+    };
+
 // `kPolicy` says that it plays a policy which the engine or a kernel has built in, and may play in
 // its place.
 using PolicyId = int;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/interrupt.hpp"
 #include "core/parallel.hpp"
 
 namespace playout {
@@ -30,11 +31,22 @@ Batch::Batch(EnginePtr engine, Table table, std::uint64_t seed, int rows)
 
 void Batch::refuse(const char* problem) { throw InputError(problem); }
 
+void Batch::start_from(const std::optional<Position>& from) {
+  state_to_start_from(from, *engine_);
+  from_ = from;
+}
+
+void Batch::record(double explore) {
+  explore_ = explore;
+  trajectories_.resize(rows_.size());
+}
+
 void Batch::start(int row, std::uint64_t seed, std::uint64_t deal, int seating) {
   if (seating < 0 || seating >= table_.size()) throw InputError("there is no such seating");
   const SeatStreams streams{{deal_key(seed, deal)}, table_.lineup(seating).origins};
   rows_.at(row) = {streams, seed, deal, seating, kGameOver, Stage::kMoved};
-  engine_->start(states_.at(row), rows_[row].streams.chance);
+  engine_->begin(states_.at(row), from_ ? from_->state() : nullptr, rows_[row].streams.chance);
+  if (is_recording()) trajectories_[row].clear();
 }
 
 void Batch::start_rollouts(const Observation& observation, int playouts, std::uint64_t first_deal,
@@ -53,11 +65,46 @@ void Batch::start_rollouts(const Observation& observation, int playouts, std::ui
   }
 }
 
+bool Batch::apply_recorded(int row, Action action, const Advice& opinions) {
+  const Row& game = rows_[row];
+  Trajectory& trajectory = trajectories_[row];
+  Rng rng(game.streams.chance.key, kExploreOrigin + (trajectory.steps.size() * kDecisionStep));
+  const bool explores = explore_ > 0 && rng.random() < explore_;
+  if (explores) {
+    ActionList legal;
+    engine_->legal(states_.at(row), game.seat, legal);
+    if (!contains(legal, action)) return false;  // exploring must not hide a bot's fault
+    action = legal[static_cast<int>(rng.below(legal.size()))];
+  }
+  if (!apply(row, action)) return false;
+  trajectory.add(game.seat, action, explores, opinions);
+  return true;
+}
+
+int Batch::advance_recorded(int row) {
+  Row& game = rows_[row];
+  const void* state = states_.at(row);
+  Advice opinions;
+  while (const Seats seats = engine_->to_act(state)) {
+    game.seat = lowest(seats);
+    const Bot* bot = table_.lineup(game.seating).bots[game.seat];
+    if (bot == nullptr) return game.seat;
+    Rng rng = game.streams.rng(game.seat);
+    opinions.clear();
+    const Action action = engine_->ask_aloud(*bot, state, game.seat, rng, opinions);
+    if (!apply_recorded(row, action, opinions)) return game.seat;
+    if (trajectories_[row].steps.size() % 16 == 0) checkpoint();
+  }
+  return kGameOver;
+}
+
 void Batch::advance_rows(std::uint64_t begin, std::uint64_t end) {
   for (std::uint64_t index = begin; index < end; ++index) {
     Row& row = rows_[index];
     if (row.stage != Stage::kMoved) continue;
-    row.seat = engine_->advance(states_.at(index), row.streams, table_.lineup(row.seating));
+    row.seat = is_recording()
+                   ? advance_recorded(static_cast<int>(index))
+                   : engine_->advance(states_.at(index), row.streams, table_.lineup(row.seating));
     row.stage = row.seat == kGameOver ? Stage::kOver : Stage::kWaiting;
   }
 }

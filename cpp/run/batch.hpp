@@ -3,12 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "run/observation.hpp"
 #include "run/totals.hpp"
+#include "run/trajectory.hpp"
 
 namespace playout {
 
@@ -28,6 +30,13 @@ class Batch {
   const Engine& engine() const { return *engine_; }
   const Table& table() const { return table_; }
   int size() const { return static_cast<int>(rows_.size()); }
+
+  // These two hold for all games, and are called before the first is started.
+  void start_from(const std::optional<Position>& from);  // in place of a new deal
+  // Keeps each game's trajectory, and replaces a move by a random one with the chance `explore`.
+  void record(double explore);
+  bool is_recording() const { return !trajectories_.empty(); }
+  std::span<const Trajectory> trajectories() const { return trajectories_; }  // by row
 
   void start(int row, std::uint64_t deal, int seating) { start(row, seed_, deal, seating); }
   void start(int row, std::uint64_t seed, std::uint64_t deal, int seating);  // from another run
@@ -64,18 +73,12 @@ class Batch {
     return rows_[row].seat;
   }
   Observation observation(int row) const { return {engine_, state(row), seat(row)}; }
-  // False, with nothing changed, if the action is not legal.
-  bool submit(int row, std::int64_t action) {
-    const int mover = seat(row);
-    SeatStreams& streams = rows_[row].streams;
-    if (!std::in_range<Action>(action) ||
-        !engine_->try_apply(states_.at(row), mover, static_cast<Action>(action), streams.chance)) {
-      return false;
-    }
-    streams.decided(mover);
-    rows_[row].stage = Stage::kMoved;
-    rows_[row].last_move = static_cast<Action>(action);
-    return true;
+  // False, with nothing changed, if the action is not legal. The opinions are for the record.
+  bool submit(int row, std::int64_t action, const Advice& opinions = {}) {
+    seat(row);
+    if (!std::in_range<Action>(action)) return false;
+    const auto move = static_cast<Action>(action);
+    return is_recording() ? apply_recorded(row, move, opinions) : apply(row, move);
   }
   // Submits the choices of a bot that is seated outside. Where it fails, the row waits on. The
   // rows ascend. On one thread, `current` is set to each in turn, for whoever watches the bot.
@@ -104,13 +107,26 @@ class Batch {
     if (rows_.at(row).stage == Stage::kEmpty) refuse("this game has not been started");
     return rows_[row];
   }
+  bool apply(int row, Action action) {
+    Row& game = rows_[row];
+    if (!engine_->try_apply(states_.at(row), game.seat, action, game.streams.chance)) return false;
+    game.streams.decided(game.seat);
+    game.stage = Stage::kMoved;
+    game.last_move = action;
+    return true;
+  }
+  bool apply_recorded(int row, Action action, const Advice& opinions);
   void advance_rows(std::uint64_t begin, std::uint64_t end);
+  int advance_recorded(int row);  // as Engine::advance
 
   EnginePtr engine_;
   Table table_;
   std::uint64_t seed_;
   std::vector<Row> rows_;
   Storage states_;
+  std::optional<Position> from_;
+  std::vector<Trajectory> trajectories_;
+  double explore_ = 0;
   bool is_slow_ = true;  // whether the last advance was long enough to pay for threads
 };
 

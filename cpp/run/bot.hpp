@@ -28,6 +28,11 @@ class Bot {
   // kNoAction if its value function fails. The answer of a bot that is not built in must be
   // checked.
   virtual Action choose(const void* view, int seat, Actions legal, Rng& rng) const = 0;
+  // The same move. To an empty list, it adds what it thought of the moves that it might have made.
+  virtual Action choose_aloud(const void* view, int seat, Actions legal, Rng& rng,
+                              Advice& /*opinions*/) const {
+    return choose(view, seat, legal, rng);
+  }
   // Empty if it has no opinions, or if its value function fails.
   virtual Advice advise(const void* /*view*/, Actions /*legal*/, Rng& /*rng*/) const { return {}; }
   // Null unless it takes a value function. The bot and the arguments must outlive the result.

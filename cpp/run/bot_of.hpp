@@ -23,6 +23,21 @@ class BotOf final : public Bot {
     }
   }
 
+  Action choose_aloud(const void* view, int seat, Actions legal, Rng& rng,
+                      Advice& opinions) const override {
+    if constexpr (MovesAloud<B, G>) {
+      try {
+        return bot_(typed(view), legal, rng, &opinions);
+      } catch (const ValueFailed&) {
+        return kNoAction;
+      }
+    } else {
+      Rng same = rng;
+      opinions = advise(view, legal, same);
+      return choose(view, seat, legal, rng);
+    }
+  }
+
   Advice advise(const void* view, Actions legal, Rng& rng) const override {
     if constexpr (Advises<B, G>) {
       try {

@@ -49,8 +49,8 @@ void Deliberations::answer(std::span<const double> values) {
 void Deliberations::begin_next() {
   Decision& decision = decisions_[begun_++];
   const Actions legal = decision.observation.legal();
-  if (legal.size() == 1 && purpose_ == Purpose::kMove) {
-    decision.choice = legal.front();
+  if (legal.size() == 1 && purpose_ != Purpose::kAdvice) {
+    decision.choice = forced(legal.front(), &decision.advice);
     return;
   }
   decision.thinking = bot_->deliberate(decision.observation.view(), legal, decision.rng, purpose_);
@@ -66,7 +66,7 @@ void Deliberations::ask(int index) {
   questions_.insert(questions_.end(), asked.begin(), asked.end());
   askers_.resize(questions_.size(), index);
   if (!asked.empty()) return;
-  if (purpose_ == Purpose::kAdvice) decision.advice = decision.thinking->advice();
+  if (purpose_ != Purpose::kMove) decision.advice = decision.thinking->advice();
   decision.choice = decision.thinking->choice();
   end(decision);
 }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <string>
@@ -105,6 +106,17 @@ class Engine {
   // Lets the lineup's bots move. Returns the seat that must move from outside or whose bot
   // failed, or kGameOver. Of seats that act at once, the lowest goes first.
   virtual int advance(void* state, SeatStreams& streams, const Lineup& lineup) const = 0;
+  // The move that `advance` would make, or kNoAction if the bot fails. See Bot::choose_aloud.
+  virtual Action ask_aloud(const Bot& bot, const void* state, int seat, Rng rng,
+                           Advice& opinions) const = 0;
+  // A copy of the state `from`, or else a new deal.
+  void begin(void* state, const void* from, Chance& chance) const {
+    if (from == nullptr) {
+      start(state, chance);
+    } else {
+      std::memcpy(state, from, info().state_size);
+    }
+  }
 
   // Plays whole games. Returns how many were finished, which is fewer if a bot failed.
   virtual int play(const Lineup& lineup, const Deals& deals, const Endpoints& ends,

@@ -28,6 +28,24 @@ struct ShownView {
   typename G::View view;
 };
 
+// The bot's move, or kNoAction if it fails. `opinions` may be null.
+template <Game G>
+Action ask(const G& game, const Bot& bot, const typename G::State& state, int seat, Rng rng,
+           ShownView<G>& shown, Advice* opinions) {
+  write_view(game, state, seat, shown.view);
+  ActionList legal;
+  game.legal(state, seat, legal);
+  if (bot.function() == nullptr) {
+    return opinions == nullptr ? bot.choose(&shown.view, seat, legal, rng)
+                               : bot.choose_aloud(&shown.view, seat, legal, rng, *opinions);
+  }
+  shown.header.seat = seat;
+  const Action action =
+      bot.function()(&shown.view, legal.begin(), legal.size(), &rng, bot.options());
+  shown.loans.end();
+  return is_legal(game, state, seat, action) ? action : kNoAction;
+}
+
 // Each seat's own bot. It stops at one that moves from outside the engine, or that fails.
 template <Game G>
 class LineupPolicy {
@@ -41,24 +59,12 @@ class LineupPolicy {
     const Bot* bot = lineup_.bots[seat];
     if (bot == nullptr) return kNoAction;
     if (bot->policy() == kUniformPolicy) return random_action(game_, state, seat, rng);
-    const Action action = ask(*bot, state, seat, rng);
+    const Action action = ask(game_, *bot, state, seat, rng, shown_, nullptr);
     if (++asked_ % 16 == 0) checkpoint();
     return action;
   }
 
  private:
-  Action ask(const Bot& bot, const typename G::State& state, int seat, Rng rng) const {
-    write_view(game_, state, seat, shown_.view);
-    ActionList legal;
-    game_.legal(state, seat, legal);
-    if (bot.function() == nullptr) return bot.choose(&shown_.view, seat, legal, rng);
-    shown_.header.seat = seat;
-    const Action action =
-        bot.function()(&shown_.view, legal.begin(), legal.size(), &rng, bot.options());
-    shown_.loans.end();
-    return is_legal(game_, state, seat, action) ? action : kNoAction;
-  }
-
   const G& game_;
   const Lineup& lineup_;
   ShownView<G>& shown_;
@@ -152,6 +158,13 @@ class EngineOf final : public EngineBase<G> {
                                const Lineup& lineup) const override {
     ShownView<G> shown(*this, state);
     return rollout(game_, typed(state), LineupPolicy<G>(game_, lineup, shown), streams);
+  }
+
+  Action ask_aloud(const Bot& bot, const void* state, int seat, Rng rng,
+                   Advice& opinions) const override {
+    if (bot.policy() == kUniformPolicy) return random_action(game_, typed(state), seat, rng);
+    ShownView<G> shown(*this, state);
+    return ask(game_, bot, typed(state), seat, rng, shown, &opinions);
   }
 
   int play(const Lineup& lineup, const Deals& deals, const Endpoints& ends,

@@ -102,4 +102,10 @@ std::vector<Position> Position::follow(const EnginePtr& engine, const Position* 
   return positions;
 }
 
+const void* state_to_start_from(const std::optional<Position>& from, const Engine& engine) {
+  if (!from) return nullptr;
+  if (&from->engine() != &engine) throw InputError("the position is of another game");
+  return from->state();
+}
+
 }  // namespace playout

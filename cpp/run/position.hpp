@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -49,5 +50,8 @@ class Position {
   Storage state_;
   Chance chance_;
 };
+
+// Null if there is no position. One of another engine is refused.
+const void* state_to_start_from(const std::optional<Position>& from, const Engine& engine);
 
 }  // namespace playout

@@ -13,8 +13,12 @@
 
 namespace playout {
 
-// What a bot's thinking is for. Advice takes longer, since it also measures the moves.
-enum class Purpose { kMove, kAdvice };
+// What a bot's thinking is for.
+enum class Purpose {
+  kMove,
+  kMoveAloud,  // the same move, with the figures that it went by
+  kAdvice,     // takes longer, since it also measures the moves afresh
+};
 
 template <class T, class G>
 concept ThinkerFor = requires(T thinker) {

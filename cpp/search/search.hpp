@@ -82,7 +82,7 @@ class Search {
       for (const Leaf<G>& leaf : leaves) pilots_.add(leaf);
       return;
     }
-    if (found_) measure(leaves);
+    if (found_ || settings_.purpose == Purpose::kMoveAloud) measure(leaves);
     for (int index = 0; const Leaf<G>& leaf : leaves) {
       sweep_.rewards.push_back(root_.tree.back_up(leaf, sweep_.seat, paths_[index++]));
     }
@@ -98,12 +98,15 @@ class Search {
   Action choice() const { return statistics().choice; }
 
   Advice advice() const {
-    assert(settings_.purpose == Purpose::kAdvice);
+    assert(settings_.purpose != Purpose::kMove);
+    const Figure::Basis basis = settings_.purpose == Purpose::kAdvice ? Figure::Basis::kFreshSamples
+                                                                      : Figure::Basis::kJudged;
     Advice advice;
     for (const ActionStatistics& one : statistics().actions) {
       Opinion& opinion = advice.emplace_back(Opinion{one.action, one.probability});
-      opinion.lead = {Figure::Basis::kFreshSamples, leads_[one.action]};
-      if (!has_value()) opinion.win_share = {Figure::Basis::kFreshSamples, shares_[one.action]};
+      if (leads_[one.action].samples == 0) continue;
+      opinion.lead = {basis, leads_[one.action]};
+      if (!has_value()) opinion.win_share = {basis, shares_[one.action]};
     }
     add_the_rest(advice, root_.legal);
     return advice;
@@ -132,6 +135,10 @@ class Search {
   [[gnu::noinline]] void begin() {
     const float spread = pilots_.spread();
     root_.tree.set_reward(has_value() ? Reward(spread, pilots_.means()) : Reward(spread));
+    if (settings_.purpose != Purpose::kMove) {
+      leads_.resize(root_.game.action_count());
+      shares_.resize(root_.game.action_count());
+    }
     const World<G> first = root_.new_world();
     if (count_of(root_.game.to_act(first.state)) > 1) {
       policy_ = std::make_unique<RegretMatching<G>>(root_, first, settings_.adapt);
@@ -146,8 +153,6 @@ class Search {
     if (found_) return false;
     found_ = policy_->finish();
     if (settings_.purpose != Purpose::kAdvice) return false;
-    leads_.resize(root_.game.action_count());
-    shares_.resize(root_.game.action_count());
     const int considered = static_cast<int>(found_->actions.size());
     policy_->reopen(std::max(kLeastMeasures, settings_.iterations / considered));
     return policy_->begin_sweep(sweep_);

@@ -22,11 +22,14 @@ from playout._run.simulate import simulate
 
 __all__ = [
     "Advice",
+    "Batch",
     "BatchRng",
+    "Batches",
     "Bot",
     "BotError",
     "Check",
     "Comparison",
+    "DataSet",
     "Forfeit",
     "Game",
     "Highlight",
@@ -45,11 +48,13 @@ __all__ = [
     "bot",
     "build_info",
     "check",
+    "collect",
     "compare",
     "compiled",
     "factory",
     "games",
     "load",
+    "load_data",
     "load_record",
     "load_tournament",
     "replay",
@@ -60,6 +65,7 @@ __all__ = [
 if _typing.TYPE_CHECKING:
     from playout import gops as gops
     from playout import rl as rl
+    from playout._run.data import Batch, Batches, DataSet, collect, load_data
     from playout.arena import (
         Check,
         Comparison,
@@ -78,6 +84,8 @@ else:
         # These load large libraries, so they wait until they are asked for.
         if name == "rl" or (name in games() and _find_spec(f"{__name__}.{name}")):
             return _importlib.import_module(f"{__name__}.{name}")
+        if name in ("Batch", "Batches", "DataSet", "collect", "load_data"):
+            return getattr(_importlib.import_module(f"{__name__}._run.data"), name)
         if name in __all__:
             return getattr(_importlib.import_module(f"{__name__}.arena"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -77,12 +77,14 @@ def shown(value: object) -> str:
         return f"a huge {type(value).__name__}"
 
 
-def unknown(kind: str, name: object, choices: Iterable[str], where: str = "") -> InputError:
+def unknown(
+    kind: str, name: object, choices: Iterable[str], where: str = "", most: int = 30
+) -> InputError:
     """The error for a name that is none of `choices`: it gives the nearest, and then the rest."""
     names = list(choices)
     nearest = difflib.get_close_matches(str(name)[:200].strip().lower(), names, n=1)
     hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
-    listed = ", ".join(names[:30]) + (f" and {len(names) - 30} more" if len(names) > 30 else "")
+    listed = ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
     return InputError(f"unknown {kind} {shown(name)}{where}{hint}; choose from {listed or 'none'}")
 
 

@@ -29,7 +29,8 @@ from playout._model.game import Game
 _SCALARS = (str, bytes, int, float, complex, PurePath, np.generic, types.NoneType)
 
 
-def identity_of(entrant: Entrant, game: Game, folder_format: int) -> str:
+def identity_of(entrant: Entrant, game: Game, *, of_state: bool = False) -> str:
+    """`of_state` gives the hash of tournament folders of format 1, which covers objects too."""
     given = entrant.bot
     assert isinstance(given, Bot)
     options = given._options
@@ -41,7 +42,7 @@ def identity_of(entrant: Entrant, game: Game, folder_format: int) -> str:
         info = info_of(str(given._target), game)
         options = options | {"value": (info["name"], info["version"])}
     parts = [source, dict(sorted(options.items())), files]
-    return fingerprint(parts if folder_format == 1 else [_data(parts), _code(parts)])
+    return fingerprint(parts if of_state else [_data(parts), _code(parts)])
 
 
 def _file_digest(option: object) -> str | None:

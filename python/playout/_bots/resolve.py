@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from playout._base import _core, specs
 from playout._base.errors import BotError, InputError, InputTypeError, shown, unknown
@@ -17,6 +17,7 @@ from playout._model.game import CATALOGUE, Game
 
 BotLike: TypeAlias = str | Callable[..., Any]
 Bots: TypeAlias = BotLike | Sequence[BotLike]
+_Ready = TypeVar("_Ready")
 
 
 class Bot:
@@ -171,10 +172,12 @@ def kept_player_for(target: BotLike, game: Game) -> Player:
     return bot(target)._kept_player(game)
 
 
-def players_by_seat(
-    bots: Bots, game: Game, player_for: Callable[[BotLike, Game], Player] = player_for
-) -> list[Player]:
-    """A player for each seat. A bot that has several seats is made ready once."""
+def players_by_seat(bots: Bots, game: Game) -> list[Player]:
+    return by_seat(bots, game, player_for)
+
+
+def by_seat(bots: Bots, game: Game, make_ready: Callable[[BotLike, Game], _Ready]) -> list[_Ready]:
+    """A bot that has several seats is made ready once."""
     if isinstance(bots, str) or callable(bots):
         bots = [bots]
     if not isinstance(bots, Sequence):
@@ -185,7 +188,7 @@ def players_by_seat(
             "seat or one for all, or set the game's option `players`"
         )
     distinct = {id(target): target for target in bots}
-    ready = {key: player_for(target, game) for key, target in distinct.items()}
+    ready = {key: make_ready(target, game) for key, target in distinct.items()}
     return [ready[id(target)] for target in bots] * (game.players // len(bots))
 
 

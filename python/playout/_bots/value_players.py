@@ -37,7 +37,7 @@ class _ValuePlayer(Player):
     def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
         decision = self._decide(view, rng, for_advice=False)
         decision.conclude(rng)
-        return int(decision.choices()[0])
+        return decision.choice()
 
     def advice(self, view: _core.View, rng: _core.Rng) -> list[_Opinion]:
         return self._decide(view, rng, for_advice=True).conclude(rng)
@@ -45,12 +45,15 @@ class _ValuePlayer(Player):
     def _decide(self, view: _core.View, rng: _core.Rng, for_advice: bool) -> _core.Deliberations:
         decision = _core.deliberations(view.game, self.bot, for_advice)
         decision.add(view, rng)
+        self._think(decision)
+        return decision
+
+    def _think(self, decision: _core.Deliberations) -> None:
         try:
             while len(decision.gather()):
                 decision.answer(self._values(decision))
         except MoveError as error:
             raise MoveError(f"{_BLAME} {error.problem}", error.cause) from None
-        return decision
 
     def _values(self, decisions: _core.Deliberations) -> NDArray[np.float64]:
         """A finite value for each question, or a MoveError."""
@@ -61,6 +64,17 @@ class _ValuePlayer(Player):
 class PlainValuePlayer(_ValuePlayer):
     def _values(self, decisions: _core.Deliberations) -> NDArray[np.float64]:
         return np.array([_number(attempt(self.function, view)) for view in decisions.views()])
+
+    def move_in(self, request: MoveRequest) -> None:
+        for alone in request.rows.reshape(-1, 1):
+            request.current_row[:] = alone
+            decision = _core.deliberations_in(request.game, self.bot, request.batch, alone)
+            try:
+                self._think(decision)
+            except MoveError as error:
+                request.failed(int(alone[0]), error.problem, error.cause)
+            else:
+                decision.submit(request.batch, alone)
 
 
 def _number(answer: Any) -> float:
@@ -88,16 +102,14 @@ class BatchedValuePlayer(_ValuePlayer):
         return values
 
     def move_in(self, request: MoveRequest) -> None:
-        decisions = _core.deliberations(request.game, self.bot, False)
-        decisions.add_rows(request.batch, request.rows)
+        decisions = _core.deliberations_in(request.game, self.bot, request.batch, request.rows)
         while len(askers := decisions.gather()):
             try:
                 values = self._values(decisions)
             except MoveError as error:
                 values = self._retry_by_game(decisions.rows(), request.rows[askers], request, error)
             decisions.answer(values)
-        choices = decisions.choices()
-        request.batch.submit(request.rows[choices >= 0], choices[choices >= 0])
+        decisions.submit(request.batch, request.rows)
 
     def _retry_by_game(
         self,

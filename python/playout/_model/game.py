@@ -206,6 +206,31 @@ def load(game: GameLike, /, **options: Any) -> Game:
     return Game(name, merged)
 
 
+def with_options(spec: str, options: Mapping[str, Any]) -> Game:
+    """The game of the spec, with these options wherever the spec names none."""
+    game = load(spec)
+    typed = {name: game.options[name] for name in map(specs.folded, specs.parse(spec)[1])}
+    return Game(game.name, Game(game.name, options).options | typed)
+
+
+def game_to_start(game: GameLike, start: object) -> Game:
+    """With a `start`, its very game. A spec need not repeat that game's options."""
+    given = load(game)
+    if start is None:
+        return given
+    if not isinstance(start, State):
+        raise InputTypeError(
+            f"start must be a State, from game.start or game.from_dict, not {shown(start)}"
+        )
+    if isinstance(game, str) and given.name == start.game.name:
+        given = with_options(game, start.game.options)
+    if given != start.game:
+        raise InputError(f"start is a state of {start.game}, not of {given}")
+    if start.is_over:
+        raise InputError("the game is over in the state that was given as start")
+    return start.game
+
+
 def _table_from_file(game: str, option: str, path: str) -> Any:
     table = read_toml(path)
     try:

@@ -9,9 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
+from playout._base.errors import InputError
 from playout._model.game import Game
 from playout._model.intervals import mean_interval, share_interval
+from playout._model.state import State
 from playout._model.totals import SeatingTotals
+
+_FACTS = ("game", "bots", "bot_versions", "seed", "_totals")
+_ARRAYS = ("scores", "ranks", "lengths", "final_views")
 
 
 class Result:
@@ -23,6 +28,7 @@ class Result:
     bots: tuple[str, ...]
     bot_versions: tuple[int | None, ...]  # None for a Python bot
     seed: int
+    start: State | None = None  # the one that was given to `simulate`
     # With per_game=True, or final_views=True, these have a row for each game; else they are None.
     scores: NDArray[np.int32] | None
     ranks: NDArray[np.int32] | None
@@ -88,6 +94,24 @@ class Result:
         """A row of (low, high) for each seat; infinite after a single game."""
         return np.array([mean_interval(scores) for scores in self._totals.scores])
 
+    def table(self) -> Any:
+        """A pyarrow.Table with a row for each game, from `per_game` and `final_views`."""
+        import pyarrow as pa  # slow to import
+
+        from playout._model.tables import field_columns, game_columns
+
+        if self.scores is None and self.final_views is None:
+            raise InputError("no game was kept, so there are no rows; play with per_game=True")
+        arrays = {name: one for name in _ARRAYS if (one := getattr(self, name)) is not None}
+        columns = game_columns(range(self.games), self.bots, arrays)
+        columns |= {
+            name: one.dictionary_decode() for name, one in columns.items() if "bot_" in name
+        }
+        if self.final_views is not None:
+            fields = field_columns(self.game, self.final_views, self.game.view_dtype.names or ())
+            columns |= {f"final_{name}": column for name, column in fields.items()}
+        return pa.table(columns)
+
     def to_dict(self) -> dict[str, Any]:
         """The summary as plain data, which `playout simulate --json` prints."""
         return {
@@ -107,14 +131,14 @@ class Result:
                 [end if math.isfinite(end) else None for end in interval]
                 for interval in self.mean_score_interval.tolist()
             ],
+            **({} if self.start is None else {"start": self.start._position.write()}),
         }
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Result) and all(
-            np.array_equal(ours, theirs)
-            if isinstance(ours, np.ndarray) or isinstance(theirs, np.ndarray)
-            else ours == theirs
-            for ours, theirs in zip(vars(self).values(), vars(other).values(), strict=True)
+        return (
+            isinstance(other, Result)
+            and all(getattr(self, name) == getattr(other, name) for name in _FACTS)
+            and all(np.array_equal(getattr(self, name), getattr(other, name)) for name in _ARRAYS)
         )
 
     def __repr__(self) -> str:

@@ -7,17 +7,28 @@ from collections.abc import Callable, Sequence
 from playout._base import _core
 from playout._bots.players import MoveError, Player
 from playout._bots.resolve import Bots, players_by_seat
-from playout._model.game import Game, GameLike, load
+from playout._model.game import Game, GameLike, game_to_start
 from playout._model.record import Record, checked_place, follow, record_of
 from playout._model.state import State
 from playout._run.table import failure_in_game
 
 
-def replay(game: GameLike, bots: Bots, *, seed: int, index: int = 0, rotation: int = 0) -> Record:
-    """Plays game `index` of the run with this seed, alone. `bots` are by seat, as they sat."""
-    game = load(game)
+def replay(
+    game: GameLike,
+    bots: Bots,
+    *,
+    seed: int,
+    index: int = 0,
+    rotation: int = 0,
+    start: State | None = None,
+) -> Record:
+    """Plays game `index` of the run with this seed, alone. `bots` are by seat, as they sat.
+
+    `start` is the state that the run was given, if any.
+    """
+    game = game_to_start(game, start)
     seed, index, rotation = checked_place(seed, index, rotation)
-    return play_one(game, players_by_seat(bots, game), seed, index, rotation)
+    return play_one(game, players_by_seat(bots, game), seed, index, rotation, start=start)
 
 
 def play_one(
@@ -47,8 +58,8 @@ def play_one(
                 movers[seat] = seated[seat].for_seat()
             action = movers[seat].move(view, rng, index)
         except MoveError as error:
-            name = seated[seat].name
-            raise failure_in_game(name, error.problem, view, seed, index, rotation) from error.cause
+            place = seed, index, rotation, start is not None
+            raise failure_in_game(seated[seat].name, error.problem, view, *place) from error.cause
         if before_move is not None:
             before_move(state, seat, action)
         state.apply(seat, action)

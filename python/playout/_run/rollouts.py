@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from playout._base import _core
 from playout._base.errors import BotError
-from playout._bots.resolve import Bots, failure, kept_player_for, players_by_seat
+from playout._bots.resolve import Bots, by_seat, failure, kept_player_for
 from playout._run.table import Table
 
 
@@ -18,7 +18,7 @@ class _RolloutTable(Table):
 
 
 def win_shares(view: _core.View, bots: Bots, playouts: int, rng: _core.Rng) -> NDArray[np.float64]:
-    table = _RolloutTable.by_seat(view.game, players_by_seat(bots, view.game, kept_player_for))
+    table = _RolloutTable.by_seat(view.game, by_seat(bots, view.game, kept_player_for))
     actions = len(view.legal)
     totals = np.zeros(actions)
     if actions == 0:

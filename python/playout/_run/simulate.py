@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from typing import Any
+import functools
+import operator
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from playout._base import _core, numbers
-from playout._base.errors import InputError, check_progress
-from playout._base.machine import total_memory
+from playout._base import numbers
+from playout._base.errors import check_progress
 from playout._bots.resolve import Bots, players_by_seat
-from playout._model.game import Game, GameLike, load
+from playout._model.game import GameLike, game_to_start
 from playout._model.result import Result
 from playout._model.state import State
-from playout._run.table import Arrays, Progress, Table
+from playout._model.totals import SeatingTotals
+from playout._run.stretches import Plan, new_arrays
+from playout._run.table import Progress
 
-SURELY_FITS = 2**24  # bytes; to ask for the limit would take a new worker longer than its job
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def simulate(
@@ -28,63 +31,66 @@ def simulate(
     per_game: bool = False,
     final_views: bool = False,
     progress: Progress | None = None,
+    start: State | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
 ) -> Result:
     """Plays `games` games, with `bots[i]` in seat i, or a single bot in every seat.
 
     The result depends on the seed alone, which is drawn and reported if none is given. `per_game`
     keeps each game's scores, ranks and length, and `final_views` the last view of seat 0.
-    `progress` is called now and then with the number of games that are done.
+    `progress` is called now and then with the number of games that are done. With `start`, each
+    game goes on from that state, under fresh chance. The games are played in this process, unless
+    you ask for `workers` processes or give an `executor`.
     """
-    return _run(load(game), bots, games, seed, threads, per_game, final_views, progress=progress)
+    game = game_to_start(game, start)
+    count = numbers.count(games)
+    check_progress(progress)
+    plan = Plan(game, numbers.seed_or_new(seed), start, per_game, final_views)
+    thread_count = numbers.threads_or_all(threads)
+    if executor is None and not workers:
+        result = _here(plan, bots, count, thread_count, progress)
+    else:
+        result = _elsewhere(plan, bots, count, workers, executor, progress)
+    if start is not None:
+        result.start = start.copy()
+    return result
 
 
 def play_from(
     state: State, games: object, seed: object, threads: object, per_game: bool, final_views: bool
 ) -> Result:
-    return _run(state.game, "random", games, seed, threads, per_game, final_views, state._position)
-
-
-def _run(
-    game: Game,
-    bots: Bots,
-    games: object,
-    seed: object,
-    threads: object,
-    per_game: bool,
-    final_views: bool,
-    start: _core.Position | None = None,
-    progress: Progress | None = None,
-) -> Result:
     count = numbers.count(games)
-    check_progress(progress)
-    run_seed = numbers.seed_or_new(seed)
-    thread_count = numbers.threads_or_all(threads)
-    arrays = new_arrays(game, count, per_game, final_views)
-    seated = players_by_seat(bots, game)
-    totals = Table.by_seat(game, seated).play(
-        run_seed, range(count), thread_count, arrays=arrays, progress=progress, start=start
-    )
+    plan = Plan(state.game, numbers.seed_or_new(seed), state, per_game, final_views)
+    return _here(plan, "random", count, numbers.threads_or_all(threads), None)
+
+
+def _here(plan: Plan, bots: Bots, count: int, threads: int, progress: Progress | None) -> Result:
+    seated = players_by_seat(bots, plan.game)
+    played = plan.play(seated, range(count), threads, progress)
     if progress is not None:
         progress(count)
     names = tuple(player.name for player in seated)
     versions = tuple(player.version for player in seated)
-    return Result(game, names, versions, run_seed, totals.seatings[0], arrays)
+    return Result(plan.game, names, versions, plan.seed, played.totals, played.arrays)
 
 
-def new_arrays(game: Game, games: int, per_game: bool, final_views: bool = False) -> Arrays:
-    """The arrays for `Table.play` to fill. Refuses at once what would not fit in memory."""
-    rows: dict[str, np.dtype[Any]] = {}
-    if per_game:
-        by_seat = np.dtype((np.int32, (game.players,)))
-        rows = {"scores": by_seat, "ranks": by_seat, "lengths": np.dtype(np.int32)}
-    if final_views:
-        rows["final_views"] = game.view_dtype
-    needed = games * sum(row.itemsize for row in rows.values())
-    too_much = f"a row for each of {games:,} games needs {needed / 1e9:,.1f} GB"
-    advice = "play fewer games, or leave out per_game and final_views"
-    if needed > SURELY_FITS and needed > total_memory() // 2:
-        raise InputError(f"{too_much}, more than half of this machine's memory; {advice}")
-    try:
-        return {name: np.empty(games, row) for name, row in rows.items()}
-    except MemoryError:
-        raise InputError(f"{too_much}, which this process cannot get; {advice}") from None
+def _elsewhere(
+    plan: Plan, bots: Bots, count: int, workers: object, executor: object, progress: Progress | None
+) -> Result:
+    from playout._run.venues import Lineup, Workers  # slow to import
+
+    arrays = new_arrays(plan.game, count, plan.per_game, plan.final_views)
+    lineup = Lineup.of(bots, plan.game)
+
+    def totals(venue: Workers) -> Iterator[SeatingTotals]:
+        for stretch in venue.play(range(count)):
+            for name, array in arrays.items():
+                array[stretch.deals.start : stretch.deals.stop] = stretch.arrays[name]
+            if progress is not None:
+                progress(stretch.deals.stop)
+            yield stretch.totals
+
+    with Workers(plan, lineup, workers, executor) as venue:
+        total = functools.reduce(operator.add, totals(venue))
+    return Result(plan.game, lineup.names, lineup.versions, plan.seed, total, arrays)

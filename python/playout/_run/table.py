@@ -6,7 +6,7 @@ import functools
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from playout._base.errors import BotError
 from playout._bots.players import Instances, MoveRequest, Player
 from playout._bots.resolve import failure
 from playout._model.game import Game
+from playout._model.state import State
 from playout._model.totals import Totals
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
@@ -40,9 +41,14 @@ class Table:
     """
 
     def __init__(
-        self, game: Game, players: Sequence[Player | None], seatings: Sequence[Seating]
+        self,
+        game: Game,
+        players: Sequence[Player | None],
+        seatings: Sequence[Seating],
+        start: State | None = None,
     ) -> None:
         self.game = game
+        self.start = None if start is None else start._position
         self.players = list(players)
         self.seatings = list(seatings)
         # Those for whom a game may wait: to move, or to say why they failed inside the engine.
@@ -58,9 +64,9 @@ class Table:
         )
 
     @classmethod
-    def by_seat(cls, game: Game, seated: Sequence[Player], rotation: int = 0) -> Table:
+    def by_seat(cls, game: Game, seated: Sequence[Player], start: State | None = None) -> Self:
         players = list(dict.fromkeys(seated))
-        return cls(game, players, [Seating(tuple(map(players.index, seated)), rotation)])
+        return cls(game, players, [Seating(tuple(map(players.index, seated)))], start)
 
     def play(
         self,
@@ -71,15 +77,13 @@ class Table:
         arrays: Arrays | None = None,
         progress: Progress | None = None,
         on_forfeit: OnForfeit | None = None,
-        start: _core.Position | None = None,
     ) -> Totals:
         """Fills `arrays` with a row for each game, and tells `progress` of the deals done so far.
 
         A bot that fails raises BotError; with `on_forfeit`, it loses that game and play goes on.
         """
         arrays = arrays or {}
-        all_inside = all(player and player.inside for player in self.players)
-        if all_inside and not (self.asked and on_forfeit):
+        if self.plays_in_one_call(with_forfeits=on_forfeit is not None):
             raw, failed_deal = _core.play(
                 self.game._engine,
                 self.native,
@@ -87,7 +91,7 @@ class Table:
                 deals.start,
                 len(deals),
                 threads,
-                start,
+                self.start,
                 arrays,
                 progress,
             )
@@ -104,6 +108,10 @@ class Table:
         batches = self._batches(seed, deals, threads, arrays, progress, on_forfeit)
         return functools.reduce(operator.add, batches)
 
+    def plays_in_one_call(self, with_forfeits: bool) -> bool:
+        all_inside = all(player and player.inside for player in self.players)
+        return all_inside and not (self.asked and with_forfeits)
+
     def new_games(self, seed: int, rows: int, threads: int, on_forfeit: OnForfeit | None) -> Games:
         """A subclass may give games that watch their bots."""
         return Games(self, seed, rows, threads, on_forfeit)
@@ -111,7 +119,8 @@ class Table:
     def failure(self, name: str, problem: str, batch: _core.Batch, row: int) -> BotError:
         deal, seating, _ = batch.where(row)
         rotation = self.seatings[seating].rotation
-        return failure_in_game(name, problem, batch.view(row), batch.seed(row), deal, rotation)
+        view, seed = batch.view(row), batch.seed(row)
+        return failure_in_game(name, problem, view, seed, deal, rotation, self.start is not None)
 
     def rows_per_batch(self) -> int:
         if any(player.is_batched for player in self.players if player):
@@ -151,6 +160,7 @@ class Games:
     ) -> None:
         self.table = table
         self.batch = _core.batch(table.game, table.native, seed, rows)
+        self.batch.start_from(table.start)
         self._threads = threads
         self._on_forfeit = on_forfeit
         self._instances: Instances = {}
@@ -201,9 +211,10 @@ class Games:
 
 
 def failure_in_game(
-    name: str, problem: str, view: _core.View, seed: int, deal: int, rotation: int
+    name: str, problem: str, view: _core.View, seed: int, deal: int, rotation: int, has_start: bool
 ) -> BotError:
     place = f"seed={seed}, index={deal}" + (f", rotation={rotation}" if rotation else "")
+    place += ", start=start" if has_start else ""
     where = (
         f"\nthis was game {deal} of {view.game} with seed {seed}; "
         f"to see it again: playout.replay(game, bots, {place})"

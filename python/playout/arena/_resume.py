@@ -10,7 +10,7 @@ from playout._base.errors import InputError, shown
 from playout._bots.identity import identity_of
 from playout._run.conduct import PROBLEMS, examine
 from playout._run.journal.completed import CompletedWork
-from playout._run.journal.folder import Journal
+from playout._run.journal.tournament import TournamentJournal
 from playout._run.scripts import Recheck, Rechecked
 from playout._run.workers.runner import Runner
 
@@ -20,7 +20,7 @@ SECONDS = 2.0
 
 
 def resume(
-    journal: Journal,
+    journal: TournamentJournal,
     runner: Runner,
     facts: Mapping[str, Any],
     games: int,
@@ -31,7 +31,8 @@ def resume(
     game = runner.settings.game
     before = journal.setup_like(facts)
     hashes = {
-        name: identity_of(entrant, game, before["format"]) for name, entrant in runner.given.items()
+        name: identity_of(entrant, game, of_state=before["format"] == 1)
+        for name, entrant in runner.given.items()
     }
     completed = CompletedWork(game, journal, without=replace)
     edited = {name for name, now in hashes.items() if before["bots"].get(name, now) != now}

@@ -15,7 +15,7 @@ from playout._bots.entrants import NamedBots, entrants_of
 from playout._model.game import GameLike, load
 from playout._run.conduct import PROBLEMS, findings_after_play
 from playout._run.journal.completed import CompletedWork
-from playout._run.journal.folder import Journal
+from playout._run.journal.tournament import TournamentJournal
 from playout._run.likeness import check_likeness
 from playout._run.seatings import block_size, blocks_for
 from playout._run.workers.jobs import BotFailure
@@ -72,7 +72,7 @@ def tournament(
     if per_game and out is None:
         raise InputError("per_game writes a file in the folder `out`, so give one")
     settings = settings_of(game, seed, time_limit, load_limit, max_crashes, memory_limit)
-    journal = None if out is None else Journal(path_of(out).absolute())
+    journal = None if out is None else TournamentJournal(path_of(out).absolute())
     with (
         Runner(
             settings, entrants, workers, executor, journal.folder if journal else None

@@ -11,7 +11,7 @@ import typer
 from playout._base import _core, numbers, specs
 from playout._base.errors import InputError, shown
 from playout._base.files import check_format, read_json_or_toml, write_text
-from playout._model.game import Game, load
+from playout._model.game import Game, load, with_options
 from playout._model.record import MAX_MOVES, checked_moves, follow, record_from_dict
 from playout._model.state import State
 
@@ -101,8 +101,7 @@ def _with_options_of(stored: dict[str, Any], game: Game, spec: str) -> Game:
     is_same_game = specs.folded(str(stored.get("game", game.name))) == game.name
     if not is_same_game or not isinstance(stored.get("options"), dict):
         return game
-    typed = {name: game.options[name] for name in map(specs.folded, specs.parse(spec)[1])}
-    return Game(game.name, Game(game.name, stored["options"]).options | typed)
+    return with_options(spec, stored["options"])
 
 
 def _sitting(game: Game, played: object) -> Sitting:

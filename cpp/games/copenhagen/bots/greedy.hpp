@@ -22,12 +22,18 @@ class Greedy {
   Greedy(const Game& game, const Reader& /*options*/) : game_(game), heuristic_(game) {}
 
   // The action that is rated best; among equals, any.
-  Action operator()(const View& view, Actions legal, Rng& rng) const {
+  Action operator()(const View& view, Actions legal, Rng& rng, Advice* opinions = nullptr) const {
     std::array<float, kMaxActions> space;
     const std::span<float> ratings(space.data(), legal.size());
     heuristic_.rate(game_.public_state(view), view.seat, legal, ratings);
     const float best = std::ranges::max(ratings);
-    auto rank = rng.below(std::ranges::count(ratings, best));
+    const auto ties = std::ranges::count(ratings, best);
+    for (std::size_t index = 0; opinions != nullptr && index < legal.size(); ++index) {
+      if (ratings[index] != best) continue;
+      opinions->push_back(
+          {.action = legal[index], .probability = 1 / static_cast<double>(ties), .rating = best});
+    }
+    auto rank = rng.below(ties);
     std::size_t index = 0;
     while (ratings[index] != best || rank-- > 0) ++index;
     return legal[index];

@@ -20,12 +20,17 @@ class Greedy {
   static Options options() { return {}; }
   Greedy(const Game& game, const Reader& /*options*/) : game_(game), heuristic_(game) {}
 
-  Action operator()(const View& view, Actions legal, Rng& rng) const {
-    if (legal.size() == 1) return legal.front();
+  Action operator()(const View& view, Actions legal, Rng& rng, Advice* opinions = nullptr) const {
+    if (legal.size() == 1) return forced(legal.front(), opinions);
     std::array<float, kActions> space;
     const std::span<float> ratings(space.data(), legal.size());
     heuristic_.rate(game_.sample(view, rng), view.seat, legal, ratings);
-    return legal[std::ranges::max_element(ratings) - ratings.begin()];
+    const auto best = std::ranges::max_element(ratings);
+    const Action move = legal[best - ratings.begin()];
+    if (opinions != nullptr) {
+      opinions->push_back({.action = move, .probability = 1, .rating = *best});
+    }
+    return move;
   }
 
   Advice advise(const View& view, Actions legal, Rng& rng) const {

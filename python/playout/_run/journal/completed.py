@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from playout._model.game import Game
-from playout._run.journal.folder import Entry, Journal
+from playout._run.journal.folder import Entry
 from playout._run.journal.parts import Part
+from playout._run.journal.tournament import TournamentJournal
 from playout._run.scripts import ScriptSample
 from playout._run.seatings import Pair
 from playout._run.tally import Tally
@@ -29,7 +30,9 @@ def _round_of(deal: int) -> int:
 
 
 class CompletedWork:
-    def __init__(self, game: Game, journal: Journal | None, without: Collection[str] = ()) -> None:
+    def __init__(
+        self, game: Game, journal: TournamentJournal | None, without: Collection[str] = ()
+    ) -> None:
         """Leaves out what the journal has of the bots in `without`."""
         self.bots: set[str] = set()  # that have played
         self.scripts = ScriptSample()

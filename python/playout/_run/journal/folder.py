@@ -1,4 +1,4 @@
-"""A tournament's folder: what it was begun with, and a line for each job that is done."""
+"""A run's folder: what it was begun with, and a line for each job that is done."""
 
 from __future__ import annotations
 
@@ -7,28 +7,37 @@ import json
 import os
 import time
 import zlib
-from collections.abc import Collection, Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from playout._base.errors import InputError, shown
 from playout._base.files import check_format, read_json, replacing, write_text
-from playout._model.game import Game
-from playout._run.workers.output import output_file
 
-Entry: TypeAlias = dict[str, Any]  # has "kind", and the names of the "bots" that it depends on
+Entry: TypeAlias = dict[str, Any]
 
-JOURNAL_FORMAT = 2  # a folder keeps its format, which says how its bots are hashed
 SYNC_SECONDS = 1.0
+HEX_NAME = "[0-9a-f]" * 16
+
+
+class FolderKind(NamedTuple):
+    name: str
+    format: int  # the newest
+    folders: tuple[str, ...]  # of its parts
+    files: tuple[str, ...] = ()  # that it writes besides
+
+
+# A folder keeps its format, which says how its bots are hashed.
+TOURNAMENT = FolderKind("tournament", 2, ("parts",), ("results.json", "games.parquet"))
 
 
 class Journal:
     """Lines are only added, and each has a checksum. One that was cut short or damaged does not
     count, so its job is done again."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, kind: FolderKind) -> None:
         self.folder = folder
-        self.parts = folder / "parts"
+        self._kind = kind
         self._setup = folder / "setup.json"
         self._lines = folder / "journal.log"
         self._synced = time.monotonic()
@@ -45,17 +54,18 @@ class Journal:
             lock.acquire(blocking=False)
         except filelock.Timeout:
             raise InputError(
-                f"another tournament is running in {self.folder}; wait for it, or use another `out`"
+                f"another run is writing to {self.folder}; wait for it, or use another `out`"
             ) from None
         try:
             yield
         finally:
             lock.release()
 
-    def setup(self) -> dict[str, Any] | None:
+    def read_setup(self) -> dict[str, Any] | None:
         """What the folder's games were played with; None if it is new."""
+        kind = self._kind
         if not self._setup.exists():
-            names = (self._lines.name, self.parts.name, "results.json", "games.parquet")
+            names = (self._lines.name, *kind.folders, *kind.files)
             if taken := [name for name in names if (self.folder / name).exists()]:
                 raise InputError(
                     f"{self.folder} has {taken[0]} but no setup.json; use another `out`"
@@ -63,47 +73,29 @@ class Journal:
             return None
         stored = read_json(self._setup)
         stored = stored if isinstance(stored, dict) else {}
-        check_format(stored.get("format"), JOURNAL_FORMAT, str(self._setup))
+        if (found := stored.get("kind", TOURNAMENT.name)) != kind.name:
+            raise InputError(
+                f"{self.folder} holds a {found}, not a {kind.name}; use another folder"
+            )
+        check_format(stored.get("format"), kind.format, str(self._setup))
         seed = stored.get("seed")
         played_with = next((entry["seed"] for entry in self.entries() if "seed" in entry), seed)
-        if not isinstance(stored.get("bots"), dict) or type(seed) is not int or seed != played_with:
-            raise InputError(f"{self._setup} is damaged; use another `out`")
-        with contextlib.suppress(InputError, TypeError, KeyError):
-            # An option that a later release has added was at its default.
-            stored["options"] = Game(stored["game"], stored["options"]).options
+        if type(seed) is not int or seed != played_with:
+            raise self.damaged_setup()
         return stored
 
-    def setup_like(self, facts: Mapping[str, Any]) -> dict[str, Any]:
-        """The folder's setup, or a new one. Refuses a folder that was begun with other facts."""
-        before = self.setup() or {"format": JOURNAL_FORMAT, **facts, "bots": {}}
-        for key, value in facts.items():
-            if before.get(key) != value:
-                raise InputError(
-                    f"{self.folder} was begun with {_difference(key, before.get(key), value)}; "
-                    "go back to that, or use another `out`"
-                )
-        return before
+    def damaged_setup(self) -> InputError:
+        return InputError(f"{self._setup} is damaged; use another `out`")
 
-    def begin(
-        self, before: Mapping[str, Any], games: int, hashes: Mapping[str, str], dropped: Set[str]
-    ) -> None:
-        """Writes the setup, and forgets all that depends on the `dropped` bots."""
-        for entry in self.entries():
-            is_kept = entry["kind"] == "games" and dropped.isdisjoint(entry["bots"])
-            if is_kept and entry["deals"][1] * len(entry["tally"]["totals"][0]) > games:
-                raise InputError(
-                    f"{self.folder} has more games of a pairing than {games:,}; ask for "
-                    f"{before.get('games')} or more, or use another `out`"
-                )
-        if dropped and self._lines.exists():
+    def write_setup(self, setup: Mapping[str, Any]) -> None:
+        kind = {} if self._kind == TOURNAMENT else {"kind": self._kind.name}
+        stored = {"format": self._kind.format, **kind, **setup}
+        write_text(self._setup, json.dumps(stored, indent=1) + "\n")
+
+    def keep_only(self, is_kept: Callable[[Entry], bool]) -> None:
+        if self._lines.exists():
             with replacing(self._lines) as temporary, temporary.open("wb") as file:
-                file.writelines(
-                    _line(one) for one in self.entries() if dropped.isdisjoint(one["bots"])
-                )
-        for bot in dropped:
-            output_file(self.folder, bot).unlink(missing_ok=True)
-        setup = {**before, "games": games, "bots": before["bots"] | dict(hashes)}
-        write_text(self._setup, json.dumps(setup, indent=1) + "\n")
+                file.writelines(map(_line, filter(is_kept, self.entries())))
 
     def entries(self) -> Iterator[Entry]:
         if not self._lines.exists():
@@ -125,13 +117,20 @@ class Journal:
         except OSError as error:
             raise OSError(error.errno, error.strerror, str(self._lines)) from None
 
-    def sweep(self, parts: Collection[str]) -> None:
-        """Removes what a broken run left half written, and the parts that no line names."""
-        hex_name = "[0-9a-f]" * 16
-        litter = [*self.folder.glob(f".{hex_name}.tmp"), *self.parts.glob(f".{hex_name}.tmp")]
-        litter += [path for path in self.parts.glob(f"{hex_name}.part") if path.name not in parts]
-        for path in litter:
-            path.unlink()
+    def sweep_temporaries(self) -> None:
+        """Removes what a broken run left half written."""
+        for name in ".", *self._kind.folders:
+            for path in list((self.folder / name).glob(f".{HEX_NAME}.tmp")):
+                path.unlink()
+
+
+def check_same_facts(folder: Path, before: Mapping[str, Any], now: Mapping[str, Any]) -> None:
+    for key, value in now.items():
+        if before.get(key) != value:
+            raise InputError(
+                f"{folder} was begun with {_difference(key, before.get(key), value)}; "
+                "go back to that, or use another `out`"
+            )
 
 
 def _line(entry: Entry) -> bytes:

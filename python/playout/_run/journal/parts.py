@@ -26,8 +26,8 @@ class Part(NamedTuple):
             temporary.write_bytes(content)
         return Part(path, zlib.crc32(content))
 
-    def read(self) -> bytes:
+    def read(self, remedy: str = "run it again to repair that") -> bytes:
         content = self.path.read_bytes()
         if zlib.crc32(content) != self.checksum:
-            raise InputError(f"{self.path} was damaged during the run; run it again to repair that")
+            raise InputError(f"{self.path} is damaged; {remedy}")
         return content

@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from playout._bots.players import Player
 from playout._model.game import Game
 from playout._run.scripts import Transcript, recheck
 from playout._run.seatings import block_size
-from playout._run.simulate import new_arrays
+from playout._run.stretches import new_arrays
 from playout._run.tally import KEPT_FORFEITS, SAMPLED_DEALS, Side, Tally, earliest
 from playout._run.workers.heartbeat import Heartbeat, Phase
 from playout._run.workers.jobs import (
@@ -30,6 +31,12 @@ from playout._run.workers.jobs import (
 from playout._run.workers.peer import Link, PeerLost, PeerPlayer
 from playout._run.workers.timed_replay import timed_replay
 from playout._run.workers.watched_table import Fault, RetryPlan, WatchedTable
+
+
+class Errand(Protocol):
+    """A job that is not the arena's, and that knows what to do with its bots."""
+
+    def play(self, host: Host) -> object: ...
 
 
 class Host:
@@ -48,7 +55,7 @@ class Host:
         self._heartbeat = heartbeat
         self._threads = threads
         self._scratch = scratch
-        self._progress = None if poll is None else lambda _: poll()
+        self.progress = None if poll is None else lambda _: poll()
         self._players: dict[str, Player] = {}
         self._homes: dict[Path, Path] = {}  # by the folder of a copy, that of its original
 
@@ -66,7 +73,7 @@ class Host:
                 players.append(
                     PeerPlayer(entrant.name, link)
                     if link and link.side != side
-                    else self._player(entrant, settings.game)
+                    else self.player(entrant, settings.game)
                 )
             except (Exception, SystemExit) as error:
                 return self._load_failure(entrant, error)
@@ -81,7 +88,7 @@ class Host:
         except PeerLost:
             return Abandoned()
 
-    def _player(self, entrant: Entrant, game: Game) -> Player:
+    def player(self, entrant: Entrant, game: Game) -> Player:
         if entrant.is_built_in:
             return entrant.player(game, None)
         if entrant.name not in self._players:
@@ -140,7 +147,7 @@ class Host:
             transcript,
             self._threads,
         )
-        totals = table.play_all(job.settings.seed, arrays, self._progress)
+        totals = table.play_all(job.settings.seed, arrays, self.progress)
         self._heartbeat.rest()
         for index, side in enumerate(sides):
             side.seconds, side.moves = table.seconds[index], table.moves[index]

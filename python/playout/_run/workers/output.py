@@ -4,12 +4,27 @@ import contextlib
 import sys
 import threading
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeAlias
 
 from playout._base.text import file_stem, printable
 
+OnOutput: TypeAlias = Callable[[str, bytes], object]  # the bot's name, and what it has printed
+
 MAX_OUTPUT_BYTES = 2**16  # for each bot
 _CUT = f"\n[only the first {MAX_OUTPUT_BYTES // 1024} KiB of output are kept]\n".encode()
+
+
+class Printed:
+    """Keeps what a job's bots print on another machine, to send along with its result."""
+
+    def __init__(self) -> None:
+        self.by_bot: dict[str, bytes] = {}
+
+    def add(self, bot: str, more: bytes) -> None:
+        if len(kept := self.by_bot.get(bot, b"")) <= MAX_OUTPUT_BYTES:
+            self.by_bot[bot] = kept + more
 
 
 def output_file(out: Path, bot: str) -> Path:

@@ -20,6 +20,7 @@ import psutil
 
 from playout._base.errors import PACKAGE_FOLDER
 from playout._run.workers.heartbeat import Activity
+from playout._run.workers.host import Errand
 from playout._run.workers.jobs import Job, Order
 from playout._run.workers.launcher import Launcher, stack_file
 from playout._run.workers.output import MAX_OUTPUT_BYTES
@@ -51,7 +52,7 @@ class WorkerProcess:
             self._slot, self.heartbeat = launcher.start([far_end.fileno(), printing_end.fileno()])
         os.set_blocking(self.output, False)
         self._printed = 0
-        self._has_bot = False
+        self.has_bot = False  # once it has, the bot need not be sent again
         self._process: psutil.Process | None = None
         self._is_stopped = False
 
@@ -71,19 +72,18 @@ class WorkerProcess:
     def begin(self, job: Job, retry_plan: RetryPlan, side: int, link: int | None) -> None:
         """Gives it the job of hosting this side. With a `link`, another has the other side."""
         first, second = (
-            one.by_name() if (self._has_bot if at == side else link is not None) else one
+            one.by_name() if (self.has_bot if at == side else link is not None) else one
             for at, one in enumerate(job.sides)
         )
         job = dataclasses.replace(job, sides=(first, second))
         is_muted = self._printed > MAX_OUTPUT_BYTES
+        self.send(Order(job, retry_plan, None if link is None else side, is_muted), link)
+
+    def send(self, order: Order | Errand, link: int | None = None) -> None:
         with contextlib.suppress(ConnectionError):  # its end will be seen
-            self.connection.send(Order(job, retry_plan, None if link is None else side, is_muted))
+            self.connection.send(order)
             if link is not None:
                 send_handle(self.connection, link, 0)
-
-    def keeps_bot(self) -> None:
-        """It has loaded its bot, which need not be sent again."""
-        self._has_bot = True
 
     def read_output(self) -> bytes | None:
         """What it has printed since the last call; None once it can print no more."""

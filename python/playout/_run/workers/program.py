@@ -17,7 +17,7 @@ import numpy as np
 
 from playout._base.files import kept_directory
 from playout._run.workers.heartbeat import Heartbeat, Phase
-from playout._run.workers.host import Host
+from playout._run.workers.host import Errand, Host
 from playout._run.workers.jobs import Order
 from playout._run.workers.peer import Link
 
@@ -46,22 +46,28 @@ def _serve(connection: Connection, heartbeat: Heartbeat, scratch: Path) -> None:
     host = Host(heartbeat, scratch=scratch)
     while True:
         heartbeat.rest()
-        order: Order = connection.recv()
+        order: Order | Errand = connection.recv()
         heartbeat.show(Phase.ENGINE)
-        if order.is_muted:
-            _print_to(os.open(os.devnull, os.O_WRONLY))
-        with contextlib.ExitStack() as stack:
-            stack.enter_context(kept_directory())
-            if order.job.settings.is_run_elsewhere:
-                os.chdir(scratch)
-            link = None
-            if order.side is not None:
-                link = stack.enter_context(Link(recv_handle(connection), order.side))
-            result = host.do(order.job, order.retry_plan, link)
+        with kept_directory():
+            if isinstance(order, Order):
+                result = _obey(order, host, connection, scratch)
+            else:
+                result = order.play(host)
         heartbeat.rest()
         with contextlib.suppress(Exception):  # the bot may have closed or replaced it
             sys.stdout.flush()
         connection.send(result)
+
+
+def _obey(order: Order, host: Host, connection: Connection, scratch: Path) -> object:
+    if order.is_muted:
+        _print_to(os.open(os.devnull, os.O_WRONLY))
+    if order.job.settings.is_run_elsewhere:
+        os.chdir(scratch)
+    if order.side is None:
+        return host.do(order.job, order.retry_plan, None)
+    with Link(recv_handle(connection), order.side) as link:
+        return host.do(order.job, order.retry_plan, link)
 
 
 def _print_to(descriptor: int) -> None:

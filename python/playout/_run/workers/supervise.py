@@ -2,7 +2,6 @@
 
 import dataclasses
 import signal
-from collections import defaultdict
 from collections.abc import Mapping
 
 from playout._base.text import size_text
@@ -19,11 +18,11 @@ from playout._run.workers.jobs import (
     Played,
     Replayed,
 )
-from playout._run.workers.output import MAX_OUTPUT_BYTES
+from playout._run.workers.output import OnOutput, Printed
 from playout._run.workers.pool import POOL
 from playout._run.workers.process import ProcessEnd
 from playout._run.workers.settings import RunSettings
-from playout._run.workers.watch import OnOutput, Outcome, attempt
+from playout._run.workers.watch import Outcome, attempt
 from playout._run.workers.watched_table import Fault, RetryPlan
 
 # How often a job is tried again as it was, when its process ends and no move may be to blame.
@@ -32,17 +31,13 @@ RETRIES = 2
 
 def supervise(job: Job, on_output: OnOutput | None = None) -> tuple[JobResult, dict[str, bytes]]:
     """Gives what each bot has printed as well, unless that has gone to `on_output`."""
-    printed: defaultdict[str, bytes] = defaultdict(bytes)
-
-    def keep(bot: str, more: bytes) -> None:
-        if len(printed[bot]) <= MAX_OUTPUT_BYTES:
-            printed[bot] += more
-
     if job.is_built_in:
         host = Host(Heartbeat(), poll=lambda: check_wanted(job.settings.run))
         return host.do_alone(job), {}
     is_repeat = job.recheck is not None or job.replay is not None
-    return _in_workers(job, (lambda *_: None) if is_repeat else on_output or keep), dict(printed)
+    printed = Printed()
+    result = _in_workers(job, (lambda *_: None) if is_repeat else on_output or printed.add)
+    return result, printed.by_bot
 
 
 def _hosted_sides(job: Job) -> list[int]:

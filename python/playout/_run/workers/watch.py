@@ -6,16 +6,16 @@ import contextlib
 import select
 import socket
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TypeAlias
 
 from playout._run.workers.endings import check_wanted
 from playout._run.workers.heartbeat import Phase
 from playout._run.workers.jobs import Abandoned, BotFailure, Job, JobResult
+from playout._run.workers.output import OnOutput
 from playout._run.workers.process import ProcessEnd, WorkerProcess
 from playout._run.workers.watched_table import RetryPlan
 
-OnOutput: TypeAlias = Callable[[str, bytes], object]  # the bot's name, and what it has printed
 Outcome: TypeAlias = JobResult | Abandoned | ProcessEnd
 
 _MEMORY_PAUSE = 0.01
@@ -79,7 +79,7 @@ class _Watch:
         except (EOFError, OSError):
             return self._crash()
         if not isinstance(result, BotFailure) and not self._bot.is_built_in:
-            worker.keeps_bot()
+            worker.has_bot = True
         return self._over_memory() or result
 
     def look(self, pause: float) -> ProcessEnd | None:

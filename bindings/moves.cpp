@@ -1,0 +1,88 @@
+// Games as arrays of moves, and back.
+#include "moves.hpp"
+
+#include "engine.hpp"
+#include "run/retraced.hpp"
+
+namespace playout::bindings {
+namespace {
+
+// One member of every item in one list of every game.
+template <class Item, class Member>
+Array<Member> column_of(std::span<const Trajectory> games, std::vector<Item> Trajectory::* list,
+                        Member Item::* member) {
+  py::ssize_t size = 0;
+  for (const Trajectory& game : games) size += std::ssize(game.*list);
+  Array<Member> column(size);
+  Member* next = column.mutable_data();
+  for (const Trajectory& game : games) {
+    for (const Item& item : game.*list) *next++ = item.*member;
+  }
+  return column;
+}
+
+class PyRetraced {
+ public:
+  PyRetraced(std::shared_ptr<const Loaded> loaded, std::uint64_t seed,
+             const std::optional<Position>& from, const Array<std::int64_t>& deals,
+             const Array<std::int16_t>& actions)
+      : loaded_(std::move(loaded)),
+        games_(loaded_->engine, seed, from, items_of(deals), items_of(actions)) {}
+
+  py::array views(const Array<std::int64_t>& rows) const { return observed(rows, nullptr); }
+
+  py::tuple views_and_masks(const Array<std::int64_t>& rows) const {
+    Array<bool> masks({rows.size(), py::ssize_t{loaded_->engine->action_count()}});
+    return py::make_tuple(observed(rows, reinterpret_cast<std::uint8_t*>(masks.mutable_data())),
+                          masks);
+  }
+
+  // A row of (win share, lead) for each move.
+  Array<float> endings() const {
+    const auto& all = games_.endings();
+    static_assert(sizeof(Retraced::Ending) == 2 * sizeof(float));
+    return Array<float>({std::ssize(all), py::ssize_t{2}},
+                        reinterpret_cast<const float*>(all.data()));
+  }
+
+ private:
+  py::array observed(const Array<std::int64_t>& rows, std::uint8_t* masks) const {
+    py::array views = loaded_->new_views(rows.size());
+    games_.observe(items_of(rows), static_cast<std::byte*>(views.mutable_data()), masks);
+    return views;
+  }
+
+  std::shared_ptr<const Loaded> loaded_;
+  Retraced games_;
+};
+
+}  // namespace
+
+py::dict from_trajectories(std::span<const Trajectory> games) {
+  using Step = Trajectory::Step;
+  using Weight = Trajectory::Weight;
+  const auto steps = [&](auto member) { return column_of(games, &Trajectory::steps, member); };
+  const auto policy = [&](auto member) { return column_of(games, &Trajectory::policy, member); };
+  std::vector<std::int32_t> counts;
+  for (const Trajectory& game : games) counts.push_back(static_cast<int>(game.steps.size()));
+  return py::dict("counts"_a = array_of(counts), "seats"_a = steps(&Step::seat),
+                  "actions"_a = steps(&Step::action), "explored"_a = steps(&Step::explored),
+                  "leads"_a = steps(&Step::lead), "win_shares"_a = steps(&Step::win_share),
+                  "ratings"_a = steps(&Step::rating), "policy_sizes"_a = steps(&Step::policy_size),
+                  "policy_actions"_a = policy(&Weight::action),
+                  "policy_weights"_a = policy(&Weight::probability));
+}
+
+void bind_moves(py::module_& module) {
+  py::class_<PyRetraced>(module, "Retraced", sealed())
+      .def("views", &PyRetraced::views)
+      .def("views_and_masks", &PyRetraced::views_and_masks)
+      .def("endings", &PyRetraced::endings);
+  module.def("retraced",
+             [](const py::object& game, std::uint64_t seed, const std::optional<Position>& from,
+                const Array<std::int64_t>& deals, const Array<std::int16_t>& actions) {
+               return std::make_unique<PyRetraced>(loaded_of(game), seed, from, deals, actions);
+             });
+}
+
+}  // namespace playout::bindings

@@ -1,0 +1,44 @@
+"""Games and views as Arrow columns. Import it late: pyarrow is slow to load."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from playout._model.game import Game
+
+
+def names_at(places: NDArray[np.integer[Any]], names: Sequence[str]) -> Any:
+    """Text that is written quickly, since each name is held once."""
+    return pa.DictionaryArray.from_arrays(places, pa.array(names, pa.string()), safe=False)
+
+
+def game_columns(
+    deals: range, bots: Sequence[str], arrays: Mapping[str, NDArray[Any]]
+) -> dict[str, Any]:
+    """`arrays` has scores, ranks and lengths, or none of them."""
+    same = np.zeros(len(deals), np.int32)
+    columns = {"index": np.arange(deals.start, deals.stop)}
+    columns |= {f"bot_{seat}": names_at(same, [bot]) for seat, bot in enumerate(bots)}
+    if "scores" not in arrays:
+        return columns
+    ranks = np.ascontiguousarray(arrays["ranks"].T)
+    is_first = ranks == 1
+    shares = is_first / is_first.sum(axis=0, dtype=np.int8)
+    for name, by_seat in ("score", arrays["scores"].T), ("rank", ranks), ("win_share", shares):
+        columns |= {f"{name}_{seat}": np.ascontiguousarray(one) for seat, one in enumerate(by_seat)}
+    return columns | {"length": arrays["lengths"]}
+
+
+def field_columns(game: Game, views: NDArray[np.void], fields: Iterable[str]) -> dict[str, Any]:
+    """A column for each number: `hands[1][4]` becomes `hands_1_4`. Empty seats are left out."""
+    shapes = game._engine.field_shapes()
+    return {
+        "_".join([name, *map(str, place)]): np.ascontiguousarray(views[name][:, *place])
+        for name in fields
+        for place in np.ndindex(*shapes[name])
+    }

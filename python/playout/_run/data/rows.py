@@ -1,0 +1,119 @@
+"""The Parquet files of a data set, from stretches of games. docs/data.md lists the columns."""
+
+from __future__ import annotations
+
+import io
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from playout._base import _core
+from playout._model.tables import field_columns, game_columns, names_at
+from playout._run.recording import Moves
+from playout._run.stretches import Plan, Stretch
+
+DATA_FORMAT = 1
+ROWS_WITH_FIELDS = 2**15  # of which the whole views are in memory at once
+
+_COUNTING = ("index", "step")
+_FIGURES = ("value", "win_chance", "rating")
+
+
+def retraced(plan: Plan, rows: Any) -> _core.Retraced:
+    """The games that these move rows make up, played again."""
+    start = None if plan.start is None else plan.start._position
+    deals, actions = rows["index"].to_numpy(), rows["action"].to_numpy()
+    return _core.retraced(plan.game, plan.seed, start, deals, actions)
+
+
+@dataclass(frozen=True)
+class Encoder:
+    plan: Plan
+    bots: tuple[str, ...]
+    fields: tuple[str, ...]
+
+    def files(self, stretches: Sequence[Stretch]) -> dict[str, bytes]:
+        """The content of one part, by the folder that each file goes to."""
+        deals = range(stretches[0].deals.start, stretches[-1].deals.stop)
+        arrays = {
+            name: np.concatenate([one.arrays[name] for one in stretches])
+            for name in stretches[0].arrays
+        }
+        games = pa.table(game_columns(deals, self.bots, arrays))
+        if not self.plan.moves:
+            return {"games": self._parquet([games])}
+        moves = Moves.joined([one.moves for one in stretches if one.moves])
+        rows = self._move_rows(deals, moves)
+        groups = self._with_fields(rows, moves.counts) if self.fields else [rows]
+        return {"moves": self._parquet(groups), "games": self._parquet([games])}
+
+    def _move_rows(self, deals: range, moves: Moves) -> Any:
+        firsts = moves.counts.cumsum(dtype=np.int32) - moves.counts
+        offsets = np.insert(moves.policy_sizes.cumsum(dtype=np.int32), 0, 0)
+        is_silent = pa.array(moves.policy_sizes == 0)
+        figures = moves.leads, moves.win_shares, moves.ratings
+        return pa.table(
+            {
+                "index": np.arange(deals.start, deals.stop).repeat(moves.counts),
+                "step": np.arange(len(moves.seats), dtype=np.int32) - firsts.repeat(moves.counts),
+                "seat": moves.seats,
+                "action": moves.actions,
+                "action_name": self._action_names(moves.actions),
+                "explored": moves.explored,
+                **{
+                    name: pa.array(one, from_pandas=True)  # which turns NaN into null
+                    for name, one in zip(_FIGURES, figures, strict=True)
+                },
+                "policy_actions": pa.ListArray.from_arrays(
+                    offsets, moves.policy_actions, mask=is_silent
+                ),
+                "policy": pa.ListArray.from_arrays(offsets, moves.policy_weights, mask=is_silent),
+            }
+        )
+
+    def _action_names(self, actions: NDArray[np.int16]) -> Any:
+        """Only the names in use, or each small file would carry thousands."""
+        is_used = np.bincount(actions) > 0
+        names = itertools.compress(self.plan.game._action_names, is_used)
+        return names_at((is_used.cumsum(dtype=np.int32) - 1)[actions], list(names))
+
+    def _with_fields(self, rows: Any, counts: NDArray[np.int32]) -> Iterator[Any]:
+        ends = counts.cumsum()
+        cuts = ends[ends.searchsorted(np.arange(ROWS_WITH_FIELDS, len(rows), ROWS_WITH_FIELDS))]
+        for begin, end in itertools.pairwise(sorted({0, *cuts.tolist(), len(rows)})):
+            group = rows[begin:end]
+            views = retraced(self.plan, group).views(np.arange(end - begin))
+            columns = dict(zip(group.column_names, group.columns, strict=True))
+            for name, column in field_columns(self.plan.game, views, self.fields).items():
+                if name != "seat":  # the row has it already
+                    columns[f"view_{name}" if name in columns else name] = column
+            yield pa.table(columns)
+
+    def _parquet(self, groups: Iterable[Any]) -> bytes:
+        first = next(rest := iter(groups))
+        plain = (*_COUNTING, *_FIGURES)
+        repeating = [name for name in first.column_names if name not in plain]
+        content = io.BytesIO()
+        with pq.ParquetWriter(
+            content,
+            first.schema,
+            compression="zstd",
+            use_dictionary=[*repeating, "policy_actions.list.element", "policy.list.element"],
+            column_encoding={
+                name: "DELTA_BINARY_PACKED" for name in _COUNTING if name in first.column_names
+            },
+            write_statistics=["index"],
+            write_page_checksum=True,
+            store_schema=False,  # so that names are read as plain text
+        ) as writer:
+            for group in itertools.chain([first], rest):
+                writer.write_table(group)
+            facts = {"playout_format": DATA_FORMAT, "game": self.plan.game, "seed": self.plan.seed}
+            writer.add_key_value_metadata({key: str(value) for key, value in facts.items()})
+        return content.getvalue()

@@ -1,0 +1,113 @@
+"""One stretch of `simulate` or `collect`, as a job for an executor.
+
+Python bots play in a worker process, all in the same one, as they would in the caller's. They stay
+out of the executor's own process, since their modules would take the place of others there.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import select
+from dataclasses import dataclass
+
+from playout._base.errors import BotError, InputError, described, users_traceback
+from playout._bots.entrants import Entrant
+from playout._run.stretches import Plan, Stretch
+from playout._run.workers.endings import check_wanted
+from playout._run.workers.heartbeat import Heartbeat
+from playout._run.workers.host import Host
+from playout._run.workers.output import OnOutput, Printed
+from playout._run.workers.pool import POOL
+from playout._run.workers.process import ProcessEnd, WorkerProcess
+
+ATTEMPTS = 2  # a process may have been killed by no fault of a bot's
+
+
+@dataclass(frozen=True)
+class StretchJob:
+    run: str
+    plan: Plan
+    seated: tuple[Entrant, ...]
+    deals: range
+
+    @property
+    def python_bots(self) -> str:
+        return ", ".join(dict.fromkeys(one.name for one in self.seated if not one.is_built_in))
+
+    def play(self, host: Host) -> Stretch | Exception:
+        """An error is returned, so that executors neither log it nor try again."""
+        try:
+            seated = [host.player(one, self.plan.game) for one in self.seated]
+        except (BotError, InputError) as error:
+            return _with_traceback(error)
+        except (Exception, SystemExit) as error:
+            failure = BotError(f"{self.python_bots} failed to load: {described(error)}")
+            failure.__cause__ = error
+            return _with_traceback(failure)
+        try:
+            return self.plan.play(seated, self.deals, 1, host.progress)
+        except (BotError, InputError) as error:
+            return _with_traceback(error)
+
+
+def _with_traceback(error: Exception) -> Exception:
+    """Its cause does not travel with it."""
+    if error.__cause__ is not None:
+        error.add_note(users_traceback(error.__cause__).rstrip())
+    return error
+
+
+def play_stretch(
+    job: StretchJob, on_output: OnOutput | None = None
+) -> tuple[Stretch | Exception, dict[str, bytes]]:
+    """Gives what the bots have printed as well, unless that has gone to `on_output`."""
+    if not job.python_bots:
+        return job.play(Host(Heartbeat(), poll=lambda: check_wanted(job.run))), {}
+    printed = Printed()
+    for _ in range(ATTEMPTS):
+        # No bot has an empty name, so this process is not taken for the jobs of one bot.
+        with POOL.workers(job.run, [Entrant("", b"")]) as (worker,):
+            outcome = _attempt(job, worker, on_output or printed.add)
+        if not isinstance(outcome, ProcessEnd):
+            return outcome, printed.by_bot
+    error = BotError(
+        f"the process of {job.python_bots} ended ({outcome.manner}) in one of the games "
+        f"{job.deals[0]:,} to {job.deals[-1]:,} of seed {job.plan.seed}\n{outcome.stack}".rstrip(),
+        seed=job.plan.seed,
+    )
+    return error, printed.by_bot
+
+
+def _attempt(
+    job: StretchJob, worker: WorkerProcess, on_output: OnOutput
+) -> Stretch | Exception | ProcessEnd:
+    if worker.has_bot:
+        seated = tuple(one if one.is_built_in else one.by_name() for one in job.seated)
+        job = dataclasses.replace(job, seated=seated)
+    worker.send(job)
+    events = select.poll()
+    for descriptor in worker.connection.fileno(), worker.output:
+        events.register(descriptor, select.POLLIN)
+    is_printing = True
+    while True:
+        ready = dict(events.poll(100))
+        check_wanted(job.run)
+        if printed := worker.read_output():
+            on_output(job.python_bots, printed)
+        elif printed is None and is_printing:
+            is_printing = False
+            events.unregister(worker.output)
+        if worker.connection.fileno() in ready:
+            return _answer_of(worker)
+        if not worker.is_alive:
+            return worker.crash()
+
+
+def _answer_of(worker: WorkerProcess) -> Stretch | Exception | ProcessEnd:
+    try:
+        answer: Stretch | Exception = worker.connection.recv()
+    except (EOFError, OSError):
+        return worker.crash()
+    if isinstance(answer, Stretch):
+        worker.has_bot = True
+    return answer
