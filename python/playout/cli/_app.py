@@ -16,6 +16,7 @@ from playout._base.terminal import plain_lines
 from playout._base.text import printable
 from playout.cli._advise import advise
 from playout.cli._check import check
+from playout.cli._collect import collect
 from playout.cli._compare import compare
 from playout.cli._games import games
 from playout.cli._play import play
@@ -31,6 +32,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 _commands: list[Callable[..., None]] = [
     games,
     simulate,
+    collect,
     check,
     compare,
     tournament,
@@ -96,6 +98,8 @@ def main() -> NoReturn:
         if error.__cause__ is not None:
             traceback = users_traceback(error.__cause__, chain=False)
             print(plain_lines(traceback), end="", file=sys.stderr)
+        for note in filter(None, getattr(error, "__notes__", ())):  # a worker's traceback
+            print(plain_lines(note), file=sys.stderr)
         _fail(str(error))
     except (typer.Abort, KeyboardInterrupt):
         status = 130

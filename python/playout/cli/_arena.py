@@ -1,4 +1,4 @@
-"""What `playout compare` and `playout tournament` have in common."""
+"""What the commands that play on workers have in common."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def placement(scheduler: str | None, workers: int | None) -> Iterator[dict[str, 
         except (CancelledError, KilledWorker) as error:
             raise ConnectionError(
                 f"the cluster at {scheduler} gave up a job ({type(error).__name__}); "
-                "a tournament with `out` resumes when you run it again"
+                "a run with `out` resumes when you run it again"
             ) from None
 
 

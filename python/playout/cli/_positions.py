@@ -20,6 +20,10 @@ PLAYED_FORMAT = 1
 StepOption = Annotated[
     int | None, typer.Option(metavar="N", help="In a record: the position after N moves.")
 ]
+FromOption = Annotated[
+    str | None,
+    typer.Option("--from", metavar="POSITION", help="Start in this file's position, or record's."),
+]
 
 
 @dataclass
@@ -65,6 +69,13 @@ def read_position(spec: str, path: str, step: int | None, seed: int | None = Non
         return _position_file(game, spec, stored, step, seed)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def start_from(spec: str, path: str | None, step: int | None) -> State | None:
+    """Without a seed, so that every run and replay fills in a typed position alike."""
+    if path is None and step is not None:
+        raise InputError("--step needs --from, with a record")
+    return None if path is None else read_position(spec, path, step).state
 
 
 def _position_file(

@@ -16,6 +16,7 @@ from playout._model.game import CATALOGUE
 from playout._model.record import MAX_MOVES, Record, load_record, place_of
 from playout._model.state import State
 from playout._run.replay import replay as replay_game
+from playout.cli._positions import FromOption, StepOption, start_from
 from playout.cli._records import (
     HtmlOption,
     SaveOption,
@@ -52,6 +53,8 @@ def replay(
     rotation: Annotated[
         int | None, typer.Option(help="Which seating of a tournament's deal; 0 if left out.")
     ] = None,
+    position: FromOption = None,
+    step: StepOption = None,
     save: SaveOption = None,
     html: HtmlOption = None,
     every: Annotated[
@@ -63,8 +66,10 @@ def replay(
     check_outputs(save, html)
     if _is_record(source):
         record = load_record(source)
-        if bots or (seed, index, rotation) != (None, None, None):
-            raise InputError("a saved record takes no bots, --seed, --index or --rotation")
+        if bots or {seed, index, rotation, position, step} != {None}:
+            raise InputError(
+                "a saved record takes no bots, --seed, --index, --rotation, --from or --step"
+            )
         if html is not None and path_of(html).resolve() == path_of(source).resolve():
             raise InputError(f"--html would overwrite the record {source}")
     elif seed is None and (index, rotation) != (None, None):
@@ -77,6 +82,7 @@ def replay(
                 seed=numbers.seed_or_new(seed),
                 index=index or 0,
                 rotation=rotation or 0,
+                start=start_from(source, position, step),
             )
     write_outputs(record, save, html)
     if json:

@@ -12,30 +12,48 @@ from playout._base.terminal import print_json, print_table, progress_bar
 from playout._base.text import with_interval
 from playout._model.result import Result
 from playout._run.simulate import simulate as simulate_games
+from playout.cli._arena import SchedulerOption, placement
+from playout.cli._positions import FromOption, StepOption, start_from
+
+BotsArgument = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="BOT", help=f"One for each seat, or one for all: {BOT_HELP}."),
+]
+GamesOption = Annotated[str, typer.Option(metavar="COUNT", help="Such as 1000000, 1e6 or 1M.")]
+ProcessesOption = Annotated[
+    int | None, typer.Option(help="Play in this many processes, which speeds up Python bots.")
+]
 
 
 def simulate(
     game: GameArgument,
-    bots: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="BOT", help=f"One for each seat, or one for all: {BOT_HELP}."),
-    ] = None,
-    games: Annotated[
-        str, typer.Option(metavar="COUNT", help="Such as 1000000, 1e6 or 1M.")
-    ] = "10k",
+    bots: BotsArgument = None,
+    games: GamesOption = "10k",
     seed: SeedOption = None,
+    position: FromOption = None,
+    step: StepOption = None,
     threads: ThreadsOption = None,
+    workers: ProcessesOption = None,
+    scheduler: SchedulerOption = None,
     json: JsonOption = False,
 ) -> None:
     """Play many games, and print the results by seat."""
     count = numbers.count(games)
     threads = numbers.threads_or_all(threads)  # off the clock: it may load a library
-    began = time.perf_counter()
-    with progress_bar("playing", count) as report:
+    start = start_from(game, position, step)
+    with placement(scheduler, workers) as place, progress_bar("playing", count) as report:
+        began = time.perf_counter()
         result = simulate_games(
-            game, bots or "random", count, seed=seed, threads=threads, progress=report
+            game,
+            bots or "random",
+            count,
+            seed=seed,
+            threads=threads,
+            progress=report,
+            start=start,
+            **place,
         )
-    seconds = time.perf_counter() - began
+        seconds = time.perf_counter() - began
     if json:
         print_json(result.to_dict())
     else:
@@ -43,7 +61,8 @@ def simulate(
 
 
 def _print(result: Result, seconds: float) -> None:
-    print(f"{result.game}, {result.games:,} games, seed {result.seed}\n")
+    origin = "" if result.start is None else ", from a position"
+    print(f"{result.game}, {result.games:,} games, seed {result.seed}{origin}\n")
     rows = [
         (
             str(seat),

@@ -29,11 +29,12 @@ def check_sameness(folder: Path, parts: Iterable[StoredGames], venue: Venue) -> 
             if checked >= MOST_GAMES or (
                 checked >= GAMES_AT_A_TIME and time.monotonic() > deadline
             ):
-                return None
+                return
             deals = part.deals[first : first + GAMES_AT_A_TIME]
             checked += len(deals)
             if (again := _played(venue.play(deals))) != _stored(part, deals):
-                return _explain(folder, deals, again, venue)
+                _explain(folder, deals, again, venue)
+                return
 
 
 def _explain(folder: Path, deals: range, together: _Played, venue: Venue) -> None:

@@ -15,7 +15,7 @@ from playout._run.data.rows import DATA_FORMAT
 from playout._run.journal.folder import FolderKind, Journal
 from playout._run.journal.parts import Part
 
-DATA_SET = FolderKind("data set", DATA_FORMAT, ("games", "moves"))
+DATA_SET = FolderKind("data set", "collect", DATA_FORMAT, ("games", "moves"))
 _REMEDY = "delete it or move it away, and the same collect plays its games again"
 
 

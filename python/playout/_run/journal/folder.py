@@ -22,13 +22,14 @@ HEX_NAME = "[0-9a-f]" * 16
 
 class FolderKind(NamedTuple):
     name: str
+    run: str  # that writes it
     format: int  # the newest
     folders: tuple[str, ...]  # of its parts
     files: tuple[str, ...] = ()  # that it writes besides
 
 
 # A folder keeps its format, which says how its bots are hashed.
-TOURNAMENT = FolderKind("tournament", 2, ("parts",), ("results.json", "games.parquet"))
+TOURNAMENT = FolderKind("tournament", "tournament", 2, ("parts",), ("results.json", "games.parquet"))
 
 
 class Journal:
@@ -54,7 +55,7 @@ class Journal:
             lock.acquire(blocking=False)
         except filelock.Timeout:
             raise InputError(
-                f"another run is writing to {self.folder}; wait for it, or use another `out`"
+                f"another {self._kind.run} is running in {self.folder}; wait for it, or use another `out`"
             ) from None
         try:
             yield

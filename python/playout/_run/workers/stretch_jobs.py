@@ -69,13 +69,18 @@ def play_stretch(
         with POOL.workers(job.run, [Entrant("", b"")]) as (worker,):
             outcome = _attempt(job, worker, on_output or printed.add)
         if not isinstance(outcome, ProcessEnd):
-            return outcome, printed.by_bot
+            break
+    return _crash(job, outcome) if isinstance(outcome, ProcessEnd) else outcome, printed.by_bot
+
+
+def _crash(job: StretchJob, end: ProcessEnd) -> BotError:
     error = BotError(
-        f"the process of {job.python_bots} ended ({outcome.manner}) in one of the games "
-        f"{job.deals[0]:,} to {job.deals[-1]:,} of seed {job.plan.seed}\n{outcome.stack}".rstrip(),
+        f"the process of {job.python_bots} ended ({end.manner}) in one of the games "
+        f"{job.deals[0]:,} to {job.deals[-1]:,} of seed {job.plan.seed}",
         seed=job.plan.seed,
     )
-    return error, printed.by_bot
+    error.add_note(end.stack.rstrip())
+    return error
 
 
 def _attempt(
