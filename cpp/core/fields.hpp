@@ -17,22 +17,27 @@ namespace playout {
 
 // How a field's numbers enter the tensor, whose entries all lie between -1 and 1.
 struct Encoding {
-  enum class Kind { kScaled, kSquashed, kOneHot };
+  enum class Kind { kScaled, kCapped, kSquashed, kOneHot };
   Kind kind = Kind::kScaled;
   int first = 0;
   int last = 1;
   Names labels;
+  int excess = 0;  // how far past `last` a capped number may go
 
   // The entries that one number takes.
   constexpr int width() const { return kind == Kind::kOneHot ? last - first + 1 : 1; }
   constexpr bool allows(int number) const {
     const int least = kind == Kind::kOneHot ? first - 1 : 0;
-    return kind == Kind::kSquashed || (number >= least && number <= last);
+    return kind == Kind::kSquashed || (number >= least && number <= last + excess);
   }
 };
 
 // x / most, for a number from 0 to `most`.
 constexpr Encoding scaled(int most) { return {Encoding::Kind::kScaled, 0, most, {}}; }
+// As `scaled(scale)`, but at most 1, for a number that some options let go up to `most`.
+constexpr Encoding capped(int scale, int most) {
+  return {Encoding::Kind::kCapped, 0, scale, {}, most - scale};
+}
 // x / (|x| + typical), for a number with no useful bound.
 constexpr Encoding squashed(int typical) { return {Encoding::Kind::kSquashed, 0, typical, {}}; }
 // An entry for each value from `first` to `last`. `first - 1` may stand for "none".

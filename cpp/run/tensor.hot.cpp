@@ -69,6 +69,10 @@ void encode(const TensorLayout::Part& part, const Strip<Number>& strip) {
     case Encoding::Kind::kScaled:
       map_each(strip, part.numbers, [scale](float number) { return number / scale; });
       break;
+    case Encoding::Kind::kCapped:
+      map_each(strip, part.numbers,
+               [scale](float number) { return std::min(number, scale) / scale; });
+      break;
     case Encoding::Kind::kSquashed:
       map_each(strip, part.numbers,
                [scale](float number) { return number / (std::abs(number) + scale); });

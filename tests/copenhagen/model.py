@@ -108,7 +108,8 @@ def has_neighbours(slots):
 
 
 class Model:
-    def __init__(self, players, rules, outcomes):
+    def __init__(self, players, rules, outcomes, target=12, hand_limit=7):
+        self.target, self.hand_limit = target, hand_limit
         self.rules, self.outcomes = rules, iter(outcomes)
         self.players = [Player() for _ in range(players)]
         self.supply = {(colour, size): COPIES[players][size - 2] for colour, size in PLACEMENTS}
@@ -177,7 +178,7 @@ class Model:
         kind, *details = yield from self.ask("turn", [*self.takes(player), *self.builds(player)])
         if kind == "take":
             self.take(player, *details)
-            while player.hand.total() > 7:
+            while player.hand.total() > self.hand_limit:
                 _, colour = yield from self.ask("discard", [("discard", c) for c in +player.hand])
                 self.give_up(player, [colour])
             if player.ready("both_actions"):
@@ -218,12 +219,12 @@ class Model:
         if n:
             player.spend("change_of_colours")
         self.give_up(player, [colour] * (price - discount - n) + [other] * n)
-        while self.bonuses and player.score < 12:
+        while self.bonuses and player.score < self.target:
             options = list(self.bonus_options(player))
             chosen = (yield from self.ask("bonus", options)) if options else ("skip_bonus",)
             self.bonuses -= 1
             self.take_bonus(player, *chosen)
-        if player.score >= 12:
+        if player.score >= self.target:
             raise GameOverError("points")
 
     def place(self, player, colour, cells):

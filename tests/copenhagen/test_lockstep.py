@@ -67,7 +67,7 @@ def expected_view(model, seat, labels):
 def follow(record):
     """Checks a game, and returns the kinds of action, the ending and the chains that it had."""
     game, labels = record.game, record.game.labels
-    model = Model(game.players, game.options["rules"], record.chance)
+    model = Model(outcomes=record.chance, **game.options)
     steps, chosen, seen = model.play(), None, set()
     for number, state in enumerate(record.states()):
         options = steps.send(chosen)
@@ -99,6 +99,23 @@ def test_the_core_and_the_model_agree_at_every_step(players, rules):
             seen |= follow(playout.replay(game, bot, seed=3, index=index))
     unreachable = {"skip_bonus"} if rules == "end_card" else set()
     assert seen >= (KINDS - unreachable) | {"points", "chain"}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "target=6,hand_limit=10,players=4",
+        "target=20,hand_limit=5",
+        "target=20,hand_limit=10,players=3",
+        "target=7,hand_limit=6,rules=end_card",
+    ],
+)
+def test_they_agree_under_house_rules(options):
+    seen = set()
+    for bot, games in [("random", 1), ("greedy", 3), (erratic, 2)]:
+        for index in range(games):
+            seen |= follow(playout.replay(f"copenhagen:{options}", bot, seed=3, index=index))
+    assert seen >= {"discard", "points"}
 
 
 @pytest.mark.parametrize("ending", ["points", "no_place", "turn_limit"])

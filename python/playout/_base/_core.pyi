@@ -54,6 +54,7 @@ class OptionInfo(TypedDict):
     choices: list[str]
     takes_table: bool
     needs_value: bool
+    is_added_later: bool
 
 @type_check_only
 class _Info(TypedDict):

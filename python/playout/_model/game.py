@@ -162,7 +162,14 @@ class Game:
         return hash(self._identity)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self.name, self.options)
+        return Game, (self.name, self._pickled_options())
+
+    def _pickled_options(self) -> dict[str, Any]:
+        options = self.options
+        for one in self._info["options"]:
+            if one["is_added_later"] and options[one["name"]] == one["default"]:
+                del options[one["name"]]
+        return options
 
     def __str__(self) -> str:
         return specs.spec_of(self.name, specs.changed(self.options, self._info["options"]))

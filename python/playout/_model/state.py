@@ -119,7 +119,7 @@ class State:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return read_state, (self._game, self.to_dict())
+        return read_state, (self._game, self.to_dict() | {"options": self._game._pickled_options()})
 
     def __str__(self) -> str:
         return self._position.render()

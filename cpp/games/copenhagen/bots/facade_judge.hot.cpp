@@ -34,11 +34,11 @@ constexpr std::array<LineWorth, 2> kLineWorth{line_worth(coats_under(Rules::kRac
 
 }  // namespace
 
-FacadeJudge::FacadeJudge(const Player& player, Rules rules)
+FacadeJudge::FacadeJudge(const Player& player, Rules rules, int target)
     : filled_(player.facade.filled),
       coats_(coats_under(rules).cells),
       untidiness_(untidiness(filled_)),
-      points_to_win_(kWinningScore - player.score) {
+      points_to_win_(target - player.score) {
   const Cells bricks = filled_ & ~player.facade.windows;
 #pragma GCC unroll 14
   for (int line = 0; line < kLines; ++line) {

@@ -11,7 +11,7 @@ namespace playout::copenhagen {
 
 class FacadeJudge {
  public:
-  FacadeJudge(const Player& player, Rules rules);
+  FacadeJudge(const Player& player, Rules rules, int target);
 
   // A build's worth is the sum of these two, of which only the second depends on its brick.
   int shape_worth(Cells cells) const {

@@ -13,13 +13,13 @@ namespace {
 using namespace weights;
 
 // The worth of each number of cards of one colour.
-using SetWorth = std::array<std::int16_t, kHandLimit + kMostTaken + 1>;
+using SetWorth = std::array<std::int16_t, kMostInHand + 1>;
 
 // By the size of the colour's largest tile that can be built.
 constexpr auto set_worth() {
   std::array<SetWorth, kLargest + 1> worth{};
   for (int largest = 0; largest <= kLargest; ++largest) {
-    for (int cards = 0; cards <= kHandLimit + kMostTaken; ++cards) {
+    for (int cards = 0; cards <= kMostInHand; ++cards) {
       const int useful = std::min(cards, largest);
       worth[largest][cards] = kSetOfCards[useful] + (kSpareCard * (cards - useful));
     }
@@ -49,6 +49,7 @@ class Judge {
       : state_(state),
         player_(state.players[state.mover]),
         game_(game),
+        hand_limit_(game.hand_limit()),
         future_(game.end_card_is_in_pile(state) ? std::min(state.pile.size(), kLastCards)
                                                 : kLastCards) {
     const Counts largest = largest_that_fit(state, player_.facade);
@@ -71,7 +72,7 @@ class Judge {
 
   int take_worth(const Take& take) const {
     const Counts hand = player_.hand + state_.cards_of(take);
-    return kept(hand, take.spends) + (hand.total() <= kHandLimit ? later(kPatience) : 0);
+    return kept(hand, take.spends) + (hand.total() <= hand_limit_ ? later(kPatience) : 0);
   }
 
   int build_worth(Action build) { return position_worth(build) + facade().lines_worth(build); }
@@ -84,20 +85,20 @@ class Judge {
   }
 
   const FacadeJudge& facade() {
-    if (!facade_) facade_.emplace(player_, game_.rules());
+    if (!facade_) facade_.emplace(player_, game_.rules(), game_.target());
     return *facade_;
   }
 
   // With cards to spare or little time left, even a small tile may be the best move.
   bool is_pressed() const {
-    return player_.hand.total() >= kHandLimit - 1 || player_.score >= kWinningScore - 3 ||
+    return player_.hand.total() >= hand_limit_ - 1 || player_.score >= game_.target() - 3 ||
            future_ < kLastCards || state_.phase == Phase::kSecondAction;
   }
 
  private:
   // What is left of it after the cheapest discards.
   int hand_worth(Counts hand) const {
-    for (int cards = hand.total(); cards > kHandLimit; --cards) {
+    for (int cards = hand.total(); cards > hand_limit_; --cards) {
       int cheapest = std::numeric_limits<int>::max();  // a loss, with the colour in the low bits
       for (const int colour : Members(hand.colours())) {
         const int loss = (*sets_[colour])[hand[colour]] - (*sets_[colour])[hand[colour] - 1];
@@ -145,6 +146,7 @@ class Judge {
   const State& state_;
   const Player& player_;
   const Game& game_;
+  int hand_limit_;
   std::optional<FacadeJudge> facade_;
   int future_;  // out of kLastCards
   ByColour<const SetWorth*> sets_{};

@@ -12,17 +12,20 @@ constexpr int kFacadeWidth = 18;  // characters, with the gap to the next one
 
 void draw_heading(std::ostream& text, const Game& game, const State& state) {
   constexpr std::array<std::string_view, kEndingNames.size()> kReasons{
-      "", "12 points were reached", "no tile fits any more", "400 turns were played",
+      "", " points were reached", "no tile fits any more", "400 turns were played",
       "the end card was turned up"};
   constexpr std::array<std::string_view, kPhaseNames.size()> kTasks{
-      "takes cards or builds", "discards down to 7 cards", "builds or ends the turn", "pays",
+      "takes cards or builds", "discards down to ", "builds or ends the turn", "pays",
       "chooses a bonus"};
   text << "Copenhagen (" << kRulesNames[static_cast<int>(game.rules())] << "), turn " << state.turn;
   if (state.phase == Phase::kOver) {
-    text << ": game over, " << kReasons[static_cast<int>(state.ending)];
+    text << ": game over, ";
+    if (state.ending == Ending::kPoints) text << game.target();
+    text << kReasons[static_cast<int>(state.ending)];
     return;
   }
   text << ": seat " << state.mover << ' ' << kTasks[static_cast<int>(state.phase)];
+  if (state.phase == Phase::kDiscard) text << game.hand_limit() << " cards";
   if (state.phase == Phase::kPay)
     text << ' ' << state.price << ' ' << kColourNames[state.colour_to_pay];
   if (state.bonuses > 0) text << " (" << state.bonuses << " earned)";

@@ -124,7 +124,7 @@ void read_step(const Game& game, const Reader& position, State& state) {
   state.bonuses = position["bonuses"].integer(least, pays || least > 0 ? earned : 0, least);
   for (int seat = 0; seat < game.players(); ++seat) {
     const bool may_have_won = is_over || (pays && seat == state.mover);
-    position["phase"].require(may_have_won || state.players[seat].score < kWinningScore,
+    position["phase"].require(may_have_won || state.players[seat].score < game.target(),
                               "must be 'over': seat " + std::to_string(seat) + " has won");
   }
 }
@@ -189,7 +189,7 @@ void read_all_cards(const Game& game, const Reader& position, State& state, Chan
 
   for (int seat = 0; seat < game.players(); ++seat) {
     const int fallback = hands[seat].given() ? 0 : kStartingCards[seat];
-    const int unknown = hands[seat]["unknown"].integer(0, kHandLimit + kMostTaken, fallback);
+    const int unknown = hands[seat]["unknown"].integer(0, game.hand_limit() + kMostTaken, fallback);
     for (int card = 0; card < unknown; ++card) {
       state.players[seat].hand += dealer.deal(hands[seat]);
     }
@@ -216,13 +216,15 @@ void check_step(const Game& game, const Reader& position, const State& state) {
       count_of(state.gaps) <= most_gaps,
       "may have " + std::to_string(most_gaps) + " empty slots at this step");
   const auto hands = by_seat(game, position["hands"]);
+  const int limit = game.hand_limit();
   for (int seat = 0; seat < game.players(); ++seat) {
     const int cards = state.players[seat].hand.total();
     if (state.phase == Phase::kDiscard && seat == state.mover) {
-      hands[seat].require(cards > kHandLimit && cards <= kHandLimit + kMostTaken,
-                          "must have 8 to 10 cards in the phase 'discard'");
+      hands[seat].require(cards > limit && cards <= limit + kMostTaken,
+                          "must have " + std::to_string(limit + 1) + " to " +
+                              std::to_string(limit + kMostTaken) + " cards in the phase 'discard'");
     } else {
-      hands[seat].require(cards <= kHandLimit, "must have at most 7 cards");
+      hands[seat].require(cards <= limit, "must have at most " + std::to_string(limit) + " cards");
     }
   }
   if (state.phase == Phase::kSecondAction) {

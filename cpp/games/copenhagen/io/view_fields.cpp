@@ -11,7 +11,7 @@ constexpr std::array<std::string_view, kWhiteCode + 1> kCellNames{
 }  // namespace
 
 Fields Game::view_fields() {
-  constexpr Encoding kInHand = scaled(kHandLimit + kMostTaken);
+  constexpr Encoding kInHand = capped(kHandLimit + kMostTaken, kMostInHand);
   constexpr Encoding kOfColour = scaled(cards_per_colour(kMaxPlayers));
   return {
       field("seat", &View::seat, one_hot(0, kMaxPlayers - 1)),

@@ -8,7 +8,9 @@ namespace playout::copenhagen {
 
 inline constexpr int kMinPlayers = 2;
 inline constexpr int kMaxPlayers = 4;
-inline constexpr int kWinningScore = 12;
+inline constexpr int kWinningScore = 12;  // unless house rules set another target
+inline constexpr int kLowestTarget = 6;
+inline constexpr int kHighestTarget = 20;
 inline constexpr int kTurnLimit = 400;
 
 inline constexpr int kColours = 5;
@@ -59,8 +61,11 @@ inline constexpr int kWhiteTiles = 12;  // one source
 // The cards.
 constexpr int cards_per_colour(int players) { return players == 3 ? 12 : 14; }  // 12: one source
 inline constexpr int kSlots = 7;
-inline constexpr int kHandLimit = 7;
+inline constexpr int kHandLimit = 7;  // unless house rules set another
+inline constexpr int kLowestHandLimit = 5;
+inline constexpr int kHighestHandLimit = 10;
 inline constexpr int kMostTaken = 3;
+inline constexpr int kMostInHand = kHighestHandLimit + kMostTaken;
 inline constexpr ByPlayer<int> kStartingCards{2, 3, 3, 4};
 inline constexpr int kMostUnderEndCard = 9;
 

@@ -5,13 +5,19 @@ namespace playout::copenhagen {
 Options Game::options() {
   return {
       integer_option("players", kMinPlayers, kMinPlayers, kMaxPlayers, "seats at the table"),
-      choice_option("rules", kRulesNames, "a race to 12 points, or the boxed game's end card too"),
+      choice_option("rules", kRulesNames, "a race to the target, or the boxed game's end card too"),
+      added_later(integer_option("target", kWinningScore, kLowestTarget, kHighestTarget,
+                                 "a house rule: the points that win")),
+      added_later(integer_option("hand_limit", kHandLimit, kLowestHandLimit, kHighestHandLimit,
+                                 "a house rule: the most cards that a player may keep")),
   };
 }
 
 Game::Game(const Reader& options)
     : players_(options["players"].integer(kMinPlayers, kMaxPlayers)),
       rules_(static_cast<Rules>(options["rules"].choice(kRulesNames))),
+      target_(options["target"].integer(kLowestTarget, kHighestTarget)),
+      hand_limit_(options["hand_limit"].integer(kLowestHandLimit, kHighestHandLimit)),
       coats_(coats_under(rules_)) {
   boxed_.pile = Pile(deck());
   for (int colour = 0; colour < kColours; ++colour) {

@@ -28,6 +28,8 @@ class Game {
   explicit Game(const Reader& options);
   int players() const { return players_; }
   Rules rules() const { return rules_; }
+  int target() const { return target_; }
+  int hand_limit() const { return hand_limit_; }
   const Coats& coats() const { return coats_; }
   Counts deck() const { return Counts::each(cards_per_colour(players_)); }
 
@@ -220,8 +222,8 @@ class Game {
   }
 
   // This and the other steps that return a bool say whether the turn waits for a decision.
-  static bool ask_after_taking(State& state, Player& player) {
-    while (player.hand.total() > kHandLimit) {
+  bool ask_after_taking(State& state, Player& player) const {
+    while (player.hand.total() > hand_limit_) {
       const Choices choices = discards(player);
       if (choices.several()) return ask(state, Phase::kDiscard);
       give_up(state, player, Counts::of(choices.front() - kFirstDiscard));
@@ -265,7 +267,7 @@ class Game {
   }
 
   bool ask_bonus(State& state, Player& player) const {
-    while (player.score < kWinningScore) {
+    while (player.score < target_) {
       if (state.bonuses == 0) return false;
       const Choices choices = bonuses(state, player, rules_);
       if (choices.several()) return ask(state, Phase::kBonus);
@@ -319,6 +321,8 @@ class Game {
 
   int players_;
   Rules rules_;
+  int target_;
+  int hand_limit_;
   Coats coats_;
   State boxed_;  // before the deal
 };

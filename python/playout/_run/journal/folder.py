@@ -29,7 +29,9 @@ class FolderKind(NamedTuple):
 
 
 # A folder keeps its format, which says how its bots are hashed.
-TOURNAMENT = FolderKind("tournament", "tournament", 2, ("parts",), ("results.json", "games.parquet"))
+TOURNAMENT = FolderKind(
+    "tournament", "tournament", 2, ("parts",), ("results.json", "games.parquet")
+)
 
 
 class Journal:
