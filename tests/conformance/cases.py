@@ -18,9 +18,9 @@ def _values(option):
     return list(range(least, most + 1)) if most - least < 8 else [least, least + 2]
 
 
-def _option_sets(info):
+def _first_option_sets(options):
     """The defaults, each other value of each option alone, and some mixtures."""
-    values = {option["name"]: _values(option) for option in info["options"]}
+    values = {one["name"]: _values(one) for one in options if not one["is_added_later"]}
     yield {}
     for name, choices in values.items():
         yield from ({name: choice} for choice in choices)
@@ -30,13 +30,30 @@ def _option_sets(info):
     yield {name: choices[-1] for name, choices in values.items()}
 
 
-SPECS = list(
-    dict.fromkeys(
-        str(playout.load(name, **options))
-        for name, info in CATALOGUE.items()
-        for options in _option_sets(info)
+def _later_option_sets(options):
+    """The options that were added later at their lowest, and all options at their highest."""
+    if later := [one for one in options if one["is_added_later"]]:
+        yield {one["name"]: _values(one)[0] for one in later}
+        yield {
+            one["name"]: int(one["most"]) if one["kind"] == "integer" else _values(one)[-1]
+            for one in options
+        }
+
+
+def _specs(option_sets):
+    return list(
+        dict.fromkeys(
+            str(playout.load(name, **options))
+            for name, info in CATALOGUE.items()
+            for options in option_sets(info["options"])
+        )
     )
-)
+
+
+# Apart, so that a new option leaves the recorded signatures of the others as they are.
+FIRST_SPECS = _specs(_first_option_sets)
+LATER_SPECS = _specs(_later_option_sets)
+SPECS = FIRST_SPECS + LATER_SPECS
 
 
 def quick_bots(game):

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 
 import playout
-from tests.conformance.cases import SPECS, quick_bots, states
+from tests.conformance.cases import FIRST_SPECS, LATER_SPECS, quick_bots, states
 from tests.helpers import games_of
 
 # A search's tree starts at 32 visits to a node, and widens from 128 on.
@@ -17,18 +17,22 @@ def signed(label, runs):
     return f"{label} {hashlib.sha256(repr(runs).encode()).hexdigest()[:16]}\n"
 
 
-def games_named(name):
-    return [game for game in map(playout.load, SPECS) if game.name == name]
+def games_named(name, specs=FIRST_SPECS):
+    return [game for game in map(playout.load, specs) if game.name == name]
 
 
 def signatures(name):
     """A line for each built-in bot, which plays `random` under every option set."""
-    games = games_named(name)
+    later = [signed_bots([game], f" in {game}") for game in games_named(name, LATER_SPECS)]
+    return "".join([signed_bots(games_named(name)), *later])
+
+
+def signed_bots(games, note=""):
     lines = []
     for bot in quick_bots(games[0]):
         count = 1000 if bot == "random" else 2 if "=" in bot else 20
         runs = [games_of(game, [bot] + ["random"] * (game.players - 1), count) for game in games]
-        lines.append(signed(bot, runs))
+        lines.append(signed(bot + note, runs))
     return "".join(lines)
 
 
