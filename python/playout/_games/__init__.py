@@ -1,7 +1,7 @@
 """What Python knows of single games, found by the game's name. Each part is optional.
 
 NAME/__init__.py   MOVES_ARE_PUBLIC: whether all see each move once it has taken effect
-NAME/drawing.py    scenes(record, states): pictures for the viewer
+NAME/drawing.py    scenes(game, states): pictures for the viewer
 NAME/menu.py       routes(view): the questions of `playout play`
 NAME/colours.py    add_colours(text): colours in the terminal
 NAME/commands.py   COMMANDS: further commands of `playout`
@@ -21,7 +21,6 @@ from playout._base._core import View
 from playout._games.menu import Routes, routes_by_name
 from playout._games.svg import Scene
 from playout._model.game import Game, games
-from playout._model.record import Record
 from playout._model.state import State
 
 if TYPE_CHECKING:
@@ -43,13 +42,13 @@ def moves_are_public(game: Game) -> bool:
     return getattr(_part(game.name), "MOVES_ARE_PUBLIC", False)
 
 
-def scenes(record: Record, states: Sequence[State]) -> Iterator[Scene]:
+def scenes(game: Game, states: Sequence[State]) -> Iterator[Scene]:
     """A scene for each of the record's states: a drawing, or else the state's text."""
-    if drawing := _part(record.game.name, "drawing"):
-        yield from drawing.scenes(record, states)
+    if drawing := _part(game.name, "drawing"):
+        yield from drawing.scenes(game, states)
         return
     for state in states:
-        yield Scene("", [f"<pre>{escape(str(state))}</pre>"], [""] * record.game.players)
+        yield Scene("", [f"<pre>{escape(str(state))}</pre>"], [""] * game.players)
 
 
 def routes_for(view: View) -> Routes:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, overload
 from playout._base.text import with_interval
 from playout._model.game import Game
 from playout._model.intervals import interval_of_mean, share_interval
+from playout._model.notebooks import ShownInNotebooks
 
 if TYPE_CHECKING:
     from playout._base._core import _Figure, _Opinion
@@ -29,7 +30,7 @@ class Opinion:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Advice(Sequence[Opinion]):
+class Advice(ShownInNotebooks, Sequence[Opinion]):
     """An Opinion of each legal move, best first. Get one from `playout.advise`."""
 
     game: Game

@@ -11,6 +11,7 @@ from playout._base import _core, numbers
 from playout._base.errors import InputError, shown
 from playout._base.files import PathLike, check_format, read_json, write_text
 from playout._model.game import Game
+from playout._model.notebooks import ShownInNotebooks
 from playout._model.state import State, check_rules_version
 
 RECORD_FORMAT = 2  # which adds `start`; a record without one is still written in format 1
@@ -18,7 +19,7 @@ MAX_MOVES = 100_000
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Record:
+class Record(ShownInNotebooks):
     """A finished game. Get one from `playout.replay` or `playout.load_record`."""
 
     game: Game

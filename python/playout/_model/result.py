@@ -12,6 +12,7 @@ from playout._base import _core
 from playout._base.errors import InputError
 from playout._model.game import Game
 from playout._model.intervals import mean_interval, share_interval
+from playout._model.notebooks import ShownInNotebooks
 from playout._model.state import State
 from playout._model.totals import SeatingTotals
 
@@ -19,7 +20,7 @@ _FACTS = ("game", "bots", "bot_versions", "seed", "_totals")
 _ARRAYS = ("scores", "ranks", "lengths", "final_views")
 
 
-class Result:
+class Result(ShownInNotebooks):
     """The results of `simulate` or `state.playouts`. Arrays are by seat; intervals are 95 %."""
 
     __module__ = "playout"

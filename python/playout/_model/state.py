@@ -12,6 +12,7 @@ from playout._base.errors import InputError, InputTypeError, PositionWarning, sh
 from playout._base.files import check_format
 from playout._base.numbers import whole
 from playout._base.specs import folded
+from playout._model.notebooks import ShownInNotebooks
 
 if TYPE_CHECKING:
     from playout._model.game import Game
@@ -21,7 +22,7 @@ STATE_FORMAT = 1
 _PURPOSES = 4
 
 
-class State:
+class State(ShownInNotebooks):
     """All the facts of a game in progress, and a stream of chance. Get one from `game.start`."""
 
     __module__ = "playout"

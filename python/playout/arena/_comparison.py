@@ -10,6 +10,7 @@ from typing import Any, Literal
 from playout._base import _core
 from playout._model.game import Game
 from playout._model.intervals import mean_interval
+from playout._model.notebooks import ShownInNotebooks
 from playout._model.totals import Moments
 from playout._run.seatings import block_size
 from playout._run.tally import Forfeit, Tally
@@ -17,7 +18,7 @@ from playout.arena._statistics import Shares
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Comparison:
+class Comparison(ShownInNotebooks):
     """Two bots against each other. Figures are those of the first; intervals are 95 %."""
 
     game: Game

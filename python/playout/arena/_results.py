@@ -12,6 +12,7 @@ from typing import Any
 from playout._base.errors import InputError, unknown
 from playout._base.files import PathLike, check_format, path_of, write_text
 from playout._model.game import Game
+from playout._model.notebooks import ShownInNotebooks
 from playout._model.record import Record, record_from_dict
 from playout._model.state import check_rules_version
 from playout._model.totals import Moments
@@ -54,7 +55,7 @@ class Highlight:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Tournament:
+class Tournament(ShownInNotebooks):
     """A finished round robin. Get one from `playout.tournament` or `playout.load_tournament`.
 
     Bots that were set aside appear in `set_aside` and `forfeits` alone. `score_histograms` and

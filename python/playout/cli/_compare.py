@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import math
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from playout._base.errors import BotError
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption
 from playout._base.terminal import print_json, print_table, progress_bar
 from playout._base.text import with_interval
@@ -54,24 +52,19 @@ def compare(
         placement(scheduler, workers) as where,
         without_told_warnings(),
     ):
-        try:
-            found = arena.compare(
-                game,
-                first,
-                second,
-                games=games,
-                max_games=max_games,
-                seed=seed,
-                time_limit=time_limit,
-                memory_limit=memory_limit,
-                max_crashes=max_crashes,
-                progress=report,
-                **where,
-            )
-        except BotError as error:
-            for traceback in getattr(error, "__notes__", []):
-                print(traceback, file=sys.stderr)
-            raise
+        found = arena.compare(
+            game,
+            first,
+            second,
+            games=games,
+            max_games=max_games,
+            seed=seed,
+            time_limit=time_limit,
+            memory_limit=memory_limit,
+            max_crashes=max_crashes,
+            progress=report,
+            **where,
+        )
     if json:
         print_json(found.to_dict())
     else:

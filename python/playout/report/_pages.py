@@ -26,5 +26,9 @@ _environment.globals.update(
 )
 
 
+def rendered(template: str, **values: Any) -> str:
+    return _environment.get_template(template).render(values)
+
+
 def write_page(path: PathLike, template: str, **values: Any) -> None:
-    write_text(path, _environment.get_template(template).render(values))
+    write_text(path, rendered(template, **values))

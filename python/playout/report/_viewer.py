@@ -5,11 +5,11 @@ import gzip
 import json
 from typing import NamedTuple
 
-from playout._base.files import PathLike
+from playout._base.files import PathLike, write_text
 from playout._base.text import printable
 from playout._games import scenes
 from playout._model.record import Record, outcome_of, place_of
-from playout.report._pages import write_page
+from playout.report._pages import rendered
 
 
 class Film(NamedTuple):
@@ -34,7 +34,7 @@ def film_of(record: Record, title: str = "") -> Film:
             "scores": state.scores,
             "toAct": state.to_act,
         }
-        for state, scene in zip(states, scenes(record, states), strict=True)
+        for state, scene in zip(states, scenes(record.game, states), strict=True)
     ]
     film = {
         "place": f"{record.game}, {place_of(record)}",
@@ -48,5 +48,9 @@ def film_of(record: Record, title: str = "") -> Film:
     return Film(title, base64.b64encode(packed).decode())
 
 
+def viewer_page(record: Record) -> str:
+    return rendered("replay.html", record=record, films=[film_of(record)])
+
+
 def write_viewer(record: Record, path: PathLike) -> None:
-    write_page(path, "replay.html", record=record, films=[film_of(record)])
+    write_text(path, viewer_page(record))

@@ -8,7 +8,6 @@ import numpy as np
 
 from playout._games.svg import ACCENT, INK, MUTED, RULE, WASH, WHITE, Panel, Scene, spaced
 from playout._model.game import Game
-from playout._model.record import Record
 from playout._model.state import State
 
 COLUMNS, ROWS = 5, 9
@@ -43,9 +42,9 @@ class _Square(NamedTuple):
 _Facade: TypeAlias = dict[tuple[int, int], _Square]
 
 
-def scenes(record: Record, states: Sequence[State]) -> Iterator[Scene]:
+def scenes(game: Game, states: Sequence[State]) -> Iterator[Scene]:
     # A position does not say where one tile ends, but the order of building does.
-    facades: list[_Facade] = [{} for _ in range(record.game.players)]
+    facades: list[_Facade] = [{} for _ in range(game.players)]
     for step, state in enumerate(states):
         position = state.to_dict()
         for facade, rows in zip(facades, position["facades"], strict=True):
@@ -57,7 +56,7 @@ def scenes(record: Record, states: Sequence[State]) -> Iterator[Scene]:
         left = tuple((colour, *counts) for colour, counts in position["supply"].items())
         yield Scene(
             f"Turn {position['turn']}: seat {position['to_act']} {task}",
-            [_harbour(position), _supply(record.game, left, position["white_tiles"])],
+            [_harbour(position), _supply(game, left, position["white_tiles"])],
             [_seat(position, seat, facade, step) for seat, facade in enumerate(facades)],
         )
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from playout._games.svg import ACCENT, GOLD, INK, MUTED, RULE, SEATS, WASH, WHITE, Panel, Scene
-from playout._model.record import Record
+from playout._model.game import Game
 from playout._model.state import State
 
 _PITCH = 27.6
 
 
-def scenes(record: Record, states: Sequence[State]) -> Iterator[Scene]:
-    options = record.game.options
+def scenes(game: Game, states: Sequence[State]) -> Iterator[Scene]:
+    options = game.options
     is_series = options["deals"] + options["extra_deals"] > 1
     for state in states:
         position = state.to_dict()
@@ -21,7 +21,7 @@ def scenes(record: Record, states: Sequence[State]) -> Iterator[Scene]:
         yield Scene(
             heading,
             [_prizes(position, options["cards"]), _rounds(position, options)],
-            [_hand(position, seat, options, is_series) for seat in range(record.game.players)],
+            [_hand(position, seat, options, is_series) for seat in range(game.players)],
         )
 
 

@@ -17,7 +17,6 @@ from playout._games.svg import (
     spaced,
 )
 from playout._model.game import Game
-from playout._model.record import Record
 from playout._model.state import State
 
 FINISH, NO_BET_LINE = 16, 12
@@ -36,8 +35,7 @@ _TASKS = {
 }
 
 
-def scenes(record: Record, states: Sequence[State]) -> Iterator[Scene]:
-    game = record.game
+def scenes(game: Game, states: Sequence[State]) -> Iterator[Scene]:
     labels, grid = game.labels, _grid(game)
     # Nothing is hidden, and the view of seat 0 lists the players by seat.
     views = [state.view(0) for state in states]

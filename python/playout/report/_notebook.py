@@ -1,0 +1,153 @@
+"""Tables and pictures for Jupyter. They bring no style sheet, which would restyle the notebook."""
+
+import functools
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from playout._base.text import duration, rating_with_interval, with_interval
+from playout._games import scenes
+from playout._model.advice import Advice, table_of
+from playout._model.record import Record, outcome_of, place_of
+from playout._model.result import Result
+from playout._model.state import State
+from playout.arena import Comparison, Tournament
+from playout.report._pages import rendered
+from playout.report._viewer import viewer_page
+
+MOST_MOVES = 10  # of advice
+MOST_FOR_HEAD_TO_HEAD = 12  # bots
+
+
+class _Table(NamedTuple):
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Any]]  # a cell is text, or a _Bar
+    left: int = 1  # columns of names, which come first
+
+
+class _Bar(NamedTuple):
+    """A share from 0 to 1, with its interval."""
+
+    share: float
+    low: float
+    high: float
+
+
+def _html(title: str, *tables: _Table, notes: Iterable[str] = (), **more: object) -> str:
+    return rendered("notebook.html", title=title, tables=tables, notes=notes, **more)
+
+
+def _share(share: float, interval: Iterable[float]) -> list[object]:
+    return [*with_interval(share, interval, percent=True), _Bar(share, *interval)]
+
+
+_SHARE = ["win share", "95 % interval", ""]
+
+
+@functools.singledispatch
+def html_of(shown: object) -> str:
+    raise NotImplementedError
+
+
+@html_of.register
+def _result(result: Result) -> str:
+    rows = [
+        [
+            seat,
+            bot,
+            *_share(result.win_share[seat], result.win_share_interval[seat]),
+            *with_interval(result.mean_score[seat], result.mean_score_interval[seat]),
+        ]
+        for seat, bot in enumerate(result.bots)
+    ]
+    origin = "" if result.start is None else ", from a position"
+    return _html(
+        f"{result.game}, {result.games:,} games, seed {result.seed}{origin}",
+        _Table(["seat", "bot", *_SHARE, "mean score", "95 % interval"], rows, left=2),
+        notes=[f"draws {result.draw_rate * 100:.2f} %, mean length {result.mean_length:.2f}"],
+    )
+
+
+@html_of.register
+def _comparison(found: Comparison) -> str:
+    first, second = found.bots
+    rows = [["win share", *_share(found.win_share, found.interval)]]
+    if not math.isnan(found.margin):
+        rows.append(["margin in points", *with_interval(found.margin, found.margin_interval), ""])
+    verdicts = {"first": f"{first} is better.", "second": f"{second} is better."}
+    notes = [verdicts[found.winner] if found.winner else "Neither is clearly better."]
+    for bot, forfeits, problems in zip(
+        found.bots, found.forfeit_counts, found.problems, strict=True
+    ):
+        notes += _warnings(bot, forfeits, problems)
+    return _html(
+        f"{first} against {second}: {found.game}, {found.games:,} games, seed {found.seed}",
+        _Table([first, "mean", "95 % interval", ""], rows),
+        notes=notes,
+    )
+
+
+def _warnings(bot: str, forfeits: int, problems: Iterable[str]) -> list[str]:
+    faults = [f"forfeited {forfeits:,} games"] if forfeits else []
+    return [f"Warning: {bot} {problem}." for problem in (*faults, *problems)]
+
+
+@html_of.register
+def _tournament(found: Tournament) -> str:
+    rows = [
+        [
+            one.rank,
+            one.bot,
+            *rating_with_interval(one.rating, one.rating_interval),
+            *_share(one.win_share, one.win_share_interval),
+            duration(one.seconds_per_move),
+        ]
+        for one in found.standings
+    ]
+    tables = [_Table(["#", "bot", "rating", "95 % interval", *_SHARE, "a move"], rows, left=2)]
+    if 2 < len(found.bots) <= MOST_FOR_HEAD_TO_HEAD:
+        cells = [
+            [bot, *(f"{shares[b] * 100:.1f} %" if b in shares else "" for b in found.bots)]
+            for bot, shares in found.head_to_head.items()
+        ]
+        tables.append(_Table(["win share against", *found.bots], cells))
+    notes = [f"{bot} was set aside: it {why}" for bot, why in found.set_aside.items()]
+    notes += [f"A cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in found.cycles]
+    for one in found.standings:
+        notes += _warnings(one.bot, one.forfeits, one.problems)
+    title = f"{found.game}, {found.games:,} games a pairing, seed {found.seed}"
+    return _html(title, *tables, notes=notes)
+
+
+@html_of.register
+def _advice(advice: Advice) -> str:
+    headers, rows = table_of(advice, MOST_MOVES)
+    return _html(
+        f"{advice.bot} for seat {advice.seat}, seed {advice.seed}",
+        _Table(headers, rows),
+        notes=[f"and {len(advice) - len(rows):,} more"] if len(advice) > len(rows) else [],
+    )
+
+
+def _board(states: Sequence[State], names: Sequence[str]) -> dict[str, object]:
+    """Of the last state. The earlier ones show a drawing how it came about."""
+    *_, scene = scenes(states[-1].game, states)
+    captions = [f"{name}: {score}" for name, score in zip(names, states[-1].scores, strict=True)]
+    return {"scene": scene, "captions": captions}
+
+
+@html_of.register
+def _state(state: State) -> str:
+    board: dict[str, Any] = _board([state], [f"seat {seat}" for seat in range(state.game.players)])
+    heading = "Game over" if state.is_over else board["scene"].heading
+    return _html(": ".join(filter(None, [str(state.game), heading])), **board)
+
+
+@html_of.register
+def _record(record: Record) -> str:
+    names = [f"seat {seat}, {bot}" for seat, bot in enumerate(record.bots)]
+    return _html(
+        f"{record.game}, {place_of(record)}: {outcome_of(record)} after {len(record.moves)} moves",
+        viewer=viewer_page(record),
+        **_board(record.states(), names),
+    )
