@@ -129,7 +129,7 @@ def _advice(advice: Advice) -> str:
     )
 
 
-def _board(states: Sequence[State], names: Sequence[str]) -> dict[str, object]:
+def _board(states: Sequence[State], names: Sequence[str]) -> dict[str, Any]:
     """Of the last state. The earlier ones show a drawing how it came about."""
     *_, scene = scenes(states[-1].game, states)
     captions = [f"{name}: {score}" for name, score in zip(names, states[-1].scores, strict=True)]
@@ -138,7 +138,7 @@ def _board(states: Sequence[State], names: Sequence[str]) -> dict[str, object]:
 
 @html_of.register
 def _state(state: State) -> str:
-    board: dict[str, Any] = _board([state], [f"seat {seat}" for seat in range(state.game.players)])
+    board = _board([state], [f"seat {seat}" for seat in range(state.game.players)])
     heading = "Game over" if state.is_over else board["scene"].heading
     return _html(": ".join(filter(None, [str(state.game), heading])), **board)
 

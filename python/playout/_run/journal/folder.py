@@ -57,7 +57,8 @@ class Journal:
             lock.acquire(blocking=False)
         except filelock.Timeout:
             raise InputError(
-                f"another {self._kind.run} is running in {self.folder}; wait for it, or use another `out`"
+                f"another {self._kind.run} is running in {self.folder}; "
+                "wait for it, or use another `out`"
             ) from None
         try:
             yield
