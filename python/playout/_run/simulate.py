@@ -14,7 +14,7 @@ from playout._model.game import GameLike, game_to_start
 from playout._model.result import Result
 from playout._model.state import State
 from playout._model.totals import SeatingTotals
-from playout._run.stretches import Plan, new_arrays
+from playout._run.stretches import Plan, is_played_here, new_arrays
 from playout._run.table import Progress
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def simulate(
     check_progress(progress)
     plan = Plan(game, numbers.seed_or_new(seed), start, per_game, final_views)
     thread_count = numbers.threads_or_all(threads)
-    if executor is None and not workers:
+    if is_played_here(workers, executor):
         result = _here(plan, bots, count, thread_count, progress)
     else:
         result = _elsewhere(plan, bots, count, workers, executor, progress)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from playout._base import _core, numbers
 from playout._base.errors import InputError
 from playout._base.machine import total_memory
 from playout._bots.players import Player
@@ -90,6 +91,12 @@ class Pace:
     def note(self, last: Stretch) -> None:
         growth = min(64, self._seconds / max(last.seconds, 1e-9), STRETCH_BYTES / (last.bytes or 1))
         self._size = int(len(last.deals) * growth)
+
+
+def is_played_here(workers: object, executor: object) -> bool:
+    if executor is not None:
+        return False
+    return workers is None or numbers.whole(workers, "workers", 0, _core.MAX_THREADS) == 0
 
 
 def new_arrays(game: Game, games: int, per_game: bool, final_views: bool = False) -> Arrays:

@@ -111,7 +111,7 @@ def _tournament(found: Tournament) -> str:
             for bot, shares in found.head_to_head.items()
         ]
         tables.append(_Table(["win share against", *found.bots], cells))
-    notes = [f"{bot} was set aside: it {why}" for bot, why in found.set_aside.items()]
+    notes = [f"{bot} was set aside: {why.splitlines()[0]}" for bot, why in found.set_aside.items()]
     notes += [f"A cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in found.cycles]
     for one in found.standings:
         notes += _warnings(one.bot, one.forfeits, one.problems)

@@ -21,7 +21,7 @@ from playout._run.data.sameness import check_sameness
 from playout._run.data.setup import Setup
 from playout._run.data.store import Store, StoredGames, gaps
 from playout._run.data.writer import PartWriter
-from playout._run.stretches import Plan
+from playout._run.stretches import Plan, is_played_here
 from playout._run.table import Progress
 from playout._run.venues import Lineup, ThisProcess, Venue, Workers
 
@@ -51,6 +51,7 @@ def collect(
     count = numbers.count(games)
     check_progress(progress)
     thread_count = numbers.threads_or_all(threads)
+    is_here = is_played_here(workers, executor)
     chance, kept = _checked_chance(explore), _checked_fields(fields, game, moves)
     if out is None:
         raise InputError("collect needs `out`, the folder for its files")
@@ -69,7 +70,7 @@ def collect(
         if missing := gaps(parts, count):
             venue: Venue = (
                 ThisProcess(plan, bots, thread_count)
-                if executor is None and not workers
+                if is_here
                 else stack.enter_context(Workers(plan, lineup, workers, executor))
             )
             if not lineup.is_built_in:
