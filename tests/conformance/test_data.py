@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import playout
-from tests.conformance.cases import quick_bots, states
+from tests.conformance.cases import quick_bots, records, states
 from tests.conformance.test_runs import batched, per_move
 from tests.data.tools import rows_of, turns
 from tests.helpers import games_of
@@ -25,7 +25,7 @@ def test_the_rows_are_the_games_of_simulate_and_the_moves_of_replay(game, tmp_pa
         assert data.record(1) == record
         rows = [row for row in data.move_rows.to_table().to_pylist() if row["index"] == 1]
         assert [(row["step"], row["seat"], row["action"], row["action_name"]) for row in rows] == [
-            (step, seat, action, game.actions[action])
+            (step, seat, action, game.action_name(action))
             for step, (seat, action) in enumerate(record.moves)
         ]
 
@@ -84,5 +84,8 @@ def test_a_run_from_a_position_is_replayed_and_the_same_on_every_path(spec, game
 
 
 def test_a_state_and_a_record_show_in_a_notebook(spec, game):
-    assert "<svg" in middle(spec)._repr_html_() or "<pre" in middle(spec)._repr_html_()
-    assert f"{game.name}" in playout.replay(game, "random", seed=1)._repr_html_()
+    last_but_one = records(spec)[0].states()[-2]
+    for shown in middle(spec), playout.replay(game, "random", seed=1, start=last_but_one):
+        html = shown._repr_html_()
+        assert "<svg" in html or "<pre" in html
+        assert f"seat {game.players - 1}" in html

@@ -13,7 +13,7 @@ ARRAYS = ("views", "mask", "actions", "win_shares", "leads", "values", "explored
 def data(tmp_path, small_parts, monkeypatch):
     """Windows end in the middle of games, and take their moves from several parts."""
     monkeypatch.setattr("playout._run.data.batches.WINDOW_ROWS", 2000)
-    return collected(tmp_path, 300, ["flatmc:playouts=2", "random"], explore=0.1)
+    return collected(tmp_path, 300, ["flat:playouts=2", "random"], explore=0.1)
 
 
 def joined(batches, name):
@@ -50,7 +50,7 @@ def test_the_order_depends_on_the_seed_and_not_on_the_files(data, tmp_path, monk
     assert not np.array_equal(order, places(list(data.batches(500))))
     assert not np.array_equal(order, places(list(data.batches(500, shuffle=2))))
     monkeypatch.setattr("playout._run.data.writer.PART_BYTES", 10**8)
-    other = collected(tmp_path / "other", 300, ["flatmc:playouts=2", "random"], explore=0.1)
+    other = collected(tmp_path / "other", 300, ["flat:playouts=2", "random"], explore=0.1)
     assert len(files_in(other.folder, "moves")) < len(files_in(data.folder, "moves"))
     assert np.array_equal(order, places(list(other.batches(500, shuffle=0))))
 

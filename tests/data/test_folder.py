@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import warnings
 from types import SimpleNamespace
 
 import pyarrow.parquet as pq
@@ -10,7 +11,8 @@ import pytest
 import playout
 from tests.arena.tools import BOLD, contents, failing, run, start_python, wait_until, write_bot
 from tests.data.tools import collected, files_in, rows_of
-from tests.helpers import SAMPLES, assert_one_line_error, run_cli, run_python
+from tests.helpers import SAMPLES, assert_one_line_error, run_python
+from tests.report.tools import command
 
 pytestmark = pytest.mark.usefixtures("small_parts")
 
@@ -37,7 +39,8 @@ def test_it_grows_by_the_games_that_it_lacks_and_keeps_its_seed(tmp_path):
     assert_refused(out, "400 games already", lambda: collected(out, 399, seed=None, explore=0.1))
 
 
-def test_it_resumes_after_kill_9(tmp_path):
+def test_it_resumes_after_kill_9(tmp_path, monkeypatch):
+    monkeypatch.undo()
     out = tmp_path / "data"
     arguments = ["collect", "gops", "--games", 40_000, "--seed", 1, "--out", out]
     program = (
@@ -53,8 +56,9 @@ def test_it_resumes_after_kill_9(tmp_path):
                 process.kill()
     with pytest.warns(UserWarning, match="of its 40,000 games"):
         assert 0 < playout.load_data(out).games < 40_000
-    assert run_cli(*arguments).returncode == 0
-    assert run_cli(*arguments[:-1], tmp_path / "once").returncode == 0
+    with warnings.catch_warnings(action="ignore"):  # the kill may have left a file unlisted
+        assert command(*arguments).returncode == 0
+    collected(tmp_path / "once", 40_000)
     assert read_directly(out) == read_directly(tmp_path / "once")
 
 
@@ -149,6 +153,15 @@ def test_the_folder_of_another_run_is_refused(tmp_path, change, words):
     assert_refused(tmp_path, words, lambda: collected(tmp_path, 40, **change))
 
 
+def test_a_start_counts_by_its_position_alone(tmp_path):
+    first, *others = map(playout.load("gops").start, range(99))
+    twin = next(one for one in others if one.view(0) == first.view(0))
+    other = next(one for one in others if one.view(0) != first.view(0))
+    collected(tmp_path, 20, start=first)
+    assert collected(tmp_path, 30, start=twin).games == 30
+    assert_refused(tmp_path, "another start", lambda: collected(tmp_path, 40, start=other))
+
+
 def test_folders_of_other_kinds_are_refused(tmp_path):
     cup, data, mine = tmp_path / "cup", tmp_path / "data", tmp_path / "mine"
     run(["match", "random"], cup, 20)
@@ -158,11 +171,13 @@ def test_folders_of_other_kinds_are_refused(tmp_path):
     assert_refused(cup, "holds a tournament", lambda: collected(cup))
     assert_refused(cup, "holds a tournament", lambda: playout.load_data(cup))
     assert_refused(data, "holds a data set", lambda: run(["match", "random"], data))
-    assert_refused(mine, "mine", lambda: collected(mine))
-    assert_refused(mine, "not a data set", lambda: playout.load_data(mine))
+    with pytest.raises(playout.InputError, match="has games but no setup"):
+        collected(mine)
+    assert (mine / "games" / "june.parquet").read_text() == "mine"
+    assert_refused(tmp_path, "not a data set", lambda: playout.load_data(tmp_path))
 
 
-@pytest.mark.parametrize(("change", "words"), [({"seed": 2}, "damaged"), ({"format": 2}, "newer")])
+@pytest.mark.parametrize(("change", "words"), [({"seed": 2}, "damaged"), ({"format": 2}, "format 2")])
 def test_an_edited_setup_is_refused(tmp_path, change, words):
     collected(tmp_path, 20)
     path = tmp_path / "setup.json"
@@ -176,7 +191,7 @@ def test_a_bot_whose_code_has_changed_is_refused(tmp_path):
     bot = write_bot(tmp_path, "bold", BOLD)
     collected(out, 20, bot)
     write_bot(tmp_path, "bold", BOLD.replace("7", "10"))
-    assert_refused(out, "code or options of 'bold'", lambda: collected(out, 40, bot))
+    assert_refused(out, "code or options of .*bold", lambda: collected(out, 40, bot))
 
 
 @pytest.mark.parametrize("moves", [True, False])
@@ -205,7 +220,7 @@ def test_a_bot_that_does_not_repeat_itself_goes_on_with_a_warning(tmp_path):
 
 def test_two_runs_cannot_write_one_folder(tmp_path):
     def intrude(_):
-        with pytest.raises(playout.InputError, match="in use"):
+        with pytest.raises(playout.InputError, match="another collect is running"):
             collected(tmp_path)
 
     assert collected(tmp_path, 20, progress=intrude).games == 20
@@ -214,7 +229,7 @@ def test_two_runs_cannot_write_one_folder(tmp_path):
 def test_the_sample_data_set_opens_and_grows(tmp_path):
     out = shutil.copytree(SAMPLES / "data-set-1", tmp_path / "data")
     stored = playout.load_data(out)
-    options = {"bots": ["flatmc:playouts=4", "greedy"], "explore": 0.1, "fields": ["scores"]}
+    options = {"bots": ["flat:playouts=4", "greedy"], "explore": 0.1, "fields": ["scores"]}
     options["start"] = playout.replay("gops", "random", seed=1).states()[4]
     assert rows_of(stored) == rows_of(collected(tmp_path / "new", 20, **options))
     assert sum(map(len, stored.batches())) == stored.moves > 0

@@ -14,7 +14,7 @@ from tests.data.tools import collected, files_in, rows_of
 
 @pytest.fixture
 def data(tmp_path, small_parts):
-    return collected(tmp_path, 200, ["flatmc:playouts=2", "random"], fields=["scores"])
+    return collected(tmp_path, 200, ["flat:playouts=2", "random"], fields=["scores"])
 
 
 @pytest.mark.parametrize("kind", ["games", "moves"])

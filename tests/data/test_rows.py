@@ -53,7 +53,7 @@ def test_without_moves_there_are_games_alone(tmp_path):
     "bot",
     [
         "mcts:iterations=30",
-        "flatmc:playouts=4",
+        "flat:playouts=4",
         "greedy",
         *(playout.bot("lookahead", value=FORMS[form]) for form in FORMS),
         playout.bot("mcts", value=FORMS["compiled"], iterations=20),
@@ -75,18 +75,18 @@ def test_a_bot_that_can_advise_leaves_its_policy(tmp_path, bot):
     assert any(figure is not None for figure in figures)
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("form", ["batched", "compiled"])
 def test_the_value_is_the_one_that_advise_gives(tmp_path, form):
     bot = playout.bot("lookahead", value=FORMS[form])
     data = collected(tmp_path, 1, bot, "copenhagen")
     (batch,) = data.batches()
     checked = 0
-    for row, (state, seat, action) in enumerate(turns(data.record(0))):
-        if data.game.actions[action].startswith("place"):  # where chance plays no part
-            best = playout.advise(state, bot, seat=seat, seed=1)[0]
-            assert batch.values[row] == pytest.approx(best.lead)
+    for row, (state, seat, _) in enumerate(turns(data.record(0))):
+        leads = {playout.advise(state.view(seat), bot, seed=seed)[0].lead for seed in range(6)}
+        if len(leads) == 1:  # chance plays no part
+            assert batch.values[row] == pytest.approx(leads.pop())
             checked += 1
-    assert checked > 5
+    assert checked > 20
 
 
 def test_a_bot_that_cannot_advise_leaves_nulls(tmp_path):

@@ -1,5 +1,7 @@
 """What Jupyter shows."""
 
+import re
+
 import pytest
 
 import playout
@@ -37,11 +39,11 @@ def test_a_tournament_shows_its_standings_and_who_was_set_aside(page_of, tmp_pat
     found = run(["random", "match", "greedy", broken])
     texts = page_of(found).texts
     assert [text for text in texts if text in found.bots][:3] == [s.bot for s in found.standings]
-    assert any(text.startswith("broken was set aside: ") for text in texts)
+    assert any(re.search("broken.* was set aside: ", text) for text in texts)
 
 
 def test_advice_shows_its_best_moves_first(page_of):
-    advice = playout.advise(playout.load("gops").start(1), "flatmc:playouts=20", seat=0, seed=1)
+    advice = playout.advise(playout.load("gops").start(1).view(0), "flat:playouts=20", seed=1)
     texts = page_of(advice).texts
     names = [one.name for one in advice]
     assert [text for text in texts if text in names] == names[:10]
@@ -50,12 +52,18 @@ def test_advice_shows_its_best_moves_first(page_of):
 
 @pytest.mark.parametrize("name", HOSTILE_NAMES)
 def test_names_stay_text_and_nothing_restyles_the_notebook(page_of, name):
-    bot = playout.bot("match", name=name)
+    def bot(view, legal, rng):
+        return legal[0]
+
+    def value(view):
+        return 0
+
+    bot.__name__ = value.__name__ = name
     for shown in (
         playout.simulate("gops", [bot, "random"], 10),
         playout.compare("gops", bot, "random", games=10, workers=0),
         run([bot, "random", "greedy"], games=10),
-        playout.advise(playout.load("gops").start(1), bot, seat=0),
+        playout.advise(playout.load("gops").start(1).view(0), playout.bot("lookahead", value=value)),
         playout.replay("gops", [bot, "random"], seed=1),
     ):
         page = page_of(shown)

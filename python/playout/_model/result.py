@@ -132,7 +132,7 @@ class Result(ShownInNotebooks):
                 [end if math.isfinite(end) else None for end in interval]
                 for interval in self.mean_score_interval.tolist()
             ],
-            **({} if self.start is None else {"start": self.start._position.write()}),
+            **({} if self.start is None else {"start": self.start.to_dict()}),
         }
 
     def __eq__(self, other: object) -> bool:

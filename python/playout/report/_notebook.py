@@ -129,25 +129,26 @@ def _advice(advice: Advice) -> str:
     )
 
 
-def _board(states: Sequence[State], names: Sequence[str]) -> dict[str, Any]:
-    """Of the last state. The earlier ones show a drawing how it came about."""
-    *_, scene = scenes(states[-1].game, states)
-    captions = [f"{name}: {score}" for name, score in zip(names, states[-1].scores, strict=True)]
-    return {"scene": scene, "captions": captions}
+def _captions(names: Iterable[str], scores: Iterable[int]) -> list[str]:
+    return [f"{name}: {score}" for name, score in zip(names, scores, strict=True)]
 
 
 @html_of.register
 def _state(state: State) -> str:
-    board = _board([state], [f"seat {seat}" for seat in range(state.game.players)])
-    heading = "Game over" if state.is_over else board["scene"].heading
-    return _html(": ".join(filter(None, [str(state.game), heading])), **board)
+    (scene,) = scenes(state.game, [state])
+    heading = "Game over" if state.is_over else scene.heading
+    names = [f"seat {seat}" for seat in range(state.game.players)]
+    title = ": ".join(filter(None, [str(state.game), heading]))
+    return _html(title, scene=scene, captions=_captions(names, state.scores))
 
 
 @html_of.register
 def _record(record: Record) -> str:
+    drawn = list(scenes(record.game, record.states()))
     names = [f"seat {seat}, {bot}" for seat, bot in enumerate(record.bots)]
     return _html(
         f"{record.game}, {place_of(record)}: {outcome_of(record)} after {len(record.moves)} moves",
-        viewer=viewer_page(record),
-        **_board(record.states(), names),
+        scene=drawn[-1],
+        captions=_captions(names, record.scores),
+        viewer=viewer_page(record, drawn),
     )

@@ -3,11 +3,13 @@
 import base64
 import gzip
 import json
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from playout._base.files import PathLike, write_text
 from playout._base.text import printable
 from playout._games import scenes
+from playout._games.svg import Scene
 from playout._model.record import Record, outcome_of, place_of
 from playout.report._pages import rendered
 
@@ -19,7 +21,8 @@ class Film(NamedTuple):
     data: str
 
 
-def film_of(record: Record, title: str = "") -> Film:
+def film_of(record: Record, title: str = "", drawn: Iterable[Scene] = ()) -> Film:
+    """`drawn` are its scenes, if the caller has them already."""
     states = record.states()
     pictures: dict[str, int] = {}  # most moves leave most panels as they were
 
@@ -34,7 +37,7 @@ def film_of(record: Record, title: str = "") -> Film:
             "scores": state.scores,
             "toAct": state.to_act,
         }
-        for state, scene in zip(states, scenes(record.game, states), strict=True)
+        for state, scene in zip(states, drawn or scenes(record.game, states), strict=True)
     ]
     film = {
         "place": f"{record.game}, {place_of(record)}",
@@ -48,8 +51,8 @@ def film_of(record: Record, title: str = "") -> Film:
     return Film(title, base64.b64encode(packed).decode())
 
 
-def viewer_page(record: Record) -> str:
-    return rendered("replay.html", record=record, films=[film_of(record)])
+def viewer_page(record: Record, drawn: Iterable[Scene] = ()) -> str:
+    return rendered("replay.html", record=record, films=[film_of(record, drawn=drawn)])
 
 
 def write_viewer(record: Record, path: PathLike) -> None:

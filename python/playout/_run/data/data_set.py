@@ -99,7 +99,7 @@ class DataSet:
             "fields": list(self.fields),
             "games": self.games,
             "moves": self.moves,
-            **({} if self.start is None else {"start": self.start._position.write()}),
+            **({} if self.start is None else {"start": self.start.to_dict()}),
         }
 
     def _dataset(self, kind: str) -> Any:

@@ -34,7 +34,7 @@ class Setup:
             "seed": plan.seed,
             "bots": list(self.bots),
             "bot_versions": list(self.bot_versions),
-            "start": None if plan.start is None else plan.start._position.write(),
+            "start": None if plan.start is None else plan.start.to_dict(),
             "explore": plan.explore,
             "moves": plan.moves,
             "fields": list(self.fields),
@@ -42,7 +42,8 @@ class Setup:
 
     def check_continues(self, before: Setup, folder: Path) -> None:
         now, then = self._facts(), before._facts()
-        starts = now.pop("start"), then.pop("start")
+        # The games are played under fresh chance, so that of the start does not count.
+        starts = [start and start | {"chance": None} for start in (now.pop("start"), then.pop("start"))]
         check_same_facts(folder, then, now)
         if starts[0] != starts[1]:
             raise InputError(
