@@ -21,6 +21,7 @@ def test_collect_writes_the_rows_of_the_function(record, tmp_path):
     flags = ["--games", "1k", "--seed", 1, "--explore", 0.1, "--fields", "pot, scores"]
     arguments = ["collect", "gops", "match", "random", *flags, "--from", "position.json"]
     shown = command(*arguments, "--out", "data")
+    assert shown.stdout.splitlines()[0] == "gops:cards=6, match, random, seed 1, from a position"
     assert "1,000 games in data/games" in shown.stdout
     assert "8,000 moves in data/moves" in shown.stdout
     options = {"explore": 0.1, "fields": ["scores", "pot"], "start": record.states()[4]}

@@ -177,7 +177,9 @@ def test_folders_of_other_kinds_are_refused(tmp_path):
     assert_refused(tmp_path, "not a data set", lambda: playout.load_data(tmp_path))
 
 
-@pytest.mark.parametrize(("change", "words"), [({"seed": 2}, "damaged"), ({"format": 2}, "format 2")])
+@pytest.mark.parametrize(
+    ("change", "words"), [({"seed": 2}, "damaged"), ({"format": 2}, "format 2")]
+)
 def test_an_edited_setup_is_refused(tmp_path, change, words):
     collected(tmp_path, 20)
     path = tmp_path / "setup.json"

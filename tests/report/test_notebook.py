@@ -63,7 +63,9 @@ def test_names_stay_text_and_nothing_restyles_the_notebook(page_of, name):
         playout.simulate("gops", [bot, "random"], 10),
         playout.compare("gops", bot, "random", games=10, workers=0),
         run([bot, "random", "greedy"], games=10),
-        playout.advise(playout.load("gops").start(1).view(0), playout.bot("lookahead", value=value)),
+        playout.advise(
+            playout.load("gops").start(1).view(0), playout.bot("lookahead", value=value)
+        ),
         playout.replay("gops", [bot, "random"], seed=1),
     ):
         page = page_of(shown)

@@ -61,7 +61,7 @@ def collect(
         print_json(found.to_dict())
         return
     origin = "" if start is None else ", from a position"
-    say(f"{found.game}, {', '.join(found.bots)}, seed {found.seed}{origin}\n")
+    say(f"{found.game}, {', '.join(found.bots)}, seed {found.seed}{origin}")
     for kind, rows in ("games", found.games), ("moves", found.moves):
         if rows:
             size = sum(file.stat().st_size for file in (found.folder / kind).glob("*.parquet"))

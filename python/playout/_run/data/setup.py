@@ -43,7 +43,9 @@ class Setup:
     def check_continues(self, before: Setup, folder: Path) -> None:
         now, then = self._facts(), before._facts()
         # The games are played under fresh chance, so that of the start does not count.
-        starts = [start and start | {"chance": None} for start in (now.pop("start"), then.pop("start"))]
+        starts = [
+            start and start | {"chance": None} for start in (now.pop("start"), then.pop("start"))
+        ]
         check_same_facts(folder, then, now)
         if starts[0] != starts[1]:
             raise InputError(
