@@ -204,11 +204,15 @@ concept SkipsAhead = requires(const G game, typename G::State state, Chance chan
   { Kernels<G>::skip_ahead(game, state, chance, rng) } -> std::same_as<bool>;
 };
 
-// Plays whole deals side by side, with a policy for each seat. core/lanes.hpp has tools for it.
+// Plays games side by side, with a policy for each seat: from the deal, or if `from` is not null
+// from that unfinished state. core/lanes.hpp has tools for it.
 template <class G>
-concept PlaysLanes = requires(const G game, std::span<const PolicyId> policies, Deals deals,
-                              std::uint32_t rotation, Columns columns) {
-  { Kernels<G>::play_lanes(game, policies, deals, rotation, columns) } -> std::same_as<bool>;
-};
+concept PlaysLanes =
+    requires(const G game, std::span<const PolicyId> policies, Deals deals, std::uint32_t rotation,
+             const typename G::State* from, Columns columns) {
+      {
+        Kernels<G>::play_lanes(game, policies, deals, rotation, from, columns)
+      } -> std::same_as<bool>;
+    };
 
 }  // namespace playout

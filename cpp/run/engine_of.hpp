@@ -174,9 +174,9 @@ class EngineOf final : public EngineBase<G> {
     for (int seat = 0; seat < players(); ++seat) by_seat[seat] = lineup.bots[seat]->policy();
     const std::span<const PolicyId> policies(by_seat.data(), players());
     if constexpr (PlaysLanes<G>) {
-      const bool outcomes_only = ends.from == nullptr && ends.final_views == nullptr;
-      if (outcomes_only &&
-          Kernels<G>::play_lanes(game_, policies, deals, lineup.rotation, columns)) {
+      const auto* from = static_cast<const State*>(ends.from);
+      if (ends.final_views == nullptr && (from == nullptr || game_.to_act(*from) != 0) &&
+          Kernels<G>::play_lanes(game_, policies, deals, lineup.rotation, from, columns)) {
         return deals.count;
       }
     }

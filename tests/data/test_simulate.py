@@ -88,7 +88,7 @@ def test_a_bot_that_fails_in_a_worker_is_named_with_its_game(tmp_path):
 
 def test_a_bot_that_ends_its_worker_is_named(tmp_path):
     bots = [write_bot(tmp_path, "bad", failing("os._exit(3)")), "random"]
-    with pytest.raises(playout.BotError, match="process of .*bad.py:bot ended"):
+    with pytest.raises(playout.BotError, match=r"process of .*bad.py:bot ended"):
         playout.simulate("gops", bots, 300, seed=1, workers=1)
 
 

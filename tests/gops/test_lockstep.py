@@ -112,3 +112,16 @@ def test_lanes_agree_over_many_chunks():
     assert games_of("gops", "random", 50_000) == games_of(
         "gops", "random", 50_000, final_views=True
     )
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["cards=13", "cards=6,ties=discard,prizes=descending", "cards=5,players=3,prizes=ascending"],
+)
+def test_lanes_go_on_from_any_position(options):
+    game = playout.load(f"gops:{options}")
+    for index, history in enumerate(itertools.product(["random", "match"], repeat=game.players)):
+        for start in playout.replay(game, history, seed=1, index=index).states()[:-1]:
+            for bots in "random", "match", history:
+                lanes = games_of(game, bots, 70, start=start)
+                assert lanes == games_of(game, bots, 70, start=start, final_views=True)

@@ -16,7 +16,7 @@ struct Kernels {
   static bool skip_ahead(const Game& game, State& state, Chance& chance, Rng& rng);
   // lanes.hot.cpp
   static bool play_lanes(const Game& game, std::span<const PolicyId> policies, const Deals& deals,
-                         std::uint32_t rotation, Columns& columns);
+                         std::uint32_t rotation, const State* from, Columns& columns);
 };
 
 }  // namespace playout::gops

@@ -36,19 +36,20 @@ class Lanes {
  public:
   explicit Lanes(const Game& game) : game_(game), steps_(game.stable()) {}
 
-  void play(const Deals& deals, std::uint32_t rotation) {
-    deal(deals, rotation);
+  void play(const Deals& deals, std::uint32_t rotation, const State* from) {
+    const int games = deal(deals, rotation, from);
+    const int players = game_.players();
     int roller = 0;
-    for (round_ = 1; live_ != 0; ++round_, roller = seat_after(roller, 1, game_.players())) {
-      roll();
-      for (int steps = 0; steps < game_.players(); ++steps) {
-        play_turn(seat_after(roller, steps, game_.players()));
+    if (from != nullptr) {
+      for (int game = 0; game < games; ++game) {
+        detour(game, from->turn, [](State&, Action) { return true; });
       }
-      for (const int index : Members(live_)) {
-        Group& group = groups_[index];
-        group.playing = is_less(all(kHorses - kPlaces), Census<kHorses>(group.racing).count());
-        live_ &= ~(std::uint64_t{lanes_of(group.playing) == 0} << index);
-      }
+      finish_round(from->roller, 1 + ((from->turn - from->roller + players) % players));
+      roller = seat_after(from->roller, 1, players);
+    }
+    for (std::uint64_t rolls = 1; live_ != 0; ++rolls, roller = seat_after(roller, 1, players)) {
+      roll(rolls, rolls + (from != nullptr ? from->round : 0));
+      finish_round(roller, 0);
     }
   }
 
@@ -78,34 +79,45 @@ class Lanes {
   };
   Place locate(unsigned game) { return {groups_[game / kLanes], game % kLanes, states_[game]}; }
 
-  // The last group is filled up with further deals, which nobody reads.
-  void deal(const Deals& deals, std::uint32_t rotation) {
+  // The last group is filled up with further deals, which nobody reads. Returns how many are dealt.
+  int deal(const Deals& deals, std::uint32_t rotation, const State* from) {
     const int groups = (deals.count + kLanes - 1) / kLanes;
     live_ = ~std::uint64_t{0} >> (64 - groups);
-    for (const int index : Members(live_)) {
-      Group& group = groups_[index];
-      group.positions = Wide::of(0);
-      group.marks = Wide::of(std::bit_cast<Packed>(game_.first_marks_));
-      group.racing = group.unowned = all(kAllHorses);
-      group.playing = ~Words{};
-      for (int seat = 0; seat < game_.players(); ++seat) {
-        Sheets& sheet = group.sheets[seat];
-        sheet.next_draw = Wide::of(seat_origin(rotation, seat) + kDrawStep);
-        sheet.cash = all(kStartingCash);
-        sheet.abilities = sheet.owned = all(0);
-        sheet.wilds = all(kWilds);
-        sheet.bets.fill(all(0));
-      }
-    }
     for (int game = 0; game < groups * kLanes; ++game) {
       const auto [group, lane, state] = locate(game);
       Chance chance{deal_key(deals.seed, deals.first + game)};
-      game_.set_up(state, chance);
+      if (from != nullptr) {
+        state = *from;
+      } else {
+        game_.set_up(state, chance);
+      }
       group.key.set(lane, chance.key);
       for (int seat = 0; seat < game_.players(); ++seat) {
         group.sheets[seat].ticked[lane] = state.sheets[seat].ticked;
         group.sheets[seat].backed[lane] = state.sheets[seat].backed;
       }
+    }
+    each_group([&](Group& group) { fill_in_alike(group, states_[0], rotation); });
+    return groups * kLanes;
+  }
+
+  // All that starting cards do not change.
+  void fill_in_alike(Group& group, const State& state, std::uint32_t rotation) const {
+    group.positions = Wide::of(state.race.positions);
+    group.marks = Wide::of(std::bit_cast<Packed>(state.race.marks));
+    group.racing = all(state.race.racing);
+    group.unowned = all(state.unowned);
+    group.rolled = all(state.rolled);
+    group.playing = ~Words{};
+    for (int seat = 0; seat < game_.players(); ++seat) {
+      Sheets& sheets = group.sheets[seat];
+      const Sheet& sheet = state.sheets[seat];
+      sheets.next_draw = Wide::of(seat_origin(rotation, seat) + kDrawStep);
+      sheets.cash = all(sheet.cash);
+      sheets.abilities = all(sheet.abilities);
+      sheets.owned = all(sheet.owned);
+      sheets.wilds = all(sheet.wilds);
+      sheets.bets.fill(all(0));
     }
   }
 
@@ -120,16 +132,27 @@ class Lanes {
     return detours;
   }
 
-  void roll() {
-    each_group([&](Group& group) { Steps::roll(group, round_); });
+  void roll(std::uint64_t rolls, std::uint64_t round) {
+    each_group([&](Group& group) { Steps::roll(group, rolls); });
     const Detours at_the_finish = left_by([](Group& group) { return Steps::run(group); });
     at_the_finish.for_each([&](int game) {
       const auto [group, lane, state] = locate(game);
       race_to_state(group, lane, state);
       state.race.run(group.rolled[lane], group.movement[lane]);
-      state.round = std::min<std::uint64_t>(round_, kMostRounds);  // the last round has a finish
+      state.round = std::min<std::uint64_t>(round, kMostRounds);  // the last round has a finish
       race_to_lane(state, group, lane);
     });
+  }
+
+  void finish_round(int roller, int turns_played) {
+    for (int steps = turns_played; steps < game_.players(); ++steps) {
+      play_turn(seat_after(roller, steps, game_.players()));
+    }
+    for (const int index : Members(live_)) {
+      Group& group = groups_[index];
+      group.playing = is_less(all(kHorses - kPlaces), Census<kHorses>(group.racing).count());
+      live_ &= ~(std::uint64_t{lanes_of(group.playing) == 0} << index);
+    }
   }
 
   void play_turn(int seat) {
@@ -201,18 +224,17 @@ class Lanes {
   const Game& game_;
   Steps steps_;
   std::uint64_t live_ = 0;  // the groups with a game still going
-  std::uint64_t round_ = 0;
   std::array<Group, kWidth / kLanes> groups_;
   std::array<State, kWidth> states_;
 };
 
 bool Kernels::play_lanes(const Game& game, std::span<const PolicyId> policies, const Deals& deals,
-                         std::uint32_t rotation, Columns& columns) {
+                         std::uint32_t rotation, const State* from, Columns& columns) {
   if (std::ranges::count(policies, kUniformPolicy) != game.players()) return false;
   const auto lanes = std::make_unique<Lanes>(game);
   for (int first = 0; first < deals.count; first += kWidth) {
     const int count = std::min(kWidth, deals.count - first);
-    lanes->play({deals.seed, deals.first + first, count}, rotation);
+    lanes->play({deals.seed, deals.first + first, count}, rotation, from);
     for (int row = 0; row < count; ++row) {
       columns.set(first + row, lanes->outcome(row), game.players());
     }

@@ -67,9 +67,9 @@ class Steps {
     }
   }
 
-  static void roll(Group& group, std::uint64_t round) {
+  static void roll(Group& group, std::uint64_t rolls) {
     const auto die = [&](int purpose, int faces) {
-      return below(group.key, Wide::of(chance_origin(purpose) + (round * kDrawStep)), all(faces));
+      return below(group.key, Wide::of(chance_origin(purpose) + (rolls * kDrawStep)), all(faces));
     };
     group.rolled = die(kHorseRoll, kHorses);
     group.movement = look_up(kMovements, die(kMovementRoll, kMovementDie.size()));
