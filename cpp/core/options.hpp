@@ -22,8 +22,8 @@ struct Option {
   // Checks the table and returns it in the one form that is stored.
   Value (*read_table)(const Reader&) = nullptr;
   bool needs_value = false;  // it has no effect on a bot that was given no value function
-  // The game was released without it. Pickles leave it out at its default, so that they stay the
-  // same, and with them the stored hashes of bots that hold one.
+  // The game was released without it. States, records and pickles leave it out at its default, so
+  // that they stay the same, and with them the stored hashes of bots that hold one.
   bool is_added_later = false;
 };
 

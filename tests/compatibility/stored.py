@@ -96,6 +96,7 @@ def objects():
         advice = playout.advise(playout.load("gops").start(1).view(0), "flat", seed=1)
         made |= {"advice": advice, "opinion": advice[0]}
         made["check"] = playout.check("gops", clumsy, games=20, seed=1)
+        made["batch"] = playout.load_data(SAMPLES / "data-set-1").batches(7, shuffle=1)[0]
     for spec in "copenhagen:players=3", "gops:ties=discard", "longshot:stable=b":
         record = playout.replay(spec, "random", seed=1)
         state = record.states()[9]
@@ -122,6 +123,8 @@ def behaviour(value):
         case gops.Solution():
             view = value.game.start(1).view(0)
             return repr(value), value.value(view), value.policy(view).tolist()
+        case _ if hasattr(value, "win_shares") and hasattr(value, "policies"):
+            return value.views.tobytes(), value.leads.tolist(), value.policies.tolist()
         case playout.Tournament():
             return value, value.head_to_head, value.pairing(*value.bots[:2])
         case _ if hasattr(value, "possible_agents"):

@@ -41,9 +41,12 @@ def test_it_opens_before_playout_is_imported(name):
 def test_every_public_class_has_a_sample(made):
     public = (getattr(module, name) for module in MODULES for name in module.__all__)
     sampled = {type(value) for value in made.values()}
-    assert set(filter(inspect.isclass, public)) - sampled == {playout.BatchRng}  # it cannot
+    # The first cannot be pickled, and a pickle of the others is the path of their folder.
+    without = {playout.BatchRng, playout.DataSet, playout.Batches}
+    assert set(filter(inspect.isclass, public)) - sampled == without
 
 
 def test_new_pickles_name_no_further_private_module(made):
     released = set().union(*(private_modules(path.read_bytes()) for path in PICKLES))
-    assert private_modules(pickle.dumps(made)) == released
+    batches = playout.load_data(SAMPLES / "data-set-1").batches()
+    assert private_modules(pickle.dumps([made, batches])) == released

@@ -50,6 +50,14 @@ def test_a_pickle_keeps_house_rules_and_names_none_by_default():
     assert b"target" not in pickle.dumps(USUAL)  # or the hash of a bot that holds it would change
 
 
+def test_a_stored_state_keeps_its_rules_and_a_typed_position_takes_the_games():
+    short = playout.load("copenhagen", target=9)
+    assert short.start(1).to_dict()["options"]["target"] == 9
+    with pytest.raises(playout.InputError, match="has target=12, but the game has 9"):
+        short.from_dict(USUAL.start(1).to_dict())
+    assert short.from_dict({"options": {"players": 2}}).game == short
+
+
 @pytest.mark.parametrize(
     ("option", "words"),
     [("target=5", "6 to 20"), ("target=21", "6 to 20"), ("hand_limit=11", "5 to 10")],

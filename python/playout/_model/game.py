@@ -162,9 +162,10 @@ class Game:
         return hash(self._identity)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self.name, self._pickled_options())
+        return Game, (self.name, self._stored_options())
 
-    def _pickled_options(self) -> dict[str, Any]:
+    def _stored_options(self) -> dict[str, Any]:
+        """Without the later options that are at their defaults, so that old files stay the same."""
         options = self.options
         for one in self._info["options"]:
             if one["is_added_later"] and options[one["name"]] == one["default"]:

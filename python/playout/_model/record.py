@@ -45,7 +45,7 @@ class Record(ShownInNotebooks):
             "format": 1 if self.start is None else RECORD_FORMAT,
             "game": self.game.name,
             "rules_version": self.game.rules_version,
-            "options": self.game.options,
+            "options": self.game._stored_options(),
             "bots": list(self.bots),
             "bot_versions": list(self.bot_versions),
             "seed": self.seed,

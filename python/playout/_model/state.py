@@ -105,7 +105,7 @@ class State(ShownInNotebooks):
             "format": STATE_FORMAT,
             "game": self._game.name,
             "rules_version": self._game.rules_version,
-            "options": self._game.options,
+            "options": self._game._stored_options(),
             **self._position.write(),
             "chance": {"key": f"{key:016x}", "events": events},
         }
@@ -120,7 +120,7 @@ class State(ShownInNotebooks):
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return read_state, (self._game, self.to_dict() | {"options": self._game._pickled_options()})
+        return read_state, (self._game, self.to_dict())
 
     def __str__(self) -> str:
         return self._position.render()
@@ -138,11 +138,13 @@ def check_rules_version(game: Game, found: object, what: str) -> None:
         )
 
 
-def _check_options(game: Game, options: object) -> None:
+def _check_options(game: Game, options: object, is_stored: bool) -> None:
+    """A typed position is silent on an option that it omits; in a stored one, that is a default."""
     if not isinstance(options, dict):
         raise InputError(f"options must be a dict, not {shown(options)}")
     ours, theirs = game.options, type(game)(game.name, options).options
-    for name in map(folded, map(str, options)):
+    implied = [one["name"] for one in game._info["options"] if is_stored and one["is_added_later"]]
+    for name in *map(folded, map(str, options)), *implied:
         if theirs[name] != ours[name]:
             raise InputError(
                 f"the state has {name}={shown(theirs[name])}, but the game has {shown(ours[name])}"
@@ -169,7 +171,7 @@ def read_state(game: Game, stored: Mapping[str, Any]) -> State:
     if folded(str(name := position.pop("game", game.name))) != game.name:
         raise InputError(f"the state is of the game {shown(name)}, not {game.name}")
     check_rules_version(game, position.pop("rules_version", game.rules_version), "the state")
-    _check_options(game, position.pop("options", {}))
+    _check_options(game, position.pop("options", {}), {"format", "options"} <= stored.keys())
     key, events = _read_chance(position.pop("chance", None))
     position.pop("played", None)  # how a game that `playout play` saved has come here
     native, doubt = _core.read(game._engine, position, key, events)

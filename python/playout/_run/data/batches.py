@@ -9,7 +9,7 @@ from __future__ import annotations
 import bisect
 import itertools
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, SupportsIndex
@@ -66,13 +66,19 @@ class Batches:
     """What `data.batches` gives: it can be counted, indexed, and gone through again and again."""
 
     def __init__(
-        self, plan: Plan, parts: Sequence[StoredGames], moves: range, rows: object, shuffle: object
+        self,
+        plan: Plan,
+        parts: Sequence[StoredGames],
+        moves: range,
+        rows: object,
+        shuffle: object,
+        remake: Callable[[int, int | None], Batches],
     ) -> None:
         self._rows = numbers.whole(rows, "rows", 1, MAX_ROWS)
         self._seed = (
             None if shuffle is None else numbers.whole(shuffle, "shuffle", 0, numbers.MAX_SEED)
         )
-        self._plan, self._parts, self._moves = plan, parts, moves
+        self._plan, self._parts, self._moves, self._remake = plan, parts, moves, remake
         self._firsts = list(itertools.accumulate((part.moves for part in parts), initial=0))
         self._per_window = WINDOW_ROWS // self._rows  # batches
         self._window_rows = self._per_window * self._rows
@@ -123,8 +129,8 @@ class Batches:
             yield self._parts[place], own
             moves = moves[len(own) :]
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_open": None}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._remake, (self._rows, self._seed)
 
     def __repr__(self) -> str:
         return f"<playout.Batches: {len(self):,} of up to {self._rows:,} moves>"

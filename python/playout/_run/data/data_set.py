@@ -5,6 +5,7 @@ from __future__ import annotations
 import bisect
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +71,8 @@ class DataSet:
         if games.step != 1 or not 0 <= games.start < games.stop <= self.games:
             raise InputError(f"games must be a part of range({self.games}), not {shown(games)}")
         moves = range(self._first_move(games.start), self._first_move(games.stop))
-        return Batches(self._plan, self._parts, moves, rows, shuffle)
+        remake = partial(self.batches, games=games)
+        return Batches(self._plan, self._parts, moves, rows, shuffle, remake)
 
     def record(self, index: int) -> Record:
         """One of the games, to look at. It runs no bot."""
