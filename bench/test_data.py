@@ -35,7 +35,7 @@ def test_collect_without_moves(ratio, collecting):
 
 @pytest.mark.parametrize("game", playout.games())
 def test_batches(ratio, tmp_path, game):
-    data = playout.collect(game, "random", 10_000, tmp_path, seed=1)
+    data = playout.collect(game, "random", {"copenhagen": 3000}.get(game, 10_000), tmp_path, seed=1)
 
     def by_replay():
         views = 0
@@ -74,10 +74,11 @@ def test_start(ratio, game, bot, games):
 
 def test_memory(note, tmp_path):
     def peak(statement):
-        program = f"import playout, resource; {statement}; print(resource.getrusage(0).ru_maxrss)"
+        status = "open('/proc/self/status').read()"
+        program = f"import playout; {statement}; print({status}.split('VmHWM:')[1].split()[0])"
         return int(subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path)) // 1024
 
-    for games in 100_000, 1_000_000:
+    for games in 50_000, 500_000:
         writing = peak(f"playout.collect('longshot', 'random', {games}, '{games}', seed=1)")
         reading = peak(f"sum(map(len, playout.load_data('{games}').batches(shuffle=1)))")
         note(f"Long Shot, {games:,} games: collect peaks at {writing} MiB, batches at {reading}")

@@ -27,7 +27,9 @@ class PyRetraced {
              const std::optional<Position>& from, const Array<std::int64_t>& deals,
              const Array<std::int16_t>& actions)
       : loaded_(std::move(loaded)),
-        games_(loaded_->engine, seed, from, items_of(deals), items_of(actions)) {}
+        states_(actions.size() * static_cast<py::ssize_t>(loaded_->engine->info().state_size)),
+        games_(loaded_->engine, seed, from, items_of(deals), items_of(actions),
+               reinterpret_cast<std::byte*>(states_.mutable_data())) {}
 
   py::array views(const Array<std::int64_t>& rows) const { return observed(rows, nullptr); }
 
@@ -53,6 +55,7 @@ class PyRetraced {
   }
 
   std::shared_ptr<const Loaded> loaded_;
+  Array<std::uint8_t> states_;  // NumPy asks for huge pages, and does not clear them
   Retraced games_;
 };
 

@@ -1,5 +1,6 @@
 #include "run/retraced.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <string>
@@ -11,6 +12,9 @@
 namespace playout {
 namespace {
 
+constexpr std::size_t kCacheLine = 64;
+constexpr std::size_t kRowsAhead = 2;
+
 [[noreturn]] void refuse(std::int64_t deal) {
   throw InputError("the moves of game " + std::to_string(deal) + " do not follow the rules");
 }
@@ -18,9 +22,10 @@ namespace {
 }  // namespace
 
 Retraced::Retraced(EnginePtr engine, std::uint64_t seed, const std::optional<Position>& from,
-                   std::span<const std::int64_t> deals, std::span<const std::int16_t> actions)
+                   std::span<const std::int64_t> deals, std::span<const std::int16_t> actions,
+                   std::byte* states)
     : engine_(std::move(engine)),
-      states_(engine_->info().state_size, actions.size()),
+      states_(states),
       seats_(actions.size()),
       endings_(actions.size()) {
   if (deals.size() != actions.size()) throw InputError("give a deal for each action");
@@ -34,7 +39,7 @@ Retraced::Retraced(EnginePtr engine, std::uint64_t seed, const std::optional<Pos
     engine_->begin(state.at(), first_state, chance);
     for (; const Seats seats = engine_->to_act(state.at()); ++row) {
       if (row == deals.size() || deals[row] != deal) refuse(deal);
-      std::memcpy(states_.at(row), state.at(), size);
+      std::memcpy(states_ + (row * size), state.at(), size);
       seats_[row] = static_cast<std::int8_t>(lowest(seats));
       if (!engine_->try_apply(state.at(), lowest(seats), actions[row], chance)) refuse(deal);
     }
@@ -53,13 +58,24 @@ void Retraced::observe(std::span<const std::int64_t> rows, std::byte* views,
                        std::uint8_t* masks) const {
   const std::size_t view_size = engine_->info().view_size;
   const std::size_t width = engine_->action_count();
+  const std::size_t size = engine_->info().state_size;
   for (const std::int64_t row : rows) {
     if (row < 0 || row >= std::ssize(seats_)) throw InputError("there is no such move");
-    engine_->observe(states_.at(row), seats_[row], views);
+  }
+  for (std::size_t place = 0; place < rows.size(); ++place) {
+    // Shuffled rows lie all over memory.
+    const std::int64_t soon = rows[std::min(place + kRowsAhead, rows.size() - 1)];
+    for (std::size_t byte = 0; byte < size + kCacheLine - 1; byte += kCacheLine) {
+      __builtin_prefetch(states_ + (soon * size) + std::min(byte, size - 1));
+    }
+    __builtin_prefetch(&seats_[soon]);
+    const std::int64_t row = rows[place];
+    const std::byte* state = states_ + (row * size);
+    engine_->observe(state, seats_[row], views);
     views += view_size;
     if (masks == nullptr) continue;
     std::memset(masks, 0, width);
-    engine_->mark_legal(states_.at(row), seats_[row], masks);
+    engine_->mark_legal(state, seats_[row], masks);
     masks += width;
   }
 }

@@ -21,9 +21,11 @@ class Retraced {
   };
 
   // There is a deal and an action for each move. The moves of a game lie together and in order.
-  // Throws InputError unless they make whole games.
+  // Throws InputError unless they make whole games. `states` has room for a state for each move,
+  // and must outlive it.
   Retraced(EnginePtr engine, std::uint64_t seed, const std::optional<Position>& from,
-           std::span<const std::int64_t> deals, std::span<const std::int16_t> actions);
+           std::span<const std::int64_t> deals, std::span<const std::int16_t> actions,
+           std::byte* states);
 
   const std::vector<Ending>& endings() const { return endings_; }
   // A view for each of the moves in `rows`, and a mask unless `masks` is null.
@@ -31,7 +33,7 @@ class Retraced {
 
  private:
   EnginePtr engine_;
-  Storage states_;
+  std::byte* states_;
   std::vector<std::int8_t> seats_;
   std::vector<Ending> endings_;
 };

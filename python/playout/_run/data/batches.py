@@ -155,31 +155,39 @@ class _Window:
         self.wanted = np.concatenate(wanted)
         rows = pa.concat_tables(tables).combine_chunks()
         self._games: _core.Retraced = retraced(plan, rows)
-        self._endings = self._games.endings()
-        self._columns = {name: rows[name].to_numpy() for name in _COLUMNS[:5]}
+        columns = {name: rows[name].to_numpy() for name in _COLUMNS[:5]}
+        columns["win_share"], columns["lead"] = self._games.endings().T
+        actions, policy = rows["policy_actions"].chunk(0), rows["policy"].chunk(0)
+        offsets = actions.offsets.to_numpy()
+        columns["first"], columns["size"] = offsets[:-1] - offsets[0], np.diff(offsets)
         self._policy_actions, self._policy = (
-            rows["policy_actions"].chunk(0),
-            rows["policy"].chunk(0),
+            actions.flatten().to_numpy(),
+            policy.flatten().to_numpy(),
+        )
+        # Side by side, so that a shuffled row is fetched from memory once.
+        self._columns = np.rec.fromarrays(list(columns.values()), names=list(columns)).view(
+            np.ndarray
         )
 
     def batch(self, rows: NDArray[np.int64]) -> Batch:
         views, mask = self._games.views_and_masks(rows)
-        columns = {name: column[rows] for name, column in self._columns.items()}
-        actions = self._policy_actions.take(rows)
-        sparse = (
-            actions.value_parent_indices(),
-            actions.flatten(),
-            self._policy.take(rows).flatten(),
-        )
+        columns = self._columns.take(rows)
         return Batch(
             views=views,
             mask=mask,
             actions=columns["action"].astype(np.int64),
-            win_shares=self._endings[rows, 0],
-            leads=self._endings[rows, 1],
-            values=columns["value"],
-            explored=columns["explored"],
-            index=columns["index"],
-            step=columns["step"],
-            _policies=tuple(one.to_numpy() for one in sparse),
+            win_shares=columns["win_share"].copy(),
+            leads=columns["lead"].copy(),
+            values=columns["value"].copy(),
+            explored=columns["explored"].copy(),
+            index=columns["index"].copy(),
+            step=columns["step"].copy(),
+            _policies=self._sparse_policies(columns["first"], columns["size"]),
         )
+
+    def _sparse_policies(
+        self, firsts: NDArray[np.int32], sizes: NDArray[np.int32]
+    ) -> tuple[NDArray[Any], ...]:
+        rows = np.repeat(np.arange(len(sizes)), sizes)
+        places = np.arange(len(rows)) + (firsts - (sizes.cumsum() - sizes))[rows]
+        return rows, self._policy_actions[places], self._policy[places]
