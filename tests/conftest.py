@@ -14,3 +14,6 @@ def pytest_addoption(parser):
     parser.addoption(
         "--record", action="store_true", help="write the recorded playthroughs and signatures anew"
     )
+    parser.addoption(
+        "--few-specs", action="store_true", help="conformance: the defaults and mixed options alone"
+    )
