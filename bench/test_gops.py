@@ -52,9 +52,9 @@ def test_baseline_path(ratio, game, bots, games, target):
         ratio(f"{game} {' against '.join(bots)}, baseline path", work, target=target)
 
 
-def test_scalar_rules(ratio):
+def test_playouts(ratio):
     start = playout.load("gops").start(seed=1)
-    ratio("GOPS state.playouts (no lanes)", lambda: start.playouts("2M", seed=1, threads=1).games)
+    ratio("GOPS state.playouts", lambda: start.playouts("20M", seed=1, threads=1).games)
 
 
 def test_two_threads(ratio):

@@ -16,10 +16,10 @@ def test_random_with_other_options(ratio, option):
     ratio(f"Long Shot random, {option}", simulation(f"longshot:{option}", "random", 200_000))
 
 
-def test_scalar_rules(ratio):
+def test_playouts(ratio):
     start = playout.load("longshot").start(seed=1)
     ratio(
-        "Long Shot state.playouts (no lanes)",
+        "Long Shot state.playouts",
         lambda: start.playouts(100_000, seed=1, threads=1).games,
     )
 

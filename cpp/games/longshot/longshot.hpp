@@ -20,6 +20,7 @@ template <>
 struct KernelsOf<longshot::Game> : std::type_identity<longshot::Kernels> {};
 
 static_assert(DrawsActions<longshot::Game>);
+static_assert(ChecksActions<longshot::Game>);
 static_assert(TellsLength<longshot::Game>);
 static_assert(ObservesFields<longshot::Game>);
 static_assert(GuardsSampling<longshot::Game>);

@@ -54,6 +54,12 @@ class Game {
     if (state.choices.may_skip) actions.push_back(kSkip);
   }
 
+  static bool is_legal(const State& state, int /*seat*/, Action action) {
+    if (action == kSkip) return state.choices.may_skip;
+    const int offset = action - state.choices.first;
+    return offset >= 0 && offset < kTurnActions && has(state.choices.offsets, offset);
+  }
+
   static Action random_action(const State& state, int /*seat*/, Rng& rng) {
     const Choices& choices = state.choices;
     const int rank = static_cast<int>(rng.below(choices.count()));
