@@ -165,9 +165,9 @@ class _Window:
             policy.flatten().to_numpy(),
         )
         # Side by side, so that a shuffled row is fetched from memory once.
-        self._columns = np.rec.fromarrays(list(columns.values()), names=list(columns)).view(
-            np.ndarray
-        )
+        self._columns = np.empty(len(rows), [(name, one.dtype) for name, one in columns.items()])
+        for name, column in columns.items():
+            self._columns[name] = column
 
     def batch(self, rows: NDArray[np.int64]) -> Batch:
         views, mask = self._games.views_and_masks(rows)
