@@ -40,7 +40,7 @@ endif()
 include_directories(cpp)
 set(common_headers <algorithm> <array> <cmath> <functional> <memory> <span> <string> <variant> <vector>)
 
-file(GLOB sources CONFIGURE_DEPENDS cpp/core/*.cpp cpp/run/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cpp/core/*.cpp cpp/learn/*.cpp cpp/run/*.cpp)
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 set(generated ${CMAKE_BINARY_DIR}/generated)
 

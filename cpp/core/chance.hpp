@@ -34,6 +34,40 @@ struct Chance {
   }
 };
 
+// One of several worlds, among which the outcomes of the first draw are spread evenly. An average
+// over them all is then much closer to the truth than one over independent worlds.
+class EvenLuck {
+ public:
+  constexpr EvenLuck(Chance chance, int world, int worlds)
+      : chance_(chance), world_(world), worlds_(worlds) {}
+
+  constexpr int below(int purpose, int count) {
+    const int outcome = chance_.below(purpose, count);
+    if (std::exchange(has_drawn_, true)) return outcome;
+    return static_cast<int>(((std::int64_t{world_} * count) + outcome) / worlds_);
+  }
+
+ private:
+  Chance chance_;
+  int world_;
+  int worlds_;
+  bool has_drawn_ = false;
+};
+
+// Asks the rules to leave undone whatever needs a draw. Only rules that declare `kStopsBeforeLuck`
+// are handed it, and they ask `is_withheld` before they draw.
+struct NoLuck {
+  static constexpr int below(int /*purpose*/, int /*count*/) {
+    assert(false);
+    return 0;
+  }
+};
+
+template <ChanceSource Source>
+constexpr bool is_withheld(const Source& /*chance*/) {
+  return std::same_as<Source, NoLuck>;
+}
+
 // Gives scripted outcomes while they last and the generator's after that, and remembers them all.
 class Tape {
  public:

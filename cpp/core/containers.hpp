@@ -130,6 +130,10 @@ class SmallList {
     assert(size_ > 0);
     --size_;
   }
+  void shrink_to(int size) {
+    assert(size >= 0 && size <= size_);
+    size_ = size;
+  }
   void clear() { size_ = 0; }
   int size() const { return size_; }
   bool empty() const { return size_ == 0; }

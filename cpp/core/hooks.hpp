@@ -158,6 +158,21 @@ concept ReadsHabits =
       { heuristic.habitual_action(state, seat, rng) } -> std::same_as<Action>;
     };
 
+// ---- In the game's features: what a network is told of a state, in place of the view's fields.
+// It is a class like learn/view_features.hpp, and NAME.hpp names it by specialising FeaturesOf.
+// It must read only what the seat can see. Each thread has a copy, which may remember its work.
+
+struct NoFeatures {};
+template <class G>
+struct FeaturesOf : std::type_identity<NoFeatures> {};
+template <class G>
+concept HasFeatures = !std::same_as<typename FeaturesOf<G>::type, NoFeatures>;
+
+// Declared in the rules class. Given NoLuck, `apply` plays on to the end of the seat's turn without
+// a draw, and shows nothing that was hidden. The features can then judge a move with no noise.
+template <class G>
+concept StopsBeforeLuck = HasFeatures<G> && G::kStopsBeforeLuck;
+
 // ---- In a bot.
 
 // What it thinks of each of the actions, given the generator with which it would move.

@@ -15,6 +15,10 @@ struct Rated {
   Action action;
 };
 
+constexpr bool is_better(Rated one, Rated other) {
+  return one.rating != other.rating ? one.rating > other.rating : one.action < other.action;
+}
+
 // Up to `most` of the actions: the best rated, best first. Without ratings, any, all rated 0.
 template <Game G>
 std::vector<Rated> favourites(const Heuristic<G>& heuristic, const World<G>& world, int seat,
@@ -28,9 +32,7 @@ std::vector<Rated> favourites(const Heuristic<G>& heuristic, const World<G>& wor
     std::vector<float> ratings(count);
     heuristic.rate(world.state, seat, legal, ratings);
     for (int index = 0; index < count; ++index) rated[index].rating = ratings[index];
-    std::ranges::partial_sort(rated, rated.begin() + kept, [](Rated a, Rated b) {
-      return a.rating != b.rating ? a.rating > b.rating : a.action < b.action;
-    });
+    std::ranges::partial_sort(rated, rated.begin() + kept, [](Rated a, Rated b) { return is_better(a, b); });
   } else if (kept < count) {
     Rng rng = world.stream.moves;
     for (int index = 0; index < kept; ++index) {

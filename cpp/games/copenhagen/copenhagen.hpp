@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/hooks.hpp"
+#include "games/copenhagen/bots/features.hpp"
 #include "games/copenhagen/bots/greedy.hpp"
 #include "games/copenhagen/bots/heuristic.hpp"
 #include "games/copenhagen/rules/rules.hpp"
@@ -15,12 +16,15 @@ namespace playout {
 
 template <>
 struct HeuristicOf<copenhagen::Game> : std::type_identity<copenhagen::Heuristic> {};
+template <>
+struct FeaturesOf<copenhagen::Game> : std::type_identity<copenhagen::Features> {};
 
 static_assert(DrawsActions<copenhagen::Game>);
 static_assert(ChecksActions<copenhagen::Game>);
 static_assert(TellsLength<copenhagen::Game>);
 static_assert(ObservesFields<copenhagen::Game>);
 static_assert(GuardsSampling<copenhagen::Game>);
+static_assert(StopsBeforeLuck<copenhagen::Game>);
 static_assert(SetsSearchBudget<copenhagen::Game>);
 static_assert(KeysInformation<copenhagen::Game>);
 static_assert(RatesActions<copenhagen::Game>);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/hooks.hpp"
+#include "games/gops/bots/features.hpp"
 #include "games/gops/bots/greedy.hpp"
 #include "games/gops/bots/heuristic.hpp"
 #include "games/gops/bots/match.hpp"
@@ -20,6 +21,8 @@ namespace playout {
 template <>
 struct HeuristicOf<gops::Game> : std::type_identity<gops::Heuristic> {};
 template <>
+struct FeaturesOf<gops::Game> : std::type_identity<gops::Features> {};
+template <>
 struct KernelsOf<gops::Game> : std::type_identity<gops::Kernels> {};
 
 static_assert(OftenSimultaneous<gops::Game>);
@@ -28,6 +31,7 @@ static_assert(MarksActions<gops::Game>);
 static_assert(DrawsActions<gops::Game>);
 static_assert(TellsLength<gops::Game>);
 static_assert(DoubtsPositions<gops::Game>);
+static_assert(StopsBeforeLuck<gops::Game>);
 static_assert(SetsSearchBudget<gops::Game>);
 static_assert(KeysInformation<gops::Game>);
 static_assert(ReadsHabits<gops::Game>);

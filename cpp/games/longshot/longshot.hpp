@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/hooks.hpp"
+#include "games/longshot/bots/features.hpp"
 #include "games/longshot/bots/greedy.hpp"
 #include "games/longshot/bots/heuristic.hpp"
 #include "games/longshot/kernels/kernels.hpp"
@@ -17,6 +18,8 @@ namespace playout {
 template <>
 struct HeuristicOf<longshot::Game> : std::type_identity<longshot::Heuristic> {};
 template <>
+struct FeaturesOf<longshot::Game> : std::type_identity<longshot::Features> {};
+template <>
 struct KernelsOf<longshot::Game> : std::type_identity<longshot::Kernels> {};
 
 static_assert(DrawsActions<longshot::Game>);
@@ -24,6 +27,7 @@ static_assert(ChecksActions<longshot::Game>);
 static_assert(TellsLength<longshot::Game>);
 static_assert(ObservesFields<longshot::Game>);
 static_assert(GuardsSampling<longshot::Game>);
+static_assert(StopsBeforeLuck<longshot::Game>);
 static_assert(SetsSearchBudget<longshot::Game>);
 static_assert(RatesActions<longshot::Game>);
 static_assert(PlaysLanes<longshot::Game>);

@@ -23,6 +23,7 @@ class Game {
   static constexpr std::string_view kName = "copenhagen";
   static constexpr std::string_view kSummary = "Copenhagen: collect cards, build a facade of tiles";
   static constexpr int kRulesVersion = 1;
+  static constexpr bool kStopsBeforeLuck = true;
 
   static Options options();
   explicit Game(const Reader& options);
@@ -182,6 +183,7 @@ class Game {
   // Returns false if the end card is turned up. It has no stored place: if it has not come yet,
   // each of the places that are left is equally likely.
   bool refill(State& state, ChanceSource auto& chance) const {
+    if (is_withheld(chance)) return true;
     for (; state.gaps != 0; state.gaps &= state.gaps - 1) {
       if (state.pile.size() <= kMostUnderEndCard) {
         if (state.pile.size() == 0 && !end_card_is_in_pile(state)) reshuffle(state);

@@ -25,6 +25,7 @@ class Game {
   static constexpr std::string_view kName = "gops";
   static constexpr std::string_view kSummary = "GOPS (Goofspiel): secret bids for prize cards";
   static constexpr int kRulesVersion = 1;
+  static constexpr bool kStopsBeforeLuck = true;
   static constexpr bool kOftenSimultaneous = true;
 
   static Options options();
@@ -136,6 +137,11 @@ class Game {
   }
 
   void turn_prize(State& state, ChanceSource auto& chance) const {
+    if (is_withheld(chance)) {
+      state.prize = 0;
+      state.to_bid = first_bits(players());
+      return;
+    }
     const int left = rounds_left(state);
     int rank = settings_.prizes == Prizes::kDescending ? left - 1 : 0;
     if (settings_.prizes == Prizes::kShuffled) rank = chance.below(kPrizeDeck, left);

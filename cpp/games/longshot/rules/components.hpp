@@ -170,6 +170,7 @@ constexpr Abilities set_of(std::same_as<Ability> auto... abilities) {
 }
 
 inline constexpr int kFancyHatPays = 1;   // one source
+inline constexpr int kPieInTheSkyCosts = 10;
 inline constexpr int kBreadLinePays = 3;  // for each row: one source
 
 // The "die" ability that each face of the horse die sets off.

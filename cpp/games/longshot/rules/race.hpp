@@ -28,6 +28,8 @@ struct Race {
   std::uint8_t finished = 0;
   Horses racing = kAllHorses;
 
+  constexpr bool operator==(const Race&) const = default;
+
   constexpr int position(int horse) const { return (positions >> (8 * horse)) & 0xff; }
   constexpr void put(int horse, int where) {
     positions += static_cast<Packed>(where - position(horse)) << (8 * horse);

@@ -28,6 +28,7 @@ class Game {
   static constexpr std::string_view kName = "longshot";
   static constexpr std::string_view kSummary = "Long Shot: The Dice Game: bet on a horse race";
   static constexpr int kRulesVersion = 1;
+  static constexpr bool kStopsBeforeLuck = true;
 
   // options.cpp
   static Options options();
@@ -78,6 +79,7 @@ class Game {
   Outcome outcome(const State& state) const;
   ByHorse<int> payouts(const Race& race) const;  // of a $1 bet, if the game ended now
   Score score(const Race& race, const ByHorse<int>& payouts, const Sheet& sheet) const;
+  int certain_money(const Sheet& sheet) const;  // what does not depend on the race
 
   // io/view_fields.cpp and io/view.hot.cpp
   static Fields view_fields();
@@ -167,6 +169,14 @@ class Game {
     state.race.run(state.rolled, state.movement);
   }
 
+  // A state for features alone, which know it by its movement of 0.
+  static void wait_for_roll(State& state) {
+    ++state.round;
+    state.turn = state.roller;
+    state.movement = 0;
+    state.decision = Decision::kAction;
+  }
+
   // Plays on until somebody has a decision, or the game is over.
   void next_turn(State& state, ChanceSource auto& chance) const {
     do {
@@ -178,6 +188,7 @@ class Game {
         return;
       }
       state.roller = seat_after(state.roller, 1, players_);
+      if (is_withheld(chance)) return wait_for_roll(state);
       roll(state, chance);
     } while (!begin_turn(state));
   }

@@ -34,7 +34,7 @@ int Game::ability_money(const Race& race, const Sheet& sheet) const {
   using enum Ability;
   return (sheet.can(kLaundryDay) * 10 * (sheet.sets() == 0)) +
          (sheet.can(kGoldenCorral) * 10 * (count_of(sheet.owned) >= 3)) -
-         (sheet.can(kPieInTheSky) * 10 * count_of(race.racing & carrying(kPieInTheSky))) +
+         (sheet.can(kPieInTheSky) * kPieInTheSkyCosts * count_of(race.racing & carrying(kPieInTheSky))) +
          (sheet.can(kLoneRanger) * 2 * count_of(sheet.helmets() ^ sheet.jerseys())) +
          (sheet.can(kBreadLine) * kBreadLinePays * full_rows(sheet.crossed()));
 }
@@ -48,6 +48,10 @@ Score Game::score(const Race& race, const ByHorse<int>& payouts, const Sheet& sh
   }
   for (int horse = 0; horse < kHorses; ++horse) score.bets += sheet.bets[horse] * payouts[horse];
   return score;
+}
+
+int Game::certain_money(const Sheet& sheet) const {
+  return score({.racing = 0}, {}, sheet).total();
 }
 
 Outcome Game::outcome(const State& state) const {

@@ -1,0 +1,130 @@
+#include "learn/descent.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+
+#include "core/interrupt.hpp"
+#include "learn/blocks.hpp"
+#include "learn/forward.hpp"
+#include "learn/logistic.hpp"
+
+namespace playout {
+namespace {
+
+constexpr float kCommonWeight = 0.2F;  // of what the errors of twins share, against their difference
+constexpr float kShareWeight = 2;      // of an error in the share, against a unit of lead
+constexpr float kSteepest = 3;         // the most that a small spread may magnify that
+constexpr float kForgetting = 0.001F;  // the part of a mean square that each step replaces
+constexpr float kLeastSquare = 1e-12F;
+
+// One example's way through the network, and back.
+class Pass {
+ public:
+  explicit Pass(Student& student) : student_(student), network_(student.network) {}
+
+  // Returns the gradient of the loss by the two outputs.
+  Worth forward(const Example& example) {
+    described_ = {example.inputs, example.parts, example.guess};
+    hidden_ = network_.rows()[network_.bias()];
+    for (int index = 0; const Part& part : example.parts) {
+      Block brought;
+      for (int block = 0; block < network_.blocks_per_part(); ++block) {
+        layers::embed(network_, described_.inputs_of(part), block, units_[index][block]);
+        layers::mix(network_, part.role, block, units_[index][block], brought);
+      }
+      blocks::add_scaled(hidden_, part.weight, brought);
+      ++index;
+    }
+    const Guess& guess = example.guess;
+    const Worth error = layers::read_out(network_, hidden_, guess) - example.target;
+    return {error.lead / guess.unit,
+            kShareWeight * error.share * std::min(guess.unit / guess.spread, kSteepest)};
+  }
+
+  void backward(Worth gradient, float rate) {
+    rate_ = rate;
+    Block by_hidden{};
+    blocks::add_scaled(by_hidden, gradient.lead, network_.rows()[network_.lead_output()]);
+    blocks::add_scaled(by_hidden, gradient.share, network_.rows()[network_.share_output()]);
+    blocks::gate(by_hidden, hidden_);
+    const Slope of_hidden(hidden_);
+    step(network_.lead_output(), gradient.lead, of_hidden);
+    step(network_.share_output(), gradient.share, of_hidden);
+    const Slope slope(by_hidden);
+    step(network_.bias(), 1, slope);
+    for (int index = 0; const Part& part : described_.parts) {
+      for (int block = 0; block < network_.blocks_per_part(); ++block) {
+        back_through(part, block, units_[index][block], slope);
+      }
+      ++index;
+    }
+  }
+
+ private:
+  // Each row's gradient is a multiple of such a block.
+  struct Slope {
+    explicit Slope(const Block& block)
+        : block(block), mean_square(blocks::dot(block, block) / kBlock) {}
+
+    const Block& block;
+    float mean_square;
+  };
+
+  void back_through(const Part& part, int block, const Block& units, const Slope& by_hidden) {
+    Block by_units{};
+    const int mixing = network_.mixing(part.role, block);
+    for (const int unit : Members(blocks::positives(units))) {
+      by_units[unit] = part.weight * blocks::dot(network_.rows()[mixing + unit], by_hidden.block);
+      step(mixing + unit, part.weight * units[unit], by_hidden);
+    }
+    const Slope slope(by_units);
+    const int embedding = network_.embedding(block);
+    for (const Input input : described_.inputs_of(part)) {
+      step(embedding + input.index, input.value, slope);
+    }
+  }
+
+  [[gnu::always_inline]] void step(int row, float factor, const Slope& slope) {
+    float& square = student_.mean_squares[row];
+    square += kForgetting * ((factor * factor * slope.mean_square) + kLeastSquare - square);
+    blocks::add_scaled(network_.rows()[row], -rate_ * factor / std::sqrt(square), slope.block);
+  }
+
+  Student& student_;
+  Network& network_;
+  Described described_;
+  float rate_ = 0;
+  Block hidden_;
+  std::array<std::array<Block, Network::kMostBlocks>, Description::kMostParts> units_;
+};
+
+}  // namespace
+
+template <int Number>
+double study(OnPath<Number> /*path*/, Student& student, std::span<const Lesson* const> lessons,
+             float rate) {
+  Pass first(student);
+  Pass second(student);
+  double squares = 0;
+  for (unsigned done = 0; const Lesson* lesson : lessons) {
+    const Worth one = first.forward(lesson->example);
+    if (lesson->twin) {
+      const Worth other = second.forward(*lesson->twin);
+      const Worth common = (one + other) * (kCommonWeight / 2);
+      const Worth difference = (one - other) * 0.5F;
+      first.backward(common + difference, rate);
+      second.backward(common - difference, rate);
+    } else {
+      first.backward(one * kCommonWeight, rate);
+    }
+    squares += one.lead * one.lead;
+    if (++done % 256 == 0) checkpoint();
+  }
+  return squares;
+}
+
+template double study(ThisPath, Student&, std::span<const Lesson* const>, float);
+
+}  // namespace playout

@@ -1,0 +1,67 @@
+// The weights of a value network. docs/learning.md has its shape in words.
+//
+//     units of a part = relu(sum of value * embedding(input))            `width` of them
+//     hidden          = relu(bias + sum of weight * unit * mixing(role, unit))
+//     lead            = guess + unit * (hidden . lead_output)
+//     share           = logistic((1.7 * lead + unit * (hidden . share_output)) / spread)
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "learn/description.hpp"
+
+namespace playout {
+
+// How a game is expected to end for one seat.
+struct Worth {
+  float lead = 0;   // over the best rival, in points
+  float share = 0;  // of the win, from 0 to 1
+
+  Worth operator+(Worth other) const { return {lead + other.lead, share + other.share}; }
+  Worth operator-(Worth other) const { return {lead - other.lead, share - other.share}; }
+  Worth operator*(float factor) const { return {lead * factor, share * factor}; }
+};
+
+// All arithmetic goes by blocks, which fill eight of the widest registers.
+inline constexpr int kBlock = 64;
+struct alignas(64) Block : std::array<float, kBlock> {};
+
+class Network {
+ public:
+  static constexpr int kMostInputs = 1 << 16;
+  static constexpr int kMostWidth = 512;
+  static constexpr int kMostBlocks = kMostWidth / kBlock;
+
+  // All weights are 0. Throws InputError for a shape past the limits.
+  Network(int inputs, int width);
+
+  int inputs() const { return inputs_; }
+  int width() const { return width_; }
+  int blocks_per_part() const { return width_ / kBlock; }
+
+  // The weights are rows of one block each. These say where each kind of row begins.
+  int embedding(int block) const { return block * inputs_; }
+  int mixing(Role role, int block) const {
+    return embedding(blocks_per_part()) + (static_cast<int>(role) * width_) + (block * kBlock);
+  }
+  int bias() const { return embedding(blocks_per_part()) + (kRoles * width_); }
+  int lead_output() const { return bias() + 1; }
+  int share_output() const { return bias() + 2; }
+
+  std::span<Block> rows() { return rows_; }
+  std::span<const Block> rows() const { return rows_; }
+
+  void randomise(std::uint64_t seed);
+  // No sum of such weights can overflow, so every value is finite.
+  bool is_bounded() const;
+
+ private:
+  int inputs_;
+  int width_;
+  std::vector<Block> rows_;
+};
+
+}  // namespace playout

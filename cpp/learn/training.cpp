@@ -1,0 +1,70 @@
+// Games are played in generations. While one is played by a copy of the network, one thread studies
+// the last few. So what is learned from a game reaches play two generations later, always.
+#include "learn/training.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <limits>
+
+#include "core/parallel.hpp"
+#include "core/random.hpp"
+
+namespace playout {
+namespace {
+
+constexpr int kGeneration = 64;  // games
+constexpr int kRemembered = 2;   // generations, and so how often a lesson is studied
+constexpr float kLastRate = 0.02F;  // of the first
+constexpr double kWorstError = 1e4;
+
+using Generation = std::vector<std::vector<Lesson>>;
+
+std::vector<const Lesson*> shuffled(const std::deque<Generation>& generations, Rng rng) {
+  std::vector<const Lesson*> order;
+  for (const Generation& generation : generations) {
+    for (const std::vector<Lesson>& game : generation) {
+      for (const Lesson& lesson : game) {
+        order.push_back(&lesson);
+        std::swap(order.back(), order[rng.below(order.size())]);
+      }
+    }
+  }
+  return order;
+}
+
+}  // namespace
+
+double train_stage(Student& student, const Course& course, std::int64_t first, std::int64_t end,
+                   int threads) {
+  std::deque<Generation> remembered;
+  Network playing = student.network;
+  double squares = 0;
+  double studied = 0;
+  for (std::int64_t next = first;;) {
+    Generation fresh(std::min<std::int64_t>(kGeneration, end - next));
+    const auto order = shuffled(remembered, {deal_key(course.seed, next), 0});
+    const auto done = static_cast<float>(next) / static_cast<float>(course.games);
+    const float rate = course.rate * (1 - ((1 - kLastRate) * done));
+    parallel_for(1 + fresh.size(), threads, 1, [&](int, std::uint64_t task, std::uint64_t) {
+      if (task == 0) {
+        squares += on_chosen_path([&](auto path) { return study(path, student, order, rate); });
+        return;
+      }
+      const std::uint64_t game = next + task - 1;
+      const Learner& learner = *course.learners[game % course.learners.size()];
+      learner.self_play(playing, deal_key(course.seed, game), fresh[task - 1]);
+    });
+    studied += static_cast<double>(order.size());
+    const double error = squares / std::max(studied, 1.0);
+    if (!(error < kWorstError) || !student.network.is_bounded()) {
+      return std::numeric_limits<double>::infinity();
+    }
+    if (fresh.empty()) return error;
+    next += std::ssize(fresh);
+    remembered.push_back(std::move(fresh));
+    if (std::ssize(remembered) > kRemembered) remembered.pop_front();
+    playing = student.network;
+  }
+}
+
+}  // namespace playout
