@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "run/compiled.hpp"
+#include "run/model_bot.hpp"
 
 namespace playout::bindings {
 namespace {
@@ -38,7 +39,8 @@ py::list catalogue() {
     for (const BotInfo& bot : game->bots) {
       bots.append(py::dict("name"_a = bot.name, "summary"_a = bot.summary,
                            "version"_a = bot.version, "options"_a = describe(bot.options),
-                           "takes_value"_a = bot.takes_value, "advises"_a = bot.advises));
+                           "takes_value"_a = bot.takes_value, "needs_model"_a = bot.needs_model,
+                           "advises"_a = bot.advises));
     }
     games.append(py::dict("name"_a = game->name, "summary"_a = game->summary,
                           "version"_a = game->rules_version, "options"_a = describe(game->options),
@@ -141,9 +143,13 @@ py::object bot_options(const Loaded& self, std::string_view bot, py::handle give
 std::shared_ptr<Bot> make_bot(const Loaded& self, std::string_view name, py::handle given,
                               const std::optional<Valuation>& valuation) {
   const Value options = options_of(self, name, given);
+  const BotInfo& info = named(self.engine->info().bots, name, &BotInfo::name);
+  const Valuation value = valuation.value_or(Valuation());
   std::shared_ptr<Bot> bot;
-  without_gil(
-      [&] { bot = self.engine->make_bot(name, Reader(options), valuation.value_or(Valuation())); });
+  without_gil([&] {
+    bot = value.network ? bot_with_model(*self.engine, info, Reader(options), value.network)
+                        : self.engine->make_bot(name, Reader(options), value);
+  });
   return bot;
 }
 

@@ -42,6 +42,7 @@ PYBIND11_MODULE(_core, module) {
   bind_moves(module);
   bind_rows(module);
   bind_deliberations(module);
+  bind_learning(module);
   bind_episodes(module);
   bind_games(module);
 }

@@ -89,6 +89,7 @@ void bind_batch(py::module_& module);
 void bind_moves(py::module_& module);
 void bind_rows(py::module_& module);
 void bind_deliberations(py::module_& module);
+void bind_learning(py::module_& module);
 void bind_episodes(py::module_& module);
 void bind_games(py::module_& module);
 

@@ -96,6 +96,16 @@ inline Action forced(Action move, Advice* opinions) {
   return move;
 }
 
+// By the probabilities, of which the first is not 0. A rest that rounding leaves goes to that one.
+inline Action draw_from(const Advice& advice, Rng& rng) {
+  double rest = rng.random();
+  for (const Opinion& opinion : advice) {
+    rest -= opinion.probability;
+    if (rest < 0) return opinion.action;
+  }
+  return advice.front().action;
+}
+
 // For a bot that has one move, and nothing to say of the others.
 inline Advice just(Action move, Actions legal) {
   Advice advice{{move, 1}};

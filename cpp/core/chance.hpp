@@ -43,15 +43,18 @@ class EvenLuck {
 
   constexpr int below(int purpose, int count) {
     const int outcome = chance_.below(purpose, count);
-    if (std::exchange(has_drawn_, true)) return outcome;
+    if (first_outcomes_ > 1 || count == 1) return outcome;
+    first_outcomes_ = count;
     return static_cast<int>(((std::int64_t{world_} * count) + outcome) / worlds_);
   }
+
+  constexpr int first_outcomes() const { return first_outcomes_; }  // 1 until there is a draw
 
  private:
   Chance chance_;
   int world_;
   int worlds_;
-  bool has_drawn_ = false;
+  int first_outcomes_ = 1;
 };
 
 // Asks the rules to leave undone whatever needs a draw. Only rules that declare `kStopsBeforeLuck`

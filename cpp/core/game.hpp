@@ -45,7 +45,8 @@ template <class G>
 concept Game =
     Plain<typename G::State> && Plain<typename G::View> && Plain<typename G::ActionInfo> &&
     requires(const G game, typename G::State state, typename G::View view, const Reader& reader,
-             Chance chance, Tape tape, EvenLuck luck, Rng rng, ActionList legal, int seat, Action action) {
+             Chance chance, Tape tape, EvenLuck luck, Rng rng, ActionList legal, int seat,
+             Action action) {
       { G::kName } -> std::convertible_to<std::string_view>;
       { G::kSummary } -> std::convertible_to<std::string_view>;
       { G::kRulesVersion } -> std::convertible_to<int>;  // raised when a seed's games change

@@ -158,6 +158,13 @@ concept ReadsHabits =
       { heuristic.habitual_action(state, seat, rng) } -> std::same_as<Action>;
     };
 
+// Perfect play, where that can be worked out at once, and elsewhere nothing. `expert` follows it.
+template <class G>
+concept SolvesEndings =
+    requires(const Heuristic<G> heuristic, const typename G::View view, Actions legal) {
+      { heuristic.exact_advice(view, legal) } -> std::same_as<Advice>;
+    };
+
 // ---- In the game's features: what a network is told of a state, in place of the view's fields.
 // It is a class like learn/view_features.hpp, and NAME.hpp names it by specialising FeaturesOf.
 // It must read only what the seat can see. Each thread has a copy, which may remember its work.
@@ -188,6 +195,10 @@ concept MovesAloud =
     requires(const B bot, const typename G::View view, Actions legal, Rng rng, Advice* opinions) {
       { bot(view, legal, rng, opinions) } -> std::same_as<Action>;
     };
+
+// It plays by the network in the Valuation that it is made with, and by nothing else.
+template <class B>
+concept NeedsModel = B::kNeedsModel;
 
 // `kPolicy` says that it plays a policy which the engine or a kernel has built in, and may play in
 // its place.

@@ -49,10 +49,14 @@ class Sum {
   Plain sums_[kVectors]{};  // NOLINT(*-c-arrays): std::array would drop the vector's attribute
 };
 
-// Zeroes each number of `block` whose place in `by` is not positive.
+// Shrinks each number of `block` whose place in `by` is not positive. With 0 in place of that, all
+// of the hidden layer could fall silent, and would then never learn again.
 inline void gate(Block& block, const Block& by) {
+  constexpr float kLeak = 0.1F;
   for_each_vector([&](int index) {
-    vectors(block)[index] = Vector(Flags(vectors(block)[index]) & (vectors(by)[index] > 0));
+    Vector& numbers = vectors(block)[index];
+    const Flags is_open = vectors(by)[index] > 0;
+    numbers = Vector((Flags(numbers) & is_open) | (Flags(numbers * kLeak) & ~is_open));
   });
 }
 

@@ -13,10 +13,12 @@
 namespace playout {
 namespace {
 
-constexpr float kCommonWeight = 0.2F;  // of what the errors of twins share, against their difference
-constexpr float kShareWeight = 2;      // of an error in the share, against a unit of lead
-constexpr float kSteepest = 3;         // the most that a small spread may magnify that
+constexpr float kCommonWeight =
+    0.3F;                          // of what the errors of twins share, against their difference
+constexpr float kShareWeight = 3;  // of an error in the share, against a unit of lead
+constexpr float kSteepest = 3;     // the most that a small spread may magnify that
 constexpr float kForgetting = 0.001F;  // the part of a mean square that each step replaces
+constexpr float kDenseRate = 0.3F;     // of the rate, for the rows that nearly every lesson changes
 constexpr float kLeastSquare = 1e-12F;
 
 // One example's way through the network, and back.
@@ -82,14 +84,16 @@ class Pass {
     const Slope slope(by_units);
     const int embedding = network_.embedding(block);
     for (const Input input : described_.inputs_of(part)) {
-      step(embedding + input.index, input.value, slope);
+      step(embedding + input.index, input.value, slope, 1);
     }
   }
 
-  [[gnu::always_inline]] void step(int row, float factor, const Slope& slope) {
+  [[gnu::always_inline]] void step(int row, float factor, const Slope& slope,
+                                   float pace = kDenseRate) {
     float& square = student_.mean_squares[row];
     square += kForgetting * ((factor * factor * slope.mean_square) + kLeastSquare - square);
-    blocks::add_scaled(network_.rows()[row], -rate_ * factor / std::sqrt(square), slope.block);
+    blocks::add_scaled(network_.rows()[row], -rate_ * pace * factor / std::sqrt(square),
+                       slope.block);
   }
 
   Student& student_;

@@ -29,9 +29,12 @@ void mix(const Network& network, Role role, int block, const Block& units, Block
 
 Worth read_out(const Network& network, Block& hidden, const Guess& guess) {
   blocks::gate(hidden, hidden);
-  const auto output = [&](int row) { return guess.unit * blocks::dot(hidden, network.rows()[row]); };
+  const auto output = [&](int row) {
+    return guess.unit * blocks::dot(hidden, network.rows()[row]);
+  };
   const float lead = guess.lead + output(network.lead_output());
-  return {lead, logistic(((kLogitPerSpread * lead) + output(network.share_output())) / guess.spread)};
+  return {lead,
+          logistic(((kLogitPerSpread * lead) + output(network.share_output())) / guess.spread)};
 }
 
 }  // namespace layers

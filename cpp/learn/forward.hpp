@@ -15,7 +15,7 @@ namespace layers {
 void embed(const Network& network, std::span<const Input> inputs, int block, Block& units);
 // Adds what the positive ones of those units bring to the hidden layer.
 void mix(const Network& network, Role role, int block, const Block& units, Block& brought);
-// Applies the relu to `hidden`.
+// Applies the leaky relu to `hidden`.
 Worth read_out(const Network& network, Block& hidden, const Guess& guess);
 
 }  // namespace layers

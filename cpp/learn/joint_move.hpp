@@ -18,8 +18,6 @@ class JointMove {
   using State = typename G::State;
 
  public:
-  static constexpr int kMostCells = 4096;
-
   JointMove(const G& game, const Heuristic<G>& heuristic, Appraiser<G>& appraiser)
       : game_(game), heuristic_(heuristic), appraiser_(appraiser) {}
 
@@ -43,7 +41,7 @@ class JointMove {
   Seats seats() const { return seats_; }
   Actions actions(int seat) const { return actions_[player_of(seat)]; }
 
-  State after(int cell, auto luck) const {
+  State after(int cell, auto&& luck) const {
     State state = state_;
     for (int player = 0; const int seat : Members(seats_)) {
       game_.apply(state, seat, actions_[player][cell % form_.choices[player]], luck);
@@ -105,16 +103,17 @@ class JointMove {
 
  private:
   static constexpr int kWorlds = 6;
-  // By the number of players: as many as make at most kMostCells.
+  // By the number of players: as many as make at most 4,096 cells.
   static constexpr std::array<int, kMaxSeats + 1> kMostChoices{0, 64, 64, 16, 8, 5, 4, 3, 2};
 
   int player_of(int seat) const { return count_of(seats_ & first_bits(seat)); }
 
   // Seat by seat, so that more parts stay the same from one position to the next.
-  void appraise_under(auto luck, float weight) {
+  template <ChanceSource Luck>
+  void appraise_under(const Luck& luck, float weight) {
     for (const int seat : Members(seats_)) {
       for (int cell = 0; cell < cells(); ++cell) {
-        add_worth(cell, seat, appraiser_(after(cell, luck), seat) * weight);
+        add_worth(cell, seat, appraiser_(after(cell, Luck(luck)), seat) * weight);
       }
     }
   }
@@ -131,7 +130,8 @@ class JointMove {
   Worth expected_under(const Mixtures& mixtures, int player) {
     joint_chances(form_, mixtures, kEveryone, chances_);
     Worth sum;
-    for (int cell = 0; const float chance : chances_) sum = sum + (worths_[player][cell++] * chance);
+    for (int cell = 0; const float chance : chances_)
+      sum = sum + (worths_[player][cell++] * chance);
     return sum;
   }
 

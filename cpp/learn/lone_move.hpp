@@ -50,7 +50,8 @@ class LoneMove {
  private:
   static constexpr int kNarrowing = 8;  // of the shortlist, with each further decision of a turn
 
-  // Like is compared with like: the seat finishes its turn, as well as it can, and nothing is drawn.
+  // Like is compared with like: the seat finishes its turn, as well as it can, and nothing is
+  // drawn.
   Candidate after_turn(State state, int seat, Action action, Horizon turn, int width, Rng& rng) {
     NoLuck no_luck;
     game_.apply(state, seat, action, no_luck);
@@ -60,21 +61,24 @@ class LoneMove {
       const bool is_won = is_over && worth.share == 1;  // which outranks every hope
       return {action, worth, appraiser_.merit(worth) + static_cast<float>(is_won)};
     }
-    Shortlist actions;
     width /= kNarrowing;
-    if (width > 1) {
-      ActionList legal;
-      game_.legal(state, seat, legal);
-      shortlist<G>(heuristic_, state, seat, legal, width, rng, actions);
-    } else {
-      actions.push_back(sensible_policy(game_, heuristic_)(state, seat, rng));
-    }
+    Shortlist actions;
+    list_follow_ups(state, seat, width, rng, actions);
     Candidate best{};
     for (const Action next : actions) {
       const Candidate one = after_turn(state, seat, next, turn, width, rng);
       if (next == actions[0] || one.merit > best.merit) best = one;
     }
     return {action, best.worth, best.merit};
+  }
+
+  // Out of line, so that its long lists are not on the stack once for each decision of a turn.
+  [[gnu::noinline]] void list_follow_ups(const State& state, int seat, int width, Rng& rng,
+                                         Shortlist& actions) const {
+    if (width <= 1) return actions.push_back(sensible_policy(game_, heuristic_)(state, seat, rng));
+    ActionList legal;
+    game_.legal(state, seat, legal);
+    shortlist<G>(heuristic_, state, seat, legal, width, rng, actions);
   }
 
   void average_over_worlds(const State& state, int seat, Rng& rng, Candidates& judged) {

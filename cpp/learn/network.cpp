@@ -17,14 +17,14 @@ constexpr float kLargestWeight = 1000;
 
 }  // namespace
 
-Network::Network(int inputs, int width) : inputs_(inputs), width_(width) {
+Network::Network(int inputs, int units) : inputs_(inputs), units_(units) {
   if (inputs < 1 || inputs > kMostInputs) {
     throw InputError("a network has from 1 to " + std::to_string(kMostInputs) + " inputs, not " +
                      std::to_string(inputs));
   }
-  if (width < kBlock || width > kMostWidth || width % kBlock != 0) {
-    throw InputError("width must be a multiple of " + std::to_string(kBlock) + " up to " +
-                     std::to_string(kMostWidth) + ", not " + std::to_string(width));
+  if (units < kBlock || units > kMostUnits || units % kBlock != 0) {
+    throw InputError("units must be a multiple of " + std::to_string(kBlock) + " up to " +
+                     std::to_string(kMostUnits) + ", not " + std::to_string(units));
   }
   rows_.resize(share_output() + 1);
 }

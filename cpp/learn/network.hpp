@@ -1,7 +1,7 @@
 // The weights of a value network. docs/learning.md has its shape in words.
 //
-//     units of a part = relu(sum of value * embedding(input))            `width` of them
-//     hidden          = relu(bias + sum of weight * unit * mixing(role, unit))
+//     units of a part = relu(sum of value * embedding(input))            `units` of them
+//     hidden          = leaky relu(bias + sum of weight * unit * mixing(role, unit))
 //     lead            = guess + unit * (hidden . lead_output)
 //     share           = logistic((1.7 * lead + unit * (hidden . share_output)) / spread)
 #pragma once
@@ -32,22 +32,22 @@ struct alignas(64) Block : std::array<float, kBlock> {};
 class Network {
  public:
   static constexpr int kMostInputs = 1 << 16;
-  static constexpr int kMostWidth = 512;
-  static constexpr int kMostBlocks = kMostWidth / kBlock;
+  static constexpr int kMostUnits = 512;
+  static constexpr int kMostBlocks = kMostUnits / kBlock;
 
   // All weights are 0. Throws InputError for a shape past the limits.
-  Network(int inputs, int width);
+  Network(int inputs, int units);
 
   int inputs() const { return inputs_; }
-  int width() const { return width_; }
-  int blocks_per_part() const { return width_ / kBlock; }
+  int units() const { return units_; }
+  int blocks_per_part() const { return units_ / kBlock; }
 
   // The weights are rows of one block each. These say where each kind of row begins.
   int embedding(int block) const { return block * inputs_; }
   int mixing(Role role, int block) const {
-    return embedding(blocks_per_part()) + (static_cast<int>(role) * width_) + (block * kBlock);
+    return embedding(blocks_per_part()) + (static_cast<int>(role) * units_) + (block * kBlock);
   }
-  int bias() const { return embedding(blocks_per_part()) + (kRoles * width_); }
+  int bias() const { return embedding(blocks_per_part()) + (kRoles * units_); }
   int lead_output() const { return bias() + 1; }
   int share_output() const { return bias() + 2; }
 
@@ -60,7 +60,7 @@ class Network {
 
  private:
   int inputs_;
-  int width_;
+  int units_;
   std::vector<Block> rows_;
 };
 

@@ -6,7 +6,7 @@
 namespace playout {
 namespace {
 
-constexpr int kStep = 8;            // rows are padded to a multiple of this, for whole vectors
+constexpr int kStep = 8;              // rows are padded to a multiple of this, for whole vectors
 constexpr float kLeastShare = 1e-3F;  // a rarer choice is left over from the first iterations
 
 void normalise(std::vector<float>& weights) {

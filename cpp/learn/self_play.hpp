@@ -44,7 +44,7 @@ class SelfPlay {
   static constexpr int kShortest = 4;
   static constexpr int kLongest = 10;
   static constexpr int kMostSteps = 2000;  // a network that knows nothing might never finish
-  static constexpr float kLambda = 0.7F;
+  static constexpr float kLambda = 0.5F;
   static constexpr float kFollowStray = 0.3F;
   // Moves are chosen by what a step leaves to its mover. These are the chances of a lesson about
   // what it leaves to another seat, which the returns need, and about a decision, which users see.
@@ -68,7 +68,7 @@ class SelfPlay {
     line.moments.clear();
     while (std::ssize(line.moments) < length && game_.to_act(world.state) != 0) {
       Moment& moment = line.moments.emplace_back();
-      mover_.step(world, Features<G>::kWidth, moment.step, stray_at);
+      mover_.step(world, Features<G>::kTrainingWidth, moment.step, stray_at);
       stray_at = Mover<G>::kNever;
       for (int seat = 0; seat < game_.players(); ++seat) {
         moment.judged[seat] = mover_.appraiser(moment.step.after, seat);

@@ -39,7 +39,8 @@ void shortlist(const Heuristic<G>& heuristic, const typename G::State& state, in
   SmallList<Rated, kMaxActions> rated;
   const auto keep_best = [&](int first, int most) {
     if (rated.size() - first <= most) return;
-    std::nth_element(rated.begin() + first, rated.begin() + first + most, rated.end(), [](Rated a, Rated b) { return is_better(a, b); });
+    std::nth_element(rated.begin() + first, rated.begin() + first + most, rated.end(),
+                     [](Rated a, Rated b) { return is_better(a, b); });
     rated.shrink_to(first + most);
   };
   for (int index = 0, first = 0; index < count; ++index) {

@@ -12,12 +12,20 @@
 namespace playout {
 namespace {
 
-constexpr int kGeneration = 64;  // games
-constexpr int kRemembered = 2;   // generations, and so how often a lesson is studied
+constexpr int kGeneration = 64;     // games
+constexpr int kRemembered = 2;      // generations, and so how often a lesson is studied
 constexpr float kLastRate = 0.02F;  // of the first
+constexpr float kWarmUp = 512;      // games
 constexpr double kWorstError = 1e4;
 
 using Generation = std::vector<std::vector<Lesson>>;
+
+// It starts gently, while the mean squares are still too small.
+float rate_after(std::int64_t games, const Course& course) {
+  const auto done = static_cast<float>(games);
+  return course.rate * std::min(1.0F, done / kWarmUp) *
+         (1 - ((1 - kLastRate) * done / static_cast<float>(course.games)));
+}
 
 std::vector<const Lesson*> shuffled(const std::deque<Generation>& generations, Rng rng) {
   std::vector<const Lesson*> order;
@@ -43,8 +51,7 @@ double train_stage(Student& student, const Course& course, std::int64_t first, s
   for (std::int64_t next = first;;) {
     Generation fresh(std::min<std::int64_t>(kGeneration, end - next));
     const auto order = shuffled(remembered, {deal_key(course.seed, next), 0});
-    const auto done = static_cast<float>(next) / static_cast<float>(course.games);
-    const float rate = course.rate * (1 - ((1 - kLastRate) * done));
+    const float rate = rate_after(next, course);
     parallel_for(1 + fresh.size(), threads, 1, [&](int, std::uint64_t task, std::uint64_t) {
       if (task == 0) {
         squares += on_chosen_path([&](auto path) { return study(path, student, order, rate); });

@@ -17,8 +17,11 @@ namespace playout {
 template <Game G>
 class ViewFeatures {
  public:
-  static constexpr int kVersion = 1;
-  static constexpr int kWidth = 32;
+  static constexpr int kVersion = 1;  // raised when an input changes its meaning
+  static constexpr int kWidth = 32;   // the moves that are judged at each decision
+  static constexpr int kTrainingWidth = 16;
+  static constexpr int kSearchPositions = 20'000;  // these two are the defaults of `expert`
+  static constexpr int kSearchDepth = 2;
 
   explicit ViewFeatures(const G& game)
       : game_(game), fields_(std::make_shared<Fields>(G::view_fields())), spread_(spread_of(game)) {
@@ -30,8 +33,10 @@ class ViewFeatures {
     }
   }
 
+  // As a share of the win.
   float point_worth() const { return kSpreadWorth / spread_; }
 
+  // Returns the number of inputs, which is the same for every state and under all options.
   int describe(const typename G::State& state, int seat, Description& description) const {
     typename G::View view;
     write_view(game_, state, seat, view);
@@ -89,7 +94,6 @@ class ViewFeatures {
 };
 
 template <Game G>
-using Features =
-    std::conditional_t<HasFeatures<G>, typename FeaturesOf<G>::type, ViewFeatures<G>>;
+using Features = std::conditional_t<HasFeatures<G>, typename FeaturesOf<G>::type, ViewFeatures<G>>;
 
 }  // namespace playout

@@ -65,7 +65,7 @@ class BotOf final : public Bot {
   }
 
   static B make(const G& game, const Reader& options, [[maybe_unused]] const Valuation& valuation) {
-    if constexpr (TakesValue<B, G>) {
+    if constexpr (TakesValue<B, G> || NeedsModel<B>) {
       return B(game, options, valuation);
     } else {
       return B(game, options);

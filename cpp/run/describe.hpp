@@ -19,7 +19,7 @@ const GameInfo& describe(BotList<Bots...> /*bots*/) {
       .rules_version = G::kRulesVersion,
       .options = G::options(),
       .bots = {BotInfo{Bots::kName, Bots::kSummary, Bots::kVersion, Bots::options(),
-                       TakesValue<Bots, G>, Advises<Bots, G>}...},
+                       TakesValue<Bots, G>, NeedsModel<Bots>, Advises<Bots, G>}...},
       .state_size = sizeof(typename G::State),
       .view_size = sizeof(typename G::View),
       .action_size = sizeof(typename G::ActionInfo),

@@ -12,6 +12,7 @@
 
 #include "core/columns.hpp"
 #include "core/game.hpp"
+#include "learn/learner.hpp"
 #include "run/bot.hpp"
 #include "search/rollout.hpp"
 
@@ -37,6 +38,7 @@ struct BotInfo {
   int version = 0;
   Options options;
   bool takes_value = false;
+  bool needs_model = false;
   bool advises = false;
 };
 
@@ -79,6 +81,7 @@ class Engine {
   virtual std::string action_name(Action action) const = 0;
   virtual std::shared_ptr<Bot> make_bot(std::string_view name, const Reader& options,
                                         const Valuation& valuation) const = 0;
+  virtual std::shared_ptr<const Learner> make_learner() const = 0;
 
   virtual void start(void* state, Chance& chance) const = 0;
   virtual void start(void* state, Tape& tape) const = 0;

@@ -10,6 +10,7 @@
 
 #include "core/hooks.hpp"
 #include "core/interrupt.hpp"
+#include "learn/learner_of.hpp"
 #include "run/bot_of.hpp"
 #include "run/compiled.hpp"
 #include "run/engine_base.hpp"
@@ -95,6 +96,10 @@ class EngineOf final : public EngineBase<G> {
      ...);
     assert(bot != nullptr);
     return bot;
+  }
+
+  std::shared_ptr<const Learner> make_learner() const override {
+    return std::make_shared<LearnerOf<G>>(game_);
   }
 
   void start(void* state, Chance& chance) const override { new (state) State(game_.start(chance)); }

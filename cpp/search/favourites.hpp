@@ -32,7 +32,8 @@ std::vector<Rated> favourites(const Heuristic<G>& heuristic, const World<G>& wor
     std::vector<float> ratings(count);
     heuristic.rate(world.state, seat, legal, ratings);
     for (int index = 0; index < count; ++index) rated[index].rating = ratings[index];
-    std::ranges::partial_sort(rated, rated.begin() + kept, [](Rated a, Rated b) { return is_better(a, b); });
+    std::ranges::partial_sort(rated, rated.begin() + kept,
+                              [](Rated a, Rated b) { return is_better(a, b); });
   } else if (kept < count) {
     Rng rng = world.stream.moves;
     for (int index = 0; index < kept; ++index) {

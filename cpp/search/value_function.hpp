@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <exception>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -19,11 +20,13 @@ struct CompiledValue {
   FieldSet reads;
 };
 
-// The value function that a bot is given. One that is not compiled lives outside the engine, and
-// answers the bot's Deliberations.
+class Network;
+
+// The value function that a bot is given. One that is not compiled answers the bot's Deliberations.
 struct Valuation {
   bool is_given = false;
   std::optional<CompiledValue> compiled{};
+  std::shared_ptr<const Network> network{};
 };
 
 // A seat in a state: what a value function is shown the view of.

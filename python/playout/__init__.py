@@ -16,6 +16,7 @@ from playout._model.game import Game, games, load
 from playout._model.record import Record, load_record
 from playout._model.result import Result
 from playout._model.state import State
+from playout._model.trained import Model, load_model
 from playout._run.advise import advise
 from playout._run.replay import replay
 from playout._run.simulate import simulate
@@ -34,6 +35,7 @@ __all__ = [
     "Game",
     "Highlight",
     "InputError",
+    "Model",
     "Opinion",
     "Record",
     "Result",
@@ -41,6 +43,7 @@ __all__ = [
     "Standing",
     "State",
     "Tournament",
+    "Tuning",
     "View",
     "__version__",
     "advise",
@@ -55,11 +58,14 @@ __all__ = [
     "games",
     "load",
     "load_data",
+    "load_model",
     "load_record",
     "load_tournament",
     "replay",
     "simulate",
     "tournament",
+    "train",
+    "tune",
 ]
 
 if _typing.TYPE_CHECKING:
@@ -78,6 +84,7 @@ if _typing.TYPE_CHECKING:
         load_tournament,
         tournament,
     )
+    from playout.learn import Tuning, train, tune
 else:
 
     def __getattr__(name):
@@ -86,6 +93,8 @@ else:
             return _importlib.import_module(f"{__name__}.{name}")
         if name in ("Batch", "Batches", "DataSet", "collect", "load_data"):
             return getattr(_importlib.import_module(f"{__name__}._run.data"), name)
+        if name in ("Tuning", "train", "tune"):
+            return getattr(_importlib.import_module(f"{__name__}.learn"), name)
         if name in __all__:
             return getattr(_importlib.import_module(f"{__name__}.arena"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -35,6 +35,7 @@ static_assert(StopsBeforeLuck<gops::Game>);
 static_assert(SetsSearchBudget<gops::Game>);
 static_assert(KeysInformation<gops::Game>);
 static_assert(ReadsHabits<gops::Game>);
+static_assert(SolvesEndings<gops::Game>);
 static_assert(SkipsAhead<gops::Game>);
 static_assert(PlaysLanes<gops::Game>);
 

@@ -40,6 +40,10 @@ class PositionWarning(UserWarning):
     """A typed position was read as documented, but may not be the one that was meant."""
 
 
+class ModelWarning(UserWarning):
+    """A model is used under options that it was never trained on."""
+
+
 class BotError(Exception):
     """A bot raised, or returned something other than a legal action.
 

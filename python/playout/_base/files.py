@@ -58,15 +58,15 @@ def kept_directory() -> Iterator[None]:
                 os.chdir(home)
 
 
-def read_bytes(path: PathLike) -> bytes:
+def read_bytes(path: PathLike, most: int = MAX_TEXT_BYTES) -> bytes:
     try:
         with path_of(path).open("rb") as file:
-            data = file.read(MAX_TEXT_BYTES + 1)
+            data = file.read(most + 1)
     except (OSError, UnicodeError) as error:
         hint = "; a * works only in a tournament's list of bots" if "*" in str(path) else ""
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}{hint}") from None
-    if len(data) > MAX_TEXT_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_TEXT_BYTES >> 20} MiB")
+    if len(data) > most:
+        raise InputError(f"{path} is larger than the limit of {most >> 20} MiB")
     return data
 
 

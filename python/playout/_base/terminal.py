@@ -44,6 +44,11 @@ def print_json(data: object) -> None:
     print(json.dumps(data, allow_nan=False), file=streams.results(), flush=True)
 
 
+def print_note(text: str) -> None:
+    """A line on stderr, which stays above a progress bar."""
+    print(printable(text), file=sys.stderr, flush=True)
+
+
 def plain_lines(text: str) -> str:
     """As `plain`, for text of several lines, such as a bot's traceback."""
     return "\n".join(map(printable, text.expandtabs().split("\n")))

@@ -13,6 +13,7 @@ from playout._bots.forms import Batched, Compiled, Factory, source_of
 from playout._bots.players import NativePlayer, Player
 from playout._bots.value_players import BatchedValuePlayer, PlainValuePlayer
 from playout._model.game import Game
+from playout._model.trained import Model, shipped_model
 
 if TYPE_CHECKING:
     from playout._base._core import BotInfo
@@ -29,7 +30,8 @@ def own_options(target: str, options: Mapping[str, Any], game: Game) -> dict[str
     """The bot's options without those of its value function, each checked and with its default."""
     info = info_of(target, game)
     for_value = [key for key in options if specs.is_for_value(key)]
-    if for_value and not info["takes_value"]:
+    takes_value = info["takes_value"] or info["needs_model"]
+    if for_value and not takes_value:
         takers = " and ".join(one["name"] for one in game._info["bots"] if one["takes_value"])
         raise InputError(f"{target} has no option {for_value[0]!r}; {takers} take a value function")
     own = {key: value for key, value in options.items() if key not in for_value}
@@ -39,7 +41,15 @@ def own_options(target: str, options: Mapping[str, Any], game: Game) -> dict[str
             f"{target} has no option {shown(strangers[0])}; its options are {', '.join(names)}, "
             "value, and value_NAME for the value function's own option NAME"
         )
-    if options.get("value") is None:
+    value = options.get("value")
+    if info["needs_model"] and not isinstance(value, Model | None):
+        raise InputError(
+            f"{target} takes a model as its value; give a function to lookahead or mcts"
+        )
+    extras = [key for key in for_value if key != "value"]
+    if extras and (info["needs_model"] or isinstance(value, Model)):
+        raise InputError(f"{target}: a model has no options, so leave out {extras[0]}")
+    if value is None:
         needy = {one["name"] for one in info["options"] if one["needs_value"]}
         if idle := [key for key in options if key in needy or key.startswith("value_")]:
             raise InputError(
@@ -48,12 +58,24 @@ def own_options(target: str, options: Mapping[str, Any], game: Game) -> dict[str
     return game._engine.bot_options(target, specs.native_options(own, info["options"]))
 
 
+def model_of(target: str, options: Mapping[str, Any], game: Game) -> Model | None:
+    """The model by which a built-in bot plays, if it has one."""
+    if isinstance(given := options.get("value"), Model):
+        return given
+    return shipped_model(game.name) if info_of(target, game)["needs_model"] else None
+
+
 def native_player(target: str, options: Mapping[str, Any], game: Game) -> Player:
     info, own = info_of(target, game), own_options(target, options, game)
-    name = specs.spec_of(target, specs.changed(own, info["options"]))
+    given = options.get("value")
+    named = {"value": given.__name__} if given else {}
+    name = specs.spec_of(target, named | specs.changed(own, info["options"]))
+    if model := model_of(target, options, game):
+        model._check_fit(game)
+    valuation = _core.model_value(model._network) if model else None
     texts = [own.get(one["name"]) for one in info["options"] if one["kind"] == "text"]
     files = versions_of(text for text in texts if text)
-    parts = name, game._engine.bot(target, own, None), info["version"], info["advises"]
+    parts = name, game._engine.bot(target, own, valuation), info["version"], info["advises"]
     return FilePlayer(*parts, files) if files else NativePlayer(*parts)
 
 

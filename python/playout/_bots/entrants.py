@@ -74,12 +74,15 @@ class Entrant:
                 "it holds in a @playout.factory, or pass workers=0 to play in this process"
             ) from error
 
-    def player(self, game: Game, folder: Path | None) -> Player:
+    def loaded(self, folder: Path | None) -> Bot:
         """Runs the bot's own code. `folder` is where its snapshot was unpacked, if it was."""
         given: Bot = parcel.unpacked(self.bot) if isinstance(self.bot, bytes) else self.bot
         if self.snapshot and folder:
-            given = given._with_code(self.snapshot.find(folder))
-        return renamed(given._player(game), self.name)
+            return given._with_code(self.snapshot.find(folder))
+        return given
+
+    def player(self, game: Game, folder: Path | None) -> Player:
+        return renamed(self.loaded(folder)._player(game), self.name)
 
 
 def entrants_of(bots: NamedBots, game: Game) -> dict[str, Entrant]:

@@ -18,7 +18,7 @@ import numpy as np
 
 from playout._base.errors import InputError
 from playout._base.files import path_of
-from playout._bots.built_in import info_of
+from playout._bots.built_in import info_of, model_of
 from playout._bots.entrants import Entrant
 from playout._bots.fingerprint import fingerprint, global_names
 from playout._bots.libraries import is_from_library, is_users
@@ -36,6 +36,8 @@ def identity_of(entrant: Entrant, game: Game, *, of_state: bool = False) -> str:
     options = given._options
     files = [digest for value in options.values() if (digest := _file_digest(value))]
     if entrant.is_built_in:
+        if model := model_of(str(given._target), options, game):
+            files.append(model._digest)
         return fingerprint([given._player(game).name, entrant.version, files])
     source = entrant.snapshot.digest if entrant.snapshot else given._code
     if given._is_native:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
@@ -14,6 +15,7 @@ from playout._bots.calls import bound, made_by, snapshot
 from playout._bots.forms import Batched, Compiled, Factory, name_of
 from playout._bots.players import BatchedPlayer, ClassPlayer, MoveError, PerMovePlayer, Player
 from playout._model.game import CATALOGUE, Game
+from playout._model.trained import Model, file_at, load_model
 
 BotLike: TypeAlias = str | Callable[..., Any]
 Bots: TypeAlias = BotLike | Sequence[BotLike]
@@ -37,7 +39,8 @@ class Bot:
     def name(self) -> str:
         """The bot as results and tables show it."""
         target = self._target if isinstance(self._target, str) else name_of(self._target)
-        named = {"value": name_of(self._code)} if self._is_native and callable(self._code) else {}
+        value = self._options.get("value") if self._is_native else None
+        named = {"value": name_of(value)} if callable(value) else {}
         return specs.spec_of(target, self._options | named)
 
     def __call__(self, view: _core.View, legal: Sequence[int], rng: _core.Rng) -> int:
@@ -66,7 +69,10 @@ class Bot:
     @property
     def _code(self) -> BotLike | None:
         """The user's part of it: the bot itself, or the value function of a built-in one."""
-        return self._options.get("value") if self._is_native else self._target
+        if not self._is_native:
+            return self._target
+        value = self._options.get("value")
+        return None if isinstance(value, Model) else value
 
     def _with_code(self, code: BotLike) -> Bot:
         if self._is_native:
@@ -100,6 +106,8 @@ class Bot:
                 if isinstance(spec, str)
                 else self
             )
+            if ready._is_built_in:  # the spec has named a model in a Python file
+                return renamed(ready._player(game), name)
             return value_player(name, str(self._target), ready._options, game)
         found = sources.find(self._target) if isinstance(self._target, str) else self._target
         if isinstance(found, Bot):  # which knows best how to read its options
@@ -108,7 +116,7 @@ class Bot:
         options = {key: specs.python_value(value, lists) for key, value in self._options.items()}
         if isinstance(found, Factory):
             found, options = made_by(name, found.function, game, options), {}
-        if isinstance(found, Bot | str | Factory):
+        if isinstance(found, Bot | Model | str | Factory):
             return renamed(bot(found, **options)._player(game), name)
         return _python_player(name, found, options, game)
 
@@ -127,6 +135,8 @@ def bot(target: BotLike, /, **options: Any) -> Bot:
     if isinstance(target, Bot):
         more = _for_built_in(options) if target._is_native else options
         return Bot(target._target, target._options | more) if options else target
+    if isinstance(target, Model):
+        return bot(target.bot, **options)
     if not isinstance(target, str):
         if not callable(target):
             raise InputTypeError(
@@ -136,6 +146,8 @@ def bot(target: BotLike, /, **options: Any) -> Bot:
     name, typed = specs.parse(target)
     if ":" in name:
         return Bot(name, typed | options)
+    if name.lower().endswith(".model"):
+        raise InputError(f"say which bot is to play by {name}, as in learned:value={name}")
     if sources.is_file(name):
         files = f"{name}*.py" if name.endswith("/") else name
         raise InputError(f"say which bot of {name} is meant, as in {files}:my_bot")
@@ -149,6 +161,8 @@ def _for_built_in(given: Mapping[str, Any]) -> dict[str, Any]:
     """A value function that comes with options of its own hands them over, as `value_NAME`."""
     options = specs.native_options(given, [])
     value = options.get("value")
+    if isinstance(value, str) and _names_a_model(value):
+        return options | {"value": load_model(value.strip())}
     if isinstance(value, str):
         value = Bot(*specs.parse(value))
     if value is not None and not callable(value):
@@ -156,11 +170,21 @@ def _for_built_in(given: Mapping[str, Any]) -> dict[str, Any]:
     if not isinstance(value, Bot):
         return options
     if value._is_native:
-        raise InputError(f"a value function is file.py:name or module:name, not {value.name!r}")
+        raise InputError(
+            f"a value function is file.py:name, module:name or a model's file, not {value.name!r}"
+        )
     handed = {f"value_{key}": option for key, option in value._options.items()}
     return (
         options | {"value": value._target} | {k: v for k, v in handed.items() if k not in options}
     )
+
+
+def _names_a_model(text: str) -> bool:
+    name = text.strip().lower()
+    if name.endswith(".py") or ".py:" in name:
+        return False
+    is_plain = ":" not in name and name.endswith(".model")
+    return is_plain or text in CATALOGUE or os.path.isfile(file_at(text.strip()))  # noqa: PTH113
 
 
 def player_for(target: BotLike, game: Game) -> Player:

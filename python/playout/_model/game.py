@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core, numbers, specs
-from playout._base.errors import InputError, InputTypeError, shown, unknown
+from playout._base.errors import PACKAGE_FOLDER, InputError, InputTypeError, shown, unknown
 from playout._base.files import read_toml
 from playout._model.state import State, read_state
 
@@ -53,7 +54,8 @@ class Game:
     @property
     def bots(self) -> list[str]:
         """The names of the built-in bots."""
-        return [info["name"] for info in self._info["bots"]]
+        has_model = shipped_model_path(self.name).is_file()
+        return [info["name"] for info in self._info["bots"] if has_model or not info["needs_model"]]
 
     @property
     def view_dtype(self) -> np.dtype[np.void]:
@@ -185,6 +187,10 @@ GameLike: TypeAlias = Game | str
 def games() -> list[str]:
     """The names of the games."""
     return sorted(CATALOGUE)
+
+
+def shipped_model_path(game: str) -> Path:
+    return PACKAGE_FOLDER / "_games" / game / "learned.model"
 
 
 def _info_of(name: object) -> GameInfo:

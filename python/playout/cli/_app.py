@@ -10,7 +10,13 @@ import typer
 
 from playout import _games
 from playout._base import streams
-from playout._base.errors import BotError, InputError, PositionWarning, users_traceback
+from playout._base.errors import (
+    BotError,
+    InputError,
+    ModelWarning,
+    PositionWarning,
+    users_traceback,
+)
 from playout._base.native import build_info
 from playout._base.terminal import plain_lines
 from playout._base.text import printable
@@ -24,6 +30,8 @@ from playout.cli._replay import replay
 from playout.cli._report import ReportCommand, report
 from playout.cli._simulate import simulate
 from playout.cli._tournament import tournament
+from playout.cli._train import train
+from playout.cli._tune import tune
 
 _HERE = Path(__file__).parent
 _pythons_format = warnings.formatwarning
@@ -40,6 +48,8 @@ _commands: list[Callable[..., None]] = [
     replay,
     play,
     advise,
+    tune,
+    train,
 ]
 for _command in (*_commands, *_games.commands()):
     app.command(cls=ReportCommand if _command is report else None)(_command)
@@ -77,7 +87,10 @@ def _usage_mistake(error: typer.TyperException) -> str:
 
 def _format_warning(message: Warning | str, category: type[Warning], *place: Any) -> str:
     """A doubt about a file's encoding, its position or a bot is not about a line of code."""
-    if category in (UnicodeWarning, PositionWarning) or Path(place[0]).parent == _HERE:
+    if (
+        category in (UnicodeWarning, PositionWarning, ModelWarning)
+        or Path(place[0]).parent == _HERE
+    ):
         return f"playout: {printable(str(message))}\n"
     return plain_lines(_pythons_format(message, category, *place))
 

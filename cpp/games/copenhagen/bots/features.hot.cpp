@@ -28,7 +28,9 @@ Counts on_offer(const State& state) {
 void describe_facade(const Facade& facade, Rules rules, Describer& out) {
   const Cells filled = facade.filled;
   const Cells bricks = filled & ~facade.windows;
-  const auto row = [](Cells cells, int y) { return static_cast<int>((cells >> (kColumns * y)) & kGround); };
+  const auto row = [](Cells cells, int y) {
+    return static_cast<int>((cells >> (kColumns * y)) & kGround);
+  };
   const int rows = filled == 0 ? 0 : 1 + (highest(filled) / kColumns);
   for (int y = 0; y < rows; ++y) {
     out.put((((2 * y) + (row(bricks, y) != 0)) * kRowPatterns) + row(filled, y));
@@ -83,7 +85,7 @@ Features::Features(const Game& game) : game_(game) {
   feet_ = feet;
 }
 
-const Features::Rooms& Features::rooms_of(const State& state, int seat) {
+[[gnu::noinline]] const Features::Rooms& Features::rooms_of(const State& state, int seat) {
   const Facade& facade = state.players[seat].facade;
   Rooms& rooms = rooms_[seat];
   const Patterns wanted = state.supply.patterns();
@@ -129,18 +131,20 @@ void Features::describe_tiles(const State& state, int seat, Counts hand, Describ
       const int room = rooms.of_tile[colour][size - kSmallest];
       const bool touches = (room & kTouching) != 0;
       const int lacks = std::clamp(size - touches - hand[colour] + 1, 0, kLacks - 1);
-      const int flush = ((room & kFlush) != 0) + ((room & (touches ? kFlushAndTouching : kFlush)) != 0);
+      const int flush =
+          ((room & kFlush) != 0) + ((room & (touches ? kFlushAndTouching : kFlush)) != 0);
       out.one_of((flush * kLacks) + lacks, 3 * kLacks,
                  (room != 0) & (state.supply.left(colour, size) > 0));
     }
   }
 }
 
-int Features::describe(const State& state, int seat, Description& description) {
+[[gnu::flatten]] int Features::describe(const State& state, int seat, Description& description) {
   const int players = game_.players();
   const Counts offered = on_offer(state);
   // The turns that the cards allow, as a number of cards.
-  const int cards_left = state.pile.size() + (game_.end_card_is_in_pile(state) ? 0 : 40) - count_of(state.gaps);
+  const int cards_left =
+      state.pile.size() + (game_.end_card_is_in_pile(state) ? 0 : 40) - count_of(state.gaps);
   const Blend time(static_cast<float>(cards_left) / static_cast<float>(2 * players), 12);
   const auto best_rival_of = [&](int owner) {
     int best = 0;

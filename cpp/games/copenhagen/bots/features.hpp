@@ -14,10 +14,13 @@ class Features {
  public:
   static constexpr int kVersion = 1;  // raised when an input changes its meaning
   static constexpr int kWidth = 24;   // the moves that are judged at each decision
+  static constexpr int kTrainingWidth = 24;
+  static constexpr int kSearchPositions = 5000;  // these two are the defaults of `expert`
+  static constexpr int kSearchDepth = 2;
 
   explicit Features(const Game& game);
 
-  static float point_worth() { return 0.01F; }  // as a share of the win
+  static float point_worth() { return 0.015F; }  // as a share of the win
   int describe(const State& state, int seat, Description& description);
 
   // The takes, the builds of each tile, and the white tiles; every other action stands alone.

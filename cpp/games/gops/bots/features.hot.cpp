@@ -75,12 +75,15 @@ void describe_stakes(const Settings& settings, const State& state, const Stakes&
   out.one_of(settings.players == 2 ? 0 : 1 + static_cast<int>(settings.winner), 3);
   out.number(settings.ties == Ties::kDiscard);
   out.number(settings.series == Series::kWins);
-  out.between({std::sqrt(static_cast<float>(settings.deals - 1 - std::min<int>(state.deal, settings.deals - 1))), 5});
+  out.between({std::sqrt(static_cast<float>(settings.deals - 1 -
+                                            std::min<int>(state.deal, settings.deals - 1))),
+               5});
 }
 
 }  // namespace
 
-int Features::describe(const State& state, int seat, Description& description) const {
+[[gnu::flatten]] int Features::describe(const State& state, int seat,
+                                        Description& description) const {
   const Settings& settings = game_.settings();
   const Stakes stakes(state);
   const bool counts_wins = settings.series == Series::kWins;
@@ -98,7 +101,8 @@ int Features::describe(const State& state, int seat, Description& description) c
     const auto lead = static_cast<float>(state.scores[seat] - state.scores[rival]);
     const auto in_deal = static_cast<float>(state.deal_scores[seat] - state.deal_scores[rival]);
     const float points = counts_wins ? in_deal : lead;
-    const float hope = counts_wins ? (2 * logistic(kLogitPerSpread * in_deal / stakes.spread)) - 1 : 0;
+    const float hope =
+        counts_wins ? (2 * logistic(kLogitPerSpread * in_deal / stakes.spread)) - 1 : 0;
     guess.lead = std::min(guess.lead, lead + hope);
     place == 1 ? out.begin(Role::kRival) : out.begin_another(Role::kRival);
     describe_hands(state.hands[seat], state.hands[rival], stakes, out);

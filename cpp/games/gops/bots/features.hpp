@@ -11,6 +11,9 @@ class Features {
  public:
   static constexpr int kVersion = 1;  // raised when an input changes its meaning
   static constexpr int kWidth = kMaxCards;
+  static constexpr int kTrainingWidth = kMaxCards;
+  static constexpr int kSearchPositions = 30'000;  // these two are the defaults of `expert`
+  static constexpr int kSearchDepth = 1;
 
   explicit Features(const Game& game) : game_(game) {}
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "core/advice.hpp"
 #include "games/gops/rules/rules.hpp"
 
 namespace playout::gops {
@@ -38,6 +39,9 @@ class Heuristic {
     const unsigned enough = hand & ~first_bits(bid_of(std::max(card, 1)));
     return enough != 0 ? lowest(enough) : highest(hand);
   }
+
+  // endings.cpp
+  Advice exact_advice(const View& view, Actions legal) const;
 
  private:
   const Game& game_;

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "games/gops/bots/solved_advice.hpp"
 #include "games/gops/solver/format.hpp"
 #include "games/gops/solver/storage.hpp"
 
@@ -151,25 +152,8 @@ Action Nash::operator()(const View& view, Actions legal, Rng& rng) const {
 }
 
 Advice Nash::advise(const View& view, Actions legal, Rng& /*rng*/) const {
-  const solver::Advice solved = solution_->advise(solver::position_of(view));
-  const bool to_win = solution_->plan->problem.objective == Objective::kWin;
   const int lead = view.deal_scores[0] - view.deal_scores[1];
-  Advice advice;
-  std::vector<std::pair<double, double>> merits;
-  double rest = 1;  // the probability of the bids that were not offered
-  Opinion* last = nullptr;
-  advice.reserve(legal.size());
-  for (const Action bid : legal) {
-    Opinion& opinion = advice.emplace_back(Opinion{bid, solved.policy[bid]});
-    (to_win ? opinion.win_share : opinion.lead) =
-        Figure::exact(solved.bid_values[bid] + (to_win ? 0 : lead));
-    rest -= opinion.probability;
-    if (last == nullptr || opinion.probability > 0) last = &opinion;
-  }
-  if (last != nullptr && rest > 1e-9) last->probability += rest;  // as when it moves
-  for (const Opinion& one : advice)
-    merits.emplace_back(one.probability, solved.bid_values[one.action]);
-  return best_first(advice, merits);
+  return solved_advice(*solution_, solver::position_of(view), lead, legal);
 }
 
 }  // namespace playout::gops

@@ -23,7 +23,6 @@ class Nash {
   Nash(const Game& game, const Reader& options);
 
   Action operator()(const View& view, Actions legal, Rng& rng) const;
-  // Each bid's exact worth against the rival's equilibrium, with perfect play after it.
   Advice advise(const View& view, Actions legal, Rng& rng) const;
 
  private:

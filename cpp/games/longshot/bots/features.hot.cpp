@@ -68,7 +68,8 @@ class Scene {
     for (int seat = 0; seat < game_.players(); ++seat) {
       const Sheet& sheet = state_.sheets[seat];
       money[seat] = static_cast<float>(game_.certain_money(sheet));
-      for (int horse = 0; horse < kHorses; ++horse) money[seat] += sheet.bets[horse] * payout_[horse];
+      for (int horse = 0; horse < kHorses; ++horse)
+        money[seat] += sheet.bets[horse] * payout_[horse];
       for (const int horse : Members(sheet.owned)) money[seat] += purse_[horse];
       for (const int horse : Members(sheet.owned & game_.carrying(Ability::kPieInTheSky))) {
         money[seat] -= kPieInTheSkyCosts * (1 - placed_[horse]);
@@ -109,7 +110,8 @@ class Scene {
     }
     variance_ += std::max(0.0F, square - (mean * mean));
     const float racing = has(race_.racing, horse);
-    const float stake = racing * tamed((backs_[horse] * card.odds[1]) + (owns_[horse] * kPurse[1])) / 2;
+    const float stake =
+        racing * tamed((backs_[horse] * card.odds[1]) + (owns_[horse] * kPurse[1])) / 2;
     const int position = race_.position(horse);
     const Blend placed(placed_[horse] * 5, 6);
     out.one_of(position, kFinish + 1);
@@ -121,7 +123,8 @@ class Scene {
     out.between({std::sqrt(payout_[horse]) * 2.5F, 9}, position >= kNoBetLine, 2, racing);
     out.between(time_, racing);
     const float profit = racing * std::clamp(payout_[horse] - 1, 0.0F, 12.0F) / 4;
-    out.between({position / 4.0F, 5}, profit * (has(own_.helmets(), horse) - rival_helmets_[horse]));
+    out.between({position / 4.0F, 5},
+                profit * (has(own_.helmets(), horse) - rival_helmets_[horse]));
     const float for_sale = has(state_.for_sale(), horse);
     out.between({(purse_[horse] - card.price + 10) / 8, 6}, for_sale);
     out.one_of(static_cast<int>(card.ability), kAbilities, for_sale);
@@ -252,7 +255,7 @@ class Scene {
 
 }  // namespace
 
-int Features::describe(const State& state, int seat, Description& description) {
+[[gnu::flatten]] int Features::describe(const State& state, int seat, Description& description) {
   if (!odds_ || state.race != race_) odds_.emplace(race_ = state.race);
   return Scene(game_, state, *odds_, seat).describe(description);
 }

@@ -13,11 +13,14 @@ namespace playout::longshot {
 class Features {
  public:
   static constexpr int kVersion = 1;  // raised when an input changes its meaning
-  static constexpr int kWidth = 24;   // the moves that are judged at each decision
+  static constexpr int kWidth = 32;   // the moves that are judged at each decision
+  static constexpr int kTrainingWidth = 16;
+  static constexpr int kSearchPositions = 6000;  // these two are the defaults of `expert`
+  static constexpr int kSearchDepth = 4;
 
   explicit Features(const Game& game) : game_(game) {}
 
-  static float point_worth() { return 0.002F; }  // as a share of the win
+  static float point_worth() { return 0.004F; }  // as a share of the win
   int describe(const State& state, int seat, Description& description);
 
  private:

@@ -41,7 +41,8 @@ Numbers at_starts(const BySpan& chances, int first) {
 RaceOdds::RaceOdds(const Race& race) {
   Packed marked = 0;
   for (const Horses card : race.marks) marked += kOnesOf[card];
-  for (int horse = 0; horse < kHorses; ++horse) times_marked[horse] = (marked >> (8 * horse)) & 0xff;
+  for (int horse = 0; horse < kHorses; ++horse)
+    times_marked[horse] = (marked >> (8 * horse)) & 0xff;
   for (int place = 0; place < race.finished; ++place) chance[place][race.podium[place]] = 1;
   if (race.is_decided()) {
     for (const int horse : Members(race.racing & race.past_the_line())) also_ran[horse] = 1;
@@ -91,7 +92,8 @@ RaceOdds::RaceOdds(const Race& race) {
   for (int place = 0; place < open; ++place) {
     ByHorse<float>& of_place = chance[race.finished + place];
     total = 1e-9F;
-    for (const int horse : Members(race.racing)) total += of_place[horse] = sum(takes[place][horse])[0];
+    for (const int horse : Members(race.racing))
+      total += of_place[horse] = sum(takes[place][horse])[0];
     for (float& one : of_place) one /= total;
   }
   rounds_left = sum(rounds)[0] / total;

@@ -169,7 +169,7 @@ constexpr Abilities set_of(std::same_as<Ability> auto... abilities) {
   return (Abilities{0} | ... | bit(static_cast<int>(abilities)));
 }
 
-inline constexpr int kFancyHatPays = 1;   // one source
+inline constexpr int kFancyHatPays = 1;  // one source
 inline constexpr int kPieInTheSkyCosts = 10;
 inline constexpr int kBreadLinePays = 3;  // for each row: one source
 

@@ -34,7 +34,8 @@ int Game::ability_money(const Race& race, const Sheet& sheet) const {
   using enum Ability;
   return (sheet.can(kLaundryDay) * 10 * (sheet.sets() == 0)) +
          (sheet.can(kGoldenCorral) * 10 * (count_of(sheet.owned) >= 3)) -
-         (sheet.can(kPieInTheSky) * kPieInTheSkyCosts * count_of(race.racing & carrying(kPieInTheSky))) +
+         (sheet.can(kPieInTheSky) * kPieInTheSkyCosts *
+          count_of(race.racing & carrying(kPieInTheSky))) +
          (sheet.can(kLoneRanger) * 2 * count_of(sheet.helmets() ^ sheet.jerseys())) +
          (sheet.can(kBreadLine) * kBreadLinePays * full_rows(sheet.crossed()));
 }

@@ -5,15 +5,16 @@ from __future__ import annotations
 import functools
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from playout._base.errors import BotError, InputError, described, users_traceback
 from playout._bots.entrants import Entrant
 from playout._bots.players import Player
+from playout._bots.resolve import Bot, bot, renamed
 from playout._model.game import Game
 from playout._run.scripts import Transcript, recheck
 from playout._run.seatings import block_size
@@ -56,6 +57,7 @@ class Host:
         self._threads = threads
         self._scratch = scratch
         self.progress = None if poll is None else lambda _: poll()
+        self._bots: dict[str, Bot] = {}
         self._players: dict[str, Player] = {}
         self._homes: dict[Path, Path] = {}  # by the folder of a copy, that of its original
 
@@ -88,17 +90,29 @@ class Host:
         except PeerLost:
             return Abandoned()
 
-    def player(self, entrant: Entrant, game: Game) -> Player:
+    def player(
+        self, entrant: Entrant, game: Game, options: Mapping[str, Any] | None = None
+    ) -> Player:
+        """With `options`, which take the place of the bot's own, it is made ready afresh."""
+        if options:
+            return renamed(bot(self._loaded(entrant), **options)._player(game), entrant.name)
         if entrant.is_built_in:
             return entrant.player(game, None)
         if entrant.name not in self._players:
-            self._heartbeat.show(Phase.LOADING)
+            self._players[entrant.name] = renamed(self._loaded(entrant)._player(game), entrant.name)
+        return self._players[entrant.name]
+
+    def _loaded(self, entrant: Entrant) -> Bot:
+        if entrant.is_built_in:
+            return entrant.loaded(None)
+        self._heartbeat.show(Phase.LOADING)
+        if entrant.name not in self._bots:
             folder = None
             if entrant.snapshot and self._scratch:
                 folder = entrant.snapshot.unpacked(self._scratch)
                 self._homes[folder] = entrant.snapshot.folder
-            self._players[entrant.name] = entrant.player(game, folder)
-        return self._players[entrant.name]
+            self._bots[entrant.name] = entrant.loaded(folder)
+        return self._bots[entrant.name]
 
     def _load_failure(self, entrant: Entrant, error: BaseException) -> BotFailure:
         is_ours = isinstance(error, BotError | InputError)

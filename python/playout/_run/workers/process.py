@@ -52,7 +52,7 @@ class WorkerProcess:
             self._slot, self.heartbeat = launcher.start([far_end.fileno(), printing_end.fileno()])
         os.set_blocking(self.output, False)
         self._printed = 0
-        self.has_bot = False  # once it has, the bot need not be sent again
+        self.bots: set[str] = set()  # those that it has, which need not be sent again
         self._process: psutil.Process | None = None
         self._is_stopped = False
 
@@ -72,7 +72,7 @@ class WorkerProcess:
     def begin(self, job: Job, retry_plan: RetryPlan, side: int, link: int | None) -> None:
         """Gives it the job of hosting this side. With a `link`, another has the other side."""
         first, second = (
-            one.by_name() if (self.has_bot if at == side else link is not None) else one
+            one.by_name() if (one.name in self.bots if at == side else link is not None) else one
             for at, one in enumerate(job.sides)
         )
         job = dataclasses.replace(job, sides=(first, second))

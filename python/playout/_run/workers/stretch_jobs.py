@@ -1,4 +1,4 @@
-"""One stretch of `simulate` or `collect`, as a job for an executor.
+"""One stretch of `simulate`, `collect` or `tune`, as a job for an executor.
 
 Python bots play in a worker process, all in the same one, as they would in the caller's. They stay
 out of the executor's own process, since their modules would take the place of others there.
@@ -8,7 +8,9 @@ from __future__ import annotations
 
 import dataclasses
 import select
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 from playout._base.errors import BotError, InputError, described, users_traceback
 from playout._bots.entrants import Entrant
@@ -29,6 +31,7 @@ class StretchJob:
     plan: Plan
     seated: tuple[Entrant, ...]
     deals: range
+    options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # new ones, by bot
 
     @property
     def python_bots(self) -> str:
@@ -37,7 +40,9 @@ class StretchJob:
     def play(self, host: Host) -> Stretch | Exception:
         """An error is returned, so that executors neither log it nor try again."""
         try:
-            seated = [host.player(one, self.plan.game) for one in self.seated]
+            seated = [
+                host.player(one, self.plan.game, self.options.get(one.name)) for one in self.seated
+            ]
         except (BotError, InputError) as error:
             return _with_traceback(error)
         except (Exception, SystemExit) as error:
@@ -86,10 +91,8 @@ def _crash(job: StretchJob, end: ProcessEnd) -> BotError:
 def _attempt(
     job: StretchJob, worker: WorkerProcess, on_output: OnOutput
 ) -> Stretch | Exception | ProcessEnd:
-    if worker.has_bot:
-        seated = tuple(one if one.is_built_in else one.by_name() for one in job.seated)
-        job = dataclasses.replace(job, seated=seated)
-    worker.send(job)
+    seated = tuple(one.by_name() if one.name in worker.bots else one for one in job.seated)
+    worker.send(dataclasses.replace(job, seated=seated))
     events = select.poll()
     for descriptor in worker.connection.fileno(), worker.output:
         events.register(descriptor, select.POLLIN)
@@ -103,16 +106,16 @@ def _attempt(
             is_printing = False
             events.unregister(worker.output)
         if worker.connection.fileno() in ready:
-            return _answer_of(worker)
+            return _answer_of(worker, job)
         if not worker.is_alive:
             return worker.crash()
 
 
-def _answer_of(worker: WorkerProcess) -> Stretch | Exception | ProcessEnd:
+def _answer_of(worker: WorkerProcess, job: StretchJob) -> Stretch | Exception | ProcessEnd:
     try:
         answer: Stretch | Exception = worker.connection.recv()
     except (EOFError, OSError):
         return worker.crash()
     if isinstance(answer, Stretch):
-        worker.has_bot = True
+        worker.bots.update(one.name for one in job.seated if not one.is_built_in)
     return answer

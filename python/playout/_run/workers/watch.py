@@ -79,7 +79,7 @@ class _Watch:
         except (EOFError, OSError):
             return self._crash()
         if not isinstance(result, BotFailure) and not self._bot.is_built_in:
-            worker.has_bot = True
+            worker.bots.add(self._bot.name)
         return self._over_memory() or result
 
     def look(self, pause: float) -> ProcessEnd | None:

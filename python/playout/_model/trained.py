@@ -1,0 +1,233 @@
+"""A trained model: a network, and what it was trained on."""
+
+from __future__ import annotations
+
+import copy
+import functools
+import hashlib
+import os
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._base import _core, numbers, specs
+from playout._base.errors import InputError, InputTypeError, ModelWarning, shown
+from playout._base.files import PathLike, path_of, read_bytes, replacing
+from playout._model import model_file
+from playout._model.game import CATALOGUE, Game, GameLike, load, shipped_model_path
+
+if TYPE_CHECKING:
+    from playout._bots.resolve import Bot
+
+Views: TypeAlias = NDArray[np.void] | np.void | Sequence[_core.View]
+
+MAX_GAME_VARIANTS = 1000
+NAME_IN_FOLDER = "trained.model"
+
+
+class Model:
+    """A value function that was learned. Get one from `playout.train` or `playout.load_model`.
+
+    It never changes. Give it to `learned`, `expert`, `lookahead` or `mcts` as `value`.
+    """
+
+    __module__ = "playout"
+
+    def __init__(self, data: bytes, name: str | None = None) -> None:
+        source = name or "the model"
+        self._data = data
+        self._digest = hashlib.sha256(data).hexdigest()
+        self.__name__ = name or f"model-{self._digest[:8]}"
+        self._facts, values = model_file.unpacked(data, source)
+        facts = self._facts
+        if isinstance(game := facts.get("game"), str) and game not in CATALOGUE:
+            raise InputError(f"{source} is for {shown(game)}, which is no game of this playout")
+        try:
+            if not 1 <= len(facts["trained_on"]) <= MAX_GAME_VARIANTS:
+                raise InputError("it names no options, or too many")
+            self._variants = tuple(Game(facts["game"], one) for one in facts["trained_on"])
+            self._check_facts()
+            weights = values[: numbers.whole(facts["weights"], "weights", 1, len(values))]
+            shape = (numbers.whole(facts[key], key, 1, 2**30) for key in ("inputs", "units"))
+            self._network = _core.network(next(shape), next(shape), weights)
+        except InputError as error:
+            raise model_file.damaged(source, str(error)) from None
+        except (KeyError, TypeError):
+            raise model_file.damaged(source, "it does not say what it is for") from None
+        self._mean_squares = values[len(weights) :]  # only a checkpoint has any
+        if (known := _core.features_version(self.game._engine)) != facts["features"]:
+            raise InputError(
+                f"{source} reads version {facts['features']} of {game}'s features, but this "
+                f"playout has version {known}"
+            )
+
+    def _check_facts(self) -> None:
+        for key in "games", "seed", "features":
+            numbers.whole(self._facts[key], key, 0, numbers.MAX_SEED)
+        rows = self._facts["history"]
+        if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+            raise InputError("its history is not a list of rows")
+
+    @property
+    def game(self) -> Game:
+        """The first of `trained_on`."""
+        return self._variants[0]
+
+    @property
+    def trained_on(self) -> list[Game]:
+        """The game, under each set of options that it was trained on."""
+        return list(self._variants)
+
+    @property
+    def games(self) -> int:
+        """How many games it has learned from, with those of the model that it went on from."""
+        return int(self._facts["games"])
+
+    @property
+    def seed(self) -> int:
+        """Of its last training."""
+        return int(self._facts["seed"])
+
+    @property
+    def history(self) -> list[dict[str, Any]]:
+        """A row for each check of its progress: games, opponent, win_share, low, high and error."""
+        return copy.deepcopy(list(self._facts["history"]))
+
+    @functools.cached_property
+    def bot(self) -> Bot:
+        """The bot that it was trained as: `learned`, with this model."""
+        from playout._bots.resolve import bot  # a lower layer
+
+        return bot("learned", value=self)
+
+    @overload
+    def __call__(self, views: _core.View, game: GameLike | None = None) -> float: ...
+    @overload
+    def __call__(self, views: Views, game: GameLike | None = None) -> NDArray[np.float64]: ...
+    def __call__(self, views: Any, game: GameLike | None = None) -> Any:
+        """The viewer's expected final lead over the best rival, in points.
+
+        A View gives a number, and rows of views an array. Rows do not say under which options they
+        were made, so give `game` unless that is `model.game`.
+        """
+        return self._judge(views, game, column=0)
+
+    @overload
+    def win_share(self, views: _core.View, game: GameLike | None = None) -> float: ...
+    @overload
+    def win_share(self, views: Views, game: GameLike | None = None) -> NDArray[np.float64]: ...
+    def win_share(self, views: Any, game: GameLike | None = None) -> Any:
+        """The viewer's expected share of the win, if all seats go on as the model would."""
+        return self._judge(views, game, column=1)
+
+    def _judge(self, views: Any, given: GameLike | None, column: int) -> Any:
+        if isinstance(views, _core.View):
+            return float(self._judge(views._array(), views.game, column)[0])
+        if isinstance(views, list | tuple) and all(isinstance(one, _core.View) for one in views):
+            return np.array([self._judge(one, None, column) for one in views], np.float64)
+        game = self.game if given is None else load(given)
+        self._check_fit(game)
+        rows = game._packed(views, ", or Views")
+        try:
+            worths = _core.appraise(game._engine, self._network, rows)
+        except InputError as error:
+            hint = f"; the rows are read as views of {game}, unless you give game="
+            raise InputError(f"{error}{hint if given is None else ''}") from None
+        return worths[:, column].reshape(np.shape(views)).copy()[()]
+
+    def _check_fit(self, game: Game) -> None:
+        if game in self._variants:
+            return
+        if game.name != self.game.name:
+            raise InputError(f"{self.__name__} was trained on {self.game.name}, not on {game.name}")
+        seen = [one.options for one in self._variants]
+        new = {k: v for k, v in game.options.items() if all(one[k] != v for one in seen)}
+        if new:
+            warnings.warn(
+                f"{self.__name__} was never trained on {specs.spec_of(game.name, new)}, so it may "
+                "judge poorly; `playout train` can go on from it",
+                ModelWarning,
+                stacklevel=4,
+            )
+
+    def save(self, path: PathLike) -> None:
+        """Writes the file that `playout.load_model` reads. The same model gives the same bytes."""
+        with replacing(file_at(path)) as temporary:
+            temporary.write_bytes(self._data)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What it was trained on, as plain data, which `playout train --json` prints."""
+        return {
+            "game": self.game.name,
+            "trained_on": [one.options for one in self._variants],
+            "games": self.games,
+            "seed": self.seed,
+            "units": self._network.units,
+            "history": self.history,
+        }
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and self._digest == other._digest
+
+    def __hash__(self) -> int:
+        return hash(self._digest)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Model, (self._data, self.__name__)
+
+    def __repr__(self) -> str:
+        others = len(self._variants) - 1
+        more = f" and {others} more" if others else ""
+        return f"<playout.Model of {self.game}{more}: {self.games:,} games, seed {self.seed}>"
+
+
+def model_of(
+    network: _core.Network,
+    variants: Sequence[Game],
+    facts: dict[str, Any],
+    mean_squares: NDArray[np.float32] | None = None,
+) -> Model:
+    weights = network.weights().reshape(-1)
+    about = {
+        "game": variants[0].name,
+        "trained_on": [one.options for one in dict.fromkeys(variants)],
+        "features": _core.features_version(variants[0]._engine),
+        "inputs": network.inputs,
+        "units": network.units,
+        "weights": len(weights),
+    }
+    values = weights if mean_squares is None else np.concatenate([weights, mean_squares])
+    return Model(model_file.packed(about | facts, values))
+
+
+def file_at(path: PathLike) -> Path:
+    """A folder stands for the model in it."""
+    found = path_of(path)
+    return found / NAME_IN_FOLDER if os.path.isdir(found) else found  # noqa: PTH112 - never raises
+
+
+def load_model(path: PathLike) -> Model:
+    """Reads a model that `save` or `train` wrote. A game's name gives the model that ships for it."""
+    if isinstance(path, str) and path in CATALOGUE and not file_at(path).is_file():
+        return shipped_model(path)
+    return Model(read_bytes(file_at(path), model_file.MAX_BYTES), str(os.fspath(path)))
+
+
+def as_model(given: object, name: str) -> Model:
+    if isinstance(given, Model):
+        return given
+    if not isinstance(given, str | os.PathLike):
+        raise InputTypeError(f"{name} must be a model or the path of one, not {shown(given)}")
+    return load_model(given)
+
+
+@functools.cache
+def shipped_model(game: str) -> Model:
+    path = shipped_model_path(game)
+    if not path.is_file():
+        raise InputError(f"no model ships for {game}: train one, and give it as value=FILE")
+    return Model(path.read_bytes(), f"the model that ships for {game}")

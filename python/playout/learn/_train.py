@@ -1,0 +1,214 @@
+"""Self-play, in stages. After each, all that is needed to go on is in one model: the checkpoint."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from playout._base import _core, numbers
+from playout._base.errors import InputError, InputTypeError, check_progress, shown
+from playout._base.files import PathLike
+from playout._bots.resolve import player_for
+from playout._model import model_file
+from playout._model.game import Game, GameLike, load
+from playout._model.trained import MAX_GAME_VARIANTS, Model, as_model, file_at, load_model, model_of
+from playout._run.journal.folder import check_same_facts
+from playout._run.table import Seating, Table
+from playout.arena._statistics import Shares
+
+Progress: TypeAlias = Callable[[int, list[dict[str, Any]]], object]
+
+DEFAULT_RATE = 3e-4
+DEFAULT_UNITS = 64
+MAX_RATE = 1000
+STAGE = 1024  # games
+CHECKS = 10
+MOST_CHECK_GAMES = 2000
+
+
+@dataclass(frozen=True)
+class _Course:
+    variants: list[Game]
+    games: int
+    seed: int
+    rate: float
+    units: int
+    parent: Model | None
+
+    def plan(self) -> dict[str, Any]:
+        """All that has a bearing on the result."""
+        known = list(dict.fromkeys(self.variants))
+        return {
+            "game": known[0].name,
+            "options": known[0].options,
+            "other options": [one.options for one in known[1:]],
+            "turns of the options": [known.index(one) for one in self.variants],
+            "games": self.games,
+            "seed": self.seed,
+            "rate": self.rate,
+            "units": self.units,
+            "from_model": self.parent and self.parent._digest,
+        }
+
+    @property
+    def games_before(self) -> int:
+        return self.parent.games if self.parent else 0
+
+    def model(
+        self, network: _core.Network, squares: Any, done: int, history: list[dict[str, Any]]
+    ) -> Model:
+        facts = {"games": self.games_before + done, "seed": self.seed, "history": history}
+        seen = [*self.variants, *(self.parent.trained_on if self.parent else ())]
+        kept = squares if done < self.games else None
+        variants = list(dict.fromkeys(seen))[:MAX_GAME_VARIANTS]
+        return model_of(network, variants, facts | {"plan": self.plan()}, kept)
+
+
+def train(
+    game: GameLike | Sequence[GameLike],
+    games: int | float | str = "100k",
+    *,
+    seed: int | None = None,
+    out: PathLike | None = None,
+    from_model: Model | PathLike | None = None,
+    units: int | None = None,
+    rate: float | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Model:
+    """Learns what positions are worth, from `games` games of the model against itself.
+
+    The result depends on the seed alone, which is drawn and reported if none is given. A list of
+    one game under several options trains one model for them all, on each in turn. The file `out`
+    always holds the model so far, and the same call goes on from there. `units` is the size of a
+    new network (64), and `rate` that of its first steps (0.0003). `progress` is called now and then with the
+    games that are done and the history so far.
+    """
+    check_progress(progress)
+    thread_count = numbers.threads_or_all(threads)
+    path = None if out is None else file_at(out)
+    stored = load_model(path) if path and path.exists() else None
+    parent = None if from_model is None else as_model(from_model, "from_model")
+    course = _Course(
+        variants=_variants(game, parent),
+        games=numbers.count(games),
+        seed=stored.seed if stored and seed is None else numbers.seed_or_new(seed),
+        rate=DEFAULT_RATE if rate is None else _rate(rate),
+        units=_units(units, parent),
+        parent=parent,
+    )
+    model = _resumed(stored, course, path) if stored and path else _untrained(course, path)
+    while (done := model.games - course.games_before) < course.games:
+        model = _after_stage(model, done, course, thread_count, path)
+        if path:
+            model.save(path)
+        if progress is not None:
+            progress(model.games - course.games_before, model.history)
+    return Model(model._data)  # named by its content, whether it was resumed or not
+
+
+def _variants(given: object, parent: Model | None) -> list[Game]:
+    listed: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
+    if not 1 <= len(listed) <= MAX_GAME_VARIANTS:
+        raise InputError(f"give from 1 to {MAX_GAME_VARIANTS:,} games, not {len(listed):,}")
+    variants = [load(one) for one in listed]
+    if len(names := sorted({one.name for one in variants})) > 1:
+        raise InputError(f"a model is for one game, not for {' and '.join(names)}")
+    if parent and parent.game.name != names[0]:
+        raise InputError(f"{parent.__name__} was trained on {parent.game.name}, not on {names[0]}")
+    if any(one.players < 2 for one in variants):
+        raise InputError("a model learns to beat its rivals, so it needs two seats or more")
+    return variants
+
+
+def _rate(rate: object) -> float:
+    if isinstance(rate, bool) or not isinstance(rate, Real):
+        raise InputTypeError(f"rate must be a number, such as {DEFAULT_RATE}, not {shown(rate)}")
+    if not (rate > 0 and rate <= MAX_RATE):  # type: ignore[operator]
+        raise InputError(f"rate must be above 0 and at most {MAX_RATE:,}, not {shown(rate)}")
+    return float(rate)
+
+
+def _units(units: object, parent: Model | None) -> int:
+    usual = parent._network.units if parent else DEFAULT_UNITS
+    wanted = usual if units is None else numbers.whole(units, "units", 1, 2**30)
+    if parent and wanted != usual:
+        raise InputError(f"{parent.__name__} has {usual} units, and keeps them; leave units out")
+    return wanted
+
+
+def _untrained(course: _Course, path: Path | None) -> Model:
+    if parent := course.parent:
+        network, history = parent._network, parent.history
+    else:
+        network = _core.new_network(course.variants[0]._engine, course.units, course.seed)
+        history = []
+    model = course.model(network, np.zeros(len(network.weights()), np.float32), 0, history)
+    if path:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        model.save(path)
+    return model
+
+
+def _resumed(stored: Model, course: _Course, path: Path) -> Model:
+    plan = stored._facts.get("plan")
+    check_same_facts(path, plan if isinstance(plan, dict) else {}, course.plan())
+    done, squares = stored.games - course.games_before, stored._mean_squares
+    is_sound = len(squares) == len(stored._network.weights()) and (squares >= 0).all()
+    if done != course.games and not (0 <= done < course.games and is_sound):
+        raise model_file.damaged(str(path), "training cannot go on from it")
+    return stored
+
+
+def _after_stage(
+    model: Model, done: int, course: _Course, threads: int, path: Path | None
+) -> Model:
+    end = min(done + STAGE, course.games)
+    engines = [one._engine for one in course.variants]
+    # Under the seed of its parent, it must not meet that one's games again.
+    seed = _core.deal_key(course.seed, course.games_before)
+    network, squares, error = _core.train_stage(
+        engines,
+        model._network,
+        model._mean_squares,
+        seed,
+        done,
+        end,
+        course.games,
+        course.rate,
+        threads,
+    )
+    if not math.isfinite(error):
+        kept = f"; {path} holds the last good checkpoint" if path else ""
+        raise InputError(
+            f"training diverged after {done:,} games, at rate={course.rate:g}{kept}; "
+            f"begin again with a lower rate, such as {min(course.rate / 10, DEFAULT_RATE):g}"
+        )
+    later = course.model(network, squares, end, model.history)
+    if end * CHECKS // course.games == done * CHECKS // course.games:
+        return later
+    row = _check(later, course, threads) | {"error": math.sqrt(error)}
+    return course.model(network, squares, end, [*model.history, row])
+
+
+def _check(model: Model, course: _Course, threads: int) -> dict[str, Any]:
+    """In each seat in turn, on deals of its own. Nothing is chosen by the result."""
+    game = course.variants[0]
+    seats = range(game.players)
+    opponent = "greedy" if "greedy" in game.bots else "random"
+    players = [player_for(model.bot, game), player_for(opponent, game)]
+    table = Table(
+        game, players, [Seating(tuple(int(one != own) for one in seats)) for own in seats]
+    )
+    games = min(MOST_CHECK_GAMES, max(100, course.games // 20))
+    totals = table.play(course.seed, range(games // game.players), threads)
+    shares = Shares.of(totals.block_shares, game.players)
+    low, high = shares.interval()
+    found = {"win_share": shares.mean, "low": low, "high": high}
+    return {"games": model.games, "opponent": opponent, **found}

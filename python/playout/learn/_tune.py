@@ -1,0 +1,245 @@
+"""Fits a bot's numeric options by CMA-ES (Hansen and Ostermeier, 2001), from the cmaes library."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from playout._base import _core, numbers
+from playout._base.errors import InputError, InputTypeError, check_progress, shown
+from playout._base.files import PathLike, path_of
+from playout._bots import resolve
+from playout._bots.entrants import MAX_BOTS, Entrant
+from playout._bots.identity import identity_of
+from playout._bots.resolve import Bot, BotLike, Bots
+from playout._model.game import Game, GameLike, load
+from playout._run.journal.folder import Entry, FolderKind, Journal, check_same_facts
+from playout._run.likeness import check_likeness
+from playout._run.workers.runner import Runner
+from playout._run.workers.settings import DEFAULT_MAX_CRASHES, settings_of
+from playout.arena import Comparison, compare
+from playout.arena._comparison import game_fields
+from playout.learn._space import Numbers, Space
+from playout.learn._trials import Score, Trials
+
+Progress: TypeAlias = Callable[[int, list[dict[str, Any]]], object]
+
+TUNING = FolderKind("tuning run", "tuning run", 1, ())
+LEAST_GAMES_EACH = 100  # of a candidate, if the budget allows more than one generation
+HOPELESS = 0.05  # a win share below which the wins are too few to rank by
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Tuning:
+    """What `playout.tune` found."""
+
+    game: Game
+    seed: int
+    games: int  # that the candidates played
+    options: dict[str, Any]
+    bot: Bot  # with those options
+    comparison: Comparison  # of `bot` with the starting bot, on other deals
+    # A row for each generation: the games so far, its candidates' mean win_share and margin, the
+    # spread of its candidates, which is about 1 at first, and the options so far.
+    history: list[dict[str, Any]]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, which `playout tune --json` prints."""
+        return game_fields(self.game) | {
+            "seed": self.seed,
+            "games": self.games,
+            "bot": self.bot.name,
+            "tuned": self.options,
+            "comparison": self.comparison.to_dict(),
+            "history": self.history,
+        }
+
+    def __repr__(self) -> str:
+        low, high = self.comparison.interval
+        return (
+            f"<playout.Tuning of {self.game}: win share {self.comparison.win_share:.2%} "
+            f"({low:.2%} to {high:.2%}) against the start, {self.games:,} games, seed {self.seed}>"
+        )
+
+
+Tuning.__module__ = "playout"
+
+
+@dataclass(frozen=True)
+class _Schedule:
+    population: int
+    generations: int
+    deals: int  # of each generation
+    games: int  # of each generation
+
+    @staticmethod
+    def of(games: int, size: int, games_per_deal: int) -> _Schedule:
+        # Twice the usual population, since the scores are noisy.
+        population = 2 * (4 + int(3 * math.log(size)))
+        if games < (least := population * games_per_deal):
+            raise InputError(f"games must be at least {least:,}, to try each candidate once")
+        wanted = games // (population * max(LEAST_GAMES_EACH, games_per_deal))
+        generations = max(1, min(wanted, 12 + 4 * size))
+        deals = games // (generations * least)
+        return _Schedule(population, generations, deals, deals * least)
+
+    def deals_of(self, generation: int) -> range:
+        return range(generation * self.deals, (generation + 1) * self.deals)
+
+
+def tune(
+    game: GameLike,
+    bot: BotLike,
+    space: Mapping[str, Any],
+    against: Bots = "greedy",
+    games: int | float | str = "200k",
+    *,
+    seed: int | None = None,
+    out: PathLike | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Tuning:
+    """Looks for the options under which `bot` wins most against one opponent, or a list of them.
+
+    `space` gives each option a start, which may be a list, or a range such as
+    `{"low": 1, "high": 4}`, which is whole if its ends are. The result depends on the seed alone.
+    With the folder `out`, the same call goes on where it was stopped. `progress` is called after
+    each generation, with the games that are done and the history so far.
+    """
+    game = load(game)
+    check_progress(progress)
+    count = numbers.count(games)
+    axes = Space(space, resolve.bot(bot), game)
+    start = resolve.bot(bot, **axes.starting_options())
+    entrants = _entrants(start, against, game)
+    tuned, *opponents = entrants
+    schedule = _Schedule.of(count, axes.size, game.players * len(opponents))
+    facts = game_fields(game) | {"games": count, "space": axes.to_list()}
+    with _journal(out, facts, entrants, game, seed) as (journal, seed):
+        settings = settings_of(game, seed, None, None, DEFAULT_MAX_CRASHES, None)
+        with Runner(settings, entrants, workers, executor) as runner:
+            check_likeness(runner)
+            history: list[dict[str, Any]] = []
+            for row in _evolve(axes, schedule, Trials(runner, tuned, opponents), journal, seed):
+                history.append(row)
+                if progress is not None:
+                    progress(row["games"], list(history))
+    best = resolve.bot(start, **history[-1]["options"])
+    comparison = compare(
+        game,
+        best,
+        start,
+        games=min(20_000, max(200, count // 10)),
+        seed=_core.deal_key(seed, 0) >> 16,  # another, and as short as a drawn one
+        workers=workers,
+        executor=executor,
+    )
+    return Tuning(
+        game=game,
+        seed=seed,
+        games=history[-1]["games"],
+        options=dict(history[-1]["options"]),
+        bot=best,
+        comparison=comparison,
+        history=history,
+    )
+
+
+def _entrants(start: Bot, against: object, game: Game) -> dict[str, Entrant]:
+    """The tuned bot comes first."""
+    pool = [against] if isinstance(against, str) or callable(against) else against
+    if not isinstance(pool, Sequence):
+        raise InputTypeError(f"against must be one bot or a list of them, not {shown(against)}")
+    if not 1 <= len(pool) <= MAX_BOTS:
+        raise InputError(f"against takes 1 to {MAX_BOTS} bots, not {len(pool):,}")
+    if game.players < 2:
+        raise InputError(f"{game} has one seat, so bots cannot meet in it")
+    entrants: dict[str, Entrant] = {}
+    for place, target in enumerate([start, *pool]):
+        one = Entrant.of(target, game)
+        name = f"{one.name} (opponent {place})" if one.name in entrants else one.name
+        entrants[name] = dataclasses.replace(one, name=name)
+    return entrants
+
+
+@contextlib.contextmanager
+def _journal(
+    out: PathLike | None,
+    facts: dict[str, Any],
+    entrants: Mapping[str, Entrant],
+    game: Game,
+    seed: object,
+) -> Iterator[tuple[Journal | None, int]]:
+    """Gives the seed too, which a folder that was begun supplies if none is given."""
+    if out is None:
+        yield None, numbers.seed_or_new(seed)
+        return
+    journal = Journal(path_of(out), TUNING)
+    hashes = {name: identity_of(one, game) for name, one in entrants.items()}
+    with journal.locked():
+        stored = journal.read_setup()
+        chosen = stored["seed"] if stored and seed is None else numbers.seed_or_new(seed)
+        facts = facts | {"seed": chosen, "bots": list(hashes)}
+        if stored is None:
+            journal.write_setup(facts | {"hashes": list(hashes.values())})
+        else:
+            check_same_facts(journal.folder, stored, facts)
+            if stored.get("hashes") != list(hashes.values()):
+                raise InputError(
+                    f"a bot has changed since {journal.folder} was begun; use another `out`"
+                )
+        yield journal, chosen
+
+
+def _evolve(
+    axes: Space, schedule: _Schedule, trials: Trials, journal: Journal | None, seed: int
+) -> Iterator[dict[str, Any]]:
+    """Generations that are in the journal are told to the optimiser again, and not played."""
+    from cmaes import CMA  # slow to import
+
+    optimiser = CMA(
+        mean=np.zeros(axes.size),
+        sigma=1.0,
+        bounds=axes.bounds(),
+        seed=_core.deal_key(seed, 1) >> 32,
+        population_size=schedule.population,
+    )
+    stored = journal.entries() if journal else iter(())
+    known: dict[int, Entry] = {entry["generation"]: entry for entry in stored}
+    for generation in range(schedule.generations):
+        points: Numbers = np.array([optimiser.ask() for _ in range(schedule.population)])
+        if entry := known.get(generation):
+            points, scores = np.array(entry["points"]), [Score(*one) for one in entry["scores"]]
+        else:
+            known.clear()  # what came after a damaged line was drawn from another past
+            scores = trials.scores(
+                list(map(axes.options_at, points)), schedule.deals_of(generation)
+            )
+            if journal:
+                played = {"points": points.tolist(), "scores": scores}
+                journal.add({"generation": generation, "seed": seed, **played})
+        optimiser.tell(list(zip(points, _ranks(scores), strict=True)))
+        win_share, margin = np.mean(scores, axis=0).tolist()
+        yield {
+            "generation": generation + 1,
+            "games": (generation + 1) * schedule.games,
+            "win_share": win_share,
+            "margin": margin,
+            "spread": float(np.sqrt(points.var(axis=0).mean())),
+            "options": axes.options_at(optimiser.mean),
+        }
+
+
+def _ranks(scores: Sequence[Score]) -> list[float]:
+    """0 is the best. The margin breaks ties, and shows the way to a bot that hardly ever wins."""
+    is_hopeless = max(one.win_share for one in scores) < HOPELESS
+    merits = [one[::-1] if is_hopeless else tuple(one) for one in scores]
+    return [float(sum(other > merit for other in merits)) for merit in merits]
