@@ -133,7 +133,8 @@ py::object from_value(const Value& value) { return std::visit(ToPython(), value.
 py::list from_advice(const Advice& advice) {
   const auto from_figure = [](const std::optional<Figure>& figure) -> py::object {
     if (!figure) return py::none();
-    constexpr std::array<const char*, 3> kBases{"exact", "fresh samples", "judged"};
+    constexpr std::array<const char*, 4> kBases{"exact", "fresh samples", "fresh estimates",
+                                                "judged"};
     const auto [samples, mean, spread] = figure->average;
     return py::make_tuple(kBases[static_cast<int>(figure->basis)], samples, mean, spread);
   };

@@ -40,6 +40,11 @@ class ExpertSearch {
     Playoff<G>(game, mover, view, settings_).refine(judged, rng);
   }
 
+  void measure(const G& game, Mover<G>& mover, const typename G::View& view, Advice& advice,
+               Rng& rng) const {
+    Playoff<G>(game, mover, view, settings_).measure(advice, rng);
+  }
+
   void appraise(const G& game, Mover<G>& mover, JointMove<G>& root, Rng& rng) const {
     if (!appraise_by_second_round(game, mover, root, settings_.positions, rng)) root.appraise(rng);
   }

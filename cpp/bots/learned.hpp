@@ -37,12 +37,12 @@ class NetworkBot {
 
   Action operator()(const View& view, Actions legal, Rng& rng, Advice* opinions = nullptr) const {
     if (legal.size() == 1) return forced(legal.front(), opinions);
-    return think(view, legal, rng, opinions);
+    return think(view, legal, rng, opinions, false);
   }
 
   Advice advise(const View& view, Actions legal, Rng& rng) const {
     Advice advice;
-    think(view, legal, rng, &advice);
+    think(view, legal, rng, &advice, true);
     add_the_rest(advice, legal);
     return advice;
   }
@@ -50,7 +50,7 @@ class NetworkBot {
  private:
   static constexpr int kIterations = 400;  // of the solver of a joint move
 
-  Action think(const View& view, Actions legal, Rng& rng, Advice* opinions) const {
+  Action think(const View& view, Actions legal, Rng& rng, Advice* opinions, bool measures) const {
     if (const Advice exact = Search::exact_advice(heuristic_, view, legal); !exact.empty()) {
       if (opinions != nullptr) *opinions = exact;
       return draw_from(exact, rng);
@@ -62,6 +62,7 @@ class NetworkBot {
       mover.lone.judge(state, view.seat, legal, width_, rng, judged);
       search_.refine(game_, mover, view, judged, rng);
       if (opinions != nullptr) *opinions = opinions_of(judged);
+      if (measures) search_.measure(game_, mover, view, *opinions, rng);
       return judged[0].action;
     }
     JointMove<G> root(game_, heuristic_, mover.appraiser);
@@ -86,6 +87,7 @@ struct NoSearch {
 
   static Advice exact_advice(const auto&... /*position*/) { return {}; }
   static void refine(const auto&... /*first_opinions*/) {}
+  static void measure(const auto&... /*advice*/) {}
   static void appraise(const auto& /*game*/, auto& /*mover*/, auto& root, Rng& rng) {
     root.appraise(rng);
   }

@@ -29,8 +29,9 @@ struct Average {
 struct Figure {
   enum class Basis {
     kExact,
-    kFreshSamples,  // which had no say in the order of the moves, so an interval is honest
-    kJudged,        // the very number that the bot went by
+    kFreshSamples,    // which had no say in the order of the moves, so an interval is honest
+    kFreshEstimates,  // likewise, but each is a model's estimate, and no win or loss
+    kJudged,          // the very number that the bot went by
   };
 
   Basis basis;

@@ -21,7 +21,6 @@ struct NormalForm {
     for (int before = 0; before < player; ++before) product *= choices[before];
     return product;
   }
-  int choice_in(int cell, int player) const { return cell / stride(player) % choices[player]; }
 };
 
 using Mixtures = std::array<std::vector<float>, kMaxSeats>;  // by player, then by choice

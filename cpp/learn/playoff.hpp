@@ -7,6 +7,7 @@
 #include <bit>
 #include <vector>
 
+#include "core/advice.hpp"
 #include "core/interrupt.hpp"
 #include "learn/mover.hpp"
 
@@ -37,7 +38,33 @@ class Playoff {
     report(judged);
   }
 
+  // The lines that make a move look best also flatter it, so the first few moves are measured
+  // again, in new worlds and with a new budget. The others keep their distance from the first.
+  void measure(Advice& advice, Rng& rng) {
+    const auto first =
+        std::span(advice).first(std::min<std::size_t>(advice.size(), kMostCandidates));
+    const Opinion before = advice.front();
+    for (Opinion& one : first) one.win_share = one.lead = {Figure::Basis::kFreshEstimates, {}};
+    const std::int64_t enough = mover_.appraiser.positions() + settings_.positions;
+    for (int worlds = 0; worlds < kLeastWorlds || mover_.appraiser.positions() < enough; ++worlds) {
+      const auto world = World<G>::sample(game_, view_, rng);
+      for (Opinion& one : first) {
+        const Worth worth = play_line(world, one.action);
+        one.win_share->average.add(worth.share);
+        one.lead->average.add(worth.lead);
+      }
+      checkpoint();
+    }
+    const double share = first[0].win_share->average.mean - before.win_share->average.mean;
+    const double lead = first[0].lead->average.mean - before.lead->average.mean;
+    for (Opinion& one : std::span(advice).subspan(first.size())) {
+      one.win_share->average.mean = std::clamp(one.win_share->average.mean + share, 0.0, 1.0);
+      one.lead->average.mean += lead;
+    }
+  }
+
  private:
+  static constexpr int kLeastWorlds = 32;
   static constexpr int kMostCandidates = 8;
   static constexpr float kHopeless = 0.12F;  // less merit than the best
   static constexpr float kPriorWorlds = 8;   // that the first opinion counts as

@@ -97,6 +97,8 @@ def objects():
         made |= {"advice": advice, "opinion": advice[0]}
         made["check"] = playout.check("gops", clumsy, games=20, seed=1)
         made["batch"] = playout.load_data(SAMPLES / "data-set-1").batches(7, shuffle=1)[0]
+        made["model"] = playout.load_model(SAMPLES / "longshot.v1.model")
+        made["tuning"] = playout.tune("gops", "flat", {"playouts": 2}, games=100, **arena)
     for spec in "copenhagen:players=3", "gops:ties=discard", "longshot:stable=b":
         record = playout.replay(spec, "random", seed=1)
         state = record.states()[9]
@@ -125,6 +127,10 @@ def behaviour(value):
             return repr(value), value.value(view), value.policy(view).tolist()
         case _ if hasattr(value, "win_shares") and hasattr(value, "policies"):
             return value.views.tobytes(), value.leads.tolist(), value.policies.tolist()
+        case _ if hasattr(value, "trained_on"):
+            return value.to_dict(), value(value.game.start(1).view(0))
+        case _ if hasattr(value, "comparison"):
+            return value.to_dict()
         case playout.Tournament():
             return value, value.head_to_head, value.pairing(*value.bots[:2])
         case _ if hasattr(value, "possible_agents"):

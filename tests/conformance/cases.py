@@ -7,6 +7,7 @@ import playout
 from playout._model.game import CATALOGUE
 
 SMALL_BUDGET = 12
+BUDGETS = ("iterations", "playouts", "positions")
 
 
 def _values(option):
@@ -60,9 +61,9 @@ def quick_bots(game):
     """The built-in bots that can play this game, with searches cut short."""
     specs = []
     for bot in CATALOGUE[game.name]["bots"]:
-        budgets = [
-            one["name"] for one in bot["options"] if one["name"] in ("iterations", "playouts")
-        ]
+        budgets = [one["name"] for one in bot["options"] if one["name"] in BUDGETS]
+        if bot["name"] not in game.bots:
+            continue  # no model ships for it
         if any(one["kind"] == "text" for one in bot["options"]):
             continue  # it plays from a file, and has tests of its own
         specs.append(bot["name"] + "".join(f":{name}={SMALL_BUDGET}" for name in budgets))

@@ -137,6 +137,24 @@ double exploit_function(const py::object& game, const py::function& function, py
                                 {.lead = reads_lead, .seat = true});
 }
 
+// For a bot whose advice does not depend on its generator.
+double exploit_bot(const py::object& game, const Bot& bot, py::handle objective) {
+  const gops::Game rules = gops_of(*loaded_of(game));
+  const solver::Objective goal = objective_of(objective);
+  const auto policy = [&](const gops::View& view) {
+    Rng unused;
+    ActionList legal;
+    gops::Game::legal(rules.sample(view, unused), view.seat, legal);
+    gops::ByCard<double> probabilities{};
+    for (const Opinion& one : bot.advise(&view, legal, unused)) {
+      probabilities[one.action] = one.probability;
+    }
+    return probabilities;
+  };
+  return result_of(
+      [&] { return solver::exploitability(rules, policy, goal, {.lead = true, .seat = true}); });
+}
+
 // For tests: both players' weights in one matrix game, by the whole method or by its fallback
 // alone.
 py::tuple solve_matrix(const Array<double>& payoffs, bool exactly) {
@@ -196,6 +214,7 @@ void bind_gops(py::module_ module) {
       "path"_a, "verify"_a, "most_held"_a = solver::kMostBytesHeld);
   module.def("solve_matrix", &solve_matrix);
   module.def("exploit_solution", &exploit_solution);
+  module.def("exploit_bot", &exploit_bot);
   module.def("exploit_function", &exploit_function);
 }
 

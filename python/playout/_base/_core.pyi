@@ -24,7 +24,9 @@ _Totals: TypeAlias = tuple[
     list[tuple[int, int, int, list[int], list[_Moments]]], _Moments, _Moments
 ]
 # Its basis, the number of samples, their mean, and the sum of their squared deviations.
-_Figure: TypeAlias = tuple[Literal["exact", "fresh samples", "judged"], int, float, float]
+_Figure: TypeAlias = tuple[
+    Literal["exact", "fresh samples", "fresh estimates", "judged"], int, float, float
+]
 # The action, its probability, win share, lead and rating.
 _Opinion: TypeAlias = tuple[int, float, _Figure | None, _Figure | None, float | None]
 

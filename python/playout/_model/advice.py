@@ -96,8 +96,9 @@ def _interval(figure: _Figure | None, is_share: bool) -> tuple[float, float] | N
             return value, value
         case ("fresh samples", samples, share, _) if is_share:
             return share_interval(share, samples)
-        case ("fresh samples", samples, mean, spread) if samples > 1:
-            return interval_of_mean(samples, mean, spread)
+        case ("fresh samples" | "fresh estimates", samples, mean, spread) if samples > 1:
+            low, high = interval_of_mean(samples, mean, spread)
+            return (max(0.0, low), min(1.0, high)) if is_share else (low, high)
     return None
 
 

@@ -211,7 +211,7 @@ def file_at(path: PathLike) -> Path:
 
 
 def load_model(path: PathLike) -> Model:
-    """Reads a model that `save` or `train` wrote. A game's name gives the model that ships for it."""
+    """Reads a model that `save` or `train` wrote. A game's name gives the one that ships."""
     if isinstance(path, str) and path in CATALOGUE and not file_at(path).is_file():
         return shipped_model(path)
     return Model(read_bytes(file_at(path), model_file.MAX_BYTES), str(os.fspath(path)))

@@ -76,9 +76,8 @@ def _space(typed: list[str]) -> dict[str, Any]:
 
 def _print(found: Tuning) -> None:
     verdict = found.comparison
-    say(
-        f"{found.game}, {found.games:,} games in {len(found.history)} generations, seed {found.seed}"
-    )
+    rounds = len(found.history)
+    say(f"{found.game}, {found.games:,} games in {rounds} generations, seed {found.seed}")
     say()
     for name, value in found.options.items():
         say(f"{name}={json_text.dumps(value, separators=(',', ':'))}")

@@ -5,7 +5,7 @@ from typing import final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from playout._base._core import View, _Native
+from playout._base._core import NativeBot, View, _Native
 from playout._model.game import Game
 
 @final
@@ -44,6 +44,7 @@ def solve_matrix(
     payoffs: NDArray[np.float64], exactly: bool, /
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]: ...
 def exploit_solution(game: Game, solution: Solution, objective: str, /) -> float: ...
+def exploit_bot(game: Game, bot: NativeBot, objective: str, /) -> float: ...
 def exploit_function(
     game: Game, policy: Callable[[View], ArrayLike], objective: str, reads_lead: bool, /
 ) -> float: ...

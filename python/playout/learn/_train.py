@@ -87,8 +87,8 @@ def train(
     The result depends on the seed alone, which is drawn and reported if none is given. A list of
     one game under several options trains one model for them all, on each in turn. The file `out`
     always holds the model so far, and the same call goes on from there. `units` is the size of a
-    new network (64), and `rate` that of its first steps (0.0003). `progress` is called now and then with the
-    games that are done and the history so far.
+    new network (64), and `rate` that of its first steps (0.0003). `progress` is called now and then
+    with the games that are done and the history so far.
     """
     check_progress(progress)
     thread_count = numbers.threads_or_all(threads)

@@ -1,0 +1,67 @@
+"""Any game can be trained on, from its own features or from the fields of its views."""
+
+import functools
+
+import numpy as np
+import pytest
+
+import playout
+from tests.conformance.cases import SPECS, states
+from tests.helpers import games_of
+
+each_game = pytest.mark.parametrize("name", playout.games())
+pytestmark = pytest.mark.filterwarnings("ignore:.* was never trained on")
+
+
+@functools.cache
+def briefly_trained(name):
+    return playout.train(name, 8, seed=1, threads=1)
+
+
+@each_game
+def test_threads_do_not_change_the_model(name):
+    assert playout.train(name, 8, seed=1, threads=3) == briefly_trained(name)
+
+
+@each_game
+def test_it_trains_under_the_rarest_options(name):
+    specs = [spec for spec in SPECS if playout.load(spec).name == name][-2:]
+    before = briefly_trained(name)
+    after = playout.train(specs, 2, seed=1, from_model=before)
+    assert (after._network.weights() != before._network.weights()).any()
+
+
+def test_a_model_judges_every_view_and_scores_the_last(game, spec):
+    model = briefly_trained(game.name)
+    seen = list(states(spec, most=6))
+    views = [state.view(seat) for state in seen for seat in range(game.players)]
+    rows = np.array([view.row() for view in views], game.view_dtype)
+    leads, shares = model(rows, game), model.win_share(rows, game)
+    assert leads.tolist() == [model(view) for view in views] == model(views).tolist()
+    assert np.isfinite(leads).all()
+    assert ((shares >= 0) & (shares <= 1)).all()
+    ranks, scores = np.array(seen[-1].ranks), np.array(seen[-1].scores)
+    assert shares[-game.players :] == pytest.approx((ranks == 1) / (ranks == 1).sum())
+    rivals = [np.delete(scores, seat).max() for seat in range(game.players)]
+    assert leads[-game.players :].tolist() == (scores - rivals).tolist()
+
+
+@each_game
+@pytest.mark.parametrize("bot", ["lookahead:width=4", "mcts:iterations=8"])
+def test_inside_the_engine_it_knows_no_more_than_the_view(name, bot):
+    """There it is shown whole states. Called from Python, it can only have the views."""
+    model, game = briefly_trained(name), playout.load(name)
+    others = ["random"] * (game.players - 1)
+    inside, outside = (playout.bot(bot, value=one) for one in (model, playout.batched(model)))
+    assert games_of(game, [inside, *others], 2) == games_of(game, [outside, *others], 2)
+
+
+@pytest.mark.parametrize(
+    "name", [x for x in playout.games() if "learned" not in playout.load(x).bots]
+)
+def test_a_game_with_no_model_learns_to_beat_random_from_its_views(name):
+    with pytest.raises(playout.InputError, match=f"no model ships for {name}"):
+        playout.simulate(name, "learned", 1)
+    model = playout.train(name, 300, seed=1, rate=0.002)
+    for bot in model.bot, playout.bot("expert", value=model, positions=100):
+        assert playout.compare(name, bot, "random", games=40, seed=1).winner == "first"

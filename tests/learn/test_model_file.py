@@ -1,0 +1,110 @@
+"""CI runs this against the sanitizer build too."""
+
+import contextlib
+import json
+import pickle
+import random
+
+import numpy as np
+import pytest
+
+import playout
+from playout._model import model_file
+from tests.fuzzing import ROUNDS, mutated
+from tests.helpers import SAMPLES, assert_one_line_error, run_cli
+
+SAMPLE = SAMPLES / "longshot.v1.model"  # a checkpoint
+DATA = SAMPLE.read_bytes()
+FACTS, NUMBERS = model_file.unpacked(DATA, "the sample")
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(data):
+        (tmp_path / "mine.model").write_bytes(data)
+        return playout.load_model(tmp_path / "mine.model")
+
+    return load
+
+
+def test_format_1_opens_and_judges_as_it_did():
+    model = playout.load_model(SAMPLE)
+    assert (model.game, model.games, model.seed) == (playout.load("longshot"), 1024, 1)
+    views = [state.view(0) for state in playout.replay("longshot", seed=1).states()[:60:10]]
+    recorded = json.loads(SAMPLE.with_suffix(".json").read_text())
+    assert [model(views).tolist(), model.win_share(views).tolist()] == recorded
+
+
+def test_saving_and_pickling_keep_every_byte(tmp_path):
+    model = pickle.loads(pickle.dumps(playout.load_model(SAMPLE)))
+    model.save(tmp_path / "copy.model")
+    assert (tmp_path / "copy.model").read_bytes() == DATA
+    model.save(tmp_path)
+    assert playout.load_model(tmp_path) == model
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "is not a playout model"),
+        (pickle.dumps(print), "is not a playout model"),
+        ((SAMPLES / "gops-4-cards.v1.solution").read_bytes(), "is not a playout model"),
+        (DATA.replace(b"\r\n", b"\n"), "is not a playout model"),
+        (DATA[:30], "cut short"),
+        (DATA[:-1], "checksum"),
+        (DATA + b"\n", "checksum"),
+        (DATA[:16] + b"\2" + DATA[17:], "has format 2, but this playout reads up to 1"),
+        (model_file.packed([], NUMBERS), "does not say what it is for"),
+        (model_file.packed(FACTS | {"game": "chess"}, NUMBERS), "'chess', which is no game"),
+        (model_file.packed(FACTS | {"features": 7}, NUMBERS), "version 7 of longshot's features"),
+        (model_file.packed(FACTS | {"units": 128}, NUMBERS), "do not fit its shape"),
+        (model_file.packed(FACTS | {"inputs": 2**30}, NUMBERS), "from 1 to 65536 inputs"),
+        (model_file.packed(FACTS, NUMBERS * np.float32("nan")), "weights are out of range"),
+        (model_file.packed(FACTS, NUMBERS + 1e30), "weights are out of range"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_damaged_or_foreign_file_is_named_with_its_fault(load, data, words):
+    with pytest.raises(playout.InputError, match=rf"mine\.model.* {words}"):
+        load(data)
+
+
+def test_weights_for_other_inputs_never_reach_the_engine(load):
+    shorter = FACTS | {"inputs": FACTS["inputs"] - 1, "weights": FACTS["weights"] - 64}
+    with pytest.raises(playout.InputError, match="inputs"):
+        playout.simulate("longshot", load(model_file.packed(shorter, NUMBERS)).bot, 1)
+
+
+def test_no_changed_bit_goes_unnoticed():
+    rng = random.Random(1)
+    for place in [*range(24), *(rng.randrange(len(DATA)) for _ in range(100)), len(DATA) - 1]:
+        data = bytearray(DATA)
+        data[place] ^= 1 << rng.randrange(8)
+        with pytest.raises(playout.InputError):
+            playout.Model(bytes(data))
+
+
+def test_whatever_has_a_right_checksum_is_refused_or_safe(load, tmp_path):
+    rng, loaded = random.Random(2), 0
+    view = playout.load("longshot").start(1).view(0)
+    for _ in range(ROUNDS // 5):
+        facts, numbers = mutated(FACTS, FACTS, rng), NUMBERS.copy()
+        numbers[rng.randrange(len(numbers)) :] = rng.choice([0, 0, 1000, -1000, 1e-44, np.inf])
+        if "NaN" in json.dumps(facts):
+            continue
+        with contextlib.suppress(playout.InputError):
+            model = load(model_file.packed(facts, numbers[: rng.choice([None, None, None, -7])]))
+            assert json.dumps([repr(model), model.to_dict()], allow_nan=False)
+            assert np.isfinite([model(view), model.win_share(view)]).all()
+            assert model.bot(view, view.legal, playout.Rng(1)) in view.legal
+            loaded += 1
+    assert ROUNDS / 50 < loaded < ROUNDS // 5
+
+
+def test_the_command_says_so_in_a_line(tmp_path):
+    (tmp_path / "bad.model").write_bytes(DATA[:-9])
+    for bot, words in (
+        ("learned:value=bad.model", "damaged"),
+        ("mcts:value=no.model", "cannot read"),
+    ):
+        assert_one_line_error(run_cli("simulate", "longshot", bot, cwd=tmp_path), ".model", words)
