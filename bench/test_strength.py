@@ -3,7 +3,6 @@
 The matches are seeded, so their results are the same on any machine.
 """
 
-import time
 
 import pytest
 
@@ -25,25 +24,30 @@ def at_a_tenth(game):
 
 # The game, the bot, its opponent, the number of games, and the win share that it should exceed.
 MATCHES = [
-    ("gops", "greedy", "random", 20_000, 0.5),
-    ("gops", "greedy", "match", 20_000, None),
-    ("gops", "flat", "greedy", 2000, None),
-    ("gops", "mcts", "greedy", 400, 0.6),
     ("gops", "mcts", at_a_tenth("gops"), 600, 0.5),
     ("gops", "mcts", "match", 200, 0.5),
     ("gops", "mcts", match_plus_one, 200, 0.5),
     ("gops", "mcts:adapt=0", "greedy", 300, None),
     ("gops", "mcts:adapt=0", "match", 300, None),
     ("gops", "mcts:adapt=0", match_plus_one, 300, None),
-    ("copenhagen", "greedy", "random", 20_000, 0.5),
-    ("copenhagen", "flat", "greedy", 40, None),
-    ("copenhagen", "mcts", "greedy", 80, 0.6),
     ("copenhagen", "mcts", at_a_tenth("copenhagen"), 120, 0.5),
-    ("longshot", "greedy", "random", 20_000, 0.5),
-    ("longshot", "flat", "greedy", 200, None),
-    ("longshot", "mcts", "greedy", 140, 0.6),
     ("longshot", "mcts", at_a_tenth("longshot"), 240, 0.5),
+    ("gops", "expert", "mcts:adapt=0", 4000, 0.5),
+    ("gops", "expert", "match", 1000, None),
+    ("copenhagen", "expert", "mcts", 400, 0.82),
+    ("longshot", "expert", "mcts", 400, 0.58),
 ]
+
+# By game and bot: the games against each of the two yardsticks.
+LADDER = {
+    "gops": {"random": 20_000, "match": 20_000, "lookahead": 20_000, "greedy": 20_000}
+    | {"flat": 2000, "learned": 20_000, "mcts": 1000, "expert": 2000},
+    "copenhagen": {"random": 2000, "lookahead": 2000, "greedy": 4000}
+    | {"flat": 40, "learned": 4000, "mcts": 400, "expert": 400},
+    "longshot": {"random": 2000, "lookahead": 2000, "greedy": 10_000}
+    | {"flat": 200, "learned": 10_000, "mcts": 300, "expert": 300},
+}
+RUNGS = [(game, bot) for game, bots in LADDER.items() for bot in bots]
 
 
 def verdict(comparison, target):
@@ -67,17 +71,40 @@ def test_strength(note, game, bot, opponent, games, target):
     )
 
 
-@pytest.mark.parametrize(("bot", "games"), [("greedy", 10_000), ("flat", 4), ("mcts", 4)])
-@pytest.mark.parametrize("game", ["gops", "copenhagen", "longshot"])
-def test_cost(note, game, bot, games):
-    """Processor time in games between copies of the bot, for each move that has a choice."""
-    sample = [playout.replay(game, bot, seed=1, index=index) for index in range(min(games, 100))]
+@pytest.mark.parametrize(("game", "bot"), RUNGS)
+def test_ladder(note, game, bot):
+    cells = []
+    for yardstick in "greedy", "learned":
+        if yardstick == bot:
+            cells.append("")
+            continue
+        found = playout.compare(game, bot, yardstick, games=LADDER[game][bot], seed=1)
+        assert found.forfeit_counts == (0, 0)
+        low, high = found.interval
+        cells.append(f"{found.win_share * 100:.1f} % ({low * 100:.1f} to {high * 100:.1f})")
+    note(f"| {game} | `{bot}` | {' | '.join(cells)} | {LADDER[game][bot]:,} |")
+
+
+def moves_of(game, bot):
+    """Work that plays games between copies of the bot, and counts the moves that have a choice."""
+    games = 2 if bot in ("flat", "mcts", "expert") else 100
+    repeats = 100 if bot in ("random", "match", "greedy") else 1
+    records = [playout.replay(game, bot, seed=1, index=index) for index in range(games)]
     choices = sum(
         len(state.legal(seat)) > 1
-        for record in sample
+        for record in records
         for state, (seat, _) in zip(record.states(), record.moves, strict=False)
     )
-    began = time.process_time()
-    playout.simulate(game, bot, games=games, seed=1, threads=1)
-    seconds = (time.process_time() - began) / games / (choices / len(sample))
-    note(f"{game:<11}{bot:<8}{seconds * 1000:>9.3g} ms a move")
+
+    def work():
+        playout.simulate(game, bot, games=games * repeats, seed=1, threads=1)
+        return choices * repeats
+
+    return work
+
+
+@pytest.mark.parametrize(("game", "bot"), [rung for rung in RUNGS if rung[1] != "mcts"])
+def test_cost(ratio, game, bot):
+    target = None if game == "gops" else {"learned": 100, "expert": 1}.get(bot)
+    work, peer = moves_of(game, bot), moves_of(game, "mcts")
+    ratio(f"{game}, {bot} to mcts", work, peer, target, unit="moves", rounds=3)

@@ -26,7 +26,7 @@ def copenhagen() -> Recipe:
     house_rules += [f"hand_limit={cards}" for cards in range(5, 11) if cards != 7]
     turns = dict(zip(tables, (30, 6, 5, 8, 4, 4), strict=True))
     turns |= {f"{table},{rule}": 1 for table, rule in zip(itertools.cycle(tables), house_rules)}
-    return Recipe(turns, games=400_000, units=128, rate=2e-4)
+    return Recipe(turns, games=160_000, units=128, rate=2e-4)
 
 
 def longshot() -> Recipe:

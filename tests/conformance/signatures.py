@@ -66,6 +66,8 @@ def search_signatures(name):
         "lookahead:value": moves_of(playout.bot("lookahead", value=jumble, worlds=2), specs, 2),
         "mcts:value": moves_of(playout.bot(deep, value=jumble, depth=3), [specs[0], specs[-1]], 2),
     }
+    if "expert" in playout.load(name).bots:
+        cases["expert"] = moves_of("expert", specs[:1], 12)
     return "".join(signed(label, moves) for label, moves in cases.items())
 
 

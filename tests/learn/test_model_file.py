@@ -30,7 +30,9 @@ def load(tmp_path):
 def test_format_1_opens_and_judges_as_it_did():
     model = playout.load_model(SAMPLE)
     assert (model.game, model.games, model.seed) == (playout.load("longshot"), 1024, 1)
-    views = [state.view(0) for state in playout.replay("longshot", "random", seed=1).states()[:60:10]]
+    views = [
+        state.view(0) for state in playout.replay("longshot", "random", seed=1).states()[:60:10]
+    ]
     recorded = json.loads(SAMPLE.with_suffix(".json").read_text())
     assert [model(views).tolist(), model.win_share(views).tolist()] == recorded
 

@@ -40,7 +40,9 @@ def games(
         for bot in info["bots"]:
             bots.append((bot["name"], bot["summary"]))
             if bot["takes_value"]:
-                bots.append(("  value", "your value function, as file.py:name"))
+                bots.append(("  value", "your value function, as file.py:name, or a model's file"))
+            if bot["needs_model"]:
+                bots.append(("  value", "a model's file, in place of the one that ships"))
             bots += [
                 (f"  {one['name']}", f"{one['help']} ({_values(one)})") for one in bot["options"]
             ]

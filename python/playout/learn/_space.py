@@ -19,6 +19,7 @@ from playout._model.game import Game
 
 MAX_NUMBERS = 1000
 MAX_MAGNITUDE = 1e15
+MOST_DIGITS = 100
 _KEYS = ("start", "low", "high", "step")
 
 Numbers = NDArray[np.float64]
@@ -36,12 +37,13 @@ class _Axis:
     has_start: bool  # else the starting bot keeps the value that it has
 
     def option_at(self, place: Numbers) -> Any:
-        value = np.clip(
-            self.start + place.reshape(self.start.shape) * self.step, self.low, self.high
-        )
-        if self.is_whole:
-            return np.rint(value).astype(np.int64).tolist()
-        return value.tolist()
+        """To about a thousandth of a step: further digits are noise, and a chore to copy."""
+        value = self.start + place.reshape(self.start.shape) * self.step
+        digits = min(3 - math.floor(math.log10(self.step.min())), MOST_DIGITS)
+        return self.as_option(np.clip(value.round(digits), self.low, self.high))
+
+    def as_option(self, value: Numbers) -> Any:
+        return (np.rint(value).astype(np.int64) if self.is_whole else value).tolist()
 
     def bounds(self) -> Numbers:
         margin = 0.5 * self.is_whole  # so that the ends are drawn as often as their neighbours
@@ -67,8 +69,7 @@ class Space:
         return {name: axis.option_at(place) for (name, axis), place in places}
 
     def starting_options(self) -> dict[str, Any]:
-        options = self.options_at(np.zeros(self.size))
-        return {name: one for name, one in options.items() if self._axes[name].has_start}
+        return {name: one.as_option(one.start) for name, one in self._axes.items() if one.has_start}
 
     def bounds(self) -> Numbers:
         return np.concatenate([axis.bounds() for axis in self._axes.values()])

@@ -14,7 +14,7 @@ import numpy as np
 from playout._base import _core, numbers
 from playout._base.errors import InputError, InputTypeError, check_progress, shown
 from playout._base.files import PathLike
-from playout._bots.resolve import player_for
+from playout._bots.resolve import BotLike, player_for
 from playout._model import model_file
 from playout._model.game import Game, GameLike, load
 from playout._model.trained import MAX_GAME_VARIANTS, Model, as_model, file_at, load_model, model_of
@@ -198,17 +198,22 @@ def _after_stage(
 
 
 def _check(model: Model, course: _Course, threads: int) -> dict[str, Any]:
-    """In each seat in turn, on deals of its own. Nothing is chosen by the result."""
+    """On deals of its own. Nothing is chosen by the result."""
     game = course.variants[0]
-    seats = range(game.players)
     opponent = "greedy" if "greedy" in game.bots else "random"
-    players = [player_for(model.bot, game), player_for(opponent, game)]
-    table = Table(
-        game, players, [Seating(tuple(int(one != own) for one in seats)) for own in seats]
-    )
     games = min(MOST_CHECK_GAMES, max(100, course.games // 20))
-    totals = table.play(course.seed, range(games // game.players), threads)
-    shares = Shares.of(totals.block_shares, game.players)
+    shares = share_among(game, model.bot, opponent, games, course.seed, threads)
     low, high = shares.interval()
     found = {"win_share": shares.mean, "low": low, "high": high}
     return {"games": model.games, "opponent": opponent, **found}
+
+
+def share_among(
+    game: Game, bot: BotLike, opponent: BotLike, games: int, seed: int, threads: int
+) -> Shares:
+    """Of one `bot`, which takes each seat of a deal in turn, among copies of `opponent`."""
+    seats = range(game.players)
+    seatings = [Seating(tuple(int(one != own) for one in seats)) for own in seats]
+    table = Table(game, [player_for(bot, game), player_for(opponent, game)], seatings)
+    totals = table.play(seed, range(games // game.players), threads)
+    return Shares.of(totals.block_shares, game.players)
