@@ -3,7 +3,6 @@
 The matches are seeded, so their results are the same on any machine.
 """
 
-
 import pytest
 
 import playout

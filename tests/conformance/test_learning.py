@@ -10,7 +10,6 @@ from tests.conformance.cases import SPECS, states
 from tests.helpers import games_of
 
 each_game = pytest.mark.parametrize("name", playout.games())
-pytestmark = pytest.mark.filterwarnings("ignore:.* was never trained on")
 
 
 @functools.cache

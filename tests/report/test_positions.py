@@ -158,7 +158,7 @@ def test_hints_and_saves_leave_the_game_going(folder):
     lines = ["hint", "hint flat", "hint nobody", "save", "save end.toml", "save My Game.json"]
     shown = play("gops", "--from", "end.toml", first=[*lines, "save", "13"])
     for words in (
-        "mcts thinks:",
+        "expert thinks:",
         "flat thinks:",
         "unknown bot 'nobody'",
         "say where, as in",

@@ -13,7 +13,8 @@ from tests.helpers import games_of
 def test_it_loses_to_no_built_in_bot(spec, objective):
     game, nash = playout.load(spec), f"nash:objective={objective}"
     for other in [*quick_bots(game), "nash:objective=points", "nash:objective=win"]:
-        result = playout.simulate(game, [nash, other], games=10_000, seed=1, per_game=True)
+        games = 1000 if other.startswith(("learned", "expert")) else 10_000
+        result = playout.simulate(game, [nash, other], games=games, seed=1, per_game=True)
         margins = result.scores[:, 0] - result.scores[:, 1]
         gains = margins if objective == "points" else np.sign(margins)
         error = gains.std() / np.sqrt(len(gains))

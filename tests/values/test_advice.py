@@ -51,7 +51,7 @@ def test_the_best_move_of_mcts_is_not_flattered_by_its_choice():
 
 def test_mcts_finds_the_certain_win_and_the_certain_loss():
     position = {"hands": [[1, 13], [2, 3]], "prize": 13, "prizes_left": [1], "scores": [30, 33]}
-    win, loss = playout.advise(playout.load("gops").from_dict(position).view(0), seed=1)
+    win, loss = playout.advise(playout.load("gops").from_dict(position).view(0), "mcts", seed=1)
     assert (win.name, win.win_share, win.lead, win.probability) == ("bid 13", 1, 9, 1)
     assert (loss.name, loss.win_share, loss.lead, loss.probability) == ("bid 1", 0, -15, 0)
     assert 0.99 < win.interval[0] < 1
@@ -88,4 +88,4 @@ def test_without_a_bot_or_a_seed_it_says_which_it_took():
     view = first_view("gops:cards=4")
     advice = playout.advise(view)
     assert advice == playout.advise(view, advice.bot, seed=advice.seed)
-    assert advice.bot == "mcts"
+    assert advice.bot == "expert"

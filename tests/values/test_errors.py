@@ -103,7 +103,7 @@ def test_a_compiled_value_that_is_no_number():
         ("greedy", {"value": worth}, "greedy has no option 'value'; mcts and lookahead take"),
         ("mcts", {"depth": 3}, "depth needs a value function"),
         ("lookahead:value_w=[1,2]", {}, "value_w needs a value function"),
-        ("lookahead:value=worth", {}, "file.py:name or module:name, not 'worth'"),
+        ("lookahead:value=worth", {}, "module:name or a model's file, not 'worth'"),
         ("lookahead:value=math:nothing", {}, "unknown value function 'nothing' in math"),
         ("lookahead", {"value": 3}, "value must be a function of a view, not 3"),
         ("lookahead", {"value": dict}, "a value is a function of a view, not <class 'dict'>"),
