@@ -60,7 +60,7 @@ class EvenLuck {
 // Asks the rules to leave undone whatever needs a draw. Only rules that declare `kStopsBeforeLuck`
 // are handed it, and they ask `is_withheld` before they draw.
 struct NoLuck {
-  static constexpr int below(int /*purpose*/, int /*count*/) {
+  static int below(int /*purpose*/, int /*count*/) {
     assert(false);
     return 0;
   }

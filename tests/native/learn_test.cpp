@@ -41,7 +41,8 @@ void a_matrix_game_is_solved() {
   solve(form, 400, mixtures);
   for (int player = 0; player < 2; ++player) {
     for (int choice = 0; const double share : {0.25, 0.5, 0.25}) {
-      assert(is_near(mixtures[player][choice++], share, 1e-3));
+      assert(is_near(mixtures[player][choice], share, 1e-3));
+      ++choice;
     }
   }
   assert(mixtures[0][3] == 0);

@@ -29,7 +29,7 @@ class Features {
     if (action >= kFirstWhite && action < kFirstGain) return -2;
     if (action >= kEndTurn) return action;
     const Placement tile = placement_of(action);
-    return static_cast<int>((tile.colour * kSizes) + tile.size);
+    return (tile.colour * kSizes) + tile.size;
   }
 
  private:
