@@ -53,14 +53,3 @@ def test_inside_the_engine_it_knows_no_more_than_the_view(name, bot):
     others = ["random"] * (game.players - 1)
     inside, outside = (playout.bot(bot, value=one) for one in (model, playout.batched(model)))
     assert games_of(game, [inside, *others], 2) == games_of(game, [outside, *others], 2)
-
-
-@pytest.mark.parametrize(
-    "name", [x for x in playout.games() if "learned" not in playout.load(x).bots]
-)
-def test_a_game_with_no_model_learns_to_beat_random_from_its_views(name):
-    with pytest.raises(playout.InputError, match=f"no model ships for {name}"):
-        playout.simulate(name, "learned", 1)
-    model = playout.train(name, 300, seed=1, rate=0.002)
-    for bot in model.bot, playout.bot("expert", value=model, positions=100):
-        assert playout.compare(name, bot, "random", games=40, seed=1).winner == "first"

@@ -19,6 +19,18 @@ def test_it_comes_close_to_the_equilibrium():
     assert gops.exploitability(SMALL, small_model()) < 0.03 < gops.exploitability(SMALL, untrained)
 
 
+@pytest.mark.skipif("pig" not in playout.games(), reason=".ci/sanitize adds Pig")
+def test_pig_is_learned_from_the_fields_of_its_view():
+    game = "pig:target=40"
+    with pytest.raises(playout.InputError, match="no model ships for pig"):
+        playout.simulate(game, "learned", 1)
+    untrained, model = (playout.train(game, games, seed=1) for games in (1, 2500))
+    for other in "random", untrained.bot:
+        assert playout.compare(game, model.bot, other, games=400, seed=1).winner == "first"
+    expert = playout.bot("expert", value=model, positions=100)
+    assert playout.compare(game, expert, "random", games=200, seed=1).winner == "first"
+
+
 def test_the_exploitability_of_a_model_is_that_of_its_advice():
     def policy(view):
         advice = playout.advise(view, small_model().bot, seed=1)
