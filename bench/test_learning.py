@@ -22,7 +22,7 @@ def standing(game, bot, games):
     return f"{shares.mean:.1%} ({low:.1%} to {high:.1%}) of {games:,} games"
 
 
-@pytest.mark.parametrize(("game", "games"), [("copenhagen", 50_000), ("longshot", 50_000)])
+@pytest.mark.parametrize(("game", "games"), [("copenhagen", 70_000), ("longshot", 60_000)])
 def test_five_minutes_of_two_cores(note, game, games):
     began = time.perf_counter()
     model = playout.train(game, games, seed=1, threads=2)
