@@ -38,11 +38,15 @@ def longshot() -> list[Course]:
     turns = {"stable=a": 36, "stable=b": 9, "stable=c": 9, "stable=plain": 4}
     for players, stable in itertools.product(range(3, 9), ("a", "b", "c", "plain")):
         turns[f"players={players},stable={stable}"] = 2 if players <= 4 and stable != "plain" else 1
-    # A large table gives many lessons, so two players get more of the last, gentler course.
+    # A large table gives many lessons, so two players get more of the later, gentler courses.
     large = [options for options in turns if options.startswith("players")]
     others = itertools.cycle(["stable=b", "stable=c", "stable=b", "stable=c", "stable=plain"])
-    last = [one for table in large for one in (table, next(others), *["stable=a"] * 6)]
-    return [Course(repeated(turns), games=240_000, rate=2e-4), Course(last, 50_000, rate=5e-5)]
+    mostly_two = [one for table in large for one in (table, next(others), *["stable=a"] * 6)]
+    return [
+        Course(repeated(turns), games=240_000, rate=2e-4),
+        Course(mostly_two, games=50_000, rate=5e-5),
+        Course(["stable=a"], games=4000, rate=1e-5),  # the last course gives `model.game`
+    ]
 
 
 def gops() -> list[Course]:

@@ -31,6 +31,7 @@ def share_among_greedy(spec, bot, games):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_model_is_finished_and_small(name):
     model = playout.load_model(name)
+    assert model.game == playout.load(name)
     assert len(model._mean_squares) == 0  # which only a checkpoint has
     assert shipped_model_path(name).stat().st_size < 2_000_000
     assert games_of(name, "learned", 3) == games_of(name, model.bot, 3)
