@@ -40,9 +40,9 @@ class ExpertSearch {
     Playoff<G>(game, mover, view, settings_).refine(judged, rng);
   }
 
-  void measure(const G& game, Mover<G>& mover, const typename G::View& view, Advice& advice,
-               Rng& rng) const {
-    Playoff<G>(game, mover, view, settings_).measure(advice, rng);
+  void measure(const G& game, Mover<G>& mover, const typename G::View& view,
+               const Candidates& judged, Advice& advice, Rng& rng) const {
+    Playoff<G>(game, mover, view, settings_).measure(judged, advice, rng);
   }
 
   void appraise(const G& game, Mover<G>& mover, JointMove<G>& root, Rng& rng) const {

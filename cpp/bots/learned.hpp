@@ -62,7 +62,7 @@ class NetworkBot {
       mover.lone.judge(state, view.seat, legal, width_, rng, judged);
       search_.refine(game_, mover, view, judged, rng);
       if (opinions != nullptr) *opinions = opinions_of(judged);
-      if (measures) search_.measure(game_, mover, view, *opinions, rng);
+      if (measures) search_.measure(game_, mover, view, judged, *opinions, rng);
       return judged[0].action;
     }
     JointMove<G> root(game_, heuristic_, mover.appraiser);

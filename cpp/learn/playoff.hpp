@@ -4,12 +4,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <vector>
 
 #include "core/advice.hpp"
 #include "core/interrupt.hpp"
 #include "learn/mover.hpp"
+#include "learn/opinions.hpp"
 
 namespace playout {
 
@@ -40,26 +42,28 @@ class Playoff {
 
   // The lines that make a move look best also flatter it, so the first few moves are measured
   // again, in new worlds and with a new budget. The others keep their distance from the first.
-  void measure(Advice& advice, Rng& rng) {
-    const auto first =
-        std::span(advice).first(std::min<std::size_t>(advice.size(), kMostCandidates));
-    const Opinion before = advice.front();
-    for (Opinion& one : first) one.win_share = one.lead = {Figure::Basis::kFreshEstimates, {}};
+  void measure(const Candidates& judged, Advice& advice, Rng& rng) {
+    const int measured = std::min(judged.size(), kMostCandidates);
+    std::array<Average, kMostCandidates> shares{};
+    std::array<Average, kMostCandidates> leads{};
     const std::int64_t enough = mover_.appraiser.positions() + settings_.positions;
     for (int worlds = 0; worlds < kLeastWorlds || mover_.appraiser.positions() < enough; ++worlds) {
       const auto world = World<G>::sample(game_, view_, rng);
-      for (Opinion& one : first) {
-        const Worth worth = play_line(world, one.action);
-        one.win_share->average.add(worth.share);
-        one.lead->average.add(worth.lead);
+      for (int place = 0; place < measured; ++place) {
+        const Worth worth = play_line(world, judged[place].action);
+        shares[place].add(worth.share);
+        leads[place].add(worth.lead);
       }
       checkpoint();
     }
-    const double share = first[0].win_share->average.mean - before.win_share->average.mean;
-    const double lead = first[0].lead->average.mean - before.lead->average.mean;
-    for (Opinion& one : std::span(advice).subspan(first.size())) {
-      one.win_share->average.mean = std::clamp(one.win_share->average.mean + share, 0.0, 1.0);
-      one.lead->average.mean += lead;
+    const Worth first{static_cast<float>(leads[0].mean), static_cast<float>(shares[0].mean)};
+    for (int place = 0; place < judged.size(); ++place) {
+      Opinion& one = advice[place];
+      one =
+          opinion_of(one.action, one.probability, first + (judged[place].worth - judged[0].worth));
+      if (place >= measured) continue;
+      one.win_share = {Figure::Basis::kFreshEstimates, shares[place]};
+      one.lead = {Figure::Basis::kFreshEstimates, leads[place]};
     }
   }
 
