@@ -10,6 +10,7 @@ import pytest
 import playout
 from playout import gops
 from playout._model.game import shipped_model_path
+from playout.learn._train import share_among
 from tests.helpers import games_of
 from tests.learn.tools import SMALL, small_model
 
@@ -21,10 +22,7 @@ TABLES = [
 
 
 def share_among_greedy(spec, bot, games):
-    seats = range(playout.load(spec).players)
-    tables = [[bot if seat == own else "greedy" for seat in seats] for own in seats]
-    results = [playout.simulate(spec, bots, games // len(seats), seed=5) for bots in tables]
-    return np.mean([result.win_share[own] for own, result in enumerate(results)])
+    return share_among(playout.load(spec), bot, "greedy", games, seed=5, threads=2).mean
 
 
 @pytest.mark.parametrize("name", SHIPPED)
