@@ -1,5 +1,6 @@
 // Networks, and their training.
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <memory>
 #include <string>
@@ -37,25 +38,36 @@ Array<float> weights_of(const Network& network) {
   return Array<float>({std::ssize(rows), py::ssize_t{kBlock}}, rows.front().data());
 }
 
+Observation observation_in(const Loaded& loaded, const std::byte* rows, py::ssize_t row) {
+  try {
+    return Observation::of_row(loaded.engine, rows + (row * loaded.engine->info().view_size));
+  } catch (const InputError& error) {
+    throw InputError("row " + std::to_string(row) + ": " + error.what());
+  }
+}
+
 // The lead and the share of the win, for each row.
 Array<double> appraise(const Loaded& loaded, const Network& network, const py::array& views) {
   const Engine& engine = *loaded.engine;
   const auto learner = learner_for(engine, network);
   const std::byte* rows = loaded.bytes_of(views);
   Array<double> worths({views.size(), py::ssize_t{2}});
-  Storage state(engine.info().state_size);
-  for (py::ssize_t row = 0; row < views.size(); ++row) {
-    try {
-      const auto seen = Observation::of_row(loaded.engine, rows + (row * engine.info().view_size));
+  constexpr py::ssize_t kAtOnce = 256;
+  Storage states(engine.info().state_size, kAtOnce);
+  std::array<Worth, kAtOnce> found;
+  for (py::ssize_t row = 0; row < views.size();) {
+    std::vector<Viewpoint> questions;
+    const py::ssize_t first = row;
+    for (; row < std::min(views.size(), first + kAtOnce); ++row) {
+      const Observation seen = observation_in(loaded, rows, row);
       Rng rng;  // the features read nothing that it decides
-      engine.sample(seen.view(), rng, state.at());
-      const Viewpoint question{state.at(), seen.seat()};
-      Worth worth;
-      learner->appraise(network, {&question, 1}, {&worth, 1});
-      worths.mutable_at(row, 0) = worth.lead;
-      worths.mutable_at(row, 1) = worth.share;
-    } catch (const InputError& error) {
-      throw InputError("row " + std::to_string(row) + ": " + error.what());
+      engine.sample(seen.view(), rng, states.at(row - first));
+      questions.push_back({states.at(row - first), seen.seat()});
+    }
+    learner->appraise(network, questions, std::span(found).first(questions.size()));
+    for (py::ssize_t done = first; done < row; ++done) {
+      worths.mutable_at(done, 0) = found[done - first].lead;
+      worths.mutable_at(done, 1) = found[done - first].share;
     }
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
   }

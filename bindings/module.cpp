@@ -40,6 +40,7 @@ PYBIND11_MODULE(_core, module) {
   bind_run(module);
   bind_batch(module);
   bind_moves(module);
+  bind_judging(module);
   bind_rows(module);
   bind_deliberations(module);
   bind_learning(module);

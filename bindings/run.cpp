@@ -19,6 +19,8 @@ void* buffer_of(const py::dict& arrays, const char* name, std::uint64_t bytes) {
 }
 
 py::object from_wide(Wide number) {
+  if (const auto narrow = static_cast<std::int64_t>(number); narrow == number)
+    return py::int_(narrow);
   return (py::int_(static_cast<std::int64_t>(number >> 64)) << py::int_(64)) +
          py::int_(static_cast<std::uint64_t>(number));
 }
@@ -30,11 +32,19 @@ py::tuple from_moments(const Moments& moments) {
 
 Table make_table(std::vector<std::shared_ptr<Bot>> bots,
                  const std::vector<std::pair<std::vector<int>, std::uint32_t>>& pairs,
-                 const Loaded& loaded) {
+                 const Loaded& loaded, int pool, bool is_mixed) {
   std::vector<Seating> seatings;
   seatings.reserve(pairs.size());
   for (const auto& [seats, rotation] : pairs) seatings.push_back({seats, rotation});
-  return {std::move(bots), std::move(seatings), loaded.engine->players()};
+  return {std::move(bots), std::move(seatings), loaded.engine->players(), {pool, is_mixed}};
+}
+
+std::vector<int> company(std::uint64_t seed, std::uint64_t deal, int players, int pool) {
+  if (players < 1 || players > kMaxSeats || pool < 1 || pool > kMaxPool) {
+    throw InputError("there is no such company");
+  }
+  const Company drawn = company_of(deal_key(seed, deal), players, pool);
+  return {drawn.begin(), drawn.begin() + players - 1};
 }
 
 py::tuple play(const Loaded& loaded, const Table& table, std::uint64_t seed, std::uint64_t first,
@@ -84,8 +94,19 @@ py::tuple from_totals(const Totals& totals, int players) {
     seatings.append(
         py::make_tuple(seating.games, seating.draws, from_wide(seating.lengths), shares, scores));
   }
+  py::list guests;
+  for (const Guest& guest : totals.guests) {
+    py::list sums(from_moments(guest.shares));
+    for (int bot = 0; bot < players; ++bot) sums.append(from_wide(guest.products[bot]));
+    guests.append(sums);
+  }
+  py::list meetings;
+  for (const Meeting& one : totals.meetings) {
+    meetings.append(from_moments(one.net) + from_moments(one.margins) +
+                    py::make_tuple(one.ties, one.voids));
+  }
   return py::make_tuple(seatings, from_moments(totals.block_shares),
-                        from_moments(totals.block_margins));
+                        from_moments(totals.block_margins), guests, meetings);
 }
 
 void bind_run(py::module_& module) {
@@ -93,6 +114,7 @@ void bind_run(py::module_& module) {
   module.attr("WHOLE_WIN") = kWholeWin;
   module.attr("MAX_THREADS") = kMaxThreads;
   module.def("table", &make_table);
+  module.def("company", &company);
   module.def("play", &play);
 }
 

@@ -11,6 +11,7 @@ namespace playout {
 template <Game G>
 class ExpertSearch {
  public:
+  static constexpr bool kPlaysOn = true;
   static constexpr int kMostPositions = 100'000'000;
   static constexpr int kMostDepth = 1000;
 
@@ -40,9 +41,14 @@ class ExpertSearch {
     Playoff<G>(game, mover, view, settings_).refine(judged, rng);
   }
 
-  void measure(const G& game, Mover<G>& mover, const typename G::View& view,
-               const Candidates& judged, Advice& advice, Rng& rng) const {
-    Playoff<G>(game, mover, view, settings_).measure(judged, advice, rng);
+  void remeasure(const G& game, Mover<G>& mover, const typename G::View& view,
+                 const Candidates& judged, Advice& advice, Rng& rng) const {
+    Playoff<G>(game, mover, view, settings_).remeasure(judged, advice, rng);
+  }
+
+  Measures measure(const G& game, Mover<G>& mover, const typename G::View& view, Actions moves,
+                   Rng& rng) const {
+    return Playoff<G>(game, mover, view, settings_).measure(moves, rng);
   }
 
   void appraise(const G& game, Mover<G>& mover, JointMove<G>& root, Rng& rng) const {

@@ -65,6 +65,15 @@ class FlatBot {
     return best_first(advice, ranking);
   }
 
+  Measures measure(const typename G::View& view, Actions /*legal*/, Actions moves, Rng& rng) const {
+    PairedShares shares(moves.size());
+    for_each_playout(game_, view, moves, playouts_, rng,
+                     [&](std::size_t move, const Outcome& outcome) {
+                       shares.add(move, outcome.share(view.seat) / double{kWholeWin});
+                     });
+    return shares.measures();
+  }
+
  private:
   const G& game_;
   int playouts_;

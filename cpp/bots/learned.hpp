@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cassert>
 #include <memory>
 #include <string_view>
@@ -47,6 +48,20 @@ class NetworkBot {
     return advice;
   }
 
+  Measures measure(const View& view, Actions legal, Actions moves, Rng& rng) const {
+    const typename G::State state = game_.sample(view, rng);
+    if (count_of(game_.to_act(state)) > 1) return measures_in(advise(view, legal, rng), moves);
+    Mover<G> mover(game_, heuristic_, features_, *network_);
+    if constexpr (Search::kPlaysOn) {
+      return search_.measure(game_, mover, view, moves, rng);
+    } else {
+      Candidates judged;
+      const int width = std::max(width_, static_cast<int>(moves.size()));
+      mover.lone.judge(state, view.seat, moves, width, rng, judged);
+      return measures_in(opinions_of(judged), moves);
+    }
+  }
+
  private:
   static constexpr int kIterations = 400;  // of the solver of a joint move
 
@@ -62,7 +77,7 @@ class NetworkBot {
       mover.lone.judge(state, view.seat, legal, width_, rng, judged);
       search_.refine(game_, mover, view, judged, rng);
       if (opinions != nullptr) *opinions = opinions_of(judged);
-      if (measures) search_.measure(game_, mover, view, judged, *opinions, rng);
+      if (measures) search_.remeasure(game_, mover, view, judged, *opinions, rng);
       return judged[0].action;
     }
     JointMove<G> root(game_, heuristic_, mover.appraiser);
@@ -82,12 +97,14 @@ class NetworkBot {
 };
 
 struct NoSearch {
+  static constexpr bool kPlaysOn = false;
+
   static Options options() { return {}; }
   explicit NoSearch(const Reader& /*options*/) {}
 
   static Advice exact_advice(const auto&... /*position*/) { return {}; }
   static void refine(const auto&... /*first_opinions*/) {}
-  static void measure(const auto&... /*advice*/) {}
+  static void remeasure(const auto&... /*advice*/) {}
   static void appraise(const auto& /*game*/, auto& /*mover*/, auto& root, Rng& rng) {
     root.appraise(rng);
   }

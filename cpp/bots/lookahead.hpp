@@ -6,6 +6,7 @@
 
 #include "search/deliberation.hpp"
 #include "search/lookahead.hpp"
+#include "search/playout_measures.hpp"
 
 namespace playout {
 
@@ -46,6 +47,11 @@ class LookaheadBot {
     return lookahead.advice();
   }
 
+  // Games are played to their end, since a value function tells no share of the win.
+  Measures measure(const View& view, Actions /*legal*/, Actions moves, Rng& rng) const {
+    return measure_by_playouts(game_, heuristic_, view, moves, kMeasuredWorlds, rng);
+  }
+
   std::unique_ptr<Deliberation> deliberate(const View& view, Actions legal, Rng& rng,
                                            Purpose /*purpose*/) const {
     LookaheadSettings settings = settings_;
@@ -56,6 +62,7 @@ class LookaheadBot {
 
  private:
   static constexpr int kLeavesAtOnce = 2048;
+  static constexpr int kMeasuredWorlds = 32;
 
   [[gnu::flatten, gnu::noinline]] void think(Lookahead<G>& lookahead) const {
     think_through(lookahead, native_evaluator(game_, heuristic_, valuation_));

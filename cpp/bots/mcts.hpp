@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string_view>
 #include <utility>
 
 #include "core/hooks.hpp"
+#include "search/playout_measures.hpp"
 #include "search/search.hpp"
 
 namespace playout {
@@ -62,6 +64,21 @@ class MctsBot {
     return search.advice();
   }
 
+  // Games are played to their end, since a value function tells no share of the win. Where seats
+  // move at once, it takes a search to find what the rivals will do.
+  Measures measure(const View& view, Actions legal, Actions moves, Rng& rng) const {
+    if (count_of(game_.to_act(game_.sample(view, rng))) == 1) {
+      const int worlds = std::max(kLeastWorlds, settings_.iterations / 2);
+      return measure_by_playouts(game_, heuristic_, view, moves, worlds, rng);
+    }
+    const SearchSettings settings{.iterations = settings_.iterations,
+                                  .adapt = settings_.adapt,
+                                  .purpose = Purpose::kMoveAloud};
+    Search<G> search(game_, heuristic_, view, legal, settings, rng);
+    run_search(search, RolloutEvaluator<G>(game_, heuristic_));
+    return measures_in(search.advice(), moves);
+  }
+
   std::unique_ptr<Deliberation> deliberate(const View& view, Actions legal, Rng& rng,
                                            Purpose purpose) const {
     return std::make_unique<DeliberationOf<G, Search<G>>>(game_, heuristic_, view, legal,
@@ -69,6 +86,8 @@ class MctsBot {
   }
 
  private:
+  static constexpr int kLeastWorlds = 4;
+
   SearchSettings settings_for(Purpose purpose) const {
     SearchSettings settings = settings_;
     settings.purpose = purpose;

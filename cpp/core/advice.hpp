@@ -23,6 +23,9 @@ struct Average {
     mean += step / static_cast<double>(++samples);
     spread += step * (sample - mean);
   }
+  double variance_of_mean() const {
+    return samples < 2 ? 0 : spread / static_cast<double>(samples * (samples - 1));
+  }
   bool operator==(const Average&) const = default;
 };
 
@@ -51,6 +54,55 @@ struct Opinion {
 
 // An opinion of each legal action, best first.
 using Advice = std::vector<Opinion>;
+
+// The share of the win after one of several moves, with the variance of its estimated distance from
+// the first move's.
+struct Measure {
+  double win_share = 0;
+  double variance = 0;
+};
+using Measures = std::vector<Measure>;
+
+// For moves that are all tried in the same worlds, so that luck cancels in their distances.
+class PairedShares {
+ public:
+  explicit PairedShares(std::size_t moves) : shares_(moves), distances_(moves) {}
+
+  // In each world, the moves come in their order.
+  void add(std::size_t move, double share) {
+    if (move == 0) first_ = share;
+    shares_[move].add(share);
+    distances_[move].add(first_ - share);
+  }
+
+  Measures measures() const {
+    Measures measures;
+    for (std::size_t move = 0; move < shares_.size(); ++move) {
+      measures.push_back({shares_[move].mean, distances_[move].variance_of_mean()});
+    }
+    return measures;
+  }
+
+ private:
+  std::vector<Average> shares_;
+  std::vector<Average> distances_;
+  double first_ = 0;
+};
+
+// Empty unless the advice has a win share for each of the moves.
+inline Measures measures_in(const Advice& advice, Actions moves) {
+  Measures measures;
+  double of_first = 0;
+  for (const Action move : moves) {
+    const auto found = std::ranges::find(advice, move, &Opinion::action);
+    const std::optional<Figure> figure = found == advice.end() ? std::nullopt : found->win_share;
+    if (!figure) return {};
+    const double variance = figure->average.variance_of_mean();
+    if (measures.empty()) of_first = variance;
+    measures.push_back({figure->average.mean, measures.empty() ? 0 : of_first + variance});
+  }
+  return measures;
+}
 
 // Puts the opinions in order of `merits`, which has an entry for each. Equals keep their order.
 template <class Merit>

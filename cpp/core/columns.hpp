@@ -1,4 +1,4 @@
-// The outcomes of a run of consecutive deals, by column, so that totals and lane kernels vectorise.
+// The outcomes of a run of deals, by column, so that totals and lane kernels vectorise.
 #pragma once
 
 #include <array>
@@ -40,6 +40,17 @@ struct Deals {
   std::uint64_t seed = 0;
   std::uint64_t first = 0;
   int count = 0;  // at most Columns::kRows
+  // Each deal's distance from `first`, or null if they follow each other. A kernel may read on to
+  // the end of its last vector.
+  const std::uint32_t* offsets = nullptr;
+
+  std::uint64_t operator[](int row) const {
+    return first + (offsets == nullptr ? row : offsets[row]);
+  }
+  Deals part(int row, int rows) const {
+    if (offsets == nullptr) return {seed, first + row, rows};
+    return {seed, first, rows, offsets + row};
+  }
 };
 
 }  // namespace playout

@@ -188,6 +188,13 @@ concept Advises = requires(const B bot, const typename G::View view, Actions leg
   { bot.advise(view, legal, rng) } -> std::same_as<Advice>;
 };
 
+// For a review: the share of the win after each of a few different moves among `legal`, which costs
+// about half a move of its own for each. Without this, the shares are taken from `advise`.
+template <class B, class G>
+concept MeasuresMoves = requires(const B bot, const typename G::View view, Actions legal, Rng rng) {
+  { bot.measure(view, legal, /*moves=*/legal, rng) } -> std::same_as<Measures>;
+};
+
 // Makes its usual move, and appends to an empty list its opinion of each action that it might have
 // played. Without this, recording what a bot thought costs a call of `advise` for each move.
 template <class B, class G>

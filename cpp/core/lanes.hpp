@@ -11,6 +11,7 @@
 #include <immintrin.h>
 #endif
 
+#include "core/columns.hpp"
 #include "core/random.hpp"
 
 namespace playout::lanes {
@@ -58,20 +59,25 @@ inline Words high_words(Pairs even, Pairs odd) {
 #endif
 }
 
-// The keys of kCount consecutive deals.
+// The keys of kCount deals.
 class Keys {
  public:
-  Keys(std::uint64_t seed, std::uint64_t first_deal) {
+  explicit Keys(const Deals& deals) {
     // Byte b of word w is lane 4w + b. `high_words` reorders the words here and again in `below`,
     // which puts them back.
-    Pairs counters{};
-    for (int pair = 0; pair < kCount / 8; ++pair) {
-      counters[pair] = deal_counter(seed, first_deal + (8 * (pair % 2)) + (16 * (pair / 2)));
-    }
+    const std::uint64_t origin = deal_counter(deals.seed, deals.first);
+    const auto keys_from = [&](int lane) {
+      Pairs steps{};
+      for (int pair = 0; pair < kCount / 8; ++pair) {
+        const int row = lane + (8 * pair);
+        steps[pair] = (deals.offsets == nullptr ? row : deals.offsets[row]) * kDrawStep;
+      }
+      return mix<Pairs>(origin + steps);
+    };
 #pragma GCC unroll 4
     for (int byte = 0; byte < 4; ++byte) {
-      const auto first = mix<Pairs>(counters + (byte * kDrawStep));
-      const auto second = mix<Pairs>(counters + ((byte + 4) * kDrawStep));
+      const auto first = keys_from(byte);
+      const auto second = keys_from(byte + 4);
       low_[byte] = high_words(first << 32, second << 32);
       high_[byte] = high_words(first, second);
     }

@@ -40,6 +40,8 @@ constexpr std::uint64_t deal_key(std::uint64_t seed, std::uint64_t deal) {
 // Where the streams of one deal begin. Hashing keeps them far apart.
 constexpr std::uint64_t chance_origin(int purpose) { return mix(1 + purpose); }
 inline constexpr std::uint64_t kExploreOrigin = mix(128);
+inline constexpr std::uint64_t kCompanyOrigin = mix(129);
+inline constexpr std::uint64_t kJudgeOrigin = mix(130);
 constexpr std::uint64_t seat_origin(std::uint32_t rotation, int seat) {
   return mix(((std::uint64_t{rotation} + 1) << 8) + seat);
 }

@@ -42,7 +42,7 @@ class Playoff {
 
   // The lines that make a move look best also flatter it, so the first few moves are measured
   // again, in new worlds and with a new budget. The others keep their distance from the first.
-  void measure(const Candidates& judged, Advice& advice, Rng& rng) {
+  void remeasure(const Candidates& judged, Advice& advice, Rng& rng) {
     const int measured = std::min(judged.size(), kMostCandidates);
     std::array<Average, kMostCandidates> shares{};
     std::array<Average, kMostCandidates> leads{};
@@ -67,7 +67,21 @@ class Playoff {
     }
   }
 
+  Measures measure(Actions moves, Rng& rng) {
+    PairedShares shares(moves.size());
+    const std::int64_t enough = std::ssize(moves) * settings_.positions / 2;
+    for (int worlds = 0; worlds < kLeastPairs || mover_.appraiser.positions() < enough; ++worlds) {
+      const auto world = World<G>::sample(game_, view_, rng);
+      for (std::size_t move = 0; move < moves.size(); ++move) {
+        shares.add(move, std::clamp(play_line(world, moves[move]).share, 0.0F, 1.0F));
+      }
+      checkpoint();
+    }
+    return shares.measures();
+  }
+
  private:
+  static constexpr int kLeastPairs = 4;
   static constexpr int kLeastWorlds = 32;
   static constexpr int kMostCandidates = 8;
   static constexpr float kHopeless = 0.12F;  // less merit than the best

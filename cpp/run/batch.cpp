@@ -25,6 +25,7 @@ Batch::Batch(EnginePtr engine, Table table, std::uint64_t seed, int rows)
       table_(std::move(table)),
       seed_(seed),
       rows_(checked_rows(rows)),
+      drawn_(table_.pool() > 0 ? rows : 0, table_.lineup(0)),
       states_(engine_->info().state_size, rows) {
   if (table_.players() != engine_->players()) throw InputError("the table is for another game");
 }
@@ -45,6 +46,10 @@ void Batch::start(int row, std::uint64_t seed, std::uint64_t deal, int seating) 
   if (seating < 0 || seating >= table_.size()) throw InputError("there is no such seating");
   const SeatStreams streams{{deal_key(seed, deal)}, table_.lineup(seating).origins};
   rows_.at(row) = {streams, seed, deal, seating, kGameOver, Stage::kMoved};
+  if (!drawn_.empty()) {
+    const Company company = company_of(streams.chance.key, table_.players(), table_.pool());
+    drawn_[row] = table_.lineup(seating, company);
+  }
   engine_->begin(states_.at(row), from_ ? from_->state() : nullptr, rows_[row].streams.chance);
   if (is_recording()) trajectories_[row].clear();
 }
@@ -87,7 +92,7 @@ int Batch::advance_recorded(int row) {
   Advice opinions;
   while (const Seats seats = engine_->to_act(state)) {
     game.seat = lowest(seats);
-    const Bot* bot = table_.lineup(game.seating).bots[game.seat];
+    const Bot* bot = lineup(row).bots[game.seat];
     if (bot == nullptr) return game.seat;
     Rng rng = game.streams.rng(game.seat);
     opinions.clear();
@@ -102,9 +107,8 @@ void Batch::advance_rows(std::uint64_t begin, std::uint64_t end) {
   for (std::uint64_t index = begin; index < end; ++index) {
     Row& row = rows_[index];
     if (row.stage != Stage::kMoved) continue;
-    row.seat = is_recording()
-                   ? advance_recorded(static_cast<int>(index))
-                   : engine_->advance(states_.at(index), row.streams, table_.lineup(row.seating));
+    row.seat = is_recording() ? advance_recorded(static_cast<int>(index))
+                              : engine_->advance(states_.at(index), row.streams, lineup(index));
     row.stage = row.seat == kGameOver ? Stage::kOver : Stage::kWaiting;
   }
 }
@@ -121,7 +125,7 @@ std::vector<std::int32_t> Batch::waiting(int bot) const {
   found.reserve(rows_.size());
   for (int index = 0; index < size(); ++index) {
     const Row& row = rows_[index];
-    if (row.stage == Stage::kWaiting && table_.seatings()[row.seating].bots[row.seat] == bot) {
+    if (row.stage == Stage::kWaiting && lineup(index).indexes[row.seat] == bot) {
       found.push_back(index);
     }
   }
@@ -156,7 +160,7 @@ Outcome Batch::outcome(int row) const {
   if (!is_forfeit(row)) return engine_->outcome(state(row));
   // All of the bot's seats lose, or it could win by forfeiting; unless it has every seat.
   const Row& game = rows_[row];
-  const std::vector<int>& bots = table_.seatings()[game.seating].bots;
+  const auto& bots = lineup(row).indexes;
   const int players = table_.players();
   Seats culprits = 0;
   for (int seat = 0; seat < players; ++seat) {

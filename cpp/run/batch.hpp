@@ -107,6 +107,9 @@ class Batch {
     if (rows_.at(row).stage == Stage::kEmpty) refuse("this game has not been started");
     return rows_[row];
   }
+  const Lineup& lineup(std::size_t row) const {
+    return drawn_.empty() ? table_.lineup(rows_[row].seating) : drawn_[row];
+  }
   bool apply(int row, Action action) {
     Row& game = rows_[row];
     if (!engine_->try_apply(states_.at(row), game.seat, action, game.streams.chance)) return false;
@@ -123,6 +126,7 @@ class Batch {
   Table table_;
   std::uint64_t seed_;
   std::vector<Row> rows_;
+  std::vector<Lineup> drawn_;  // by row, if the table has a pool
   Storage states_;
   std::optional<Position> from_;
   std::vector<Trajectory> trajectories_;

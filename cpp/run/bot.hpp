@@ -1,10 +1,8 @@
-// Bots with their types erased, and who sits where.
+// Bots with their types erased.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
-#include <vector>
 
 #include "core/hooks.hpp"
 #include "search/deliberation.hpp"
@@ -35,6 +33,11 @@ class Bot {
   }
   // Empty if it has no opinions, or if its value function fails.
   virtual Advice advise(const void* /*view*/, Actions /*legal*/, Rng& /*rng*/) const { return {}; }
+  // Empty if it cannot tell win shares. See MeasuresMoves.
+  virtual Measures measure(const void* /*view*/, Actions /*legal*/, Actions /*moves*/,
+                           Rng& /*rng*/) const {
+    return {};
+  }
   // Null unless it takes a value function. The bot and the arguments must outlive the result.
   virtual std::unique_ptr<Deliberation> deliberate(const void* /*view*/, Actions /*legal*/,
                                                    Rng& /*rng*/, Purpose /*purpose*/) const {
@@ -49,35 +52,6 @@ class Bot {
   PolicyId policy_;
   BotFunction function_;
   const void* options_;
-};
-
-struct Seating {
-  std::vector<int> bots;  // by seat: an index into Table::bots
-  std::uint32_t rotation = 0;
-};
-
-// A seating ready for play. A null bot is one that moves from outside the engine.
-struct Lineup {
-  std::array<const Bot*, kMaxSeats> bots{};
-  std::array<std::uint64_t, kMaxSeats> origins{};
-  std::uint32_t rotation = 0;
-};
-
-// Every deal is played once in each seating, and these games are its block.
-class Table {
- public:
-  Table(std::vector<std::shared_ptr<Bot>> bots, std::vector<Seating> seatings, int players);
-
-  const std::vector<Seating>& seatings() const { return seatings_; }
-  const Lineup& lineup(int seating) const { return lineups_[seating]; }
-  int size() const { return static_cast<int>(seatings_.size()); }
-  int players() const { return static_cast<int>(seatings_.front().bots.size()); }
-  bool is_all_inside() const;
-
- private:
-  std::vector<std::shared_ptr<Bot>> bots_;
-  std::vector<Seating> seatings_;
-  std::vector<Lineup> lineups_;
 };
 
 }  // namespace playout

@@ -50,6 +50,14 @@ class BotOf final : public Bot {
     }
   }
 
+  Measures measure(const void* view, Actions legal, Actions moves, Rng& rng) const override {
+    if constexpr (MeasuresMoves<B, G>) {
+      return bot_.measure(typed(view), legal, moves, rng);
+    } else {
+      return measures_in(advise(view, legal, rng), moves);
+    }
+  }
+
   std::unique_ptr<Deliberation> deliberate(const void* view, Actions legal, Rng& rng,
                                            Purpose purpose) const override {
     if constexpr (TakesValue<B, G>) {

@@ -13,7 +13,7 @@
 #include "core/columns.hpp"
 #include "core/game.hpp"
 #include "learn/learner.hpp"
-#include "run/bot.hpp"
+#include "run/table.hpp"
 #include "search/rollout.hpp"
 
 namespace playout {

@@ -187,7 +187,7 @@ class EngineOf final : public EngineBase<G> {
     }
     const bool all_uniform = std::ranges::count(policies, kUniformPolicy) == players();
     for (int row = 0; row < deals.count; ++row) {
-      SeatStreams streams{{deal_key(deals.seed, deals.first + row)}, lineup.origins};
+      SeatStreams streams{{deal_key(deals.seed, deals[row])}, lineup.origins};
       State state = ends.from != nullptr ? typed(ends.from) : game_.start(streams.chance);
       if (all_uniform) {
         play_uniformly(state, streams);

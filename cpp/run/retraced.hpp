@@ -28,6 +28,8 @@ class Retraced {
            std::byte* states);
 
   const std::vector<Ending>& endings() const { return endings_; }
+  int seat(std::size_t row) const { return seats_.at(row); }
+  const void* state(std::size_t row) const { return states_ + (row * engine_->info().state_size); }
   // A view for each of the moves in `rows`, and a mask unless `masks` is null.
   void observe(std::span<const std::int64_t> rows, std::byte* views, std::uint8_t* masks) const;
 

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "core/error.hpp"
@@ -13,32 +16,89 @@ namespace {
 constexpr std::uint64_t kMaxGrain = 64 * Columns::kRows;
 
 // What one thread has played so far.
-struct ThreadRun {
-  explicit ThreadRun(const Table& table) : result{Totals(table), {}}, columns(table.size()) {}
+class ThreadRun {
+ public:
+  ThreadRun(const Engine& engine, const Table& table, const Run& run)
+      : result{Totals(table), {}},
+        engine_(engine),
+        table_(table),
+        run_(run),
+        columns_(table.size()) {}
 
-  // Plays up to Columns::kRows blocks, and says whether all were finished.
-  bool play(const Engine& engine, const Table& table, const Run& run, std::uint64_t block,
-            int count) {
-    const std::size_t view_size = engine.info().view_size;
-    Deals deals{run.seed, run.first_deal + block, count};
-    for (int seating = 0; seating < table.size(); ++seating) {
-      Endpoints ends{run.from, run.per_game.final_views, view_size * table.size()};
-      if (ends.final_views != nullptr) {
-        ends.final_views += (block * ends.view_stride) + (seating * view_size);
-      }
-      deals.count = engine.play(table.lineup(seating), deals, ends, columns[seating]);
+  // Plays these blocks of the run, and says whether all were finished.
+  bool play(std::uint64_t begin, std::uint64_t end) {
+    const Deals deals{run_.seed, run_.first_deal + begin, static_cast<int>(end - begin)};
+    if (table_.pool() == 0) return play(deals, {});
+    // Deals that have the same company are played together, so that lane kernels can take them.
+    sort_by_company(deals);
+    for (int first = 0, last = 0; first < deals.count; first = last) {
+      const Company& company = companies_[offsets_[first]];
+      while (last < deals.count && companies_[offsets_[last]] == company) ++last;
+      if (!play({deals.seed, deals.first, last - first, &offsets_[first]}, company)) return false;
     }
-    if (deals.count < count) {
-      result.failed_deal = deals.first + deals.count;
-      return false;
-    }
-    result.totals.add(table, columns, count);
-    run.per_game.write(table, columns, block, count);
     return true;
   }
 
   RunResult result;
-  std::vector<Columns> columns;
+
+ private:
+  // A radix sort: a pass for each place of the company.
+  void sort_by_company(const Deals& deals) {
+    const std::uint64_t origin = deal_counter(deals.seed, deals.first);
+    companies_.resize(deals.count);
+    offsets_.resize(deals.count + Columns::kRows);
+    sorted_.resize(offsets_.size());
+    for (int row = 0; row < deals.count; ++row) {
+      companies_[row] =
+          company_of(mix(origin + (row * kDrawStep)), table_.players(), table_.pool());
+      offsets_[row] = row;
+    }
+    const auto rows = [&] { return std::span(offsets_).first(deals.count); };
+    for (int place = 0; place < table_.players() - 1; ++place) {
+      std::array<int, kMaxPool> next{};
+      for (const Company& company : companies_) ++next[company[place]];
+      std::exclusive_scan(next.begin(), next.end(), next.begin(), 0);
+      for (const std::uint32_t row : rows()) sorted_[next[companies_[row][place]]++] = row;
+      std::swap(offsets_, sorted_);
+    }
+  }
+
+  bool play(const Deals& deals, const Company& company) {
+    for (int row = 0; row < deals.count; row += Columns::kRows) {
+      const int count = std::min(Columns::kRows, deals.count - row);
+      if (!play_columns(deals.part(row, count), company)) return false;
+    }
+    return true;
+  }
+
+  bool play_columns(const Deals& deals, const Company& company) {
+    const std::size_t view_size = engine_.info().view_size;
+    const std::uint64_t block = deals.first - run_.first_deal;
+    Deals finished = deals;
+    for (int seating = 0; seating < table_.size(); ++seating) {
+      Endpoints ends{run_.from, run_.per_game.final_views, view_size * table_.size()};
+      if (ends.final_views != nullptr) {
+        ends.final_views += (block * ends.view_stride) + (seating * view_size);
+      }
+      finished.count =
+          engine_.play(table_.lineup(seating, company), finished, ends, columns_[seating]);
+    }
+    if (finished.count < deals.count) {
+      result.failed_deal = deals[finished.count];
+      return false;
+    }
+    result.totals.add(table_, columns_, deals.count);
+    run_.per_game.write(table_, columns_, block, deals.count);
+    return true;
+  }
+
+  const Engine& engine_;
+  const Table& table_;
+  const Run& run_;
+  std::vector<Columns> columns_;
+  std::vector<Company> companies_;  // by offset
+  std::vector<std::uint32_t> offsets_;
+  std::vector<std::uint32_t> sorted_;
 };
 
 }  // namespace
@@ -48,18 +108,19 @@ RunResult play_all(const Engine& engine, const Table& table, const Run& run,
   if (!table.is_all_inside() || table.players() != engine.players()) {
     throw InputError("a run needs a native or compiled bot in each seat of the game");
   }
+  if (table.pool() > 0 && (run.per_game.scores != nullptr || run.per_game.final_views != nullptr)) {
+    throw InputError("a run with a pool keeps no row for each game");
+  }
   // Each thread makes its own part, which keeps their memory apart.
   std::vector<std::unique_ptr<ThreadRun>> parts(run.threads);
   std::atomic<bool> failed = false;
   const auto play_range = [&](int index, std::uint64_t begin, std::uint64_t end) {
-    if (!parts[index]) parts[index] = std::make_unique<ThreadRun>(table);
-    for (std::uint64_t block = begin; block < end; block += Columns::kRows) {
-      const int count = static_cast<int>(std::min<std::uint64_t>(Columns::kRows, end - block));
-      if (parts[index]->play(engine, table, run, block, count)) continue;
+    if (!parts[index]) parts[index] = std::make_unique<ThreadRun>(engine, table, run);
+    if (parts[index]->play(begin, end)) {
+      deals_done += end - begin;
+    } else {
       failed = true;
-      return;
     }
-    deals_done += end - begin;
   };
   parallel_for(run.deals, run.threads, kMaxGrain, play_range, failed);
 

@@ -8,6 +8,11 @@ void Moments::operator+=(const Moments& other) {
   squares += other.squares;
 }
 
+Totals::Totals(const Table& table)
+    : seatings(table.size()),
+      guests(table.is_mixed() ? table.players() : 0),
+      meetings(guests.size() * (table.players() - 1) / 2) {}
+
 void Totals::add(const Table& table, std::span<const Columns> columns, int deals) {
   on_chosen_path([&](auto path) { add(path, table, columns, deals); });
 }
@@ -26,6 +31,18 @@ void Totals::operator+=(const Totals& other) {
   }
   block_shares += other.block_shares;
   block_margins += other.block_margins;
+  for (std::size_t bot = 0; Guest& guest : guests) {
+    const Guest& more = other.guests[bot++];
+    guest.shares += more.shares;
+    for (int rival = 0; rival < kMaxSeats; ++rival) guest.products[rival] += more.products[rival];
+  }
+  for (std::size_t pair = 0; Meeting& meeting : meetings) {
+    const Meeting& more = other.meetings[pair++];
+    meeting.net += more.net;
+    meeting.margins += more.margins;
+    meeting.ties += more.ties;
+    meeting.voids += more.voids;
+  }
 }
 
 void PerGame::write(const Table& table, std::span<const Columns> columns, std::uint64_t first_block,

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cassert>
 #include <limits>
 #include <type_traits>
@@ -43,29 +44,136 @@ int finished_of(const Columns::Column<std::uint8_t>& forfeited, int rows) {
   return rows - sum_of(forfeited, rows);
 }
 
+// Only the rows in use are cleared: against a pool, they may be very few.
+template <class Item>
+void clear(Columns::Column<Item>& column, int rows) {
+  std::fill_n(column.begin(), rows, 0);
+}
+
+// The blocks that have a forfeit, and so no margin.
+class Spoilt {
+ public:
+  Spoilt(std::span<const Columns> columns, int deals) : deals_(deals) {
+    clear(flags_, deals);
+    for (const Columns& games : columns) {
+      for (int row = 0; row < deals; ++row) flags_[row] |= games.forfeited[row];
+    }
+    whole_ = finished_of(flags_, deals);
+  }
+
+  bool any() const { return whole_ < deals_; }
+
+  Moments moments_of_the_rest(Columns::Column<std::int64_t>& margins) const {
+    if (any()) {
+      for (int row = 0; row < deals_; ++row) margins[row] *= 1 - flags_[row];
+    }
+    return moments_of(margins, deals_, whole_);
+  }
+
+ private:
+  Columns::Column<std::uint8_t> flags_;
+  int deals_;
+  int whole_;
+};
+
 void add_blocks(Totals& totals, const Table& table, std::span<const Columns> columns, int deals) {
-  Columns::Column<std::int32_t> shares{};
-  Columns::Column<std::int64_t> margins{};
-  Columns::Column<std::uint8_t> spoilt{};
+  Columns::Column<std::int32_t> shares;
+  Columns::Column<std::int64_t> margins;
+  clear(shares, deals);
+  clear(margins, deals);
   for (int seating = 0; seating < table.size(); ++seating) {
     const Columns& games = columns[seating];
     for (int seat = 0; seat < table.players(); ++seat) {
-      if (table.seatings()[seating].bots[seat] == 0) {
+      const int bot = table.seatings()[seating].bots[seat];
+      if (bot == 0) {
         for (int row = 0; row < deals; ++row) shares[row] += games.shares[seat][row];
         for (int row = 0; row < deals; ++row) margins[row] += games.scores[seat][row];
-      } else {
+      } else if (bot > 0) {
         for (int row = 0; row < deals; ++row) margins[row] -= games.scores[seat][row];
+        if (table.pool() == 0) continue;
+        for (int row = 0; row < deals; ++row) shares[row] += kWholeWin - games.shares[seat][row];
       }
     }
-    for (int row = 0; row < deals; ++row) spoilt[row] |= games.forfeited[row];
-  }
-  const int whole = finished_of(spoilt, deals);
-  if (whole < deals) {
-    for (int row = 0; row < deals; ++row) margins[row] *= 1 - spoilt[row];
   }
   totals.block_shares += moments_of(shares, deals, deals);
-  totals.block_margins += moments_of(margins, deals, whole);
+  totals.block_margins += Spoilt(columns, deals).moments_of_the_rest(margins);
 }
+
+// The blocks of a mixed table, by bot instead of by seat.
+class MixedBlocks {
+ public:
+  MixedBlocks(const Table& table, std::span<const Columns> columns, int deals)
+      : table_(table), columns_(columns), deals_(deals), spoilt_(columns, deals) {}
+
+  void add_to(Totals& totals) {
+    const int bots = table_.players();
+    for (int bot = 0; bot < bots; ++bot) add_shares_and_scores(bot, totals.guests[bot]);
+    for (int bot = 0, pair = 0; bot < bots; ++bot) {
+      for (int rival = bot + 1; rival < bots; ++rival) meet(bot, rival, totals.meetings[pair++]);
+    }
+    for (int bot = 0; bot < bots; ++bot) {
+      for (int rival = 0; rival < bots; ++rival) {
+        std::int32_t sum = 0;
+        for (int row = 0; row < deals_; ++row) sum += points_[bot][row] * points_[rival][row];
+        totals.guests[bot].products[rival] += sum;
+      }
+    }
+  }
+
+ private:
+  int seat_of(int bot, int seating) const {
+    const std::vector<int>& bots = table_.seatings()[seating].bots;
+    return static_cast<int>(std::ranges::find(bots, bot) - bots.begin());
+  }
+
+  void add_shares_and_scores(int bot, Guest& guest) {
+    const int deals = deals_;
+    Columns::Column<std::int32_t> shares;
+    clear(shares, deals);
+    clear(scores_[bot], deals);
+    clear(points_[bot], deals);
+    for (int seating = 0; const Columns& games : columns_) {
+      const int seat = seat_of(bot, seating++);
+      for (int row = 0; row < deals; ++row) shares[row] += games.shares[seat][row];
+      for (int row = 0; row < deals; ++row) scores_[bot][row] += games.scores[seat][row];
+    }
+    guest.shares += moments_of(shares, deals, deals);
+  }
+
+  void meet(int bot, int rival, Meeting& meeting) {
+    const int deals = deals_;
+    Columns::Column<std::int16_t> net;
+    Columns::Column<std::int16_t> level;
+    clear(net, deals);
+    clear(level, deals);
+    int voids = 0;
+    for (int seating = 0; const Columns& games : columns_) {
+      const auto& own = games.ranks[seat_of(bot, seating)];
+      const auto& other = games.ranks[seat_of(rival, seating++)];
+      for (int row = 0; row < deals; ++row) {
+        net[row] += (own[row] < other[row]) - (own[row] > other[row]);
+        level[row] += own[row] == other[row];
+      }
+      if (!spoilt_.any()) continue;
+      for (int row = 0; row < deals; ++row) voids += own[row] == other[row] && games.forfeited[row];
+    }
+    Columns::Column<std::int64_t> margins;
+    for (int row = 0; row < deals; ++row) margins[row] = scores_[bot][row] - scores_[rival][row];
+    for (int row = 0; row < deals; ++row) points_[bot][row] += net[row];
+    for (int row = 0; row < deals; ++row) points_[rival][row] -= net[row];
+    meeting.net += moments_of(net, deals, deals);
+    meeting.margins += spoilt_.moments_of_the_rest(margins);
+    meeting.ties += sum_of(level, deals) - voids;
+    meeting.voids += voids;
+  }
+
+  const Table& table_;
+  std::span<const Columns> columns_;
+  int deals_;
+  Spoilt spoilt_;
+  std::array<Columns::Column<std::int64_t>, kMaxSeats> scores_;
+  std::array<Columns::Column<std::int16_t>, kMaxSeats> points_;
+};
 
 }  // namespace
 
@@ -85,7 +193,11 @@ void Totals::add(OnPath<Number> /*path*/, const Table& table, std::span<const Co
       totals.scores[seat] += moments_of(games.scores[seat], deals, finished);
     }
   }
-  if (table.size() > 1) add_blocks(*this, table, columns, deals);
+  if (table.is_mixed()) {
+    MixedBlocks(table, columns, deals).add_to(*this);
+  } else if (table.size() > 1) {
+    add_blocks(*this, table, columns, deals);
+  }
 }
 
 template void Totals::add(ThisPath, const Table&, std::span<const Columns>, int);

@@ -9,7 +9,7 @@
 
 #include "core/columns.hpp"
 #include "core/cpu_path.hpp"
-#include "run/bot.hpp"
+#include "run/table.hpp"
 
 namespace playout {
 
@@ -32,8 +32,22 @@ struct SeatingTotals {
   std::array<Moments, kMaxSeats> scores{};
 };
 
+// Two bots at a mixed table. Each moment has a value for each block, and is the first bot's.
+struct Meeting {
+  Moments net;      // the games in which it finished ahead, less those in which it was behind
+  Moments margins;  // its scores less the other's; a block with a forfeit has none
+  std::int64_t ties = 0;
+  std::int64_t voids = 0;  // games that a third bot forfeited
+};
+
+// One bot at a mixed table. Its points in a block are the sum of its nets.
+struct Guest {
+  Moments shares;
+  std::array<Wide, kMaxSeats> products{};  // of its points and each bot's
+};
+
 struct Totals {
-  explicit Totals(const Table& table) : seatings(table.size()) {}
+  explicit Totals(const Table& table);
 
   // `columns` has the same `deals` once for each seating.
   void add(const Table& table, std::span<const Columns> columns, int deals);
@@ -41,9 +55,13 @@ struct Totals {
 
   std::vector<SeatingTotals> seatings;
   // With several seatings, one value for each block: the shares of bot 0's seats, and their scores
-  // less those of the other seats. A block with a forfeit has no margin.
+  // less those of the other seats. A block with a forfeit has no margin. Open seats do not count,
+  // and against a pool, bot 0 also gets what bot 1 has failed to win.
   Moments block_shares;
   Moments block_margins;
+  // At a mixed table, these take their place.
+  std::vector<Guest> guests;
+  std::vector<Meeting> meetings;  // of bots 0 and 1, 0 and 2, and so on
 
  private:
   template <int Number>

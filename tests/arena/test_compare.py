@@ -5,14 +5,14 @@ from collections import Counter
 import pytest
 
 import playout
-from playout._run.seatings import seatings
+from playout._run.seatings import duel
 from tests.arena.tools import bold, write_bot
 from tests.helpers import assert_one_line_error, run_cli, run_python
 
 
 @pytest.mark.parametrize("players", range(2, 9))
 def test_a_block_gives_each_side_each_seat_equally_often_and_holds_every_mirror(players):
-    block = seatings(players)
+    block = duel(playout.load("longshot", players=players)).seatings
     seats = Counter(seat for one in block for seat in enumerate(one.players))
     assert set(seats.values()) == {len(block) // 2}
     games = {(one.players, one.rotation) for one in block}
@@ -35,7 +35,7 @@ def test_at_three_seats_the_margin_is_between_mean_scores():
     found = playout.compare("gops:players=3", "match", "random", games=7, seed=2)
     scores, won = {"match": [], "random": []}, 0
     for index in range(2):
-        for one in seatings(3):
+        for one in duel(found.game).seatings:
             bots = [found.bots[side] for side in one.players]
             game = playout.replay(found.game, bots, seed=2, index=index, rotation=one.rotation)
             for bot, score, rank in zip(bots, game.scores, game.ranks, strict=True):

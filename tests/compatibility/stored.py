@@ -99,6 +99,8 @@ def objects():
         made["batch"] = playout.load_data(SAMPLES / "data-set-1").batches(7, shuffle=1)[0]
         made["model"] = playout.load_model(SAMPLES / "longshot.v1.model")
         made["tuning"] = playout.tune("gops", "flat", {"playouts": 2}, games=100, **arena)
+        review = playout.review("gops:cards=4", "random", games=4, judge="expert", seed=1)
+        made |= {"review": review, "mistake": review.worst[0], "loss": review.losses[0]}
     for spec in "copenhagen:players=3", "gops:ties=discard", "longshot:stable=b":
         record = playout.replay(spec, "random", seed=1)
         state = record.states()[9]

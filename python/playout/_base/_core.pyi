@@ -21,7 +21,11 @@ _Item = TypeVar("_Item")
 _Rows: TypeAlias = NDArray[np.int32]
 _Moments: TypeAlias = tuple[int, int, int]
 _Totals: TypeAlias = tuple[
-    list[tuple[int, int, int, list[int], list[_Moments]]], _Moments, _Moments
+    list[tuple[int, int, int, list[int], list[_Moments]]],
+    _Moments,
+    _Moments,
+    list[list[int]],
+    list[tuple[int, ...]],
 ]
 # Its basis, the number of samples, their mean, and the sum of their squared deviations.
 _Figure: TypeAlias = tuple[
@@ -215,6 +219,21 @@ class Retraced(_Native):
     def endings(self) -> NDArray[np.float32]: ...
 
 @final
+class PlayedMoves(_Native):
+    def view(self, row: int, /) -> View: ...
+    def rng(self, row: int, /) -> Rng: ...
+    def choose(self, judge: NativeBot, width: int, threads: int, /) -> NDArray[np.int32]: ...
+    def measure(
+        self,
+        judge: NativeBot,
+        candidates: NDArray[np.int32],
+        first_round: int,
+        rounds: int,
+        threads: int,
+        /,
+    ) -> NDArray[np.float64]: ...
+
+@final
 class Deliberations(_Native):
     def add(self, view: View, rng: Rng, /) -> None: ...
     def gather(self) -> _Rows: ...
@@ -303,8 +322,27 @@ def table(
     bots: Sequence[NativeBot | None],
     seatings: Sequence[tuple[Sequence[int], int]],
     engine: Engine,
+    pool: int,
+    is_mixed: bool,
     /,
 ) -> NativeTable: ...
+def company(seed: int, deal: int, players: int, pool: int, /) -> list[int]: ...
+def moves_of_games(
+    game: Game,
+    seed: int,
+    deals: NDArray[np.int64],
+    actions: NDArray[np.int16],
+    rows: NDArray[np.int64],
+    keys: NDArray[np.uint64],
+    /,
+) -> PlayedMoves: ...
+def moves_in_positions(
+    game: Game,
+    positions: Sequence[Position],
+    played: Sequence[tuple[int, int]],
+    keys: NDArray[np.uint64],
+    /,
+) -> PlayedMoves: ...
 def play(
     engine: Engine,
     table: NativeTable,

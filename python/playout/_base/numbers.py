@@ -4,7 +4,7 @@ import math
 import re
 import secrets
 from decimal import Decimal
-from numbers import Integral
+from numbers import Integral, Real
 
 from playout._base import _core
 from playout._base.errors import InputError, InputTypeError, shown
@@ -30,6 +30,18 @@ def whole(value: object, name: str, least: int, most: int) -> int:
     if not least <= int(value) <= most:
         raise InputError(f"{name} must be from {least:,} to {most:,}, not {shown(value)}")
     return int(value)
+
+
+def real(value: object, name: str, least: float, most: float, hint: str = "") -> float:
+    """A number within bounds; never a bool."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        kind: type[InputError] = InputTypeError
+    elif not (value >= least and value <= most):  # type: ignore[operator]
+        kind = InputError
+    else:
+        return float(value)
+    hint = f" ({hint})" if hint else ""
+    raise kind(f"{name} must be a number from {least:g} to {most:g}{hint}, not {shown(value)}")
 
 
 def parse_count(text: str) -> int | None:

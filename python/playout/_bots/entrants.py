@@ -104,6 +104,30 @@ def entrants_of(bots: NamedBots, game: Game) -> dict[str, Entrant]:
     return {one.name: one for one in sorted(entrants, key=lambda one: one.name)}
 
 
+def pool_of(against: object) -> list[BotLike]:
+    """The opponents in `against`, which is one bot or a list of them."""
+    pool = [against] if isinstance(against, str) or callable(against) else against
+    if not isinstance(pool, Sequence) or isinstance(pool, bytes):
+        raise InputTypeError(f"against must be one bot or a list of them, not {shown(against)}")
+    if not pool:
+        raise InputError(f"against is an empty pool; it takes 1 to {MAX_BOTS} bots")
+    if len(pool) > MAX_BOTS:
+        raise InputError(f"against takes 1 to {MAX_BOTS} bots, not {len(pool):,}")
+    return list(pool)
+
+
+def with_opponents(
+    entrants: Sequence[Entrant], pool: Sequence[BotLike], game: Game
+) -> dict[str, Entrant]:
+    """By name, with the opponents last. One whose name is taken is called by its place."""
+    by_name = {one.name: one for one in entrants}
+    for place, target in enumerate(pool, start=1):
+        one = Entrant.of(target, game)
+        name = f"{one.name} (opponent {place})" if one.name in by_name else one.name
+        by_name[name] = dataclasses.replace(one, name=name)
+    return by_name
+
+
 def _told_apart(entrants: list[Entrant]) -> list[Entrant]:
     """A name leaves out long options, so bots that differ only in those get a digest of them."""
     uses = Counter(one.name for one in entrants)

@@ -125,6 +125,11 @@ class Player:
     def advises(self) -> bool:
         return False
 
+    @property
+    def measurer(self) -> _core.NativeBot | None:
+        """What may measure moves for it in a review."""
+        return self.inside if self.advises else None
+
     def for_seat(self) -> Player:
         """The player of one seat in one game."""
         return self

@@ -34,6 +34,10 @@ class _ValuePlayer(Player):
     def advises(self) -> bool:
         return True
 
+    @property
+    def measurer(self) -> _core.NativeBot:
+        return self.bot
+
     def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
         decision = self._decide(view, rng, for_advice=False)
         decision.conclude(rng)

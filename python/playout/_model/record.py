@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,11 +65,14 @@ class Record(ShownInNotebooks):
         )
         write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
 
-    def save_html(self, path: PathLike) -> None:
-        """Writes one self-contained page that steps through the game."""
+    def save_html(self, path: PathLike, *, judge: str | Callable[..., Any] | None = None) -> None:
+        """Writes one self-contained page that steps through the game.
+
+        A `judge`, such as "expert", adds each seat's chance to win, and marks the costly moves.
+        """
         from playout.report._viewer import write_viewer  # a lower layer
 
-        write_viewer(self, path)
+        write_viewer(self, path, judge)
 
     def __getstate__(self) -> dict[str, Any]:
         # Without an empty `start`: stored fingerprints of bots that hold a record have none.

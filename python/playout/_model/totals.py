@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
+import operator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
     from playout._base._core import _Totals
+
+Rows: TypeAlias = tuple[tuple[int, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -53,9 +56,12 @@ class SeatingTotals:
 class Totals:
     seatings: tuple[SeatingTotals, ...]
     # With several seatings, one value for each block: the shares of player 0's seats, and their
-    # scores less those of the other seats. A block with a forfeit has no margin.
+    # scores less those of the other seats. cpp/run/totals.hpp has the details.
     block_shares: Moments
     block_margins: Moments
+    # At a mixed table, the numbers of each `Guest` and each `Meeting` of that header.
+    guests: Rows = ()
+    meetings: Rows = ()
 
     @staticmethod
     def from_core(raw: _Totals) -> Totals:
@@ -63,11 +69,18 @@ class Totals:
             SeatingTotals(games, draws, lengths, tuple(shares), tuple(Moments(*m) for m in scores))
             for games, draws, lengths, shares, scores in raw[0]
         )
-        return Totals(seatings, Moments(*raw[1]), Moments(*raw[2]))
+        mixed = (tuple(map(tuple, rows)) for rows in raw[3:])  # older journals have none
+        return Totals(seatings, Moments(*raw[1]), Moments(*raw[2]), *mixed)
 
     def __add__(self, other: Totals) -> Totals:
         return Totals(
             tuple(a + b for a, b in zip(self.seatings, other.seatings, strict=True)),
             self.block_shares + other.block_shares,
             self.block_margins + other.block_margins,
+            tuple(map(added, self.guests, other.guests)),
+            tuple(map(added, self.meetings, other.meetings)),
         )
+
+
+def added(row: tuple[int, ...], other: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(map(operator.add, row, other))

@@ -22,9 +22,13 @@ def advise(view: _core.View, bot: BotLike | None = None, *, seed: int | None = N
     return advice_of(adviser(bot, view.game), view, numbers.seed_or_new(seed))
 
 
-def adviser(bot: BotLike | None, game: Game) -> Player:
+def given_or_strongest(bot: BotLike | None, game: Game) -> Player:
     strongest = "expert" if "expert" in game.bots else "mcts"
-    player = kept_player_for(strongest if bot is None else bot, game)
+    return kept_player_for(strongest if bot is None else bot, game)
+
+
+def adviser(bot: BotLike | None, game: Game) -> Player:
+    player = given_or_strongest(bot, game)
     if not player.advises:
         able = ", ".join(info["name"] for info in game._info["bots"] if info["advises"])
         raise InputError(

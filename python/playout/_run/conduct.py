@@ -6,8 +6,9 @@ import dataclasses
 from collections.abc import Iterable, Mapping
 
 from playout._bots.entrants import Entrant
+from playout._run.journal.completed import CompletedWork
 from playout._run.scripts import Recheck, Rechecked, ScriptSample
-from playout._run.seatings import blocks_for
+from playout._run.seatings import duel
 from playout._run.workers.jobs import Job, Played
 from playout._run.workers.runner import Runner
 
@@ -33,18 +34,26 @@ PROBLEMS = {
 
 def sparring_job(runner: Runner, bot: str, deals: range, **flags: bool) -> Job:
     sides = runner.entrants[bot], Entrant.of("random", runner.settings.game)
-    return Job(runner.settings, sides, deals, replay=None, recheck=None, **flags)
+    return Job(
+        runner.settings,
+        sides,
+        duel(runner.settings.game),
+        deals,
+        replay=None,
+        recheck=None,
+        **flags,
+    )
 
 
 def spar(runner: Runner, bots: Iterable[str], sample: ScriptSample) -> list[str]:
     """Writes down a few games against `random`. Gives the bots that cost no process in them."""
-    deals = range(blocks_for(SPARRING_GAMES, runner.settings.game))
+    deals = range(duel(runner.settings.game).deals_for(SPARRING_GAMES))
     jobs = (sparring_job(runner, bot, deals, is_trial=True, transcribe=True) for bot in bots)
     harmless = []
     for job, result in runner.do(jobs):
         if isinstance(result, Played):
-            sample.add(job.pair, deals, result.moves, sides=[0])
-            harmless += [] if result.tally.sides[0].stops else [job.pair[0]]
+            sample.add(job.names, job.block, deals, result.moves, only=0)
+            harmless += [] if result.tally.sides[0].stops else [job.names[0]]
     return harmless
 
 
@@ -77,6 +86,16 @@ def findings_after_play(
     return findings_of(runner, wanted)
 
 
+def noted_findings(
+    runner: Runner, completed: CompletedWork, seconds_played: Mapping[str, float]
+) -> dict[str, str]:
+    """The same, except for the bots of which the run has a finding already."""
+    unknown = {bot: spent for bot, spent in seconds_played.items() if not completed.conduct(bot)}
+    for bot, finding in findings_after_play(runner, completed.scripts, unknown).items():
+        completed.note_conduct(bot, finding)
+    return {bot: noted for bot in seconds_played if (noted := completed.conduct(bot))}
+
+
 def findings_of(runner: Runner, wanted: Mapping[str, Recheck]) -> dict[str, str]:
     """Of bots that wrote their scripts in this run, and so cannot have changed since."""
     return {
@@ -90,4 +109,4 @@ def _rechecked(runner: Runner, wanted: Mapping[str, Recheck]) -> dict[str, Reche
         dataclasses.replace(sparring_job(runner, bot, range(0)), recheck=recheck)
         for bot, recheck in wanted.items()
     )
-    return {job.pair[0]: one for job, one in runner.do(jobs) if isinstance(one, Rechecked)}
+    return {job.names[0]: one for job, one in runner.do(jobs) if isinstance(one, Rechecked)}

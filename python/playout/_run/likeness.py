@@ -18,14 +18,14 @@ from playout._run.workers.host import Host
 from playout._run.workers.runner import Runner
 
 
-def check_likeness(runner: Runner) -> None:
+def check_likeness(runner: Runner, stacklevel: int = 3) -> None:
     """Runs a bot's code in this process only if the caller has done so already."""
     doubtful = [
         name
         for name, one in runner.entrants.items()
         if one.obstacle is not None or (one.snapshot and one.snapshot.is_imported)
     ]
-    sample = ScriptSample()
+    sample = ScriptSample(runner.settings.seed)
     for name in sorted(spar(runner, [] if runner.is_inline else doubtful, sample)):
         obstacle = runner.entrants[name].obstacle
         why = "" if obstacle is None else f", since they cannot be sent ({obstacle})"
@@ -39,7 +39,7 @@ def check_likeness(runner: Runner) -> None:
             warnings.warn(
                 f"bot {name!r} gets its modules from their files{why}; a few games show no "
                 "difference, but what was changed in them since their import does not reach it",
-                stacklevel=3,
+                stacklevel=stacklevel,
             )
 
 

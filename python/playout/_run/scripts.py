@@ -9,7 +9,7 @@ import math
 import time
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 from playout._bots.players import MoveRequest, Player, seated_outside
 from playout._bots.resolve import player_for
 from playout._model.game import Game
-from playout._run.seatings import Pair, seatings
-from playout._run.table import Games, Table
+from playout._run.seatings import Block, Names
+from playout._run.table import Games, Seating, Table
 
 SAMPLE_SIZE = 128  # games of each bot
 CLOSE_LOOK = 16  # games, once one has differed
@@ -33,7 +33,7 @@ Departure: TypeAlias = tuple[int, ...] | None
 
 class Script(NamedTuple):
     deal: int
-    seating: int  # one in which the bot is side 0
+    seating: Seating  # in which the bot is player 0, and all others are player 1
     # Of all seats, in order. A failed move is -1; one that cost a process is left out.
     moves: Sequence[int]
 
@@ -79,21 +79,31 @@ class Transcript:
 class ScriptSample:
     """The same games of each bot, spread over its opponents, in whatever order they are added."""
 
-    def __init__(self) -> None:
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
         self._scripts: defaultdict[str, dict[int, Script]] = defaultdict(dict)  # by their lot
 
     def add(
-        self, pair: Pair, deals: range, moves: Sequence[list[int]], sides: Iterable[int] = (0, 1)
+        self,
+        names: Names,
+        block: Block,
+        deals: range,
+        moves: Sequence[list[int]],
+        only: int | None = None,
     ) -> None:
-        for side in sides:
-            kept = self._scripts[pair[side]]
-            for number, played in enumerate(moves):
-                deal, seating = divmod(number, len(moves) // len(deals))
-                # A seating's mirror follows it, and has the sides exchanged.
-                script = Script(deals[deal], seating ^ side, played)
-                kept[zlib.crc32(ascii([*script[:2], pair[1 - side]]).encode())] = script
-            for lot in sorted(kept)[SAMPLE_SIZE:]:
-                del kept[lot]
+        """For every side, or `only` for that one."""
+        indexes = block.indexes(names, deals)
+        for number, played in enumerate(moves):
+            index = indexes[number // len(block)]
+            seating = block.seating(number % len(block), self._seed, index)
+            seated = [names[side] for side in seating.players]
+            for side in set(seating.players) if only is None else [only]:
+                others = tuple(int(one != side) for one in seating.players)
+                lot = zlib.crc32(ascii([index, seating.rotation, side, seated]).encode())
+                kept = self._scripts[names[side]]
+                kept[lot] = Script(index, Seating(others, seating.rotation), played)
+                if len(kept) > SAMPLE_SIZE:
+                    del kept[max(kept)]
 
     def of(self, bot: str) -> list[Script]:
         return [script for _, script in sorted(self._scripts[bot].items())]
@@ -104,7 +114,7 @@ def recheck(
 ) -> Rechecked:
     """The scripts were written among other games, so a sound bot is shown by one retake alone."""
     players = [seated_outside(player), seated_outside(player_for("random", game))]
-    table = Table(game, players, seatings(game.players))
+    table = Table(game, players, list(dict.fromkeys(one.seating for one in wanted.scripts)))
 
     def retake(scripts: Sequence[Script]) -> list[Departure]:
         return _Retake(table, seed, scripts, before_move).departures()
@@ -138,7 +148,9 @@ class _Retake(Games):
 
     def departures(self) -> list[Departure]:
         deals = np.array([script.deal for script in self._scripts], np.int64)
-        places = np.array([script.seating for script in self._scripts], np.int32)
+        places = np.array(
+            [self.table.seatings.index(one.seating) for one in self._scripts], np.int32
+        )
         self.start(np.arange(len(deals), dtype=np.int32), deals, places)
         self.advance()
         return self._departures

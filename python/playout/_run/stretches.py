@@ -75,10 +75,10 @@ class Plan:
 class Pace:
     """Cuts deals into stretches that take about `seconds`, and never much memory."""
 
-    def __init__(self, seconds: float, least: int = 1) -> None:
+    def __init__(self, seconds: float, least: int = 1, first: int = 4) -> None:
         self._seconds = seconds
         self._least = least
-        self._size = 4
+        self._size = first
 
     def cut(self, deals: range, pieces: int = 1) -> Iterator[range]:
         """Into at least this many pieces, if there are enough deals."""
@@ -88,9 +88,10 @@ class Pace:
             yield deals[:size]
             deals = deals[size:]
 
-    def note(self, last: Stretch) -> None:
-        growth = min(64, self._seconds / max(last.seconds, 1e-9), STRETCH_BYTES / (last.bytes or 1))
-        self._size = int(len(last.deals) * growth)
+    def note(self, deals: range, seconds: float, size: int) -> None:
+        """What the last stretch took; `size` is in bytes."""
+        growth = min(64, self._seconds / max(seconds, 1e-9), STRETCH_BYTES / (size or 1))
+        self._size = int(len(deals) * growth)
 
 
 def is_played_here(workers: object, executor: object) -> bool:

@@ -30,7 +30,7 @@ PER_MOVE_ROWS = 256
 
 @dataclass(frozen=True)
 class Seating:
-    players: tuple[int, ...]  # by seat: an index into Table.players
+    players: tuple[int, ...]  # by seat: an index into Table.players, or -n for an open seat
     rotation: int = 0
 
 
@@ -38,6 +38,8 @@ class Table:
     """Players in one or more seatings. Each deal is played once in every seating, as a block.
 
     A player that is None moves from outside: its games wait for whoever holds the `Games`.
+    The last `pool` players fill the open seats, by a draw for each deal. At a table that
+    `is_mixed`, each player has one seat, and the totals say how each two have fared.
     """
 
     def __init__(
@@ -46,6 +48,8 @@ class Table:
         players: Sequence[Player | None],
         seatings: Sequence[Seating],
         start: State | None = None,
+        pool: int = 0,
+        is_mixed: bool = False,
     ) -> None:
         self.game = game
         self.start = None if start is None else start._position
@@ -61,6 +65,8 @@ class Table:
             [None if player is None else player.inside for player in players],
             [(seating.players, seating.rotation) for seating in seatings],
             game._engine,
+            pool,
+            is_mixed,
         )
 
     @classmethod

@@ -1,4 +1,4 @@
-"""What is kept of some blocks of a pairing. Tallies add up to the same in any order."""
+"""What is kept of some blocks of a table. Tallies add up to the same in any order."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from playout._base import _core
 from playout._model.totals import Totals
-from playout._run.seatings import seatings
+from playout._run.seatings import Block
 from playout._run.table import Arrays
 
 SAMPLED_DEALS = 1024
@@ -66,7 +66,7 @@ def earliest(forfeits: Iterable[Forfeit]) -> list[Forfeit]:
 
 @dataclass
 class Side:
-    """What one bot of the two did. `scores`, `worst` and `best` are from the sampled deals."""
+    """What one of the bots did. `scores`, `worst` and `best` are from the sampled deals."""
 
     causes: Counter[str] = field(default_factory=Counter)  # of all its forfeits
     forfeits: list[Forfeit] = field(default_factory=list)
@@ -117,12 +117,13 @@ class Side:
 @dataclass
 class Tally:
     totals: Totals
-    sides: tuple[Side, Side]
-    # Side 0's share of each sampled block, as little-endian uint16, by the first deal of a stretch.
+    sides: tuple[Side, ...]
+    # In a duel, side 0's share of each sampled block, as little-endian uint16, by the first deal
+    # of a stretch.
     sample: dict[int, bytes] = field(default_factory=dict)
 
     def __add__(self, other: Tally) -> Tally:
-        sides = self.sides[0] + other.sides[0], self.sides[1] + other.sides[1]
+        sides = tuple(a + b for a, b in zip(self.sides, other.sides, strict=True))
         return Tally(self.totals + other.totals, sides, self.sample | other.sample)
 
     @property
@@ -132,27 +133,28 @@ class Tally:
     def sampled_shares(self) -> NDArray[np.uint16]:
         return np.frombuffer(b"".join(part for _, part in sorted(self.sample.items())), "<u2")
 
-    def take_sample(self, first_deal: int, arrays: Arrays) -> None:
+    def take_sample(self, block: Block, first_deal: int, arrays: Arrays) -> None:
         """Notes the games in `arrays`, which are whole blocks from `first_deal` on."""
-        players = arrays["scores"].shape[1]
-        block = np.array([seating.players for seating in seatings(players)])
-        owners = np.tile(block, (len(arrays["scores"]) // len(block), 1))
+        seated = [seating.players for seating in block.seatings]
+        owners = np.tile(seated, (len(arrays["scores"]) // len(block), 1))
         scores, is_first = arrays["scores"].astype(np.int64), arrays["ranks"] == 1
         shares = is_first * (_core.WHOLE_WIN // np.maximum(1, is_first.sum(axis=1, keepdims=True)))
         finished = np.flatnonzero(arrays["forfeits"] < 0)
-        won = [(shares * (owners == side)).sum(axis=1) for side in (0, 1)]
-        top = [np.where(owners == side, scores, -(2**40)).max(axis=1) for side in (0, 1)]
-        self.sample[first_deal] = won[0].reshape(-1, len(block)).sum(axis=1).astype("<u2").tobytes()
-        if not len(finished):
-            return
         for index, side in enumerate(self.sides):
-            own = scores[finished][owners[finished] == index]
-            values, counts = np.unique(own, return_counts=True)
+            is_own = owners == index
+            won = (shares * is_own).sum(axis=1)
+            if index == 0 and not block.is_mixed:
+                by_block = won.reshape(-1, len(block)).sum(axis=1)
+                self.sample[first_deal] = by_block.astype("<u2").tobytes()
+            if not len(finished):
+                return
+            values, counts = np.unique(scores[finished][is_own[finished]], return_counts=True)
             side.scores = Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
-            lead = top[index] - top[1 - index]
-            order = finished[np.lexsort((lead[finished], won[index][finished]))]
+            own, other = (np.where(at, scores, -(2**40)).max(axis=1) for at in (is_own, ~is_own))
+            lead = own - other
+            order = finished[np.lexsort((lead[finished], won[finished]))]
             side.worst, side.best = (
-                (int(won[index][at]), int(lead[at]), first_deal + at // len(block), at % len(block))
+                (int(won[at]), int(lead[at]), first_deal + at // len(block), at % len(block))
                 for at in (int(order[0]), int(order[-1]))
             )
 
@@ -165,6 +167,6 @@ class Tally:
 
     @staticmethod
     def from_dict(stored: dict[str, Any]) -> Tally:
-        first, second = map(Side.from_dict, stored["sides"])
+        sides = tuple(map(Side.from_dict, stored["sides"]))
         sample = {at: base64.b64decode(part) for at, part in stored["sample"]}
-        return Tally(Totals.from_core(stored["totals"]), (first, second), sample)
+        return Tally(Totals.from_core(stored["totals"]), sides, sample)

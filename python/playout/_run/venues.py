@@ -64,7 +64,7 @@ class ThisProcess:
     def play(self, deals: range) -> Iterator[Stretch]:
         for some in self._pace.cut(deals):
             stretch = self._plan.play(self._seated, some, self._threads)
-            self._pace.note(stretch)
+            self._pace.note(some, stretch.seconds, stretch.bytes)
             yield stretch
 
 
@@ -102,5 +102,5 @@ class Workers:
         outcome: Stretch | Exception = self._runner.result(future)
         if isinstance(outcome, Exception):
             raise outcome
-        self._pace.note(outcome)
+        self._pace.note(outcome.deals, outcome.seconds, outcome.bytes)
         return outcome

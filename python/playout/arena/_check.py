@@ -16,7 +16,7 @@ from playout._run.conduct import findings_of
 from playout._run.journal.completed import rounds
 from playout._run.likeness import check_likeness
 from playout._run.scripts import Recheck, ScriptSample
-from playout._run.seatings import Pair, blocks_for
+from playout._run.seatings import Names, duel
 from playout._run.tally import Forfeit, Side, Tally
 from playout._run.workers.jobs import BotFailure, Job, Played
 from playout._run.workers.runner import Runner
@@ -74,7 +74,7 @@ def check(
     up to 1,000 in a few seconds. A file without options is run from another folder.
     """
     game = load(game)
-    blocks = blocks_for(numbers.count(DEFAULT_GAMES if games is None else games), game)
+    blocks = duel(game).deals_for(numbers.count(DEFAULT_GAMES if games is None else games))
     entrant = Entrant.of(bot, game)
     settings = settings_of(game, seed, time_limit, load_limit, 1, memory_limit)
     settings = dataclasses.replace(settings, is_run_elsewhere=_needs_no_folder(entrant))
@@ -106,8 +106,9 @@ class _Trial:
     def __init__(self, runner: Runner, name: str) -> None:
         self._runner = runner
         self._name = name
-        self._scripts = ScriptSample()
-        self._tallies: dict[Pair, Tally] = {}
+        self._scripts = ScriptSample(runner.settings.seed)
+        self._block = duel(runner.settings.game)
+        self._tallies: dict[Names, Tally] = {}
         self._failure: BotFailure | None = None
         self.side = Side()
         self.games = 0
@@ -122,7 +123,9 @@ class _Trial:
                 return
             for opponent in opponents:
                 sides = self._runner.entrants[self._name], opponent
-                job = Job(settings, sides, deals, is_trial=True, transcribe=deals.start < 64)
+                job = Job(
+                    settings, sides, self._block, deals, is_trial=True, transcribe=deals.start < 64
+                )
                 [(_, result)] = self._runner.do([job])
                 if isinstance(result, BotFailure):
                     self._failure = result
@@ -135,9 +138,9 @@ class _Trial:
                 spent += result.seconds
 
     def _add(self, job: Job, played: Played) -> None:
-        before = self._tallies.get(job.pair)
-        self._tallies[job.pair] = before + played.tally if before else played.tally
-        self._scripts.add(job.pair, job.deals, played.moves, sides=[0])
+        before = self._tallies.get(job.names)
+        self._tallies[job.names] = before + played.tally if before else played.tally
+        self._scripts.add(job.names, job.block, job.deals, played.moves, only=0)
         self.side += played.tally.sides[0]
         self.games += played.tally.games
 
@@ -159,5 +162,4 @@ class _Trial:
         wanted = Recheck(scripts, RECHECK_SECONDS, RECHECKED_GAMES, in_new_process=True)
         is_wanted = scripts and not self._runner.entrants[self._name].is_built_in
         findings = findings_of(self._runner, {self._name: wanted} if is_wanted else {})
-        game = self._runner.settings.game
-        return problems_of(game, findings, self._tallies, sides=[0]).get(self._name, ())
+        return problems_of(self._block, findings, self._tallies, sides=[0]).get(self._name, ())

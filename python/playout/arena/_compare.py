@@ -1,4 +1,4 @@
-"""One bot against another, until it is clear which is better."""
+"""One bot against another, or both against a pool, until it is clear which is better."""
 
 from __future__ import annotations
 
@@ -7,25 +7,30 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
 
-from playout._base import numbers
+from playout._base import _core, numbers
 from playout._base.errors import BotError, InputError, check_progress
-from playout._bots.entrants import Entrant
-from playout._bots.resolve import BotLike
-from playout._model.game import GameLike, load
-from playout._run.conduct import findings_after_play
-from playout._run.likeness import check_likeness
-from playout._run.scripts import ScriptSample
-from playout._run.seatings import block_size, blocks_for
+from playout._base.files import PathLike
+from playout._bots.entrants import Entrant, pool_of, with_opponents
+from playout._bots.resolve import BotLike, Bots
+from playout._model.game import Game, GameLike, load
+from playout._model.intervals import CONFIDENCE
+from playout._run.conduct import noted_findings
+from playout._run.journal.completed import CompletedWork
+from playout._run.journal.folder import FolderKind
+from playout._run.seatings import Block, Names, against_pool, duel
 from playout._run.tally import Tally, how_stopped
 from playout._run.workers.jobs import BotFailure, JobResult, Played
 from playout._run.workers.runner import Runner
 from playout._run.workers.settings import DEFAULT_MAX_CRASHES, settings_of
 from playout.arena._comparison import Balance, Comparison
 from playout.arena._problems import problems_of, warn_of
-from playout.arena._statistics import Shares
+from playout.arena._resume import opened, resume_comparison
+from playout.arena._statistics import Rule, Shares
 
+COMPARISON = FolderKind("comparison", "comparison", 1, ())
 DEFAULT_MAX_GAMES = 100_000
 FIRST_CHECK = 32  # blocks; with fewer, not even winning them all is proof
+MAX_PYTHON_OPPONENTS = 30  # each has a process, and all of them hold every game
 
 
 def compare(
@@ -33,9 +38,13 @@ def compare(
     first: BotLike,
     second: BotLike,
     *,
+    against: Bots | None = None,
+    at_least: float | None = None,
+    confidence: float = CONFIDENCE,
     games: int | float | str | None = None,
     max_games: int | float | str | None = None,
     seed: int | None = None,
+    out: PathLike | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
     time_limit: float | None = None,
@@ -46,65 +55,126 @@ def compare(
 ) -> Comparison:
     """Plays each deal with the bots in each other's seats, and says which is better.
 
-    It stops as soon as that is clear, or at `max_games` (100,000). `games` plays a fixed number
-    instead, rounded up to whole blocks. A bot that fails forfeits that game, with a warning at the
-    end. The other arguments are those of `tournament`.
+    With `against`, the two do not meet: each takes the same seats on the same deals, among
+    opponents drawn from that pool. With `at_least`, such as 0.01 for one point of win share,
+    `passed` says whether the first gains that much over the second.
+
+    It stops as soon as the answer is clear, or at `max_games` (100,000). `games` plays a fixed
+    number instead, rounded up to whole blocks. With the folder `out`, the same call goes on where
+    it was stopped. A bot that fails forfeits that game, with a warning at the end. The other
+    arguments are those of `tournament`.
     """
     game = load(game)
     check_progress(progress)
-    block = block_size(game)
-    if games is None:
-        most = DEFAULT_MAX_GAMES if max_games is None else max_games
-        blocks = numbers.count(most, "max_games", least=block) // block
-    elif max_games is None:
-        blocks = blocks_for(numbers.count(games), game)
-    else:
-        raise InputError("give games, for a fixed number, or max_games, but not both")
+    rule = _rule(games is None, confidence, at_least)
+    pool = [] if against is None else pool_of(against)
+    block = against_pool(game, 2, len(pool)) if pool else duel(game)
+    blocks = _blocks(block, games, max_games)
     settings = settings_of(game, seed, time_limit, load_limit, max_crashes, memory_limit)
-    one, other = Entrant.of(first, game), Entrant.of(second, game)
-    if one.name == other.name:
-        other = replace(other, name=f"{other.name} (second)")
-    pair = one.name, other.name
-    is_safe = one.is_built_in and other.is_built_in
-    tally: Tally | None = None
-    scripts = ScriptSample()
-    with Runner(settings, {one.name: one, other.name: other}, workers, executor) as runner:
-        check_likeness(runner)
-        for deals in _steps(blocks, 1.5 if games is None else blocks if is_safe else 8):
-            for job, result in runner.play(
-                {pair: [deals]}, transcribe=not (is_safe or deals.start)
-            ):
-                played = _played(result)
-                scripts.add(pair, job.deals, played.moves)
-                tally = played.tally if tally is None else tally + played.tally
-                _check_stops(pair, tally, settings.max_crashes)
-                if progress is not None:
-                    progress(tally.games, blocks * block)
-            assert tally is not None
-            shares = Shares.of(tally.totals.block_shares, block)
-            if games is None and shares.rules_out(abs(shares.mean - 0.5)):
+    entrants = _entrants(game, first, second, pool, is_inline=workers == 0)
+    names = tuple(entrants)
+    is_safe = all(one.is_built_in for one in entrants.values())
+    steps = list(_steps(blocks, _growth(rule) if rule.sequential else blocks if is_safe else 8))
+    with opened(COMPARISON, out, settings, seed, entrants, workers, executor) as (runner, journal):
+        completed = resume_comparison(journal, runner, block, steps)
+        for tally, is_step_done in _tallies(runner, completed, block, steps, not is_safe):
+            _check_stops(names, tally, settings.max_crashes)
+            if progress is not None:
+                progress(tally.games, blocks * len(block))
+            if is_step_done and rule.is_settled(Shares.of(tally.totals.block_shares, len(block))):
                 break
-        assert tally is not None
         seconds = {
-            entrant.name: side.seconds
-            for entrant, side in zip((one, other), tally.sides, strict=True)
-            if not entrant.is_built_in
+            name: side.seconds
+            for name, side in zip(names, tally.sides, strict=True)
+            if not entrants[name].is_built_in
         }
-        problems = problems_of(game, findings_after_play(runner, scripts, seconds), {pair: tally})
-    for name, side in zip(pair, tally.sides, strict=True):
+        problems = problems_of(block, noted_findings(runner, completed, seconds), {names: tally})
+    for name, side in zip(names, tally.sides, strict=True):
         warn_of(name, problems.get(name, ()))
         if side.forfeits:
             message = f"bot {name!r} forfeited {side.causes.total():,} of {tally.games:,} games"
             warnings.warn(f"{message}; first it {side.forfeits[0].message}", stacklevel=2)
     return Balance.of(tally).comparison(
         game,
-        sequential=games is None,
-        bots=pair,
-        bot_versions=(one.version, other.version),
-        seed=settings.seed,
-        forfeits=tally.sides[0].forfeits + tally.sides[1].forfeits,
-        problems=tuple(problems.get(name, ()) for name in pair),
+        block,
+        rule,
+        bots=names[:2],
+        bot_versions=tuple(entrants[name].version for name in names[:2]),
+        seed=runner.settings.seed,
+        forfeits=[one for side in tally.sides for one in side.forfeits],
+        problems=tuple(problems.get(name, ()) for name in names[:2]),
+        against=names[2:],
+        pool_win_shares=(_won(block, tally, 0), _won(block, tally, 1)) if pool else None,
     )
+
+
+def _rule(sequential: bool, confidence: object, at_least: object) -> Rule:
+    level = numbers.real(confidence, "confidence", 0.5, 0.999999, "such as 0.95")
+    if at_least is None:
+        return Rule(sequential, level)
+    hint = "as a gain in win share: 0.01 is one point"
+    return Rule(sequential, level, numbers.real(at_least, "at_least", -0.999, 0.999, hint))
+
+
+def _blocks(block: Block, games: object, max_games: object) -> int:
+    if games is None:
+        most = DEFAULT_MAX_GAMES if max_games is None else max_games
+        return numbers.count(most, "max_games", least=len(block)) // len(block)
+    if max_games is not None:
+        raise InputError("give games, for a fixed number, or max_games, but not both")
+    return block.deals_for(numbers.count(games))
+
+
+def _entrants(
+    game: Game, first: BotLike, second: BotLike, pool: list[BotLike], is_inline: bool
+) -> dict[str, Entrant]:
+    one, other = Entrant.of(first, game), Entrant.of(second, game)
+    if one.name == other.name:
+        other = replace(other, name=f"{other.name} (second)")
+    entrants = with_opponents([one, other], pool, game)
+    in_python = sum(not entrant.is_built_in for entrant in list(entrants.values())[2:])
+    if in_python > MAX_PYTHON_OPPONENTS and not is_inline:
+        raise InputError(
+            f"against takes at most {MAX_PYTHON_OPPONENTS} Python bots, not {in_python}, "
+            "unless workers=0 plays them all in this process"
+        )
+    return entrants
+
+
+def _growth(rule: Rule) -> float:
+    """Of the deals from one check to the next. Released calls must stop where they always did."""
+    return 1.5 if rule.at_least is None else 1.15
+
+
+def _tallies(
+    runner: Runner, completed: CompletedWork, block: Block, steps: list[range], transcribe: bool
+) -> Iterator[tuple[Tally, bool]]:
+    """All games so far, after each job and at the end of each step, which it says."""
+    names = tuple(runner.entrants)
+    before: Tally | None = None
+
+    def so_far(deals: range) -> Tally:
+        tally = completed.tally(names, deals)
+        assert tally is not None
+        return tally if before is None else before + tally
+
+    for deals in steps:
+        work = {names: completed.missing(names, deals)}
+        for job, result in runner.play(block, work, transcribe=transcribe and not deals.start):
+            completed.add(job, _played(result))
+            if completed.missing(names, deals):
+                yield so_far(deals), False
+        before = so_far(deals)
+        yield before, True
+
+
+def _won(block: Block, tally: Tally, side: int) -> float:
+    shares = (
+        totals.shares[seating.players.index(side)]
+        for seating, totals in zip(block.seatings, tally.totals.seatings, strict=True)
+        if side in seating.players
+    )
+    return 2 * sum(shares) / (tally.games * _core.WHOLE_WIN)
 
 
 def _steps(blocks: int, growth: float) -> Iterator[range]:
@@ -122,8 +192,8 @@ def _played(result: JobResult) -> Played:
     return result
 
 
-def _check_stops(pair: tuple[str, str], tally: Tally, most: int) -> None:
-    for name, side in zip(pair, tally.sides, strict=True):
+def _check_stops(names: Names, tally: Tally, most: int) -> None:
+    for name, side in zip(names, tally.sides, strict=True):
         if side.stops >= most:
             reason = f"{how_stopped(side.causes)} in {side.stops} games"
             raise _error(BotFailure(name, reason, side.forfeits))

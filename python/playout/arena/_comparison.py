@@ -9,17 +9,17 @@ from typing import Any, Literal
 
 from playout._base import _core
 from playout._model.game import Game
-from playout._model.intervals import mean_interval
+from playout._model.intervals import CONFIDENCE, mean_interval
 from playout._model.notebooks import ShownInNotebooks
 from playout._model.totals import Moments
-from playout._run.seatings import block_size
+from playout._run.seatings import Block
 from playout._run.tally import Forfeit, Tally
-from playout.arena._statistics import Shares
+from playout.arena._statistics import Rule, Shares
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Comparison(ShownInNotebooks):
-    """Two bots against each other. Figures are those of the first; intervals are 95 %."""
+    """Two bots, against each other or against a pool. Figures are those of the first."""
 
     game: Game
     bots: tuple[str, str]
@@ -28,7 +28,7 @@ class Comparison(ShownInNotebooks):
     games: int
     sequential: bool  # whether the run could stop early; `interval` allows for that
     winner: Literal["first", "second"] | None  # None while `interval` holds 0.5
-    win_share: float  # a shared win is split; equal bots have 0.5 at any number of seats
+    win_share: float  # (1 + gain) / 2, so equal bots have 0.5 at any number of seats
     interval: tuple[float, float]
     margin: float  # its mean score less the other's; NaN if every block had a forfeit
     margin_interval: tuple[float, float]
@@ -37,18 +37,38 @@ class Comparison(ShownInNotebooks):
     forfeits: list[Forfeit]  # the first 100 of each cause, for each bot
     # For each bot, why its results may mislead, in words that follow its name.
     problems: tuple[tuple[str, ...], tuple[str, ...]] = field(default=((), ()), compare=False)
+    confidence: float = CONFIDENCE  # of all intervals
+    against: tuple[str, ...] = ()  # the pool; empty if the two played each other
+    pool_win_shares: tuple[float, float] | None = None  # what each of the two won against it
+    at_least: float | None = None  # the gain that was to be shown
+    passed: bool | None = None  # None without `at_least`, and while `gain_interval` holds that
+
+    @property
+    def gain(self) -> float:
+        """The first bot's share of the wins, less the second's. A shared win is split."""
+        return 2 * self.win_share - 1
+
+    @property
+    def gain_interval(self) -> tuple[float, float]:
+        return 2 * self.interval[0] - 1, 2 * self.interval[1] - 1
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, which `playout compare --json` prints. What is not finite becomes None."""
         names = [one.name for one in dataclasses.fields(self) if one.name != "game"]
+        names += ["gain", "gain_interval"]
         return game_fields(self.game) | {name: plain(getattr(self, name)) for name in names}
 
     def __repr__(self) -> str:
         low, high = self.interval
-        forfeited = f", {sum(self.forfeit_counts):,} forfeited" if self.forfeits else ""
+        found = f"win share {self.win_share:.2%} ({low:.2%} to {high:.2%}), winner {self.winner}"
+        if self.against or self.at_least is not None:
+            low, high = self.gain_interval
+            found = f"gain {self.gain:+.2%} ({low:+.2%} to {high:+.2%}), "
+            found += f"winner {self.winner}" if self.at_least is None else f"passed {self.passed}"
+        pool = f" against {', '.join(self.against)}" if self.against else ""
+        forfeited = f", {sum(self.forfeit_counts):,} forfeited" if any(self.forfeit_counts) else ""
         return (
-            f"<playout.Comparison of {self.bots[0]} with {self.bots[1]}: win share "
-            f"{self.win_share:.2%} ({low:.2%} to {high:.2%}), winner {self.winner}, "
+            f"<playout.Comparison of {self.bots[0]} with {self.bots[1]}{pool}: {found}, "
             f"{self.games:,} games of {self.game}{forfeited}, seed {self.seed}>"
         )
 
@@ -79,40 +99,56 @@ class Balance:
     margins: Moments
     draws: int
     forfeit_counts: tuple[int, int]
+    voids: int = 0  # games at a mixed table that a third bot forfeited; `shares` has them as draws
 
     @staticmethod
     def of(tally: Tally) -> Balance:
-        totals, (first, second) = tally.totals, tally.sides
+        totals, (first, second) = tally.totals, tally.sides[:2]
         draws = sum(seating.draws for seating in totals.seatings)
         forfeit_counts = first.causes.total(), second.causes.total()
         return Balance(totals.block_shares, totals.block_margins, draws, forfeit_counts)
 
-    def mirrored(self, game: Game) -> Balance:
-        whole = _core.WHOLE_WIN * block_size(game)
-        blocks, won, squares = dataclasses.astuple(self.shares)
+    def mirrored(self, block: Block) -> Balance:
+        whole = _core.WHOLE_WIN * len(block)
+        blocks, won, squares = self.shares.count, self.shares.sum, self.shares.squares
         return Balance(
             Moments(blocks, blocks * whole - won, blocks * whole**2 - 2 * whole * won + squares),
             dataclasses.replace(self.margins, sum=-self.margins.sum),
             self.draws,
             self.forfeit_counts[::-1],
+            self.voids,
         )
 
-    def comparison(self, game: Game, *, sequential: bool, **facts: Any) -> Comparison:
-        block = block_size(game)
-        shares = Shares.of(self.shares, block)
-        low, high = shares.sequence() if sequential else shares.interval()
-        seats = block * game.players / 2  # of each side in a block
-        least, most = mean_interval(self.margins)
+    def shares_in(self, block: Block) -> Shares:
+        """Without the voids, which would pull any two bots towards a half."""
+        shares = Shares.of(self.shares, len(block))
+        if not self.voids:
+            return shares
+        games = shares.blocks * len(block)
+        if self.voids == games:
+            return Shares(1, 0.5, 0.0)
+        stretch = games / (games - self.voids)
+        mean = min(1.0, max(0.0, 0.5 + (shares.mean - 0.5) * stretch))
+        return Shares(shares.blocks, mean, shares.spread * stretch**2)
+
+    def comparison(self, game: Game, block: Block, rule: Rule, **facts: Any) -> Comparison:
+        shares = self.shares_in(block)
+        low, high = rule.interval(shares)
+        games, seats = self.shares.count * len(block), block.seats_each
+        least, most = mean_interval(self.margins, rule.confidence)
         return Comparison(
             game=game,
-            games=shares.blocks * block,
-            sequential=sequential,
+            games=games,
+            sequential=rule.sequential,
             winner="first" if low > 0.5 else "second" if high < 0.5 else None,
             win_share=shares.mean,
             interval=(low, high),
             margin=self.margins.mean / seats,
             margin_interval=(least / seats, most / seats),
-            draw_rate=self.draws / (shares.blocks * block),
+            draw_rate=self.draws / games,
             forfeit_counts=self.forfeit_counts,
+            confidence=rule.confidence,
+            at_least=rule.at_least,
+            passed=rule.passed(shares),
             **facts,
         )

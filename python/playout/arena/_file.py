@@ -7,6 +7,7 @@ from typing import Any
 from playout._base import specs
 from playout._base.errors import InputError, shown, unknown
 from playout._base.files import BACKSLASH_HINT, PathLike, check_format, path_of, read_toml
+from playout.arena._schedules import KINDS
 
 FILE_FORMAT = 1
 
@@ -17,6 +18,7 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "game": ((str,), 'a spec such as "gops:ties=discard"'),
     "bots": ((dict, list), "a table of specs by name, or a list of specs"),
     "games": _COUNT,
+    "tables": ((str,), '"pairs" or "mixed"'),
     "seed": ((int,), "a whole number"),
     "out": ((str,), "the path of a folder"),
     "per_game": ((bool,), "true or false"),
@@ -65,12 +67,16 @@ def _arguments(stored: dict[str, Any], home: Path) -> dict[str, Any]:
 def _setting(key: str, text: str, home: Path) -> str:
     if key == "game":
         return _spec(text, home)
+    if key == "tables":
+        return specs.folded(text)
     return _path(text, home) if key == "out" else text.replace("\xa0", " ")
 
 
 def _is_setting(name: str, value: object) -> bool:
     if specs.folded(name) == "memory_limit":  # older files may have a bot of this name
         return not isinstance(value, str) or re.fullmatch(r"\s*\d[^:]*", value) is not None
+    if specs.folded(name) == "tables":  # likewise
+        return not isinstance(value, str) or specs.folded(value.strip()) in KINDS
     return specs.folded(name) in _KEYS
 
 

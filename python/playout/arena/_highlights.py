@@ -8,41 +8,42 @@ from typing import TypeAlias
 from playout._base import _core
 from playout._model.record import Record, record_from_dict
 from playout._run.journal.completed import CompletedWork
-from playout._run.seatings import Pair
+from playout._run.seatings import Block, Names
 from playout._run.tally import GameMerit, Tally
 from playout._run.workers.jobs import Replayed
 from playout._run.workers.runner import Runner
 from playout.arena._results import Highlight
 from playout.arena._standings import BotTotals, sides_of
 
-Place: TypeAlias = tuple[Pair, int, int]  # of a game: with its deal and its seating
+Place: TypeAlias = tuple[Names, int, int]  # of a game: with its deal and its seating
 
 
 def highlights_of(
     runner: Runner,
     completed: CompletedWork,
+    block: Block,
     by_bot: Mapping[str, BotTotals],
-    tallies: Mapping[Pair, Tally],
+    tallies: Mapping[Names, Tally],
 ) -> list[Highlight]:
     """Also adds to `by_bot` the times of the bots that move inside the engine."""
     chosen = [(bot, *extreme) for bot in by_bot for extreme in _extremes(bot, tallies)]
     places = list(dict.fromkeys(place for _, _, place, _ in chosen))
     jobs = (
-        runner.job(pair, range(deal, deal + 1), replay=seating)
-        for pair, deal, seating in places
-        if completed.recall("replay", pair, [deal, seating]) is None
+        runner.job(names, block, range(deal, deal + 1), replay=seating)
+        for names, deal, seating in places
+        if completed.recall("replay", names, [deal, seating]) is None
     )
     for job, result in runner.do(jobs):
         note = vars(result if isinstance(result, Replayed) else Replayed())
-        completed.note("replay", job.pair, note, [job.deals[0], job.replay])
+        completed.note("replay", job.names, note, [job.deals[0], job.replay])
     replays = {
         place: Replayed(**completed.recall("replay", place[0], place[1:])) for place in places
     }
     untimed = {bot for bot, bot_totals in by_bot.items() if not bot_totals.side.moves}
-    for (pair, _, _), replayed in replays.items():
-        for bot in untimed.intersection(pair):
-            by_bot[bot].side.seconds += replayed.seconds[pair.index(bot)]
-            by_bot[bot].side.moves += replayed.moves[pair.index(bot)]
+    for (names, _, _), replayed in replays.items():
+        for bot in untimed.intersection(names) if replayed.record else ():
+            by_bot[bot].side.seconds += replayed.seconds[names.index(bot)]
+            by_bot[bot].side.moves += replayed.moves[names.index(bot)]
     records = {place: record_from_dict(one.record) for place, one in replays.items() if one.record}
     return [
         Highlight(bot=bot, title=_title(bot, kind, records[place]), record=records[place])
@@ -51,12 +52,12 @@ def highlights_of(
     ]
 
 
-def _extremes(bot: str, tallies: Mapping[Pair, Tally]) -> Iterator[tuple[str, Place, GameMerit]]:
+def _extremes(bot: str, tallies: Mapping[Names, Tally]) -> Iterator[tuple[str, Place, GameMerit]]:
     for kind, pick in ("worst", min), ("best", max):
-        merits = [(getattr(side, kind), pair) for pair, side in sides_of(bot, tallies)]
-        if found := [(merit, pair) for merit, pair in merits if merit]:
-            merit, pair = pick(found)
-            yield kind, (pair, merit[2], merit[3]), merit
+        merits = [(getattr(side, kind), names) for names, side in sides_of(bot, tallies)]
+        if found := [(merit, names) for merit, names in merits if merit]:
+            merit, names = pick(found)
+            yield kind, (names, merit[2], merit[3]), merit
 
 
 def _share_and_lead(bot: str, record: Record) -> tuple[int, int]:

@@ -6,9 +6,8 @@ import itertools
 import warnings
 from collections.abc import Mapping, Sequence
 
-from playout._model.game import Game
 from playout._run.conduct import PROBLEMS
-from playout._run.seatings import Pair, seatings
+from playout._run.seatings import Block, Names
 from playout._run.tally import Tally
 
 LEAST_GAMES = 16  # in which equal scores are no accident
@@ -22,9 +21,9 @@ ALL_PROBLEMS = (*PROBLEMS.values(), COPIES_CANCEL)
 
 
 def problems_of(
-    game: Game,
+    block: Block,
     findings: Mapping[str, str],
-    tallies: Mapping[Pair, Tally],
+    tallies: Mapping[Names, Tally],
     sides: Sequence[int] = (0, 1),
 ) -> dict[str, tuple[str, ...]]:
     """By name, for the bots that have any."""
@@ -32,20 +31,20 @@ def problems_of(
         bot: (PROBLEMS[finding],) for bot, finding in findings.items() if finding in PROBLEMS
     }
     cancelling = {
-        pair[side]
-        for pair, tally in tallies.items()
+        names[side]
+        for names, tally in tallies.items()
         for side in sides
-        if _copies_score_alike(game, tally, side)
+        if _copies_score_alike(block, tally, side)
     }
     for bot in cancelling:
         problems[bot] = (*problems.get(bot, ()), COPIES_CANCEL)
     return dict(sorted(problems.items()))
 
 
-def _copies_score_alike(game: Game, tally: Tally, side: int) -> bool:
+def _copies_score_alike(block: Block, tally: Tally, side: int) -> bool:
     copies = [
         list(itertools.compress(totals.scores, (one == side for one in seating.players)))
-        for seating, totals in zip(seatings(game.players), tally.totals.seatings, strict=True)
+        for seating, totals in zip(block.seatings, tally.totals.seatings, strict=True)
         if seating.players.count(side) > 1
     ]
     games = sum(scores[0].count for scores in copies)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import TypeAlias
@@ -33,24 +33,33 @@ class Estimates:
 def estimate(bots: int, results: Results, samples: Floats) -> Estimates:
     """`samples` has a row for each pair, as in `results`: its shares in the same deals."""
     shares = list(results.values())
-    signs = np.zeros((len(results), bots))
-    for row, pair in enumerate(results):
-        signs[row, list(pair)] = 1, -1
+    signs = signs_of(bots, results)
     means = np.array([one.mean for one in shares])
     blocks = shares[0].blocks
     # One more block, drawn, in each pairing keeps the ratings finite after 100-0.
-    strengths, inverse = _fit(signs, (means * blocks + 0.5) / (blocks + 1))
+    strengths, inverse = fit(signs, (means * blocks + 0.5) / (blocks + 1))
     covariance = _covariance_of_sums(signs, shares, samples)
     return Estimates(
-        # Rounded, so that equal results give equal ratings; + 0.0 turns -0.0 into 0.0.
-        rating=np.round(strengths * ELO, 6) + 0.0,
+        rating=ratings_of(strengths),
         rating_radius=np.round(Z * ELO * np.sqrt(np.diag(inverse @ covariance @ inverse)), 6),
         win_share=0.5 + signs.T @ (means - 0.5) / (bots - 1),
         win_share_radius=Z * np.sqrt(np.diag(covariance)) / (bots - 1),
     )
 
 
-def _fit(signs: Floats, observed: Floats) -> tuple[Floats, Floats]:
+def ratings_of(strengths: Floats) -> Floats:
+    """Rounded, so that equal results give equal ratings; + 0.0 turns -0.0 into 0.0."""
+    return np.round(strengths * ELO, 6) + 0.0
+
+
+def signs_of(bots: int, pairs: Collection[tuple[int, int]]) -> Floats:
+    signs = np.zeros((len(pairs), bots))
+    for row, pair in enumerate(pairs):
+        signs[row, list(pair)] = 1, -1
+    return signs
+
+
+def fit(signs: Floats, observed: Floats, weights: Floats | float = 1.0) -> tuple[Floats, Floats]:
     """Newton's method. Gives strengths that add up to 0, and how they move with a bot's wins."""
     bots = signs.shape[1]
     centring = np.eye(bots) - 1 / bots
@@ -58,9 +67,9 @@ def _fit(signs: Floats, observed: Floats) -> tuple[Floats, Floats]:
     for _ in range(500):
         lead = signs @ strengths
         expected, against = np.exp(-np.logaddexp(0, -lead)), np.exp(-np.logaddexp(0, lead))
-        information = signs.T @ (signs * (expected * against)[:, None])
+        information = signs.T @ (signs * (weights * expected * against)[:, None])
         inverse = centring @ np.linalg.inv(information + information.trace() / bots**2) @ centring
-        step = inverse @ (signs.T @ (observed - expected))
+        step = inverse @ (signs.T @ (weights * (observed - expected)))
         longest = np.abs(step).max()
         strengths += step / max(1.0, longest)
         if longest < 1e-9:

@@ -7,7 +7,7 @@ import json
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from playout._base.errors import InputError, unknown
 from playout._base.files import PathLike, check_format, path_of, write_text
@@ -16,10 +16,10 @@ from playout._model.notebooks import ShownInNotebooks
 from playout._model.record import Record, record_from_dict
 from playout._model.state import check_rules_version
 from playout._model.totals import Moments
-from playout._run.seatings import block_size
+from playout._run.seatings import Block, duel, mixed
 from playout._run.tally import Forfeit
 from playout.arena._comparison import Balance, Comparison, game_fields, plain
-from playout.arena._statistics import Shares
+from playout.arena._statistics import Rule
 
 RESULTS_FORMAT = 2
 RESULTS_FILE = "results.json"
@@ -32,7 +32,7 @@ class Standing:
 
     rank: int  # 1 is first; equal ratings share a rank
     bot: str
-    rating: float  # Bradley-Terry on the Elo scale: 400 points are odds of 10 to 1; the mean is 0
+    rating: float  # on the Elo scale: 400 points are odds of 10 to 1; the mean is 0
     rating_interval: tuple[float, float]
     win_share: float
     win_share_interval: tuple[float, float]
@@ -59,21 +59,23 @@ class Tournament(ShownInNotebooks):
     """A finished round robin. Get one from `playout.tournament` or `playout.load_tournament`.
 
     Bots that were set aside appear in `set_aside` and `forfeits` alone. `score_histograms` and
-    `highlights` are taken from the first 1,024 deals of each pairing, and all else from all games.
+    `highlights` are taken from the first 1,024 deals of each table, and all else from all games.
+    At mixed tables, one bot's win share against another is how often it finished ahead of that.
     """
 
     game: Game
     seed: int
-    games: int  # of each pairing
+    games: int  # of each pairing; at mixed tables, about how often two bots met
     standings: list[Standing]  # best first
     bot_versions: dict[str, int | None]  # None for a Python bot
     cycles: list[tuple[str, ...]]  # each bot clearly beats the next, and the last the first
     seat_win_share: tuple[float, ...]  # over all games
-    forfeits: list[Forfeit]  # the first 100 of each cause, for each bot in each pairing
+    forfeits: list[Forfeit]  # the first 100 of each cause, for each bot at each table
     set_aside: dict[str, str]  # why, by name
     score_histograms: dict[str, dict[int, int]]  # by name, how often it had each score, ascending
     highlights: list[Highlight]  # up to two for each bot, in the order of the standings
     games_file: Path | None = field(default=None, compare=False)  # Parquet, with per_game=True
+    tables: Literal["pairs", "mixed"] = "pairs"
     _balances: dict[tuple[str, str], Balance]
 
     @property
@@ -84,9 +86,9 @@ class Tournament(ShownInNotebooks):
     @property
     def head_to_head(self) -> dict[str, dict[str, float]]:
         """`head_to_head[a][b]` is the win share of a against b, for any other bot b."""
-        bots, block = self.bots, block_size(self.game)
+        bots, block = self.bots, self._block
         return {
-            a: {b: Shares.of(self._balance(a, b).shares, block).mean for b in bots if b != a}
+            a: {b: self._balance(a, b, block).shares_in(block).mean for b in bots if b != a}
             for a in bots
         }
 
@@ -98,13 +100,15 @@ class Tournament(ShownInNotebooks):
         if first == second:
             raise InputError(f"{first!r} does not play itself; name two bots")
         problems = {standing.bot: standing.problems for standing in self.standings}
-        return self._balance(first, second).comparison(
+        block, both = self._block, {first, second}
+        return self._balance(first, second, block).comparison(
             self.game,
-            sequential=False,
+            block,
+            Rule(),
             bots=(first, second),
             bot_versions=(self.bot_versions[first], self.bot_versions[second]),
             seed=self.seed,
-            forfeits=[one for one in self.forfeits if set(one.bots) == {first, second}],
+            forfeits=[one for one in self.forfeits if one.bot in both and both <= {*one.bots}],
             problems=(problems[first], problems[second]),
         )
 
@@ -116,22 +120,31 @@ class Tournament(ShownInNotebooks):
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data without the sampled games, which `playout tournament --json` prints."""
-        names = "seed games bots bot_versions standings head_to_head cycles seat_win_share"
+        names = "seed games tables bots bot_versions standings head_to_head cycles seat_win_share"
         return game_fields(self.game) | {
             name: plain(getattr(self, name)) for name in [*names.split(), "forfeits", "set_aside"]
         }
 
-    def _balance(self, first: str, second: str) -> Balance:
+    @property
+    def _block(self) -> Block:
+        return (mixed if self.tables == "mixed" else duel)(self.game)
+
+    @property
+    def _size(self) -> str:
+        if self.tables == "mixed":
+            return f"about {self.games:,} games for each two at mixed tables"
+        return f"{self.games:,} games a pairing"
+
+    def _balance(self, first: str, second: str, block: Block) -> Balance:
         if (first, second) in self._balances:
             return self._balances[first, second]
-        return self._balances[second, first].mirrored(self.game)
+        return self._balances[second, first].mirrored(block)
 
     def __repr__(self) -> str:
         ratings = ", ".join(f"{one.bot} {one.rating:+.0f}" for one in self.standings)
         aside = f"; set aside: {', '.join(self.set_aside)}" if self.set_aside else ""
         return (
-            f"<playout.Tournament of {self.game}, {self.games:,} games a pairing, "
-            f"seed {self.seed}: {ratings}{aside}>"
+            f"<playout.Tournament of {self.game}, {self._size}, seed {self.seed}: {ratings}{aside}>"
         )
 
 
@@ -190,9 +203,10 @@ def load_tournament(folder: PathLike) -> Tournament:
             for one in stored["highlights"]
         ],
         games_file=home.absolute() / GAMES_FILE if stored["per_game"] else None,
+        tables=stored.get("tables", "pairs"),
         _balances={
-            tuple(pair): Balance(Moments(*shares), Moments(*margins), draws, tuple(forfeits))
-            for pair, shares, margins, draws, forfeits in stored["balances"]
+            tuple(pair): Balance(Moments(*won), Moments(*margins), draws, tuple(forfeits), *voids)
+            for pair, won, margins, draws, forfeits, *voids in stored["balances"]
         },
     )
 

@@ -1,63 +1,147 @@
-"""Takes up the work in a tournament's folder, unless a bot is no longer the one that did it."""
+"""Takes up the work in a run's folder, unless a bot is no longer the one that did it."""
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
+import functools
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from playout._base.errors import InputError, shown
+from playout._base.files import PathLike, path_of
+from playout._bots.entrants import Entrant
 from playout._bots.identity import identity_of
 from playout._run.conduct import PROBLEMS, examine
-from playout._run.journal.completed import CompletedWork
-from playout._run.journal.tournament import TournamentJournal
+from playout._run.journal.arena import ArenaJournal
+from playout._run.journal.completed import CompletedWork, rounds
+from playout._run.journal.folder import FolderKind
+from playout._run.likeness import check_likeness
 from playout._run.scripts import Recheck, Rechecked
+from playout._run.seatings import Block
 from playout._run.workers.runner import Runner
+from playout._run.workers.settings import RunSettings
+from playout.arena._comparison import game_fields
 
 # Each bot is given this many of its games again, and then more for this long.
 LEAST_GAMES = 32
 SECONDS = 2.0
 
 
-def resume(
-    journal: TournamentJournal,
+@contextlib.contextmanager
+def opened(
+    kind: FolderKind,
+    out: PathLike | None,
+    settings: RunSettings,
+    given_seed: object,
+    entrants: Mapping[str, Entrant],
+    workers: object,
+    executor: object,
+) -> Iterator[tuple[Runner, ArenaJournal | None]]:
+    """Without a given seed, a folder that was begun supplies its own."""
+    journal = None if out is None else ArenaJournal(path_of(out).absolute(), kind)
+    folder = journal.folder if journal else None
+    with (
+        Runner(settings, entrants, workers, executor, folder) as runner,
+        journal.locked() if journal else contextlib.nullcontext(),
+    ):
+        if journal and given_seed is None and (setup := journal.setup()):
+            runner.settings = dataclasses.replace(settings, seed=setup["seed"])
+        check_likeness(runner, stacklevel=5)
+        yield runner, journal
+
+
+def resume_tournament(
+    journal: ArenaJournal | None,
     runner: Runner,
-    facts: Mapping[str, Any],
+    block: Block,
+    deals: int,
     games: int,
+    facts: Mapping[str, Any],
     replace: Collection[str],
     replace_changed: bool,
 ) -> CompletedWork:
     """Refuses a run that does not continue the folder's, before it changes anything."""
-    game = runner.settings.game
-    before = journal.setup_like(facts)
-    hashes = {
-        name: identity_of(entrant, game, of_state=before["format"] == 1)
-        for name, entrant in runner.given.items()
-    }
-    completed = CompletedWork(game, journal, without=replace)
-    edited = {name for name, now in hashes.items() if before["bots"].get(name, now) != now}
-    kept = [name for name in hashes if name in completed.bots and name not in edited]
-    findings = _findings(runner, completed, kept)
-    changed = dict.fromkeys(sorted(edited & completed.bots), "code or options")
-    changed |= {name: "moves" for name in kept if findings.get(name) == "differs"}
-    if changed and not replace_changed:
-        raise InputError(
-            f"{', '.join(map(shown, changed))} changed since the games in {journal.folder} were "
-            f"played (other {' or '.join(dict.fromkeys(changed.values()))}); to play a bot's games "
-            "anew, name it in replace= or --replace, or pass replace_changed or --replace-changed"
+    read = functools.partial(CompletedWork, runner.settings, block, rounds(deals), journal)
+    if journal is None:
+        return read()
+    setup = journal.setup_like(_common_facts(runner) | dict(facts))
+    survey = _Survey(runner, setup, read(replace), of_state=setup["format"] == 1)
+    if survey.changed and not replace_changed:
+        raise survey.refusal(
+            journal,
+            "to play a bot's games anew, name it in replace= or --replace, or pass replace_changed "
+            "or --replace-changed",
         )
-    journal.begin(before, games, hashes, {*replace, *edited, *changed})
-    if edited or changed:
-        completed = CompletedWork(game, journal)
-    completed.sweep()
-    for name in changed:
-        _warn(f"bot {name!r} has changed, so its games are played anew")
-    for name, finding in findings.items():
-        if name not in changed and finding != "same":
-            _warn(f"bot {name!r} resumes on its hash alone: its play cannot show if it has changed")
-        if name not in changed and finding != "unknown":
-            completed.note_conduct(name, finding)
-    return completed
+    dropped = {*replace, *survey.edited, *survey.changed}
+    journal.check_no_more_than(setup, deals, dropped)
+    journal.begin(setup | {"games": games}, survey.hashes, dropped)
+    return survey.conclude(read)
+
+
+def resume_comparison(
+    journal: ArenaJournal | None, runner: Runner, block: Block, steps: Sequence[range]
+) -> CompletedWork:
+    """A verdict is drawn at the end of a step, so games past that must not be summed with it."""
+    read = functools.partial(CompletedWork, runner.settings, block, steps, journal, may_span=False)
+    if journal is None:
+        return read()
+    names = list(runner.entrants)
+    setup = journal.setup_like(
+        _common_facts(runner) | {"compared": names[:2], "against": names[2:]}
+    )
+    survey = _Survey(runner, setup, read(), of_state=False)
+    if survey.changed:
+        raise survey.refusal(journal, "use another `out`")
+    journal.begin(setup, survey.hashes, survey.edited)
+    return survey.conclude(read)
+
+
+def _common_facts(runner: Runner) -> dict[str, Any]:
+    return game_fields(runner.settings.game) | {"seed": runner.settings.seed}
+
+
+class _Survey:
+    """Which bots are not those that the folder knows: by their hash, or by their play."""
+
+    def __init__(
+        self, runner: Runner, setup: Mapping[str, Any], completed: CompletedWork, of_state: bool
+    ) -> None:
+        self.hashes = {
+            name: identity_of(entrant, runner.settings.game, of_state=of_state)
+            for name, entrant in runner.given.items()
+        }
+        self.edited = {
+            name for name, now in self.hashes.items() if setup["bots"].get(name, now) != now
+        }
+        kept = [name for name in self.hashes if name in completed.bots - self.edited]
+        self._completed = completed
+        self._findings = _findings(runner, completed, kept)
+        self.changed = dict.fromkeys(sorted(self.edited & completed.bots), "code or options")
+        self.changed |= {name: "moves" for name in kept if self._findings.get(name) == "differs"}
+
+    def refusal(self, journal: ArenaJournal, remedy: str) -> InputError:
+        return InputError(
+            f"{', '.join(map(shown, self.changed))} changed since the games in {journal.folder} "
+            f"were played (other {' or '.join(dict.fromkeys(self.changed.values()))}); {remedy}"
+        )
+
+    def conclude(self, read: Callable[[], CompletedWork]) -> CompletedWork:
+        """Once the journal has dropped the games of the bots that have changed."""
+        completed = read() if self.edited or self.changed else self._completed
+        completed.sweep()
+        for name in self.changed:
+            _warn(f"bot {name!r} has changed, so its games are played anew")
+        for name, finding in self._findings.items():
+            if name not in self.changed and finding != "same":
+                _warn(
+                    f"bot {name!r} resumes on its hash alone: "
+                    "its play cannot show if it has changed"
+                )
+            if name not in self.changed and finding != "unknown":
+                completed.note_conduct(name, finding)
+        return completed
 
 
 def _findings(runner: Runner, completed: CompletedWork, bots: list[str]) -> dict[str, str]:
@@ -81,4 +165,4 @@ def _mostly_differs(rechecked: Rechecked) -> bool:
 
 
 def _warn(message: str) -> None:
-    warnings.warn(message, stacklevel=4)
+    warnings.warn(message, stacklevel=5)

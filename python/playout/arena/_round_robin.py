@@ -1,4 +1,4 @@
-"""Plays all pairings, in rounds, and sets aside the bots that keep failing.
+"""Plays all tables, in rounds, and sets aside the bots that keep failing.
 
 Who is set aside is decided between rounds, whose ends are fixed, from all games up to there. So it
 depends neither on the workers nor on where a run was broken off. Only limits count at once.
@@ -8,20 +8,19 @@ Games without a forfeit bear on that only by their number, so they may be played
 from __future__ import annotations
 
 import dataclasses
-import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from playout._run.conduct import sparring_job
 from playout._run.journal.completed import CompletedWork, rounds
 from playout._run.scripts import SAMPLE_SIZE
-from playout._run.seatings import Pair, block_size, blocks_for
+from playout._run.seatings import Names, duel
 from playout._run.tally import SAMPLED_DEALS, Forfeit, Side, Tally, how_stopped
 from playout._run.workers.jobs import BotFailure, Job, Played
 from playout._run.workers.runner import Runner
+from playout.arena._schedules import Schedule
 from playout.arena._standings import sides_of
 
-GROUP = 24  # the processes of two groups fit among those that are kept idle
 TRIAL_GAMES = 16
 TOLERATED_FORFEITS = 8  # whatever their rate
 
@@ -31,6 +30,7 @@ class RoundRobin:
         self,
         runner: Runner,
         completed: CompletedWork,
+        schedule: Schedule,
         blocks: int,
         max_forfeit_rate: float,
         per_game: bool,
@@ -38,6 +38,7 @@ class RoundRobin:
     ) -> None:
         self._runner = runner
         self._completed = completed
+        self._schedule = schedule
         self._blocks = blocks
         self._max_forfeit_rate = max_forfeit_rate
         self._per_game = per_game
@@ -55,30 +56,38 @@ class RoundRobin:
         return [name for name in self._runner.entrants if name not in self.set_aside]
 
     @property
-    def pairs(self) -> list[Pair]:
-        return list(itertools.combinations(self.bots, 2))
+    def tables(self) -> list[Names]:
+        return self._schedule.tables(self.bots)
 
-    def play(self) -> dict[Pair, Tally]:
+    def play(self) -> dict[Names, Tally]:
         entrants = self._runner.entrants
         fallible = {name for name, entrant in entrants.items() if not entrant.is_built_in}
         self._hold_trials(sorted(fallible))
-        games_a_deal = block_size(self._runner.settings.game) * (len(entrants) - 1)  # of each bot
-        for deals in rounds(self._blocks) if fallible else []:
-            pairs = [pair for pair in self.pairs if fallible.intersection(pair)]
-            for pair, tally in self._tallies(pairs, deals).items():
-                self._count_forfeits(pair, tally)
-            transcribe = deals.start * games_a_deal < SAMPLE_SIZE
-            if not transcribe and deals.stop < min(self._blocks, SAMPLED_DEALS):
-                self._play_ahead(pairs, range(self._blocks)[deals.start : SAMPLED_DEALS])
-            self._play(pairs, [deals], transcribe)
-            self._judge(self._tallies(pairs, range(deals.stop)), deals.stop)
+        self._schedule.begin(self.bots, self._completed)
+        while fallible:
+            self._play_rounds(fallible)
+            if not self._schedule.fill(self.bots):
+                break
         # Built-in bots cannot forfeit, so among themselves they need no rounds.
         every = range(self._blocks)
-        self._play(self.pairs, [every[:SAMPLED_DEALS], every[SAMPLED_DEALS:]])
-        return self._tallies(self.pairs, every)
+        self._play(self.tables, [every[:SAMPLED_DEALS], every[SAMPLED_DEALS:]])
+        return self._tallies(self.tables, every)
 
-    def _tallies(self, pairs: Iterable[Pair], deals: range) -> dict[Pair, Tally]:
-        return {pair: tally for pair in pairs if (tally := self._completed.tally(pair, deals))}
+    def _play_rounds(self, fallible: set[str]) -> None:
+        games_a_deal = self._schedule.games_a_deal * (len(self._runner.entrants) - 1)  # of each bot
+        self._overruns.clear()
+        for deals in rounds(self._blocks):
+            tables = [table for table in self.tables if fallible.intersection(table)]
+            for table, tally in self._tallies(tables, deals).items():
+                self._count_forfeits(table, tally)
+            transcribe = deals.start * games_a_deal < SAMPLE_SIZE
+            if not transcribe and deals.stop < min(self._blocks, SAMPLED_DEALS):
+                self._play_ahead(tables, range(self._blocks)[deals.start : SAMPLED_DEALS])
+            self._play(tables, [deals], transcribe)
+            self._judge(self._tallies(tables, range(deals.stop)), deals.stop)
+
+    def _tallies(self, tables: Iterable[Names], deals: range) -> dict[Names, Tally]:
+        return {table: tally for table in tables if (tally := self._completed.tally(table, deals))}
 
     def _hold_trials(self, bots: list[str]) -> None:
         """A few games against `random` show a broken bot before it has met every other."""
@@ -86,11 +95,11 @@ class RoundRobin:
         untried = [
             name for name in bots if self._completed.recall("verdict", [name], self._limits) is None
         ]
-        for deals in range(1), range(blocks_for(TRIAL_GAMES, settings.game)):
+        for deals in range(1), range(duel(settings.game).deals_for(TRIAL_GAMES)):
             jobs = [sparring_job(self._runner, name, deals, is_trial=True) for name in untried]
             untried = []
             for job, result in self._runner.do(jobs):
-                name = job.pair[0]
+                name = job.names[0]
                 if isinstance(result, BotFailure):
                     self._record(result)
                     continue
@@ -115,39 +124,44 @@ class RoundRobin:
             verdict = {"reason": failure.reason, "forfeits": forfeits}
             self._completed.note("verdict", [failure.bot], verdict, self._limits)
 
-    def _play(self, pairs: list[Pair], stretches: list[range], transcribe: bool = False) -> None:
-        for job, played in self._jobs(pairs, stretches, self._is_wanted, transcribe):
+    def _play(self, tables: list[Names], stretches: list[range], transcribe: bool = False) -> None:
+        for job, played in self._jobs(tables, stretches, self._is_wanted, transcribe):
             self._keep(job, played)
 
-    def _play_ahead(self, pairs: list[Pair], deals: range) -> None:
+    def _play_ahead(self, tables: list[Names], deals: range) -> None:
         """Saves a job for each early round, which costs more than its few games do."""
 
-        def is_wanted(pair: Pair) -> bool:
-            return self._is_wanted(pair) and self._have_forfeited.isdisjoint(pair)
+        def is_wanted(table: Names) -> bool:
+            return self._is_wanted(table) and self._have_forfeited.isdisjoint(table)
 
-        for job, played in self._jobs(pairs, [deals], is_wanted):
-            if forfeiters := _forfeiters(job.pair, played.tally):
+        for job, played in self._jobs(tables, [deals], is_wanted):
+            if forfeiters := _forfeiters(job.names, played.tally):
                 self._have_forfeited.update(forfeiters)
             else:
                 self._keep(job, played)
 
     def _jobs(
         self,
-        pairs: list[Pair],
+        tables: list[Names],
         stretches: list[range],
-        is_wanted: Callable[[Pair], bool],
+        is_wanted: Callable[[Names], bool],
         transcribe: bool = False,
     ) -> Iterator[tuple[Job, Played]]:
         work = {
-            pair: [gap for deals in stretches for gap in self._completed.missing(pair, deals)]
-            for pair in self._in_groups(pairs)
+            table: [gap for deals in stretches for gap in self._completed.missing(table, deals)]
+            for table in self._schedule.in_order_of_play(tables, list(self._runner.entrants))
         }
         every = range(self._blocks)
-        gaps = (gap for pair in self.pairs for gap in self._completed.missing(pair, every))
-        self._deals_due = len(self.pairs) * self._blocks
+        gaps = (gap for table in self.tables for gap in self._completed.missing(table, every))
+        self._deals_due = len(self.tables) * self._blocks
         self._deals_done = self._deals_due - sum(map(len, gaps))
         for job, result in self._runner.play(
-            work, is_wanted, sample=True, per_game=self._per_game, transcribe=transcribe
+            self._schedule.block,
+            work,
+            is_wanted,
+            sample=True,
+            per_game=self._per_game,
+            transcribe=transcribe,
         ):
             if isinstance(result, BotFailure):
                 self._record(result)
@@ -157,39 +171,29 @@ class RoundRobin:
 
     def _keep(self, job: Job, played: Played) -> None:
         self._completed.add(job, played)
-        self._count_forfeits(job.pair, played.tally)
+        self._count_forfeits(job.names, played.tally)
         self._deals_done += len(job.deals)
         if self._progress is not None:
-            block = block_size(self._runner.settings.game)
+            block = len(self._schedule.block)
             self._progress(self._deals_done * block, self._deals_due * block)
 
-    def _in_groups(self, pairs: list[Pair]) -> list[Pair]:
-        """Few bots play at a time, so that their processes last, and none in two pairs in a row."""
-        places = {name: place for place, name in enumerate(self._runner.entrants)}
-
-        def order(pair: Pair) -> tuple[int, ...]:
-            first, second = places[pair[0]], places[pair[1]]
-            return first // GROUP, second // GROUP, (first + second) % GROUP, first
-
-        return sorted(pairs, key=order)
-
-    def _is_wanted(self, pair: Pair) -> bool:
-        return not any(name in self.set_aside or self._is_over_limits(name) for name in pair)
+    def _is_wanted(self, table: Names) -> bool:
+        return not any(name in self.set_aside or self._is_over_limits(name) for name in table)
 
     def _is_over_limits(self, name: str) -> bool:
         return self._overruns[name] >= self._runner.settings.max_crashes
 
-    def _count_forfeits(self, pair: Pair, tally: Tally) -> None:
-        for name, side in zip(pair, tally.sides, strict=True):
+    def _count_forfeits(self, table: Names, tally: Tally) -> None:
+        for name, side in zip(table, tally.sides, strict=True):
             self._overruns[name] += side.overruns
-        self._have_forfeited.update(_forfeiters(pair, tally))
+        self._have_forfeited.update(_forfeiters(table, tally))
 
-    def _judge(self, tallies: dict[Pair, Tally], deals: int) -> None:
-        due = deals * block_size(self._runner.settings.game)  # a pair may have played ahead
+    def _judge(self, tallies: dict[Names, Tally], deals: int) -> None:
+        due = deals * len(self._schedule.block)  # a table may have played ahead
         for name in self.bots:
             sides = dict(sides_of(name, tallies))
             whole = Side(sum((side.causes for side in sides.values()), Counter()))
-            reason = self._objection(whole, sum(min(due, tallies[pair].games) for pair in sides))
+            reason = self._objection(whole, sum(min(due, tallies[table].games) for table in sides))
             if self._is_over_limits(name):
                 reason = f"{how_stopped(whole.causes, 'hung')} in {self._overruns[name]:,} games"
             if reason:
@@ -204,5 +208,5 @@ class RoundRobin:
         return None
 
 
-def _forfeiters(pair: Pair, tally: Tally) -> list[str]:
-    return [name for name, side in zip(pair, tally.sides, strict=True) if side.causes.total()]
+def _forfeiters(table: Names, tally: Tally) -> list[str]:
+    return [name for name, side in zip(table, tally.sides, strict=True) if side.causes.total()]

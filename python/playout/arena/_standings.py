@@ -10,16 +10,16 @@ import numpy as np
 from playout._base import _core
 from playout._model.game import Game
 from playout._model.totals import Moments
-from playout._run.seatings import Pair, block_size, seatings
+from playout._run.seatings import Block, Names
 from playout._run.tally import Side, Tally
-from playout.arena import _ratings
+from playout.arena import _mixed_ratings, _ratings
+from playout.arena._comparison import Balance
 from playout.arena._results import Standing
-from playout.arena._statistics import Shares
 
 
 @dataclass
 class BotTotals:
-    """One bot in all its pairings."""
+    """One bot at all its tables."""
 
     seat_shares: list[int]
     seat_games: list[int]
@@ -28,23 +28,23 @@ class BotTotals:
     games: int = 0
 
 
-def sides_of(bot: str, tallies: Mapping[Pair, Tally]) -> Iterator[tuple[Pair, Side]]:
-    for pair, tally in tallies.items():
-        if bot in pair:
-            yield pair, tally.sides[pair.index(bot)]
+def sides_of(bot: str, tallies: Mapping[Names, Tally]) -> Iterator[tuple[Names, Side]]:
+    for names, tally in tallies.items():
+        if bot in names:
+            yield names, tally.sides[names.index(bot)]
 
 
 def totals_by_bot(
-    game: Game, bots: list[str], tallies: Mapping[Pair, Tally]
+    game: Game, block: Block, bots: list[str], tallies: Mapping[Names, Tally]
 ) -> dict[str, BotTotals]:
     by_bot = {bot: BotTotals([0] * game.players, [0] * game.players) for bot in bots}
-    for pair, tally in tallies.items():
-        for bot, side in zip(pair, tally.sides, strict=True):
+    for names, tally in tallies.items():
+        for bot, side in zip(names, tally.sides, strict=True):
             by_bot[bot].side += side
             by_bot[bot].games += tally.games
-        for seating, totals in zip(seatings(game.players), tally.totals.seatings, strict=True):
+        for seating, totals in zip(block.seatings, tally.totals.seatings, strict=True):
             for seat, index in enumerate(seating.players):
-                bot_totals = by_bot[pair[index]]
+                bot_totals = by_bot[names[index]]
                 bot_totals.seat_shares[seat] += totals.shares[seat]
                 bot_totals.seat_games[seat] += totals.games
                 bot_totals.scores += totals.scores[seat]
@@ -57,23 +57,31 @@ def seat_win_share(game: Game, bots: list[BotTotals]) -> tuple[float, ...]:
     return tuple(a / (b * _core.WHOLE_WIN) for a, b in zip(won, games, strict=True) if b)
 
 
+def balances_of(block: Block, tallies: Mapping[Names, Tally]) -> dict[tuple[str, str], Balance]:
+    if block.is_mixed:
+        return _mixed_ratings.balances_of(block, tallies)
+    return {(first, second): Balance.of(tally) for (first, second), tally in tallies.items()}
+
+
 def rank(
     game: Game,
+    block: Block,
     by_bot: Mapping[str, BotTotals],
-    tallies: Mapping[Pair, Tally],
+    tallies: Mapping[Names, Tally],
+    balances: Mapping[tuple[str, str], Balance],
     problems: Mapping[str, tuple[str, ...]],
 ) -> tuple[list[Standing], list[tuple[str, ...]]]:
     """The standings and the cycles."""
     bots = list(by_bot)
-    results = {
-        (bots.index(a), bots.index(b)): Shares.of(tally.totals.block_shares, block_size(game))
-        for (a, b), tally in tallies.items()
-    }
-    if results:
+    places = {bot: place for place, bot in enumerate(bots)}
+    results = {(places[a], places[b]): one.shares_in(block) for (a, b), one in balances.items()}
+    if not results:  # all others were set aside, and nothing is known
+        found = _ratings.Estimates(*np.array([[0.0], [0.0], [0.5], [0.5]]))
+    elif block.is_mixed:
+        found = _mixed_ratings.estimate(bots, block, tallies)
+    else:
         samples = np.array([tally.sampled_shares() for tally in tallies.values()], np.float64)
         found = _ratings.estimate(len(bots), results, samples)
-    else:  # all others were set aside, and nothing is known
-        found = _ratings.Estimates(*np.array([[0.0], [0.0], [0.5], [0.5]]))
     standings = []
     for index, (bot, bot_totals) in enumerate(by_bot.items()):
         rating, radius = float(found.rating[index]), float(found.rating_radius[index])

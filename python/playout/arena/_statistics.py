@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playout._base import _core
-from playout._model.intervals import Z
+from playout._model.intervals import CONFIDENCE, Z, z_of
 from playout._model.totals import Moments
 
 ALPHA = 0.05
@@ -53,22 +53,54 @@ class Shares:
         half = z * math.sqrt(variance)
         return max(0.0, min(self.mean, mean - half)), min(1.0, max(self.mean, mean + half))
 
-    def rules_out(self, distance: float) -> bool:
+    def rules_out(self, distance: float, alpha: float = ALPHA) -> bool:
         """Whether a true mean this far from the observed one is rejected, however often one asks.
 
         For y = share - true mean, which is at least -1, exp(stake y - penalty y²) is at most
         1 + stake y (Fan's inequality). So its product over the blocks, and any mixture of such
-        products, is a supermartingale, which ever reaches 2 / ALPHA with a chance of at most
-        ALPHA / 2 (Ville's inequality). The other half of ALPHA is for -y.
+        products, is a supermartingale, which ever reaches 2 / alpha with a chance of at most
+        alpha / 2 (Ville's inequality). The other half of alpha is for -y.
         """
         squares = self.spread + self.blocks * distance**2
         gains = _STAKES * self.blocks * distance - _PENALTIES * squares
-        return bool(np.logaddexp.reduce(_LOG_WEIGHTS + gains) >= math.log(2 / ALPHA))
+        return bool(np.logaddexp.reduce(_LOG_WEIGHTS + gains) >= math.log(2 / alpha))
 
-    def sequence(self) -> tuple[float, float]:
+    def sequence(self, alpha: float = ALPHA) -> tuple[float, float]:
         """The confidence sequence: it holds the true mean at all times at once."""
         near, far = 0.0, 1.0
         for _ in range(50):
             middle = (near + far) / 2
-            near, far = (near, middle) if self.rules_out(middle) else (middle, far)
+            near, far = (near, middle) if self.rules_out(middle, alpha) else (middle, far)
         return max(0.0, self.mean - far), min(1.0, self.mean + far)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How shares become a verdict."""
+
+    sequential: bool = False  # whether the run may stop early
+    confidence: float = CONFIDENCE
+    at_least: float | None = None  # the gain to be shown
+
+    @property
+    def threshold(self) -> float:
+        """The share that it is to be told from."""
+        return (1 + (self.at_least or 0)) / 2
+
+    @property
+    def _alpha(self) -> float:
+        return round(1 - self.confidence, 12)
+
+    def is_settled(self, shares: Shares) -> bool:
+        return self.sequential and shares.rules_out(abs(shares.mean - self.threshold), self._alpha)
+
+    def interval(self, shares: Shares) -> tuple[float, float]:
+        if self.sequential:
+            return shares.sequence(self._alpha)
+        return shares.interval(z_of(self.confidence))
+
+    def passed(self, shares: Shares) -> bool | None:
+        low, high = self.interval(shares)
+        if self.at_least is None or low <= self.threshold <= high:
+            return None
+        return low > self.threshold

@@ -2,32 +2,31 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping
 from concurrent.futures import Executor
+from typing import Literal
 
 from playout._base import numbers
 from playout._base.errors import InputError, InputTypeError, check_progress, shown, unknown
-from playout._base.files import PathLike, path_of
+from playout._base.files import PathLike
 from playout._bots.entrants import NamedBots, entrants_of
 from playout._model.game import GameLike, load
-from playout._run.conduct import PROBLEMS, findings_after_play
+from playout._run.conduct import PROBLEMS, noted_findings
 from playout._run.journal.completed import CompletedWork
-from playout._run.journal.tournament import TournamentJournal
-from playout._run.likeness import check_likeness
-from playout._run.seatings import block_size, blocks_for
+from playout._run.journal.folder import TOURNAMENT
+from playout._run.seatings import Block
 from playout._run.workers.jobs import BotFailure
 from playout._run.workers.runner import Runner
-from playout._run.workers.settings import DEFAULT_MAX_CRASHES, settings_of
-from playout.arena._comparison import Balance, game_fields
+from playout._run.workers.settings import DEFAULT_MAX_CRASHES, IDLE_PROCESSES, settings_of
 from playout.arena._highlights import highlights_of
 from playout.arena._problems import problems_of, warn_of
 from playout.arena._results import GAMES_FILE, Tournament, save_tournament
-from playout.arena._resume import resume
+from playout.arena._resume import opened, resume_tournament
 from playout.arena._round_robin import RoundRobin
-from playout.arena._standings import BotTotals, rank, seat_win_share, totals_by_bot
+from playout.arena._schedules import Schedule, check_tables
+from playout.arena._standings import BotTotals, balances_of, rank, seat_win_share, totals_by_bot
 
 
 def tournament(
@@ -35,6 +34,7 @@ def tournament(
     bots: NamedBots,
     games: int | float | str = 1000,
     *,
+    tables: Literal["pairs", "mixed"] = "pairs",
     seed: int | None = None,
     out: PathLike | None = None,
     replace: str | Iterable[str] = (),
@@ -51,12 +51,14 @@ def tournament(
 ) -> Tournament:
     """Plays `games` games, rounded up to whole blocks, between each two of `bots`.
 
+    With `tables="mixed"`, each seat has a different bot, and `games` is about how often two meet.
+
     `bots` is a dict by name, or a list, in which `class/*.py:bot` stands for many. With `out`, a
     run is journalled in that folder and resumes from it, and `per_game` writes a Parquet file
     there. A bot that has changed is refused, unless `replace` names it or `replace_changed` is set:
     then it plays anew.
 
-    Python bots are trusted code. Each has processes of its own, and `workers` pairings play at a
+    Python bots are trusted code. Each has processes of its own, and `workers` tables play at a
     time, here or on `executor`; 0 plays in this process. A bot that fails, takes more than
     `time_limit` seconds for a move or more than `memory_limit`, such as "500MB", forfeits that
     game. One that does not load, hangs or crashes `max_crashes` times, or forfeits more than
@@ -64,35 +66,30 @@ def tournament(
     """
     game = load(game)
     check_progress(progress)
-    blocks = blocks_for(numbers.count(games), game)
-    games = blocks * block_size(game)
+    wanted = numbers.count(games)
     entrants = entrants_of(bots, game)
+    is_mixed = check_tables(tables, game, len(entrants))
     replaced = _names(replace, entrants)
-    rate = _rate(max_forfeit_rate)
+    rate = numbers.real(max_forfeit_rate, "max_forfeit_rate", 0, 1)
     if per_game and out is None:
         raise InputError("per_game writes a file in the folder `out`, so give one")
     settings = settings_of(game, seed, time_limit, load_limit, max_crashes, memory_limit)
-    journal = None if out is None else TournamentJournal(path_of(out).absolute())
-    with (
-        Runner(
-            settings, entrants, workers, executor, journal.folder if journal else None
-        ) as runner,
-        journal.locked() if journal else contextlib.nullcontext(),
-    ):
-        if journal and seed is None and (setup := journal.setup()):
-            runner.settings = dataclasses.replace(settings, seed=setup["seed"])
-        check_likeness(runner)
-        if journal:
-            facts = game_fields(game) | {"seed": runner.settings.seed, "per_game": bool(per_game)}
-            completed = resume(journal, runner, facts, games, replaced, replace_changed)
-        else:
-            completed = CompletedWork(game, None)
-        robin = RoundRobin(runner, completed, blocks, rate, bool(per_game), progress)
-        results = _results(runner, completed, robin, games)
+    if is_mixed:  # any bot may be wanted next
+        settings = dataclasses.replace(settings, idle_processes=len(entrants) + IDLE_PROCESSES)
+    with opened(TOURNAMENT, out, settings, seed, entrants, workers, executor) as (runner, journal):
+        schedule = Schedule.of(game, is_mixed, len(entrants), journal.setup() if journal else None)
+        block, deals = schedule.block, -(-wanted // schedule.games_a_deal)
+        games = deals * schedule.games_a_deal
+        facts = {"per_game": bool(per_game), **schedule.facts}
+        completed = resume_tournament(
+            journal, runner, block, deals, games, facts, replaced, replace_changed
+        )
+        robin = RoundRobin(runner, completed, schedule, deals, rate, bool(per_game), progress)
+        results = _results(runner, completed, robin, block, games)
         if journal and per_game:
             from playout._run.journal.parquet import join_parts  # pyarrow is slow to import
 
-            join_parts(journal.folder / GAMES_FILE, completed.parts(robin.pairs), runner.settings)
+            join_parts(journal.folder / GAMES_FILE, completed.parts(robin.tables), runner.settings)
             results = dataclasses.replace(results, games_file=journal.folder / GAMES_FILE)
         if journal:
             save_tournament(results, journal.folder)
@@ -115,22 +112,20 @@ def _names(replace: object, entrants: Collection[str]) -> list[str]:
     return names
 
 
-def _rate(rate: object) -> float:
-    if isinstance(rate, bool) or not isinstance(rate, int | float) or not 0 <= rate <= 1:
-        raise InputError(f"max_forfeit_rate must be a number from 0 to 1, not {shown(rate)}")
-    return float(rate)
-
-
-def _results(runner: Runner, completed: CompletedWork, robin: RoundRobin, games: int) -> Tournament:
+def _results(
+    runner: Runner, completed: CompletedWork, robin: RoundRobin, block: Block, games: int
+) -> Tournament:
     game = runner.settings.game
     tallies = robin.play()
-    by_bot = totals_by_bot(game, robin.bots, tallies)
+    is_short = block.is_mixed and not tallies  # too few bots are left to fill a table
+    by_bot = totals_by_bot(game, block, [] if is_short else robin.bots, tallies)
     findings = _findings(runner, completed, by_bot, robin.set_aside)
-    problems = problems_of(game, findings, tallies)
+    problems = problems_of(block, findings, tallies)
     unsteady = {bot for bot, finding in findings.items() if finding in PROBLEMS}
-    repeatable = {pair: one for pair, one in tallies.items() if unsteady.isdisjoint(pair)}
-    highlights = highlights_of(runner, completed, by_bot, repeatable)
-    standings, cycles = rank(game, by_bot, tallies, problems)
+    repeatable = {names: one for names, one in tallies.items() if unsteady.isdisjoint(names)}
+    highlights = highlights_of(runner, completed, block, by_bot, repeatable)
+    balances = balances_of(block, tallies)
+    standings, cycles = rank(game, block, by_bot, tallies, balances, problems)
     order = [standing.bot for standing in standings]
     failures = [one for _, one in sorted(robin.set_aside.items())]
     counted = [side for tally in tallies.values() for side in tally.sides]
@@ -148,7 +143,8 @@ def _results(runner: Runner, completed: CompletedWork, robin: RoundRobin, games:
         set_aside={one.bot: _why(one, problems.get(one.bot, ())) for one in failures},
         score_histograms={bot: dict(sorted(by_bot[bot].side.scores.items())) for bot in order},
         highlights=sorted(highlights, key=lambda one: order.index(one.bot)),
-        _balances={pair: Balance.of(tally) for pair, tally in tallies.items()},
+        tables="mixed" if block.is_mixed else "pairs",
+        _balances=balances,
     )
 
 
@@ -167,10 +163,7 @@ def _findings(
     for bot, failure in set_aside.items():
         if failure.forfeits and all(one.cause in ("error", "illegal") for one in failure.forfeits):
             seconds[bot] = 0.0
-    unknown_yet = {bot: spent for bot, spent in seconds.items() if not completed.conduct(bot)}
-    for bot, finding in findings_after_play(runner, completed.scripts, unknown_yet).items():
-        completed.note_conduct(bot, finding)
-    return {bot: noted for bot in seconds if (noted := completed.conduct(bot))}
+    return noted_findings(runner, completed, seconds)
 
 
 def _why(failure: BotFailure, problems: Iterable[str]) -> str:

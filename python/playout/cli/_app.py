@@ -28,6 +28,7 @@ from playout.cli._games import games
 from playout.cli._play import play
 from playout.cli._replay import replay
 from playout.cli._report import ReportCommand, report
+from playout.cli._review import review
 from playout.cli._simulate import simulate
 from playout.cli._tournament import tournament
 from playout.cli._train import train
@@ -45,6 +46,7 @@ _commands: list[Callable[..., None]] = [
     compare,
     tournament,
     report,
+    review,
     replay,
     play,
     advise,

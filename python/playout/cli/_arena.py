@@ -19,6 +19,10 @@ from playout._base.terminal import bots_to_stderr, console, plain
 if TYPE_CHECKING:
     from playout.arena import Forfeit
 
+AgainstOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="BOT", help="An opponent for the other seats; repeat it for a pool."),
+]
 WorkersOption = Annotated[
     int | None, typer.Option(help="All cores if left out; 0 plays in this process, for debugging.")
 ]

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption
 from playout._base.terminal import print_json, print_table, progress_bar
-from playout._base.text import with_interval
 from playout.cli._arena import (
+    AgainstOption,
     MemoryLimitOption,
     SchedulerOption,
     TimeLimitOption,
@@ -25,11 +24,23 @@ from playout.cli._arena import (
 if TYPE_CHECKING:
     from playout.arena import Comparison
 
+STATUS = {True: 0, False: 1, None: 3}  # by `passed`; 2 is for a mistake
+
 
 def compare(
     game: GameArgument,
     first: Annotated[str, typer.Argument(metavar="FIRST", help=f"The bot to judge: {BOT_HELP}.")],
     second: Annotated[str, typer.Argument(metavar="SECOND", help="The bot to judge it by.")],
+    against: AgainstOption = None,
+    at_least: Annotated[
+        float | None,
+        typer.Option(
+            metavar="GAIN",
+            help="The gain in win share to show; 0.01 is one point. "
+            "Exits with 0 for passed, 1 for failed and 3 for undecided.",
+        ),
+    ] = None,
+    confidence: Annotated[float, typer.Option(help="Of the intervals and the verdict.")] = 0.95,
     games: Annotated[
         str | None, typer.Option(metavar="COUNT", help="Play this many, and do not stop early.")
     ] = None,
@@ -37,6 +48,9 @@ def compare(
         str | None, typer.Option(metavar="COUNT", help="When to give up; 100k if left out.")
     ] = None,
     seed: SeedOption = None,
+    out: Annotated[
+        str | None, typer.Option(metavar="FOLDER", help="Keep the run here, and resume from it.")
+    ] = None,
     workers: WorkersOption = None,
     time_limit: TimeLimitOption = None,
     memory_limit: MemoryLimitOption = None,
@@ -44,7 +58,7 @@ def compare(
     scheduler: SchedulerOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Play two bots against each other until it is clear which is better."""
+    """Play two bots against each other, or a pool, until it is clear which is better."""
     from playout import arena
 
     with (
@@ -56,9 +70,13 @@ def compare(
             game,
             first,
             second,
+            against=against or None,
+            at_least=at_least,
+            confidence=confidence,
             games=games,
             max_games=max_games,
             seed=seed,
+            out=out,
             time_limit=time_limit,
             memory_limit=memory_limit,
             max_crashes=max_crashes,
@@ -69,26 +87,32 @@ def compare(
         print_json(found.to_dict())
     else:
         _print(found)
+    if at_least is not None:
+        raise typer.Exit(STATUS[found.passed])
 
 
 def _print(found: Comparison) -> None:
-    first, second = found.bots
-    say(f"{first} against {second}: {found.game}, {found.games:,} games, seed {found.seed}")
+    from playout.arena import _wording
+
+    say(_wording.comparison_title(found))
     say()
-    rows = [("win share", *with_interval(found.win_share, found.interval, percent=True))]
-    if not math.isnan(found.margin):
-        rows.append(("margin in points", *with_interval(found.margin, found.margin_interval)))
-    print_table([first, "mean", "95 % interval"], rows)
+    print_table(*_wording.comparison_table(found))
     say()
+    for line in _wording.pool_results(found):
+        say(line)
     say(f"draws {found.draw_rate * 100:.2f} %")
-    for bot, count in zip(found.bots, found.forfeit_counts, strict=True):
-        if count:
-            say(f"{bot} forfeited {count:,} games:")
-            print_first_forfeits(bot, found.forfeits)
-    if found.winner is None:
+    counts = dict(zip(found.bots, found.forfeit_counts, strict=True))
+    for bot in dict.fromkeys(one.bot for one in found.forfeits):
+        say(
+            f"{bot} forfeited {counts[bot]:,} games:"
+            if bot in counts
+            else f"the opponent {bot} forfeited games:"
+        )
+        print_first_forfeits(bot, found.forfeits)
+    verdict = _wording.comparison_verdict(found)
+    if (found.winner if found.at_least is None else found.passed) is None:
         advice = "Raise --max-games" if found.sequential else "Leave out --games"
-        say(f"Neither is clearly better. {advice} to let it look for a finer difference.")
-    else:
-        say(f"{first if found.winner == 'first' else second} is better.")
+        verdict += f" {advice} to let it look for a finer difference."
+    say(verdict)
     for bot, problems in zip(found.bots, found.problems, strict=True):
         print_problems(bot, problems)

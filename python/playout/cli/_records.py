@@ -1,5 +1,6 @@
 """How `replay` and `play` show a game in the terminal, and keep it."""
 
+import functools
 import os
 from collections.abc import Sequence
 from typing import Annotated
@@ -62,8 +63,11 @@ def check_outputs(save: str | None, html: str | None) -> None:
         raise InputError("--save and --html name the same file")
 
 
-def write_outputs(record: Record, save: str | None, html: str | None) -> None:
-    for path, write in ((save, record.save), (html, record.save_html)):
+def write_outputs(
+    record: Record, save: str | None, html: str | None, judge: str | None = None
+) -> None:
+    save_html = functools.partial(record.save_html, judge=judge)
+    for path, write in ((save, record.save), (html, save_html)):
         if path is not None:
             write(path)
             typer.echo(f"Wrote {printable(path)}", err=True)

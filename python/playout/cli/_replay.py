@@ -57,6 +57,10 @@ def replay(
     step: StepOption = None,
     save: SaveOption = None,
     html: HtmlOption = None,
+    judge: Annotated[
+        str | None,
+        typer.Option(metavar="BOT", help="Let it judge each move on that page, such as expert."),
+    ] = None,
     every: Annotated[
         bool, typer.Option("--all", help="Print every position, as into a pipe, with no stepping.")
     ] = False,
@@ -64,6 +68,8 @@ def replay(
 ) -> None:
     """Step through one game, or write it as a web page."""
     check_outputs(save, html)
+    if judge is not None and html is None:
+        raise InputError("--judge shows its opinions on a page, so give --html FILE too")
     if _is_record(source):
         record = load_record(source)
         if bots or {seed, index, rotation, position, step} != {None}:
@@ -84,7 +90,7 @@ def replay(
                 rotation=rotation or 0,
                 start=start_from(source, position, step),
             )
-    write_outputs(record, save, html)
+    write_outputs(record, save, html, judge)
     if json:
         print_json(record.to_dict())
         return

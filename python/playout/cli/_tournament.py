@@ -35,7 +35,11 @@ def tournament(
         str, typer.Argument(metavar="FILE", help="TOML with `game` and `bots`; flags overrule it.")
     ],
     games: Annotated[
-        str | None, typer.Option(metavar="COUNT", help="For each pairing, such as 10k.")
+        str | None, typer.Option(metavar="COUNT", help="For each two bots, such as 10k.")
+    ] = None,
+    tables: Annotated[
+        str | None,
+        typer.Option(metavar="KIND", help="pairs, or mixed for a different bot in each seat."),
     ] = None,
     seed: SeedOption = None,
     out: Annotated[
@@ -62,6 +66,7 @@ def tournament(
 
     flags: dict[str, Any] = {
         "games": games,
+        "tables": tables,
         "seed": seed,
         "out": None if out is None else path_of(out).absolute(),
         "replace": replace,
@@ -93,9 +98,9 @@ def tournament(
 
 
 def _print_standings(results: Tournament) -> None:
-    say(f"{results.game}, {results.games:,} games a pairing, seed {results.seed}")
+    say(f"{results.game}, {results._size}, seed {results.seed}")
     if len(results.standings) < 2:
-        say("Fewer than two bots are left, so there are no standings.")
+        say("Too few bots are left, so there are no standings.")
         return
     say()
     headers = ["#", "bot", "rating", "95 % interval", "win share", "mean score", "a move"]
@@ -107,7 +112,8 @@ def _print_standings(results: Tournament) -> None:
             (chr(97 + at), a, *("" if a == b else f"{shares[a][b] * 100:.1f}" for b in bots))
             for at, a in enumerate(bots)
         ]
-        print_table(["", "win share (%) against", *(row[0] for row in rows)], rows, left=2)
+        title = "finished (%) ahead of" if results.tables == "mixed" else "win share (%) against"
+        print_table(["", title, *(row[0] for row in rows)], rows, left=2)
         say()
     seats = ", ".join(f"{share * 100:.1f} %" for share in results.seat_win_share)
     say(f"win share by seat: {seats}")

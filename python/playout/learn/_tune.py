@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from playout._base import _core, numbers
-from playout._base.errors import InputError, InputTypeError, check_progress, shown
+from playout._base.errors import InputError, check_progress
 from playout._base.files import PathLike, path_of
 from playout._bots import resolve
-from playout._bots.entrants import MAX_BOTS, Entrant
+from playout._bots.entrants import Entrant, pool_of, with_opponents
 from playout._bots.identity import identity_of
 from playout._bots.resolve import Bot, BotLike, Bots
 from playout._model.game import Game, GameLike, load
@@ -27,9 +26,8 @@ from playout._run.workers.settings import DEFAULT_MAX_CRASHES, settings_of
 from playout.arena import Comparison, compare
 from playout.arena._comparison import game_fields
 from playout.learn._space import Numbers, Space
+from playout.learn._train import Progress
 from playout.learn._trials import Score, Trials
-
-Progress: TypeAlias = Callable[[int, list[dict[str, Any]]], object]
 
 TUNING = FolderKind("tuning run", "tuning run", 1, ())
 LEAST_GAMES_EACH = 100  # of a candidate, if the budget allows more than one generation
@@ -155,19 +153,10 @@ def tune(
 
 def _entrants(start: Bot, against: object, game: Game) -> dict[str, Entrant]:
     """The tuned bot comes first."""
-    pool = [against] if isinstance(against, str) or callable(against) else against
-    if not isinstance(pool, Sequence):
-        raise InputTypeError(f"against must be one bot or a list of them, not {shown(against)}")
-    if not 1 <= len(pool) <= MAX_BOTS:
-        raise InputError(f"against takes 1 to {MAX_BOTS} bots, not {len(pool):,}")
+    pool = pool_of(against)
     if game.players < 2:
         raise InputError(f"{game} has one seat, so bots cannot meet in it")
-    entrants: dict[str, Entrant] = {}
-    for place, target in enumerate([start, *pool]):
-        one = Entrant.of(target, game)
-        name = f"{one.name} (opponent {place})" if one.name in entrants else one.name
-        entrants[name] = dataclasses.replace(one, name=name)
-    return entrants
+    return with_opponents([Entrant.of(start, game)], pool, game)
 
 
 @contextlib.contextmanager

@@ -29,7 +29,7 @@ def write_bot_pages(tournament: Tournament, out: Path, paths: Mapping[str, Path]
         forfeits[one.bot].append(one)
     # The template gets nothing of the others but names and figures, so it has nothing to leak.
     figures = dataclasses.replace(tournament, forfeits=[])
-    setting = {"game": tournament.game, "games": tournament.games, "seed": tournament.seed}
+    setting = {"game": tournament.game, "_size": tournament._size, "seed": tournament.seed}
     for bot, path in paths.items():
         others = [one for one in tournament.standings if bot in standings and one.bot != bot]
         kinds, kinds_left_out = _first_of_each_kind(forfeits[bot])
@@ -37,6 +37,7 @@ def write_bot_pages(tournament: Tournament, out: Path, paths: Mapping[str, Path]
             path,
             "bot.html",
             setting=setting,
+            is_mixed=tournament.tables == "mixed",
             bot=bot,
             standing=standings.get(bot),
             pairings=[(other.rank, figures.pairing(bot, other.bot)) for other in others],

@@ -1,7 +1,6 @@
 """Tables and pictures for Jupyter. They bring no style sheet, which would restyle the notebook."""
 
 import functools
-import math
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from playout._model.advice import Advice, table_of
 from playout._model.record import Record, outcome_of, place_of
 from playout._model.result import Result
 from playout._model.state import State
-from playout.arena import Comparison, Tournament
+from playout.arena import Comparison, Review, Tournament, _wording
 from playout.report._pages import rendered
 from playout.report._viewer import viewer_page
 
@@ -70,21 +69,22 @@ def _result(result: Result) -> str:
 
 @html_of.register
 def _comparison(found: Comparison) -> str:
-    first, second = found.bots
-    rows = [["win share", *_share(found.win_share, found.interval)]]
-    if not math.isnan(found.margin):
-        rows.append(["margin in points", *with_interval(found.margin, found.margin_interval), ""])
-    verdicts = {"first": f"{first} is better.", "second": f"{second} is better."}
-    notes = [verdicts[found.winner] if found.winner else "Neither is clearly better."]
+    headers, rows = _wording.comparison_table(found)
+    bars = ["" if found.against else _Bar(found.win_share, *found.interval), "", ""]
+    notes = [*_wording.pool_results(found), _wording.comparison_verdict(found)]
     for bot, forfeits, problems in zip(
         found.bots, found.forfeit_counts, found.problems, strict=True
     ):
         notes += _warnings(bot, forfeits, problems)
-    return _html(
-        f"{first} against {second}: {found.game}, {found.games:,} games, seed {found.seed}",
-        _Table([first, "mean", "95 % interval", ""], rows),
-        notes=notes,
-    )
+    table = _Table([*headers, ""], [[*row, bar] for row, bar in zip(rows, bars, strict=False)])
+    return _html(_wording.comparison_title(found), table, notes=notes)
+
+
+@html_of.register
+def _review(found: Review) -> str:
+    tables = [_Table(*_wording.loss_table(found, split)) for split in _wording.useful_splits(found)]
+    tables += [_Table(*_wording.worst_table(found), left=2)] if found.worst else []
+    return _html(_wording.review_title(found), *tables, notes=[_wording.review_summary(found)])
 
 
 def _warnings(bot: str, forfeits: int, problems: Iterable[str]) -> list[str]:
@@ -110,12 +110,13 @@ def _tournament(found: Tournament) -> str:
             [bot, *(f"{shares[b] * 100:.1f} %" if b in shares else "" for b in found.bots)]
             for bot, shares in found.head_to_head.items()
         ]
-        tables.append(_Table(["win share against", *found.bots], cells))
+        corner = "finished ahead of" if found.tables == "mixed" else "win share against"
+        tables.append(_Table([corner, *found.bots], cells))
     notes = [f"{bot} was set aside: {why.splitlines()[0]}" for bot, why in found.set_aside.items()]
     notes += [f"A cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in found.cycles]
     for one in found.standings:
         notes += _warnings(one.bot, one.forfeits, one.problems)
-    title = f"{found.game}, {found.games:,} games a pairing, seed {found.seed}"
+    title = f"{found.game}, {found._size}, seed {found.seed}"
     return _html(title, *tables, notes=notes)
 
 

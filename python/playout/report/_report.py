@@ -21,6 +21,7 @@ def write_report(tournament: Tournament, path: PathLike) -> None:
         path,
         "report.html",
         t=tournament,
+        is_mixed=tournament.tables == "mixed",
         scale=_plots.Scale([one.rating_interval for one in tournament.standings]),
         heat=_plots.heat,
         histograms=_plots.histograms(tournament.score_histograms),

@@ -3,15 +3,27 @@
 import base64
 import gzip
 import json
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Container, Iterable
+from typing import Any, NamedTuple
 
+from playout._base import numbers
 from playout._base.files import PathLike, write_text
 from playout._base.text import printable
+from playout._bots.resolve import BotLike
 from playout._games import scenes
 from playout._games.svg import Scene
 from playout._model.record import Record, outcome_of, place_of
+from playout._run.judging import CHOSEN, PLAYED, Judge, Verdict
 from playout.report._pages import rendered
+
+SHOWN_MOVES = 4  # of each position, with the judge's and the one that was played
+COSTLY = 0.03  # a loss that is marked, if it is also twice its standard error
+
+
+class Judged(NamedTuple):
+    judge: str
+    verdicts: Iterable[Verdict]
+    marked: Container[int] = ()  # steps that count as costly whatever their loss
 
 
 class Film(NamedTuple):
@@ -21,7 +33,9 @@ class Film(NamedTuple):
     data: str
 
 
-def film_of(record: Record, title: str = "", drawn: Iterable[Scene] = ()) -> Film:
+def film_of(
+    record: Record, title: str = "", drawn: Iterable[Scene] = (), judged: Judged | None = None
+) -> Film:
     """`drawn` are its scenes, if the caller has them already."""
     states = record.states()
     pictures: dict[str, int] = {}  # most moves leave most panels as they were
@@ -39,7 +53,7 @@ def film_of(record: Record, title: str = "", drawn: Iterable[Scene] = ()) -> Fil
         }
         for state, scene in zip(states, drawn or scenes(record.game, states), strict=True)
     ]
-    film = {
+    film: dict[str, Any] = {
         "place": f"{record.game}, {place_of(record)}",
         "bots": [printable(bot) for bot in record.bots],
         "ranks": record.ranks,
@@ -47,13 +61,36 @@ def film_of(record: Record, title: str = "", drawn: Iterable[Scene] = ()) -> Fil
         "frames": frames,
         "pictures": list(pictures),
     }
+    if judged:
+        film["judge"] = printable(judged.judge)
+        film["verdicts"] = {one.step: _shown(record, one, judged) for one in judged.verdicts}
     packed = gzip.compress(json.dumps(film, separators=(",", ":")).encode(), 6, mtime=0)
     return Film(title, base64.b64encode(packed).decode())
 
 
-def viewer_page(record: Record, drawn: Iterable[Scene] = ()) -> str:
-    return rendered("replay.html", record=record, films=[film_of(record, drawn=drawn)])
+def _shown(record: Record, verdict: Verdict, judged: Judged) -> dict[str, Any]:
+    shares = dict(zip(verdict.actions, verdict.win_shares, strict=True))
+    roles = {"isChosen": verdict.actions[CHOSEN], "isPlayed": verdict.actions[PLAYED]}
+    is_clear = verdict.loss >= max(COSTLY, 2 * verdict.error)
+    return {
+        "loss": round(verdict.loss, 4),
+        "error": round(verdict.error, 4),
+        "isCostly": is_clear or verdict.step in judged.marked,
+        "options": [
+            {"name": record.game.action_name(action), "share": round(share, 4)}
+            | {role: action == one for role, one in roles.items()}
+            for action, share in shares.items()
+        ],
+    }
 
 
-def write_viewer(record: Record, path: PathLike) -> None:
-    write_text(path, viewer_page(record))
+def viewer_page(record: Record, drawn: Iterable[Scene] = (), judged: Judged | None = None) -> str:
+    return rendered("replay.html", record=record, films=[film_of(record, "", drawn, judged)])
+
+
+def write_viewer(record: Record, path: PathLike, judge: BotLike | None) -> None:
+    judged = None
+    if judge is not None:
+        able = Judge(judge, record.game, numbers.threads_or_all(None))
+        judged = Judged(able.name, able.on_record(record, SHOWN_MOVES))
+    write_text(path, viewer_page(record, judged=judged))

@@ -165,7 +165,7 @@ void play(const Settings& settings, const Outset& outset, std::span<const Policy
   // The last vector may run past `deals.count`, into rows that nobody reads.
   static_assert(Columns::kRows % lanes::kCount == 0);
   for (int row = 0; row < deals.count; row += lanes::kCount) {
-    const lanes::Keys keys(deals.seed, deals.first + row);
+    const lanes::Keys keys(deals.part(row, lanes::kCount));
     if (settings.prizes == Prizes::kShuffled) {
       outset.prizes.draw(keys, chance_origin(kPrizeDeck) + kDrawStep, kDrawStep, prizes);
     }

@@ -85,7 +85,7 @@ class Lanes {
     live_ = ~std::uint64_t{0} >> (64 - groups);
     for (int game = 0; game < groups * kLanes; ++game) {
       const auto [group, lane, state] = locate(game);
-      Chance chance{deal_key(deals.seed, deals.first + game)};
+      Chance chance{deal_key(deals.seed, deals[game])};
       if (from != nullptr) {
         state = *from;
       } else {
@@ -234,7 +234,7 @@ bool Kernels::play_lanes(const Game& game, std::span<const PolicyId> policies, c
   const auto lanes = std::make_unique<Lanes>(game);
   for (int first = 0; first < deals.count; first += kWidth) {
     const int count = std::min(kWidth, deals.count - first);
-    lanes->play({deals.seed, deals.first + first, count}, rotation, from);
+    lanes->play(deals.part(first, count), rotation, from);
     for (int row = 0; row < count; ++row) {
       columns.set(first + row, lanes->outcome(row), game.players());
     }

@@ -1,22 +1,23 @@
-"""What a tournament has done so far: in memory, and in its journal if it has one."""
+"""What a run of the arena has done so far: in memory, and in its journal if it has one."""
 
 from __future__ import annotations
 
+import bisect
 import json
 import secrets
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from playout._model.game import Game
+from playout._run.journal.arena import ArenaJournal
 from playout._run.journal.folder import Entry
 from playout._run.journal.parts import Part
-from playout._run.journal.tournament import TournamentJournal
 from playout._run.scripts import ScriptSample
-from playout._run.seatings import Pair
+from playout._run.seatings import Block, Names
 from playout._run.tally import Tally
 from playout._run.workers.jobs import Job, Played
+from playout._run.workers.settings import RunSettings
 
 
 def rounds(blocks: int) -> list[range]:
@@ -25,22 +26,31 @@ def rounds(blocks: int) -> list[range]:
     return [range(start, stop) for start, stop in zip([0, *stops], stops, strict=False)]
 
 
-def _round_of(deal: int) -> int:
-    return max(0, (deal.bit_length() - 1) // 2)
-
-
 class CompletedWork:
     def __init__(
-        self, game: Game, journal: TournamentJournal | None, without: Collection[str] = ()
+        self,
+        settings: RunSettings,
+        block: Block,
+        steps: Sequence[range],
+        journal: ArenaJournal | None,
+        without: Collection[str] = (),
+        may_span: bool = True,
     ) -> None:
-        """Leaves out what the journal has of the bots in `without`."""
+        """Sums are kept for each of the `steps`, and a job counts in the one in which it began.
+
+        Leaves out what the journal has of the bots in `without`, and unless they `may_span`, its
+        jobs that go on past the end of their step.
+        """
         self.bots: set[str] = set()  # that have played
-        self.scripts = ScriptSample()
-        self._game = game
+        self.scripts = ScriptSample(settings.seed)
+        self._game = settings.game
+        self._block = block
+        self._stops = [deals.stop for deals in steps]
+        self._may_span = may_span
         self._journal = journal
-        self._done: dict[Pair, list[range]] = defaultdict(list)
-        self._tallies: dict[tuple[Pair, int], Tally] = {}  # by the round of their first deal
-        self._parts: dict[Pair, dict[int, Part]] = defaultdict(dict)  # by their first deal
+        self._done: dict[Names, list[range]] = defaultdict(list)
+        self._tallies: dict[tuple[Names, int], Tally] = {}  # by the step of their first deal
+        self._parts: dict[Names, dict[int, Part]] = defaultdict(dict)  # by their first deal
         self._notes: dict[str, Any] = {}
         if journal:
             for entry in journal.entries():
@@ -55,13 +65,17 @@ class CompletedWork:
         if entry["kind"] != "games":
             self._notes[json.dumps([entry["kind"], entry["bots"], entry["about"]])] = entry["note"]
             return
-        pair, deals = tuple(entry["bots"]), range(*entry["deals"])
-        if self.missing(pair, deals) != [deals]:
+        names, deals = tuple(entry["bots"]), range(*entry["deals"])
+        is_in_one_step = self._step_of(deals[0]) == self._step_of(deals[-1])
+        if self.missing(names, deals) != [deals] or not (self._may_span or is_in_one_step):
             return
         tally = Tally.from_dict(entry["tally"])
         part = Part.at(parts / Path(entry["part"]).name) if entry["part"] else None
         if not entry["part"] or (part and self._is_whole(part, entry, tally)):
-            self._count(pair, deals, tally, part, entry.get("moves", []))
+            self._count(names, deals, tally, part, entry.get("moves", []))
+
+    def _step_of(self, deal: int) -> int:
+        return bisect.bisect(self._stops, deal)
 
     def _is_whole(self, part: Part, entry: Entry, tally: Tally) -> bool:
         if "checksum" in entry:
@@ -70,9 +84,9 @@ class CompletedWork:
 
         return agrees_with(part, self._game, entry["bots"], range(*entry["deals"]), tally)
 
-    def missing(self, pair: Pair, deals: range) -> list[range]:
+    def missing(self, names: Names, deals: range) -> list[range]:
         gaps, start = [], deals.start
-        for done in self._done[pair]:
+        for done in self._done[names]:
             gaps.append(range(start, min(done.start, deals.stop)))
             start = max(start, done.stop)
         return [gap for gap in [*gaps, range(start, deals.stop)] if gap]
@@ -88,7 +102,7 @@ class CompletedWork:
             self._journal.add(
                 {
                     "kind": "games",
-                    "bots": job.pair,
+                    "bots": job.names,
                     "seed": job.settings.seed,  # the one fact that a resume may take on trust
                     "deals": [job.deals.start, job.deals.stop],
                     "part": part and part.path.name,
@@ -97,31 +111,31 @@ class CompletedWork:
                     "tally": played.tally.to_dict(),
                 }
             )
-        self._count(job.pair, job.deals, played.tally, part, played.moves)
+        self._count(job.names, job.deals, played.tally, part, played.moves)
 
     def _count(
-        self, pair: Pair, deals: range, tally: Tally, part: Part | None, moves: list[list[int]]
+        self, names: Names, deals: range, tally: Tally, part: Part | None, moves: list[list[int]]
     ) -> None:
-        self.bots.update(pair)
-        self.scripts.add(pair, deals, moves)
-        key = pair, _round_of(deals.start)
+        self.bots.update(names)
+        self.scripts.add(names, self._block, deals, moves)
+        key = names, self._step_of(deals.start)
         self._tallies[key] = self._tallies[key] + tally if key in self._tallies else tally
         if part:
-            self._parts[pair][deals.start] = part
+            self._parts[names][deals.start] = part
         merged: list[range] = []
-        for done in sorted([*self._done[pair], deals], key=lambda done: done.start):
+        for done in sorted([*self._done[names], deals], key=lambda done: done.start):
             is_adjoining = merged and merged[-1].stop == done.start
             merged.append(range(merged.pop().start, done.stop) if is_adjoining else done)
-        self._done[pair] = merged
+        self._done[names] = merged
 
-    def tally(self, pair: Pair, deals: range) -> Tally | None:
-        """The sum of the jobs that began in the rounds of these deals."""
-        numbers = range(_round_of(deals.start), _round_of(deals.stop - 1) + 1)
-        found = [self._tallies[pair, one] for one in numbers if (pair, one) in self._tallies]
+    def tally(self, names: Names, deals: range) -> Tally | None:
+        """The sum of the jobs that began in the steps of these deals."""
+        numbers = range(self._step_of(deals.start), self._step_of(deals.stop - 1) + 1)
+        found = [self._tallies[names, one] for one in numbers if (names, one) in self._tallies]
         return sum(found[1:], found[0]) if found else None
 
-    def parts(self, pairs: Iterable[Pair]) -> list[Part]:
-        return [part for pair in pairs for _, part in sorted(self._parts[pair].items())]
+    def parts(self, tables: Iterable[Names]) -> list[Part]:
+        return [part for names in tables for _, part in sorted(self._parts[names].items())]
 
     def conduct(self, bot: str) -> str | None:
         """What was last found when the bot was given its games again."""

@@ -14,7 +14,7 @@ from playout._base.files import replacing
 from playout._model.game import Game
 from playout._model.totals import Moments, SeatingTotals
 from playout._run.journal.parts import Part
-from playout._run.seatings import Pair, seatings
+from playout._run.seatings import Names, duel
 from playout._run.table import Arrays, Seating
 from playout._run.tally import Tally
 from playout._run.workers.jobs import Job
@@ -35,12 +35,12 @@ def _schema(settings: RunSettings) -> Any:
 
 
 def part_bytes(job: Job, arrays: Arrays) -> bytes:
-    block = seatings(job.settings.game.players)
+    block = job.block.seatings
     sides = np.tile([seating.players for seating in block], (len(job.deals), 1))
-    names = pa.array(job.pair)
+    names = pa.array(job.names)
     is_forfeit = arrays["forfeits"] >= 0
     columns = [
-        np.arange(job.deals.start, job.deals.stop).repeat(len(block)),
+        np.arange(job.indexes.start, job.indexes.stop).repeat(len(block)),
         np.tile(np.array([seating.rotation for seating in block], np.int32), len(job.deals)),
         *(names.take(seat) for seat in sides.T),
         *(pa.array(seat, mask=is_forfeit) for seat in arrays["scores"].T),
@@ -57,9 +57,9 @@ def _rows(part: Part) -> Any:
     return pq.ParquetFile(pa.BufferReader(part.read())).read(use_threads=False)
 
 
-def agrees_with(part: Part, game: Game, pair: Pair, deals: range, tally: Tally) -> bool:
+def agrees_with(part: Part, game: Game, pair: Names, deals: range, tally: Tally) -> bool:
     """For a part that was stored without a checksum: whether its rows add up to its tally."""
-    block = seatings(game.players)
+    block = duel(game).seatings
     try:
         rows = _rows(part)
         rows.validate(full=True)
@@ -92,7 +92,7 @@ def _sums(games: Any, game: Game) -> list[object]:
 
 
 def _expected_sums(
-    seating: Seating, totals: SeatingTotals, pair: Pair, deals: range
+    seating: Seating, totals: SeatingTotals, pair: Names, deals: range
 ) -> list[object]:
     return [
         list(deals),

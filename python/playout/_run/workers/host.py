@@ -17,7 +17,6 @@ from playout._bots.players import Player
 from playout._bots.resolve import Bot, bot, renamed
 from playout._model.game import Game
 from playout._run.scripts import Transcript, recheck
-from playout._run.seatings import block_size
 from playout._run.stretches import new_arrays
 from playout._run.tally import KEPT_FORFEITS, SAMPLED_DEALS, Side, Tally, earliest
 from playout._run.workers.heartbeat import Heartbeat, Phase
@@ -67,14 +66,14 @@ class Host:
         return result
 
     def do(self, job: Job, retry_plan: RetryPlan, link: Link | None) -> JobResult | Abandoned:
-        """With a `link`, only one of the bots is here."""
+        """With a `link`, only some of the bots are here."""
         settings = job.settings
         players: list[Player] = []
         for side, entrant in enumerate(job.sides[:1] if job.recheck else job.sides):
             try:
                 players.append(
-                    PeerPlayer(entrant.name, link)
-                    if link and link.side != side
+                    PeerPlayer(entrant.name, link, side)
+                    if link and not link.is_here(side)
                     else self.player(entrant, settings.game)
                 )
             except (Exception, SystemExit) as error:
@@ -132,13 +131,13 @@ class Host:
     ) -> Played:
         began = time.perf_counter()
         game = job.settings.game
-        games = len(job.deals) * block_size(game)
-        keeps_games = link is None or link.side == 0
+        games = len(job.deals) * len(job.block)
+        keeps_games = link is None or link.is_here(0)
         is_sampled = keeps_games and job.sample and job.deals.start < SAMPLED_DEALS
         arrays = new_arrays(game, games, is_sampled or (keeps_games and job.per_game))
         transcript = Transcript(games) if keeps_games and job.transcribe else None
-        culprits = np.full(games if arrays else 0, -1, np.int8)
-        sides = Side(), Side()
+        culprits = np.full(games if arrays else 0, -1, np.int16)
+        sides = tuple(Side() for _ in players)
         faults: defaultdict[tuple[int, str], dict[int, Fault]] = defaultdict(dict)  # by side, cause
 
         def on_fault(number: int, fault: Fault) -> None:
@@ -147,13 +146,15 @@ class Host:
             kept = faults[fault.side, fault.cause]
             kept[number] = fault
             if len(kept) > 2 * KEPT_FORFEITS:
-                for late in sorted(kept)[KEPT_FORFEITS + 1 :]:  # a mirror may sort first
+                # Within a block, games sort by their bots' names.
+                for late in sorted(kept)[KEPT_FORFEITS + len(job.block) :]:
                     del kept[late]
 
         table = WatchedTable(
             game,
             players,
-            job.deals,
+            job.block,
+            job.indexes,
             self._heartbeat,
             retry_plan,
             on_fault,
@@ -174,7 +175,7 @@ class Host:
         arrays["forfeits"] = culprits
         seconds = time.perf_counter() - began
         if is_sampled:
-            tally.take_sample(job.deals.start, arrays)
+            tally.take_sample(job.block, job.deals.start, arrays)
         moves = transcript.by_game() if transcript else []
         return Played(tally, seconds, arrays if job.per_game else {}, moves)
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from playout._base.errors import ADDRESS
 from playout._bots.entrants import Entrant
 from playout._run.scripts import Recheck, Rechecked
-from playout._run.seatings import block_size, seatings
+from playout._run.seatings import Block, Names
 from playout._run.table import Arrays
 from playout._run.tally import Forfeit, Tally
 from playout._run.workers.settings import RunSettings
@@ -21,7 +21,8 @@ MAX_TRACEBACK_LENGTH = 4000
 @dataclass(frozen=True)
 class Job:
     settings: RunSettings
-    sides: tuple[Entrant, Entrant]
+    sides: tuple[Entrant, ...]
+    block: Block
     deals: range
     sample: bool = False
     per_game: bool = False
@@ -31,23 +32,27 @@ class Job:
     recheck: Recheck | None = None  # give side 0 these games again instead
 
     @property
-    def pair(self) -> tuple[str, str]:
-        return self.sides[0].name, self.sides[1].name
+    def names(self) -> Names:
+        return tuple(side.name for side in self.sides)
+
+    @property
+    def indexes(self) -> range:
+        return self.block.indexes(self.names, self.deals)
 
     @property
     def is_built_in(self) -> bool:
         return all(side.is_built_in for side in self.sides)
 
     def forfeit(self, game: int, fault: Fault, trace: str) -> Forfeit:
-        deal, place = divmod(game, block_size(self.settings.game))
-        seating = seatings(self.settings.game.players)[place]
+        index = self.indexes[game // len(self.block)]
+        seating = self.block.seating(game % len(self.block), self.settings.seed, index)
         return Forfeit(
-            bot=self.pair[fault.side],
+            bot=self.names[fault.side],
             cause=fault.cause,
             message=_without_addresses(fault.message)[:MAX_MESSAGE_LENGTH],
             traceback=_without_addresses(trace)[-MAX_TRACEBACK_LENGTH:],
-            bots=tuple(self.pair[side] for side in seating.players),
-            index=self.deals[deal],
+            bots=tuple(self.names[side] for side in seating.players),
+            index=index,
             rotation=seating.rotation,
         )
 
@@ -63,7 +68,8 @@ class Order:
 
     job: Job
     retry_plan: RetryPlan
-    side: int | None  # its own, if another process has the other: then a link follows
+    side: int  # whose process it is
+    hosts: tuple[int, ...]  # by side, that in whose process it plays; links follow if they differ
     is_muted: bool  # it has printed more than is kept
 
 
@@ -78,8 +84,8 @@ class Played:
 @dataclass(frozen=True)
 class Replayed:
     record: dict[str, Any] | None = None  # None if a bot failed this time
-    seconds: list[float] = field(default_factory=lambda: [0.0, 0.0])  # by side
-    moves: list[int] = field(default_factory=lambda: [0, 0])
+    seconds: list[float] = field(default_factory=list)  # by side, if there is a record
+    moves: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -95,7 +101,7 @@ class BotFailure:
 
 @dataclass(frozen=True)
 class Abandoned:
-    """The process of the other side did not see the job through."""
+    """The process of another side did not see the job through."""
 
 
 JobResult: TypeAlias = Played | Replayed | Rechecked | BotFailure

@@ -1,4 +1,4 @@
-"""Two bots in two processes. Each process holds the same games, and tells the other its moves.
+"""Bots in several processes. Each process holds the same games, and tells the others its moves.
 
 So only moves cross over, a batch at a time, and no view does.
 """
@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 import os
 import socket
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -19,56 +20,75 @@ from playout._bots.players import MoveRequest, Player
 
 
 class PeerLost(Exception):
-    """The other process has ended, or has given up the job."""
+    """Another process has ended, or has given up the job."""
+
+
+def peers_of(side: int, hosts: Sequence[int]) -> list[int]:
+    """The first process is linked to each of the others, and passes their moves on."""
+    hub, *others = sorted(set(hosts))
+    return others if side == hub else [hub]
 
 
 class Link:
-    """The line between the two, for one job. `side` is the bot of this process."""
+    """The lines of the process of `side`, for one job: a descriptor for each of its peers."""
 
-    def __init__(self, descriptor: int, side: int) -> None:
-        os.set_inheritable(descriptor, False)
-        self._socket = socket.socket(fileno=descriptor)
-        self._socket.settimeout(None)  # whatever default a bot has set
-        self.side = side
+    def __init__(self, descriptors: Sequence[int], side: int, hosts: Sequence[int]) -> None:
+        self._side = side
+        self._hosts = hosts
+        self._sockets: dict[int, socket.socket] = {}
+        for peer, descriptor in zip(peers_of(side, hosts), descriptors, strict=True):
+            os.set_inheritable(descriptor, False)
+            self._sockets[peer] = socket.socket(fileno=descriptor)
+            self._sockets[peer].settimeout(None)  # whatever default a bot has set
+        self.is_hub = side == min(hosts)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with contextlib.suppress(OSError), self._socket:
-            self._socket.shutdown(socket.SHUT_RDWR)  # a bot's subprocess may hold a copy
+        for line in self._sockets.values():
+            with contextlib.suppress(OSError), line:
+                line.shutdown(socket.SHUT_RDWR)  # a bot's subprocess may hold a copy
 
-    def send(self, moves: NDArray[np.int64]) -> None:
+    def is_here(self, side: int) -> bool:
+        return self._hosts[side] == self._side
+
+    def send(self, moves: NDArray[np.int64], source: socket.socket | None = None) -> None:
         try:
-            self._socket.sendall(moves.data)
+            for line in self._sockets.values():
+                if line is not source:
+                    line.sendall(moves.data)
         except ConnectionError:
             raise PeerLost from None
 
-    def receive(self, count: int) -> NDArray[np.int64]:
+    def receive(self, side: int, count: int) -> NDArray[np.int64]:
+        source = self._sockets[self._hosts[side] if self.is_hub else min(self._hosts)]
         moves = np.empty(count, np.int64)
         unfilled = moves.data.cast("B")
         try:
-            while unfilled and (size := self._socket.recv_into(unfilled)):
+            while unfilled and (size := source.recv_into(unfilled)):
                 unfilled = unfilled[size:]
         except ConnectionError:
             raise PeerLost from None
         if unfilled:
             raise PeerLost
+        self.send(moves, source)
         return moves
 
 
 @dataclass(eq=False)
 class PeerPlayer(Player):
-    """The bot of the other process. Where it has failed, its move is -1."""
+    """The bot of another process. Where it has failed, its move is -1."""
 
     is_batched: ClassVar[bool] = True
 
     link: Link
+    side: int
 
     def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
-        return int(self.link.receive(1)[0])
+        return int(self.link.receive(self.side, 1)[0])
 
     def move_in(self, request: MoveRequest) -> None:
         rows = request.rows
-        for place in request.batch.submit(rows, self.link.receive(len(rows))):
+        for place in request.batch.submit(rows, self.link.receive(self.side, len(rows))):
             request.failed(int(rows[place]), "failed in its own process", None)

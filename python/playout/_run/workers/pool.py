@@ -15,9 +15,9 @@ from playout._bots.entrants import Entrant
 from playout._run.workers.endings import check_wanted, mark_ended
 from playout._run.workers.launcher import MAX_PROCESSES, Launcher
 from playout._run.workers.process import WorkerProcess
+from playout._run.workers.settings import IDLE_PROCESSES
 
 IDLE_SECONDS = 30.0  # a remote worker is not told when a run is over
-MAX_IDLE = 64
 _FILES_EACH = 4  # a worker takes two or three, and the rest is left to the program
 
 
@@ -25,6 +25,7 @@ _FILES_EACH = 4  # a worker takes two or three, and the rest is left to the prog
 class _Run:
     launcher: Launcher = field(default_factory=Launcher)
     slow_in_bulk: set[str] = field(default_factory=set)  # bots to be asked for single moves
+    most_idle: int = IDLE_PROCESSES
     busy: int = 0
     last_used: float = field(default_factory=time.monotonic)
 
@@ -53,7 +54,7 @@ class _WorkerPool:
         self._idle: dict[WorkerProcess, _Idle] = {}  # the longest idle first
         self._busy = 0
 
-    def prepare(self, run: str) -> _Run:
+    def prepare(self, run: str, most_idle: int = 0) -> _Run:
         """Starts the run's launcher, if it is not there."""
         with self._changed:
             check_wanted(run)
@@ -64,6 +65,7 @@ class _WorkerPool:
             if not state.launcher.is_alive:
                 state.launcher.close()
                 state.launcher = Launcher()
+            state.most_idle = max(state.most_idle, most_idle)
             state.last_used = time.monotonic()
             return state
 
@@ -75,7 +77,7 @@ class _WorkerPool:
         taken: list[WorkerProcess] = []
         most = _most_processes()
         with self._changed:
-            self._changed.wait_for(lambda: self._busy + len(bots) <= most)
+            self._changed.wait_for(lambda: not self._busy or self._busy + len(bots) <= most)
             state = self.prepare(run)
             self._busy += len(bots)
             state.busy += 1
@@ -83,7 +85,7 @@ class _WorkerPool:
         try:
             with self._changed:
                 found = [None if new else self._take_idle(run, bot) for bot in bots]
-                self._trim(most - self._busy)
+                self._trim(max(0, most - self._busy))
                 taken += filter(None, found)
                 for place, worker in enumerate(found):
                     if worker is None:
@@ -100,8 +102,8 @@ class _WorkerPool:
                         self._idle[worker] = _Idle(run, _key(bot), worker.memory(shared=False))
                     else:
                         worker.close()
-                # With many jobs at once, each still finds the two that it has just used.
-                self._trim(max(MAX_IDLE, self._busy))
+                # With many jobs at once, each still finds those that it has just used.
+                self._trim(max(state.most_idle, self._busy))
                 self._changed.notify_all()
 
     def _take_idle(self, run: str, bot: Entrant) -> WorkerProcess | None:

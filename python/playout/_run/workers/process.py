@@ -11,6 +11,7 @@ import dataclasses
 import os
 import signal
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from multiprocessing import Pipe
 from multiprocessing.reduction import send_handle
@@ -69,20 +70,27 @@ class WorkerProcess:
     def _is_there(self) -> bool:
         return self.heartbeat.status is None and self._launcher.is_alive
 
-    def begin(self, job: Job, retry_plan: RetryPlan, side: int, link: int | None) -> None:
-        """Gives it the job of hosting this side. With a `link`, another has the other side."""
-        first, second = (
-            one.by_name() if (one.name in self.bots if at == side else link is not None) else one
-            for at, one in enumerate(job.sides)
+    def begin(
+        self,
+        job: Job,
+        retry_plan: RetryPlan,
+        side: int,
+        hosts: tuple[int, ...],
+        links: Sequence[int],
+    ) -> None:
+        """Gives it the job of hosting this side, and the built-in ones that `hosts` put there."""
+        sides = tuple(
+            one.by_name() if host != side or (at == side and one.name in self.bots) else one
+            for at, (one, host) in enumerate(zip(job.sides, hosts, strict=True))
         )
-        job = dataclasses.replace(job, sides=(first, second))
         is_muted = self._printed > MAX_OUTPUT_BYTES
-        self.send(Order(job, retry_plan, None if link is None else side, is_muted), link)
+        order = Order(dataclasses.replace(job, sides=sides), retry_plan, side, hosts, is_muted)
+        self.send(order, links)
 
-    def send(self, order: Order | Errand, link: int | None = None) -> None:
+    def send(self, order: Order | Errand, links: Sequence[int] = ()) -> None:
         with contextlib.suppress(ConnectionError):  # its end will be seen
             self.connection.send(order)
-            if link is not None:
+            for link in links:
                 send_handle(self.connection, link, 0)
 
     def read_output(self) -> bytes | None:

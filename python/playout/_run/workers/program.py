@@ -19,7 +19,7 @@ from playout._base.files import kept_directory
 from playout._run.workers.heartbeat import Heartbeat, Phase
 from playout._run.workers.host import Errand, Host
 from playout._run.workers.jobs import Order
-from playout._run.workers.peer import Link
+from playout._run.workers.peer import Link, peers_of
 
 
 def main(channel: int, output: int, lifeline: int, heartbeat: Heartbeat, stack: Path) -> None:
@@ -64,9 +64,10 @@ def _obey(order: Order, host: Host, connection: Connection, scratch: Path) -> ob
         _print_to(os.open(os.devnull, os.O_WRONLY))
     if order.job.settings.is_run_elsewhere:
         os.chdir(scratch)
-    if order.side is None:
+    descriptors = [recv_handle(connection) for _ in peers_of(order.side, order.hosts)]
+    if not descriptors:
         return host.do(order.job, order.retry_plan, None)
-    with Link(recv_handle(connection), order.side) as link:
+    with Link(descriptors, order.side, order.hosts) as link:
         return host.do(order.job, order.retry_plan, link)
 
 

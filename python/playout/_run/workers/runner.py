@@ -1,4 +1,4 @@
-"""Cuts the deals of pairings into jobs, and gets them done: here, or on an executor."""
+"""Cuts the deals of tables into jobs, and gets them done: here, or on an executor."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from playout._base.errors import InputError
 from playout._bots.entrants import Entrant
-from playout._run.seatings import Pair, block_size
+from playout._run.seatings import Block, Names
 from playout._run.workers.dispatcher import Dispatcher, Pending
 from playout._run.workers.heartbeat import Heartbeat
 from playout._run.workers.host import Host
@@ -23,7 +23,7 @@ LONG_JOB = 2.0  # seconds
 
 
 class _Pace(NamedTuple):
-    blocks: int  # of a pair's last job
+    blocks: int  # of a table's last job
     seconds: float
     shortest: float  # of all its jobs
 
@@ -48,33 +48,34 @@ class Runner(Dispatcher):
             key: one if self.is_inline else one.packed() for key, one in entrants.items()
         }
         self._host = Host(Heartbeat(), self.workers)
-        self._paces: dict[Pair, _Pace] = {}
+        self._paces: dict[Names, _Pace] = {}
 
-    def job(self, pair: Pair, deals: range, replay: int | None = None, **flags: bool) -> Job:
-        sides = self.entrants[pair[0]], self.entrants[pair[1]]
-        return Job(self.settings, sides, deals, replay=replay, recheck=None, **flags)
+    def job(
+        self, names: Names, block: Block, deals: range, replay: int | None = None, **flags: bool
+    ) -> Job:
+        sides = tuple(self.entrants[name] for name in names)
+        return Job(self.settings, sides, block, deals, replay=replay, recheck=None, **flags)
 
     def play(
         self,
-        work: Mapping[Pair, list[range]],
-        is_wanted: Callable[[Pair], bool] = lambda pair: True,
+        block: Block,
+        work: Mapping[Names, list[range]],
+        is_wanted: Callable[[Names], bool] = lambda names: True,
         **flags: bool,
     ) -> Iterator[tuple[Job, JobResult]]:
-        """Plays these deals of each pair, in jobs whose size follows the pace of the last."""
+        """Plays these deals of each table, in jobs whose size follows the pace of the last."""
         total = sum(len(deals) for stretches in work.values() for deals in stretches)
-        most = (
-            MAX_STORED_GAMES // block_size(self.settings.game) if flags.get("per_game") else total
-        )
+        most = MAX_STORED_GAMES // len(block) if flags.get("per_game") else total
 
         # Where there are few, a long job at the end would leave the other workers idle.
         seconds = LONG_JOB if len(work) > 16 * self.workers else 1.0 if self._given else 0.25
 
         def jobs() -> Iterator[Job]:
-            for pair, stretches in work.items():
+            for names, stretches in work.items():
                 for deals in stretches:
-                    while deals and is_wanted(pair):
-                        size = min(most, self._size(self.job(pair, deals), total, seconds))
-                        yield self.job(pair, deals[:size], None, **flags)
+                    while deals and is_wanted(names):
+                        size = min(most, self._size(self.job(names, block, deals), total, seconds))
+                        yield self.job(names, block, deals[:size], None, **flags)
                         deals = deals[size:]
 
         return self.do(jobs())
@@ -83,10 +84,10 @@ class Runner(Dispatcher):
         """Long enough to hide the cost of a job, and short enough to lose little with it."""
         is_here = self._is_done_here(whole)
         least = 16 * self.workers if is_here and whole.is_built_in else 1
-        if whole.pair not in self._paces:
+        if whole.names not in self._paces:
             size = max(least, 4)
         else:
-            blocks, seconds, shortest = self._paces[whole.pair]
+            blocks, seconds, shortest = self._paces[whole.names]
             # Even a single deal costs an exchange between two processes for each of its turns.
             wanted = LONG_JOB if is_here else min(LONG_JOB, max(wanted, 20 * shortest))
             size = max(least, int(blocks * min(256, wanted / max(seconds, 1e-9))))
@@ -114,9 +115,9 @@ class Runner(Dispatcher):
 
     def _paced(self, job: Job, result: JobResult) -> tuple[Job, JobResult]:
         if isinstance(result, Played) and not job.is_trial:
-            last = self._paces.get(job.pair)
+            last = self._paces.get(job.names)
             shortest = min(result.seconds, last.shortest if last else math.inf)
-            self._paces[job.pair] = _Pace(len(job.deals), result.seconds, shortest)
+            self._paces[job.names] = _Pace(len(job.deals), result.seconds, shortest)
         return job, result
 
     def _is_done_here(self, job: Job) -> bool:

@@ -13,6 +13,7 @@ from playout._model.game import Game
 
 DEFAULT_LOAD_LIMIT = 30.0
 DEFAULT_MAX_CRASHES = 20
+IDLE_PROCESSES = 64
 MAX_SECONDS = 10**6
 MIN_MEMORY = 64 * 10**6  # Python and NumPy take about half of that
 MAX_MEMORY = 10**15
@@ -31,6 +32,7 @@ class RunSettings:
     max_crashes: int
     memory_limit: int | None  # bytes, for each process of a Python bot
     is_run_elsewhere: bool = False  # than in the working directory
+    idle_processes: int = IDLE_PROCESSES  # that may wait for their bot's next job
 
 
 def settings_of(

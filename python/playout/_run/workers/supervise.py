@@ -1,8 +1,7 @@
 """The function that executors run: it sees a job through, whatever its bots do."""
 
-import dataclasses
 import signal
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from playout._base.text import size_text
 from playout._run.scripts import Rechecked
@@ -40,31 +39,37 @@ def supervise(job: Job, on_output: OnOutput | None = None) -> tuple[JobResult, d
     return result, printed.by_bot
 
 
-def _hosted_sides(job: Job) -> list[int]:
-    """A built-in bot plays in its opponent's process, unless that process's memory is counted."""
-    if job.settings.memory_limit and job.recheck is None:
-        return [0, 1]
-    return [side for side, one in enumerate(job.sides) if not one.is_built_in]
+def _hosts(job: Job, is_apart: bool) -> tuple[int, ...]:
+    """Built-in bots play in the process of the first Python bot, or apart in one of their own."""
+    is_built_in = [one.is_built_in for one in job.sides]
+    shared = is_built_in.index(is_apart and any(is_built_in))
+    return tuple(shared if one else side for side, one in enumerate(is_built_in))
 
 
 def _in_workers(job: Job, on_output: OnOutput) -> JobResult:
-    run, sides = job.settings.run, _hosted_sides(job)
-    slow_in_bulk = POOL.prepare(run).slow_in_bulk
-    retry_plan = RetryPlan(one_by_one={side for side in sides if job.pair[side] in slow_in_bulk})
+    run, names = job.settings.run, job.names
+    hosts = _hosts(job, is_apart=bool(job.settings.memory_limit) and job.recheck is None)
+    slow_in_bulk = POOL.prepare(run, job.settings.idle_processes).slow_in_bulk
+    retry_plan = RetryPlan(one_by_one={side for side in hosts if names[side] in slow_in_bulk})
     retries = RETRIES
     while True:
         is_new = job.recheck is not None and job.recheck.in_new_process
+        sides = sorted(set(hosts))
         with POOL.workers(run, [job.sides[side] for side in sides], new=is_new) as workers:
-            outcomes = attempt(job, retry_plan, dict(zip(sides, workers, strict=True)), on_output)
+            by_side = dict(zip(sides, workers, strict=True))
+            outcomes = attempt(job, retry_plan, hosts, by_side, on_output)
         ends = {side: one for side, one in outcomes.items() if isinstance(one, ProcessEnd)}
         if not ends:
             at_fault = {fault.side for fault in retry_plan.faults.values()}
-            slow_in_bulk.update(job.pair[side] for side in retry_plan.one_by_one - at_fault)
-            result = _joined(job, outcomes)
-            hosted = [job.pair[side] for side in sides]
-            if not isinstance(result, BotFailure) or result.bot in hosted:
+            slow_in_bulk.update(names[side] for side in retry_plan.one_by_one - at_fault)
+            result = _joined(job, [outcomes[host] for host in hosts])
+            is_guest = isinstance(result, BotFailure) and result.bot not in [
+                names[at] for at in sides
+            ]
+            if not is_guest or hosts == _hosts(job, is_apart=True):
                 return result
-            sides = [0, 1]  # a built-in bot may have failed by what its opponent did to the process
+            # A built-in bot may have failed by what a Python bot did to the process.
+            hosts = _hosts(job, is_apart=True)
             continue
         side, end = next(iter(ends.items()))
         if retries and _may_be_no_fault(end):
@@ -79,37 +84,32 @@ def _may_be_no_fault(end: ProcessEnd) -> bool:
     return not end.activity.is_running or end.status in (-signal.SIGKILL, -signal.SIGTERM)
 
 
-def _joined(job: Job, outcomes: Mapping[int, Outcome]) -> JobResult:
-    """Each process knows the totals, and its own bot's part."""
-    first, second = outcomes[min(outcomes)], outcomes[max(outcomes)]
-    for outcome in first, second:
-        if isinstance(outcome, BotFailure):
+def _joined(job: Job, outcomes: Sequence[Outcome]) -> JobResult:
+    """From the process of each side. All know the totals, and each its own bots' part."""
+    for outcome in outcomes:
+        if isinstance(outcome, BotFailure | Rechecked):
             return outcome
-    if isinstance(first, Played) and isinstance(second, Played):
-        own = second.tally.sides[1]
-        other = dataclasses.replace(
-            first.tally.sides[1],
-            causes=own.causes,
-            forfeits=own.forfeits,
-            seconds=own.seconds,
-            moves=own.moves,
-        )
-        first.tally.sides = first.tally.sides[0], other
-        return first
-    if isinstance(first, Replayed) and isinstance(second, Replayed) and second.record:
-        seconds, moves = [first.seconds[0], second.seconds[1]], [first.moves[0], second.moves[1]]
-        return Replayed(first.record, seconds, moves)
-    if isinstance(first, Rechecked):
-        return first
+    played = [one for one in outcomes if isinstance(one, Played)]
+    if len(played) == len(outcomes):
+        for place, side in enumerate(played[0].tally.sides):
+            own = played[place].tally.sides[place]
+            side.causes, side.forfeits = own.causes, own.forfeits
+            side.seconds, side.moves = own.seconds, own.moves
+        return played[0]
+    replays = [one for one in outcomes if isinstance(one, Replayed) and one.record]
+    if len(replays) == len(outcomes):
+        seconds = [one.seconds[side] for side, one in enumerate(replays)]
+        moves = [one.moves[side] for side, one in enumerate(replays)]
+        return Replayed(replays[0].record, seconds, moves)
     if job.replay is not None:
         return Replayed()
-    assert Abandoned() in (first, second)
-    raise ChildProcessError(f"the processes of {job.pair[0]!r} and {job.pair[1]!r} lost touch")
+    assert Abandoned() in outcomes
+    raise ChildProcessError(f"the processes of {' and '.join(map(repr, job.names))} lost touch")
 
 
 def _blame(job: Job, side: int, end: ProcessEnd, retry_plan: RetryPlan) -> JobResult | None:
     """Gives the job's result, or else changes the plan so that the next attempt gets further."""
-    name, activity = job.pair[side], end.activity
+    name, activity = job.names[side], end.activity
     problem = _problem(end, job.settings)
     if job.sides[side].is_built_in:
         raise ChildProcessError(f"the process of {name!r} keeps ending ({end.manner})")
@@ -152,4 +152,4 @@ def _verdict(job: Job, side: int, retry_plan: RetryPlan) -> BotFailure | None:
         return None
     forfeits = [job.forfeit(game, fault, str(fault.trace)) for game, fault in faults.items()]
     reason = f"{how_stopped(one.cause for one in forfeits)} in {len(faults)} games"
-    return BotFailure(job.pair[side], reason + " of its trial" * job.is_trial, forfeits)
+    return BotFailure(job.names[side], reason + " of its trial" * job.is_trial, forfeits)

@@ -13,7 +13,6 @@ from playout._base import _core
 from playout._base.errors import BotError
 from playout._bots.players import Player
 from playout._run.replay import play_one
-from playout._run.seatings import seatings
 from playout._run.workers.heartbeat import Heartbeat, Phase
 from playout._run.workers.jobs import Job, Replayed
 from playout._run.workers.peer import Link
@@ -51,7 +50,7 @@ def timed_replay(
     job: Job, place: int, players: Sequence[Player], heartbeat: Heartbeat, link: Link | None
 ) -> Replayed:
     def timed(side: int) -> _Timed:
-        entrant, is_away = job.sides[side], link is not None and link.side != side
+        entrant, is_away = job.sides[side], link is not None and not link.is_here(side)
 
         def on_move(action: int) -> None:
             if link and not is_away:
@@ -60,11 +59,12 @@ def timed_replay(
         watched = Heartbeat() if entrant.is_built_in or is_away else heartbeat
         return _Timed(entrant.name, players[side], entrant.version, watched, on_move)
 
-    sides = timed(0), timed(1)
-    game, seating = job.settings.game, seatings(job.settings.game.players)[place]
+    sides = [timed(side) for side in range(len(players))]
+    game, seed, index = job.settings.game, job.settings.seed, job.indexes[0]
+    seating = job.block.seating(place, seed, index)
     seated = [sides[side] for side in seating.players]
     try:
-        record = play_one(game, seated, job.settings.seed, job.deals[0], seating.rotation)
+        record = play_one(game, seated, seed, index, seating.rotation)
     except BotError:
         return Replayed()
     # In so small a sample, one cold cache or one interruption would outweigh all else.

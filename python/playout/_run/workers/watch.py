@@ -13,6 +13,7 @@ from playout._run.workers.endings import check_wanted
 from playout._run.workers.heartbeat import Phase
 from playout._run.workers.jobs import Abandoned, BotFailure, Job, JobResult
 from playout._run.workers.output import OnOutput
+from playout._run.workers.peer import peers_of
 from playout._run.workers.process import ProcessEnd, WorkerProcess
 from playout._run.workers.watched_table import RetryPlan
 
@@ -22,7 +23,11 @@ _MEMORY_PAUSE = 0.01
 
 
 def attempt(
-    job: Job, retry_plan: RetryPlan, workers: Mapping[int, WorkerProcess], on_output: OnOutput
+    job: Job,
+    retry_plan: RetryPlan,
+    hosts: tuple[int, ...],
+    workers: Mapping[int, WorkerProcess],
+    on_output: OnOutput,
 ) -> dict[int, Outcome]:
     """The workers are by the side that each hosts, and so is what came of them."""
     settings = job.settings
@@ -32,9 +37,12 @@ def attempt(
     watches = {side: _Watch(job, side, one, events, on_output) for side, one in workers.items()}
     outcomes: dict[int, Outcome] = {}
     with contextlib.ExitStack() as stack:
-        link = [*map(stack.enter_context, socket.socketpair())] if len(workers) > 1 else []
+        lines: dict[int, list[socket.socket]] = {side: [] for side in workers}
+        for peer in peers_of(min(hosts), hosts):
+            for side, end in zip((min(hosts), peer), socket.socketpair(), strict=True):
+                lines[side].append(stack.enter_context(end))
         for side, worker in workers.items():
-            worker.begin(job, retry_plan, side, link[side].fileno() if link else None)
+            worker.begin(job, retry_plan, side, hosts, [end.fileno() for end in lines[side]])
         last_look = time.monotonic()
         while watches:
             ready = {descriptor for descriptor, _ in events.poll(pause * 1000)}
@@ -47,9 +55,9 @@ def attempt(
                 if outcome is not None:
                     outcomes[side] = outcome
                     watches.pop(side).end()
-                if link and isinstance(outcome, ProcessEnd):
+                for end in lines[side] if isinstance(outcome, ProcessEnd) else ():
                     with contextlib.suppress(OSError):
-                        link[side].shutdown(socket.SHUT_RDWR)
+                        end.shutdown(socket.SHUT_RDWR)
     return dict(sorted(outcomes.items()))
 
 

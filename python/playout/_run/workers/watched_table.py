@@ -13,7 +13,7 @@ from playout._bots.players import MoveRequest, Player, seated_outside
 from playout._model.game import Game
 from playout._model.totals import Totals
 from playout._run.scripts import Transcript
-from playout._run.seatings import seatings
+from playout._run.seatings import Block
 from playout._run.table import Arrays, Games, OnForfeit, Progress, Table
 from playout._run.tally import Cause
 from playout._run.workers.heartbeat import Heartbeat, Phase
@@ -41,15 +41,16 @@ def _can_fail_in_engine(player: Player) -> bool:
 
 
 class WatchedTable(Table):
-    """Two sides in all their seatings. Tells `on_fault` of each forfeit, and times the bots.
+    """The sides in all their seatings. Tells `on_fault` of each forfeit, and times the bots.
 
-    With a `link`, it sends the moves of its own side there.
+    With a `link`, it sends the moves of the sides that are here.
     """
 
     def __init__(
         self,
         game: Game,
         players: Sequence[Player],
+        block: Block,
         deals: range,
         heartbeat: Heartbeat,
         retry_plan: RetryPlan,
@@ -58,16 +59,15 @@ class WatchedTable(Table):
         transcript: Transcript | None,
         threads: int,
     ) -> None:
-        self.is_watched = [one.can_fail for one in players]
-        if link:
-            self.is_watched[1 - link.side] = False
+        self.is_here = [link is None or link.is_here(side) for side in range(len(players))]
+        self.is_watched = [one.can_fail and self.is_here[at] for at, one in enumerate(players)]
         players = [
             seated_outside(one, threads)
             if link or transcript or side in retry_plan.one_by_one
             else one
             for side, one in enumerate(players)
         ]
-        super().__init__(game, players, seatings(game.players))
+        super().__init__(game, players, block.seatings, None, block.pool, block.is_mixed)
         self.deals = deals
         self.heartbeat = heartbeat
         self.retry_plan = retry_plan
@@ -76,8 +76,8 @@ class WatchedTable(Table):
         self.transcript = transcript
         self.threads = threads
         self.may_fail_in_engine = any(map(_can_fail_in_engine, players))
-        self.seconds = [0.0, 0.0]
-        self.moves = [0, 0]
+        self.seconds = [0.0] * len(players)
+        self.moves = [0] * len(players)
 
     def play_all(self, seed: int, arrays: Arrays, progress: Progress | None) -> Totals:
         # The games report to `on_fault`; `on_forfeit` only keeps a failure from ending the run.
@@ -132,7 +132,7 @@ class _WatchedGames(Games):
         if player.inside is None:  # one that the engine calls comes here only to fail
             table.seconds[side] += time.perf_counter() - began
             table.moves[side] += len(rows)
-        if table.link and table.link.side == side:
+        if table.link and table.is_here[side]:
             table.link.send(self.batch.last_moves(rows))
         if table.transcript:
             numbers = rows.astype(np.int64) + self._first_game

@@ -1,4 +1,7 @@
-"""The journal of a tournament. Each entry has a "kind", and the "bots" that it depends on."""
+"""The journal of a tournament or a comparison.
+
+Each entry has a "kind", and the "bots" that it depends on.
+"""
 
 from __future__ import annotations
 
@@ -9,14 +12,14 @@ from typing import Any
 
 from playout._base.errors import InputError
 from playout._model.game import Game
-from playout._run.journal.folder import HEX_NAME, TOURNAMENT, Journal, check_same_facts
+from playout._run.journal.folder import HEX_NAME, FolderKind, Journal, check_same_facts
 from playout._run.workers.output import output_file
 
 
-class TournamentJournal(Journal):
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder, TOURNAMENT)
-        self.parts = folder / TOURNAMENT.folders[0]
+class ArenaJournal(Journal):
+    def __init__(self, folder: Path, kind: FolderKind) -> None:
+        super().__init__(folder, kind)
+        self.parts = folder / "parts"
 
     def setup(self) -> dict[str, Any] | None:
         if (stored := self.read_setup()) is None:
@@ -26,30 +29,31 @@ class TournamentJournal(Journal):
         with contextlib.suppress(InputError, TypeError, KeyError):
             # An option that a later release has added was at its default.
             stored["options"] = Game(stored["game"], stored["options"]).options
-        return stored
+        return {"tables": "pairs"} | stored
 
     def setup_like(self, facts: Mapping[str, Any]) -> dict[str, Any]:
         """The folder's setup, or a new one. Refuses a folder that was begun with other facts."""
-        before = self.setup() or {"format": TOURNAMENT.format, **facts, "bots": {}}
+        before = self.setup() or {"format": self._kind.format, **facts, "bots": {}}
         check_same_facts(self.folder, before, facts)
         return before
 
-    def begin(
-        self, before: Mapping[str, Any], games: int, hashes: Mapping[str, str], dropped: Set[str]
-    ) -> None:
-        """Writes the setup, and forgets all that depends on the `dropped` bots."""
+    def check_no_more_than(self, before: Mapping[str, Any], deals: int, dropped: Set[str]) -> None:
+        """A tournament's sums cannot be cut back to fewer deals."""
         for entry in self.entries():
             is_kept = entry["kind"] == "games" and dropped.isdisjoint(entry["bots"])
-            if is_kept and entry["deals"][1] * len(entry["tally"]["totals"][0]) > games:
+            if is_kept and entry["deals"][1] > deals:
                 raise InputError(
-                    f"{self.folder} has more games of a pairing than {games:,}; ask for "
+                    f"{self.folder} has more games of a pairing than are asked for; ask for "
                     f"{before.get('games')} or more, or use another `out`"
                 )
+
+    def begin(self, setup: Mapping[str, Any], hashes: Mapping[str, str], dropped: Set[str]) -> None:
+        """Writes the setup, and forgets all that depends on the `dropped` bots."""
         if dropped:
             self.keep_only(lambda entry: dropped.isdisjoint(entry["bots"]))
         for bot in dropped:
             output_file(self.folder, bot).unlink(missing_ok=True)
-        self.write_setup({**before, "games": games, "bots": before["bots"] | dict(hashes)})
+        self.write_setup({**setup, "bots": setup["bots"] | dict(hashes)})
 
     def sweep(self, parts: Collection[str]) -> None:
         """Removes what a broken run left half written, and the parts that no line names."""

@@ -1,0 +1,70 @@
+// Who sits where.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "run/bot.hpp"
+
+namespace playout {
+
+struct Seating {
+  // By seat: an index into the table's bots, or -n for the n-th of the deal's company.
+  std::vector<int> bots;
+  std::uint32_t rotation = 0;
+};
+
+// A seating ready for play. A null bot is one that moves from outside the engine.
+struct Lineup {
+  std::array<const Bot*, kMaxSeats> bots{};
+  std::array<std::uint64_t, kMaxSeats> origins{};
+  std::array<int, kMaxSeats> indexes{};  // into the table's bots
+  std::uint32_t rotation = 0;
+};
+
+// The bots that fill the open seats of one deal, by their place in the pool.
+using Company = std::array<std::uint8_t, kMaxSeats - 1>;
+inline constexpr int kMaxPool = 256;
+
+inline Company company_of(std::uint64_t deal_key, int players, int pool) {
+  Rng rng(deal_key, kCompanyOrigin);
+  Company company{};
+  for (int place = 0; place < players - 1; ++place) company[place] = rng.below(pool);
+  return company;
+}
+
+// What the games of a block are to show.
+struct Contest {
+  int pool = 0;           // the last so many bots fill the open seats
+  bool is_mixed = false;  // each bot has one seat in each seating
+};
+
+// Every deal is played once in each seating, and these games are its block.
+class Table {
+ public:
+  Table(std::vector<std::shared_ptr<Bot>> bots, std::vector<Seating> seatings, int players,
+        Contest contest = {});
+
+  const std::vector<Seating>& seatings() const { return seatings_; }
+  int size() const { return static_cast<int>(seatings_.size()); }
+  int players() const { return static_cast<int>(seatings_.front().bots.size()); }
+  int pool() const { return contest_.pool; }
+  bool is_mixed() const { return contest_.is_mixed; }
+  bool is_all_inside() const;
+
+  // Its open seats, if there is a pool, have the first bot of that.
+  const Lineup& lineup(int seating) const { return lineups_[seating]; }
+  Lineup lineup(int seating, const Company& company) const;
+
+ private:
+  void check(const Seating& seating, int players) const;
+
+  std::vector<std::shared_ptr<Bot>> bots_;
+  std::vector<Seating> seatings_;
+  std::vector<Lineup> lineups_;
+  Contest contest_;
+};
+
+}  // namespace playout

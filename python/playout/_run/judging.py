@@ -1,0 +1,162 @@
+"""What a judge thinks of moves that were played. cpp/run/judging.hpp has the method."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._base import _core
+from playout._base.errors import InputError
+from playout._bots.players import MoveError
+from playout._bots.resolve import BotLike, failure
+from playout._model.game import Game
+from playout._model.record import MAX_MOVES, Record
+from playout._run.advise import given_or_strongest
+from playout._run.replay import replay
+
+CHOSEN, PLAYED = 0, 1  # the first two candidates
+NO_ACTION = -1
+# A judge's roundings are far smaller, and whole numbers add up alike in any order.
+LOSS_UNITS = 10**6
+
+
+class Verdict(NamedTuple):
+    """On one move that had a choice."""
+
+    step: int  # the moves before it
+    actions: tuple[int, ...]  # the judge's, the one that was played, and any others
+    win_shares: tuple[float, ...]  # after each
+    error: float  # the standard error of the loss
+
+    @property
+    def loss(self) -> float:
+        return round((self.win_shares[CHOSEN] - self.win_shares[PLAYED]) * LOSS_UNITS) / LOSS_UNITS
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """A row for each move. One that was forced has NaN for its figures."""
+
+    candidates: NDArray[np.int32]
+    win_shares: NDArray[np.float64]
+    errors: NDArray[np.float64]
+
+    @staticmethod
+    def joined(parts: Sequence[Verdicts]) -> Verdicts:
+        return Verdicts(
+            *map(np.concatenate, zip(*(vars(one).values() for one in parts), strict=True))
+        )
+
+    @property
+    def is_judged(self) -> NDArray[np.bool_]:
+        return ~np.isnan(self.errors)
+
+    @property
+    def losses(self) -> NDArray[np.int64]:
+        """In LOSS_UNITS."""
+        gaps = np.nan_to_num(self.win_shares[:, CHOSEN] - self.win_shares[:, PLAYED])
+        return np.rint(gaps * LOSS_UNITS).astype(np.int64)
+
+    def of_rows(self, rows: Sequence[int], steps: Sequence[int]) -> list[Verdict]:
+        verdicts = []
+        for row, step in zip(rows, steps, strict=True):
+            if not np.isnan(self.errors[row]):
+                is_there = self.candidates[row] != NO_ACTION
+                actions, shares = self.candidates[row, is_there], self.win_shares[row, is_there]
+                error = float(self.errors[row])
+                verdicts.append(Verdict(step, (*actions.tolist(),), (*shares.tolist(),), error))
+        return verdicts
+
+
+class Judge:
+    def __init__(self, bot: BotLike | None, game: Game, threads: int) -> None:
+        self._player = given_or_strongest(bot, game)
+        self._game = game
+        self._threads = threads
+        self.name = self._player.name
+        if self._player.measurer is None:
+            raise self._unable()
+        self._measurer = self._player.measurer
+        self._try_out()
+
+    def _try_out(self) -> None:
+        """Whether a bot tells win shares may hang on its options."""
+        record = replay(self._game, "random", seed=0)
+        for step, state in enumerate(record.states()[:-1]):
+            seat, action = record.moves[step]
+            if len(state.legal(seat)) > 1:
+                alone = np.array([[action, action]], np.int32)
+                if self._measured(_moves_of(record, [step], 0), alone, range(1)).is_judged[0]:
+                    return
+                raise self._unable()
+
+    def _unable(self) -> InputError:
+        judges = "expert", "learned", "mcts", "flat", "nash:objective=win"
+        able = [spec for spec in judges if spec.partition(":")[0] in self._game.bots]
+        return InputError(
+            f"the judge {self.name!r} cannot value moves in win share; choose from "
+            f"{', '.join(able)}, or give lookahead or mcts a value function of your own"
+        )
+
+    def on(
+        self, moves: _core.PlayedMoves, played: NDArray[np.integer], effort: int, width: int = 2
+    ) -> Verdicts:
+        """`width` moves are measured at most; a judge with a Python value names no others."""
+        if (inside := self._player.inside) is not None:
+            candidates = moves.choose(inside, width, self._threads)
+        else:
+            candidates = np.full((len(played), 2), NO_ACTION, np.int32)
+            candidates[:, PLAYED] = played
+        # Where a compiled value function has failed, this finds out why.
+        for row in np.flatnonzero(candidates[:, CHOSEN] == NO_ACTION).tolist():
+            candidates[row, CHOSEN] = self._choice(moves.view(row), moves.rng(row))
+        return self._measured(moves, candidates, range(effort))
+
+    def on_record(self, record: Record, width: int) -> list[Verdict]:
+        steps = range(len(record.moves))
+        played = np.array([action for _, action in record.moves], np.int32)
+        return self.on(_moves_of(record, steps, 0), played, 1, width).of_rows(steps, steps)
+
+    def again(self, record: Record, seat: int, verdict: Verdict, rounds: range) -> Verdict:
+        """Measures the same candidates in other rounds than those that have made them stand out."""
+        moves = _moves_of(record, [verdict.step], seat)
+        found = self._measured(moves, np.array([verdict.actions], np.int32), rounds)
+        return next(iter(found.of_rows([0], [verdict.step])), verdict)
+
+    def _choice(self, view: _core.View, rng: _core.Rng) -> int:
+        try:
+            return view.legal[0] if len(view.legal) == 1 else self._player.move(view, rng)
+        except MoveError as error:
+            raise failure(self.name, error.problem, view) from error.cause
+
+    def _measured(
+        self, moves: _core.PlayedMoves, candidates: NDArray[np.int32], rounds: range
+    ) -> Verdicts:
+        found = moves.measure(self._measurer, candidates, rounds.start, len(rounds), self._threads)
+        return Verdicts(candidates, found[..., 0], np.sqrt(found[:, PLAYED, 1]))
+
+
+def keys_for(
+    seed: int, indexes: NDArray[np.int64], seat: int, steps: NDArray[np.int64]
+) -> NDArray[np.uint64]:
+    """Of the judge's random numbers: each move of a run gets its own. `seat` tells the games of
+    one deal apart."""
+    keys = indexes.astype(np.uint64)
+    keys *= np.uint64(16 * MAX_MOVES)
+    keys += steps.astype(np.uint64) + np.uint64(
+        (_core.deal_key(seed, 0) + seat * MAX_MOVES) % 2**64
+    )
+    return keys
+
+
+def _moves_of(record: Record, steps: Sequence[int], seat: int) -> _core.PlayedMoves:
+    states, numbers = record.states(), np.array(steps, np.int64)
+    keys = keys_for(record.seed, np.full_like(numbers, record.index), seat, numbers)
+    positions = [states[step]._position for step in steps]
+    return _core.moves_in_positions(
+        record.game, positions, [record.moves[at] for at in steps], keys
+    )

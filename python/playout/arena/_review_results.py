@@ -1,0 +1,101 @@
+"""What a review has found."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from playout._base.files import PathLike
+from playout._model.game import Game
+from playout._model.notebooks import ShownInNotebooks
+from playout._model.record import Record
+from playout.arena._comparison import game_fields, plain
+from playout.arena._losses import Loss, Split
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mistake:
+    """A costly move. `record.states()[step].view(seat)` is what the bot saw."""
+
+    record: Record
+    step: int  # the moves before it
+    seat: int
+    action: int
+    name: str
+    kind: str
+    better_action: int
+    better_name: str
+    win_share: float  # after the better move
+    loss: float
+    interval: tuple[float, float]  # 95 %, of the loss
+    # The fields of a Verdict on each of the bot's moves in this game, for the page.
+    _verdicts: tuple[tuple[Any, ...], ...] = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, with what `playout.replay` needs in place of the record."""
+        place = {key: getattr(self.record, key) for key in ("bots", "seed", "index", "rotation")}
+        own = {key: one for key, one in vars(self).items() if key not in ("record", "_verdicts")}
+        return {key: plain(value) for key, value in (place | own).items()}
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Review(ShownInNotebooks):
+    """Where a bot loses, by a judge's lights. Get one from `playout.review`.
+
+    Losses are in win share, so 0.01 is one point. Intervals are 95 %.
+    """
+
+    game: Game
+    bot: str
+    against: tuple[str, ...]
+    judge: str
+    seed: int
+    games: int
+    moves: int  # that were judged; a forced one is not
+    win_share: float  # of the bot in these games
+    win_share_interval: tuple[float, float]
+    loss_per_game: float
+    loss_interval: tuple[float, float]
+    losses: list[Loss]  # those of each split add up to `loss_per_game`
+    worst: list[Mistake]  # the costliest first
+
+    @property
+    def by_kind(self) -> dict[str, float]:
+        """The loss per game by the kind of move that the bot played, the costliest first."""
+        return self._by("kind")
+
+    @property
+    def by_better_kind(self) -> dict[str, float]:
+        """The same by the kind of the judge's move: what the bot should have done."""
+        return self._by("better kind")
+
+    @property
+    def by_stage(self) -> dict[str, float]:
+        """The same for the "early", "middle" and "late" third of a game's moves."""
+        return self._by("stage")
+
+    def report(self, path: PathLike) -> None:
+        """Writes one self-contained HTML page, with a replay of each of the worst moves."""
+        from playout.report._review import write_review  # a lower layer
+
+        write_review(self, path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, which `playout review --json` prints."""
+        names = [name for name in vars(self) if name not in ("game", "worst")]
+        names += ["by_kind", "by_better_kind", "by_stage"]
+        own = {name: plain(getattr(self, name)) for name in names}
+        return game_fields(self.game) | own | {"worst": [one.to_dict() for one in self.worst]}
+
+    def _by(self, split: Split) -> dict[str, float]:
+        return {one.name: one.loss_per_game for one in self.losses if one.split == split}
+
+    def __repr__(self) -> str:
+        low, high = self.loss_interval
+        return (
+            f"<playout.Review of {self.bot} by {self.judge}: loses {self.loss_per_game:.2%} a game "
+            f"({low:.2%} to {high:.2%}), {self.games:,} games of {self.game}, seed {self.seed}>"
+        )
+
+
+Mistake.__module__ = Review.__module__ = "playout"

@@ -1,0 +1,158 @@
+"""Who meets whom in a tournament. All tables of a schedule play the same number of deals."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._base.errors import InputError, unknown
+from playout._model.game import Game
+from playout._run.journal.completed import CompletedWork
+from playout._run.seatings import Block, Names, duel, mixed
+
+KINDS = ("pairs", "mixed")
+GROUP = 24  # the processes of two groups fit among those that are kept idle
+
+
+def check_tables(kind: object, game: Game, bots: int) -> bool:
+    """Whether they are mixed. At two seats, a mixed table is a pair."""
+    if not isinstance(kind, str) or kind not in KINDS:
+        raise unknown("kind of tables", kind, KINDS)
+    if kind == "mixed" and bots < game.players:
+        raise InputError(
+            f"mixed tables need a bot for each seat, but {game} has {game.players} seats and there "
+            f'are {bots} bots; add bots, lower the option `players`, or use tables="pairs"'
+        )
+    return kind == "mixed" and game.players > 2
+
+
+class Schedule:
+    """Each two bots have a table to themselves."""
+
+    def __init__(self, block: Block, meetings: int = 1) -> None:
+        self.block = block
+        self.meetings = meetings  # about how many tables two bots share
+
+    @staticmethod
+    def of(game: Game, is_mixed: bool, bots: int, setup: Mapping[str, Any] | None) -> Schedule:
+        if not is_mixed:
+            return Schedule(duel(game))
+        # A folder keeps its number, so that its tables keep their length when bots are added.
+        stored = (setup or {}).get("meetings")
+        if type(stored) is int and 1 <= stored <= 2 * game.players:
+            return MixedSchedule(mixed(game), stored)
+        return MixedSchedule(mixed(game), _meetings(bots, game.players))
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return {"tables": "pairs"}
+
+    @property
+    def games_a_deal(self) -> int:
+        """In which two bots meet."""
+        return self.meetings * len(self.block)
+
+    def begin(self, bots: Sequence[str], completed: CompletedWork) -> None:
+        """With the bots that have passed their trial."""
+
+    def fill(self, bots: Sequence[str]) -> bool:
+        """Makes up for the tables of bots that are gone, and says whether it has added any."""
+        return False
+
+    def tables(self, bots: Sequence[str]) -> list[Names]:
+        return list(itertools.combinations(bots, 2))
+
+    def in_order_of_play(self, tables: list[Names], bots: Sequence[str]) -> list[Names]:
+        """Few bots play at a time, so that their processes last, and none in two pairs in a row."""
+        places = {name: place for place, name in enumerate(bots)}
+
+        def order(pair: Names) -> tuple[int, ...]:
+            first, second = places[pair[0]], places[pair[1]]
+            return first // GROUP, second // GROUP, (first + second) % GROUP, first
+
+        return sorted(tables, key=order)
+
+
+class MixedSchedule(Schedule):
+    """A different bot in each seat. A small field plays every such table. A large one plays enough
+    for each bot to sit at as many as the others, and about equally often with each of them."""
+
+    def __init__(self, block: Block, meetings: int) -> None:
+        super().__init__(block, meetings)
+        self._seats = len(block.seatings[0].players)
+        self._tables: dict[Names, None] = {}
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return {"tables": "mixed", "meetings": self.meetings}
+
+    def begin(self, bots: Sequence[str], completed: CompletedWork) -> None:
+        """A folder's tables stand, so that a new bot adds only its own."""
+        self._tables = dict.fromkeys(map(tuple, completed.recall("tables", []) or ()))
+        if self.fill(bots):
+            completed.note("tables", [], list(self._tables))
+
+    def tables(self, bots: Sequence[str]) -> list[Names]:
+        return list(filter(set(bots).issuperset, self._tables))
+
+    def in_order_of_play(self, tables: list[Names], bots: Sequence[str]) -> list[Names]:
+        return tables
+
+    def fill(self, bots: Sequence[str]) -> bool:
+        before, seats = len(self._tables), self._seats
+        if len(bots) < seats:
+            return False
+        present = self.tables(bots)
+        if not present and math.comb(len(bots) - 2, seats - 2) == self.meetings:
+            self._tables |= dict.fromkeys(itertools.combinations(bots, seats))
+            return True
+        places = {name: place for place, name in enumerate(bots)}
+        met = np.zeros((len(bots), len(bots)), np.int64)  # and on its diagonal, each bot's tables
+        for table in present:
+            _count(met, [places[name] for name in table])
+        for chosen in _wanted_tables(met, seats, self.meetings):
+            # The same bots in another order are another table, with other deals.
+            orders = itertools.permutations(bots[place] for place in sorted(chosen))
+            if table := next((one for one in orders if one not in self._tables), ()):
+                self._tables[table] = None
+        return len(self._tables) > before
+
+
+def _meetings(bots: int, seats: int) -> int:
+    """With `seats` meetings, there are no more tables than pairs of bots."""
+    in_every_table = math.comb(bots - 2, seats - 2)
+    return in_every_table if in_every_table <= 2 * seats else seats
+
+
+def _count(met: NDArray[np.int64], chosen: list[int]) -> None:
+    places = np.array(chosen)
+    met[places[:, None], places] += 1
+
+
+def _wanted_tables(met: NDArray[np.int64], seats: int, meetings: int) -> Iterator[list[int]]:
+    """Each begins with whoever is most behind, and takes those who have met its bots least."""
+    bots = len(met)
+    sat = met.diagonal()
+    due = meetings * (bots - 1) // (seats - 1)
+    for number in itertools.count():
+        if sat.min() < due:
+            chosen = [int(sat.argmin())]
+        elif met.min() < (meetings + 1) // 2:
+            chosen = list(dict.fromkeys(divmod(int(met.argmin()), bots)))
+        else:
+            return
+        # Lots decide between equals, or neighbours in the alphabet would keep together.
+        lots = (np.arange(1, bots + 1) ** 2 * (2 * number + 1) * 40503 % 65521) / 65521
+        cost = (sat >= due) * (seats / 2) + (sat + lots) / (2 * due + 2) + met[chosen].sum(axis=0)
+        cost[chosen] = np.inf
+        while len(chosen) < seats:
+            chosen.append(int(cost.argmin()))
+            cost += met[chosen[-1]]
+            cost[chosen[-1]] = np.inf
+        _count(met, chosen)
+        yield chosen

@@ -1,0 +1,108 @@
+"""What the terminal, notebooks and pages all say of the arena's results."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from playout._base.text import with_interval
+from playout.arena._comparison import Comparison
+from playout.arena._losses import Split
+from playout.arena._review_results import Mistake, Review
+
+SPLITS: dict[Split, str] = {
+    "kind": "it played",
+    "better kind": "the judge played",
+    "stage": "stage",
+}
+
+
+class Table(NamedTuple):
+    headers: list[str]
+    rows: list[list[str]]
+
+
+def points(value: float, interval: Iterable[float], sign: str = "") -> tuple[str, str]:
+    """A difference of win shares, in points of a hundred."""
+    low, high = interval
+    if low == high:
+        return f"{value * 100:{sign}.1f}", "exact"
+    figure, between = with_interval(value * 100, (low * 100, high * 100))
+    return figure if figure.startswith("-") else sign + figure, between
+
+
+def comparison_title(found: Comparison) -> str:
+    who = " against ".join(found.bots)
+    if found.against:
+        who = f"{' and '.join(found.bots)}, each against {', '.join(found.against)}"
+    return f"{who}: {found.game}, {found.games:,} games, seed {found.seed}"
+
+
+def comparison_table(found: Comparison) -> Table:
+    rows = []
+    if not found.against:
+        rows.append(["win share", *with_interval(found.win_share, found.interval, percent=True)])
+    if found.against or found.at_least is not None:
+        rows.append(["gain in points of win share", *points(found.gain, found.gain_interval, "+")])
+    if not math.isnan(found.margin):
+        rows.append(["margin in points", *with_interval(found.margin, found.margin_interval)])
+    return Table([found.bots[0], "mean", f"{found.confidence * 100:g} % interval"], rows)
+
+
+def pool_results(found: Comparison) -> list[str]:
+    shares = zip(found.bots, found.pool_win_shares or (), strict=False)
+    return [f"{bot} won {share * 100:.2f} % against the pool" for bot, share in shares]
+
+
+def comparison_verdict(found: Comparison) -> str:
+    first, second = found.bots
+    if found.at_least is None:
+        better = {"first": first, "second": second}
+        return (
+            f"{better[found.winner]} is better." if found.winner else "Neither is clearly better."
+        )
+    bar = f"{found.at_least * 100:+g} points"
+    return {
+        True: f"Passed: the gain of {first} is surely above {bar}.",
+        False: f"Failed: the gain of {first} is surely below {bar}.",
+        None: f"Undecided: the gain of {first} may be above or below {bar}.",
+    }[found.passed]
+
+
+def review_title(found: Review) -> str:
+    return (
+        f"{found.bot} against {', '.join(found.against)}, judged by {found.judge}: {found.game}, "
+        f"{found.games:,} games, seed {found.seed}"
+    )
+
+
+def review_summary(found: Review) -> str:
+    share, between = with_interval(found.win_share, found.win_share_interval, percent=True)
+    loss, interval = points(found.loss_per_game, found.loss_interval)
+    return (
+        f"It won {share} ({between}). Against the judge's moves, its own lose {loss} points of win "
+        f"share a game ({interval})."
+    )
+
+
+def loss_table(found: Review, split: Split) -> Table:
+    rows = [
+        [one.name, *points(one.loss_per_game, one.interval), f"{one.moves_per_game:.2f}"]
+        for one in found.losses
+        if one.split == split
+    ]
+    return Table([SPLITS[split], "points a game", "95 % interval", "moves a game"], rows)
+
+
+def useful_splits(found: Review) -> list[Split]:
+    """In a game with one kind of move, only the stages tell anything."""
+    has_kinds = len(found.by_kind | found.by_better_kind) > 1
+    return list(SPLITS) if has_kinds else ["stage"]
+
+
+def worst_table(found: Review) -> Table:
+    def row(one: Mistake) -> list[str]:
+        place = one.record.index, one.seat, one.step + 1
+        return [one.name, one.better_name, *points(one.loss, one.interval), *map(str, place)]
+
+    headers = ["it played", "better", "points", "95 % interval", "deal", "seat", "move"]
+    return Table(headers, [row(one) for one in found.worst])

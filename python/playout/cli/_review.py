@@ -1,0 +1,61 @@
+"""`playout review`"""
+
+from typing import Annotated
+
+import typer
+
+from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption, ThreadsOption
+from playout._base.terminal import print_json, print_table, progress_bar
+from playout._base.text import printable
+from playout.cli._arena import AgainstOption, say, say_wrapped
+from playout.cli._records import check_outputs
+
+
+def review(
+    game: GameArgument,
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=f"The bot to review: {BOT_HELP}.")],
+    against: AgainstOption = None,
+    games: Annotated[str, typer.Option(metavar="COUNT", help="How many games to judge.")] = "200",
+    judge: Annotated[
+        str | None, typer.Option(metavar="BOT", help="The game's strongest bot if left out.")
+    ] = None,
+    effort: Annotated[int, typer.Option(help="Multiplies the samples that measure a loss.")] = 1,
+    seed: SeedOption = None,
+    threads: ThreadsOption = None,
+    html: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write a page with the worst moves' replays.")
+    ] = None,
+    json: JsonOption = False,
+) -> None:
+    """Find out which of a bot's moves lose, against greedy unless told otherwise."""
+    from playout import arena
+    from playout.arena import _wording
+
+    check_outputs(None, html)
+    with progress_bar("judging", None) as report:
+        found = arena.review(
+            game,
+            bot,
+            against or "greedy",
+            games,
+            judge=judge,
+            effort=effort,
+            seed=seed,
+            threads=threads,
+            progress=report,
+        )
+    if json:
+        print_json(found.to_dict())
+    else:
+        say(_wording.review_title(found))
+        say_wrapped(_wording.review_summary(found))
+        for split in _wording.useful_splits(found):
+            say()
+            print_table(*_wording.loss_table(found, split))
+        if found.worst:
+            say()
+            say("The worst moves:")
+            print_table(*_wording.worst_table(found), left=2)
+    if html is not None:
+        found.report(html)
+        typer.echo(f"Wrote {printable(html)}", err=True)
