@@ -1,10 +1,12 @@
 import itertools
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
 import playout
+from playout.arena._schedules import Schedule
 
 
 def bold(view, legal, rng):
@@ -43,20 +45,127 @@ def test_two_workers(ratio):
     ratio("per-move Python bot, two workers to one", on(2), on(1), target=1.7, rounds=3)
 
 
+MIXED = "'gops:players=3', ['match', 'random', 'greedy', 'lookahead'], {}, tables='mixed'"
+
+
 @pytest.mark.parametrize(
-    ("label", "games", "options"),
-    [("", 10**7, ""), (" with Parquet", 10**6, "per_game=True")],
+    ("call", "games"),
+    [
+        ("tournament('gops', ['match', 'random'], {}, out='run')", 10**7),
+        ("tournament('gops', ['match', 'random'], {}, out='run', per_game=True)", 10**6),
+        (f"tournament({MIXED}, out='run')", 10**5),
+        ("compare('gops', 'match', 'random', against=['match', 'random'], games={})", 10**7),
+        ("review('gops:cards=8', 'random', games={}, judge='nash:objective=win')", 10**5),
+    ],
 )
-def test_memory(note, tmp_path, label, games, options):
+def test_memory(note, tmp_path_factory, call, games):
     def peak_megabytes(count):
         code = (
-            "import playout; playout.tournament('gops', ['match', 'random'], "
-            f"{count}, out={str(tmp_path / str(count))!r}, {options});"
+            f"import playout; playout.{call.format(count)};"
             "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
         )
-        return int(subprocess.check_output([sys.executable, "-c", code])) / 1024
+        folder = tmp_path_factory.mktemp("memory")
+        return int(subprocess.check_output([sys.executable, "-c", code], cwd=folder)) / 1024
 
     note(
-        f"tournament{label}, peak memory: {peak_megabytes(games):.1f} MiB for {games:,} games, "
-        f"{peak_megabytes(10 * games):.1f} MiB for ten times as many"
+        f"{call.format(games)}: {peak_megabytes(games):.1f} MiB at the peak, and "
+        f"{peak_megabytes(10 * games):.1f} MiB for ten times the games"
     )
+
+
+@pytest.mark.parametrize(
+    ("game", "bots", "games"),
+    [
+        ("gops", ["match", "random", "random", "match"], 40_000_000),
+        ("gops:players=3", ["match", "greedy", "random", "greedy"], 1_000_000),
+        ("copenhagen:players=4", ["greedy", "random", "greedy", "random"], 4000),
+        ("longshot:players=8", ["greedy", "random", "greedy", "random", "greedy"], 8192),
+    ],
+)
+def test_cost_of_a_pool(ratio, game, bots, games):
+    """The peer plays each way to fill the seats equally often, as the pool does in the mean."""
+    players = playout.load(game).players
+    companies = Counter(itertools.product(bots[2:], repeat=players - 1))
+    each = games / (2 * companies.total())
+
+    def compare():
+        options = {"against": bots[2:], "games": games, "seed": 1, "workers": 1}
+        return playout.compare(game, *bots[:2], **options).games
+
+    def simulate():
+        return sum(
+            playout.simulate(game, [bot, *company], round(each * times), seed=1, threads=1).games
+            for bot in bots[:2]
+            for company, times in companies.items()
+        )
+
+    ratio(f"{game}, compare with a pool to simulate", compare, simulate, target=0.8, rounds=5)
+
+
+@pytest.mark.parametrize(
+    ("game", "bots", "games"),
+    [
+        ("gops:players=3", ["match", "random"] * 2, 12_000_000),
+        ("copenhagen:players=4", ["greedy", "random"] * 3, 2400),
+        ("longshot:players=8", ["greedy", "random"] * 6, 3200),
+    ],
+)
+def test_cost_of_mixed_tables(ratio, game, bots, games):
+    game, field = playout.load(game), {f"{at:02}": bot for at, bot in enumerate(bots)}
+    schedule = Schedule.of(game, True, len(field), None)
+    schedule.fill(list(field))
+    lineups = Counter(
+        tuple(field[table[side]] for side in seating.players)
+        for table in schedule.tables(list(field))
+        for seating in schedule.block.seatings
+    )
+    deals = games // schedule.games_a_deal
+
+    def tournament():
+        found = playout.tournament(game, field, games, tables="mixed", seed=1, workers=1)
+        return sum(one.games for one in found.standings) / game.players
+
+    def simulate():
+        return sum(
+            playout.simulate(game, seated, deals * times, seed=1, threads=1).games
+            for seated, times in lineups.items()
+        )
+
+    ratio(f"{game}, mixed tables to simulate", tournament, simulate, target=0.8, rounds=5)
+
+
+@pytest.mark.parametrize(
+    ("game", "judge", "games"),
+    [
+        *((game, "expert", 20) for game in ("gops", "copenhagen", "longshot")),
+        *((game, "mcts", 10) for game in ("gops", "copenhagen", "longshot")),
+        *((game, "learned", 200) for game in ("gops", "copenhagen", "longshot")),
+    ],
+)
+def test_cost_of_a_review(ratio, game, judge, games):
+    """The peer is the judge's move in each of the same positions."""
+    mover, rng = playout.bot(judge), playout.Rng(1)
+    views = [
+        state.view(seat)
+        for index, seat in itertools.product(range(games // 2), range(2))
+        for record in [playout.replay(game, "greedy", seed=1, index=index, rotation=seat)]
+        for state, move in zip(record.states(), record.moves, strict=False)
+        if move[0] == seat and len(state.legal(seat)) > 1
+    ]
+
+    def review():
+        return playout.review(game, "greedy", games=games, judge=judge, seed=1, threads=1).moves
+
+    def play():
+        return len([mover(view, view.legal, rng) for view in views])
+
+    ratio(f"{game}, review to moves of {judge}", review, play, 0.333, unit="moves", rounds=1)
+
+
+def test_a_review_on_two_threads(ratio):
+    def on(threads):
+        return lambda: (
+            playout.review("copenhagen", "greedy", games=10, seed=1, threads=threads).moves
+        )
+
+    ratio("review, two threads to one", on(2), on(1), target=1.7, unit="moves", rounds=3)

@@ -33,7 +33,9 @@ MATCHES = [
     ("longshot", "mcts", at_a_tenth("longshot"), 240, 0.5),
     ("gops", "expert", "mcts:adapt=0", 4000, 0.5),
     ("gops", "expert", "match", 1000, None),
-    ("copenhagen", "expert", "mcts", 400, 0.82),
+    ("copenhagen", "learned", "mcts", 1000, 0.68),
+    ("longshot", "learned", "mcts", 600, 0.42),
+    ("copenhagen", "expert", "mcts", 1000, 0.82),
     ("longshot", "expert", "mcts", 400, 0.58),
 ]
 

@@ -11,7 +11,6 @@ namespace playout {
 template <Game G>
 class ExpertSearch {
  public:
-  static constexpr bool kPlaysOn = true;
   static constexpr int kMostPositions = 100'000'000;
   static constexpr int kMostDepth = 1000;
 
@@ -46,10 +45,7 @@ class ExpertSearch {
     Playoff<G>(game, mover, view, settings_).remeasure(judged, advice, rng);
   }
 
-  Measures measure(const G& game, Mover<G>& mover, const typename G::View& view, Actions moves,
-                   Rng& rng) const {
-    return Playoff<G>(game, mover, view, settings_).measure(moves, rng);
-  }
+  PlayoffSettings settings() const { return settings_; }
 
   void appraise(const G& game, Mover<G>& mover, JointMove<G>& root, Rng& rng) const {
     if (!appraise_by_second_round(game, mover, root, settings_.positions, rng)) root.appraise(rng);

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <cassert>
 #include <memory>
 #include <string_view>
 
 #include "learn/mover.hpp"
 #include "learn/opinions.hpp"
+#include "learn/playoff.hpp"
 #include "search/value_function.hpp"
 
 namespace playout {
@@ -48,18 +48,12 @@ class NetworkBot {
     return advice;
   }
 
+  // The errors of a network make a move look best, so each is played on before it is judged again.
   Measures measure(const View& view, Actions legal, Actions moves, Rng& rng) const {
     const typename G::State state = game_.sample(view, rng);
     if (count_of(game_.to_act(state)) > 1) return measures_in(advise(view, legal, rng), moves);
     Mover<G> mover(game_, heuristic_, features_, *network_);
-    if constexpr (Search::kPlaysOn) {
-      return search_.measure(game_, mover, view, moves, rng);
-    } else {
-      Candidates judged;
-      const int width = std::max(width_, static_cast<int>(moves.size()));
-      mover.lone.judge(state, view.seat, moves, width, rng, judged);
-      return measures_in(opinions_of(judged), moves);
-    }
+    return Playoff<G>(game_, mover, view, search_.settings()).measure(moves, rng);
   }
 
  private:
@@ -97,11 +91,10 @@ class NetworkBot {
 };
 
 struct NoSearch {
-  static constexpr bool kPlaysOn = false;
-
   static Options options() { return {}; }
   explicit NoSearch(const Reader& /*options*/) {}
 
+  static PlayoffSettings settings() { return {.positions = 1, .depth = 2}; }  // only to measure
   static Advice exact_advice(const auto&... /*position*/) { return {}; }
   static void refine(const auto&... /*first_opinions*/) {}
   static void remeasure(const auto&... /*advice*/) {}

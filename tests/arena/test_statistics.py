@@ -9,7 +9,8 @@ import pytest
 import playout
 from playout.arena import _ratings
 from playout.arena._compare import _steps
-from playout.arena._statistics import Shares
+from playout.arena._statistics import Rule, Shares
+from tests.arena.simulated import chances_of, mixed_ratings, sequential_test
 from tests.arena.tools import shifted
 
 
@@ -136,3 +137,42 @@ def test_a_cycle_needs_clear_wins_and_may_be_long():
     square = {(0, 1): win, (1, 2): win, (2, 3): win, (3, 0): win, (0, 2): tie, (1, 3): tie}
     assert _ratings.cycles(4, square) == [(0, 1, 2, 3)]
     assert _ratings.cycles(4, square | {(3, 0): lucky}) == []
+
+
+@pytest.mark.parametrize("confidence", [0.8, 0.95])
+@pytest.mark.parametrize(("gain", "differing"), [(0.01, 0.5), (0.01, 0.02), (-0.2, 0.3)])
+def test_at_the_threshold_itself_verdicts_are_as_rare_as_stated(confidence, gain, differing):
+    rng, rule = np.random.default_rng(5), Rule(True, confidence, gain)
+    verdicts = [sequential_test(rule, chances_of(gain, differing), rng)[0] for _ in range(100)]
+    assert verdicts.count(None) >= 100 * confidence
+
+
+@pytest.mark.parametrize(("gain", "verdict"), [(0.0, False), (0.02, True)])
+def test_a_point_from_the_threshold_the_verdict_is_right(gain, verdict):
+    rng, rule = np.random.default_rng(6), Rule(True, 0.95, 0.01)
+    assert {sequential_test(rule, chances_of(gain, 0.1), rng)[0] for _ in range(100)} == {verdict}
+
+
+@pytest.mark.parametrize(
+    ("seats", "bots", "deals", "options"),
+    [
+        (4, 4, 50, {}),
+        (3, 5, 30, {"shared_luck": 0.9}),
+        (4, 12, 1, {}),
+        (8, 12, 10, {"shared_luck": 0.9}),
+    ],
+)
+def test_mixed_ratings_recover_known_strengths_and_cover_them(seats, bots, deals, options):
+    rng, truth = np.random.default_rng(7), np.linspace(-1, 1, bots)
+    game = playout.load("longshot", players=seats)
+    runs = np.array([mixed_ratings(game, truth, deals, rng, **options) for _ in range(60)])
+    found, radii = runs[:, 0], runs[:, 1]
+    assert np.abs(found.mean(axis=0) - truth).max() < 0.1
+    assert (np.abs(found - truth) <= radii).mean() >= 0.93
+    assert radii.mean() < (1.4 if deals > 1 else 1.7) * 1.96 * found.std(axis=0).mean()
+
+
+def test_mixed_ratings_allow_for_the_company_that_the_schedule_left_out():
+    rng, game = np.random.default_rng(8), playout.load("longshot:players=4")
+    runs = np.array([mixed_ratings(game, np.zeros(12), 100, rng, taste=1) for _ in range(20)])
+    assert (np.abs(runs[:, 0]) <= runs[:, 1]).mean() >= 0.92

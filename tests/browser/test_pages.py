@@ -147,3 +147,42 @@ def test_a_bots_page(browser, page, tmp_path, width):
     assert texts(browser, "#printed pre") == [printed]
     assert bot in texts(browser, "#board bdi")
     assert not overflows(browser)
+
+
+@pytest.mark.parametrize("width", [PHONE, DESKTOP])
+def test_a_judge_adds_a_graph_and_marks_that_lead_to_the_alternatives(browser, page, width):
+    record = playout.replay("copenhagen:players=3", "greedy", seed=1)
+    record.save_html(page)
+    visit(browser, page, width)
+    assert not find(browser, "#judged").is_displayed()
+    record.save_html(page, judge="learned")
+    visit(browser, page, width)
+    assert len(texts(browser, "#graph polyline")) == 3
+    assert len(texts(browser, "#graph .mark")) == len(texts(browser, "#moves .loss")) > 0
+    find(browser, "#moves .loss").click()
+    played = record.game.action_name(record.moves[step(browser)][1])
+    assert find(browser, "#options .played").text.startswith(f"{played} played")
+    assert texts(browser, "#options .loss")[0].endswith(texts(browser, "#moves .loss")[0][1:])
+    assert len(texts(browser, "#options tr")) > 1
+    find(browser, "#last").click()
+    assert find(browser, "#options").text == "The game is over."
+    assert not overflows(browser)
+
+
+@pytest.mark.parametrize("width", [PHONE, DESKTOP])
+def test_a_reviews_links_lead_into_its_replays(browser, page, width):
+    found = playout.review("longshot", "random", games=6, judge="learned", seed=1)
+    dataclasses.replace(found, bot=HOSTILE_NAMES[0], judge=HOSTILE_NAMES[1]).report(page)
+    visit(browser, page, width)
+    for place in 3, 0, 0:
+        one = found.worst[place]
+        find(browser, "#last").click()
+        find(browser, f"#worst tr:nth-child({place + 1}) a").click()
+        wait_until(lambda one=one: step(browser) == one.step)
+        assert f"index {one.record.index}" in find(browser, "#place").text
+        assert texts(browser, "#options th") == [
+            f"{one.better_name} the judge's",
+            f"{one.name} played",
+        ]
+    assert texts(browser, "img") == []
+    assert not overflows(browser)

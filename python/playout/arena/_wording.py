@@ -24,8 +24,8 @@ class Table(NamedTuple):
 def points(value: float, interval: Iterable[float], sign: str = "") -> tuple[str, str]:
     """A difference of win shares, in points of a hundred."""
     low, high = interval
-    if low == high:
-        return f"{value * 100:{sign}.1f}", "exact"
+    if high - low < 1e-4:  # no luck bears on it, but the judge may still be wrong
+        return f"{value * 100:{sign}.1f}", ""
     figure, between = with_interval(value * 100, (low * 100, high * 100))
     return figure if figure.startswith("-") else sign + figure, between
 

@@ -1,0 +1,104 @@
+"""Whether the arena's verdicts are right, and how soon they come: docs/arena.md, docs/review.md."""
+
+from statistics import NormalDist
+
+import numpy as np
+import pytest
+
+import playout
+from playout.arena._statistics import Rule
+from tests.arena.simulated import chances_of, mixed_ranks, mixed_ratings, sequential_test
+from tests.arena.spoilt import added_losses
+
+THRESHOLD = 0.01
+RUNS = 2000
+
+
+@pytest.mark.parametrize("confidence", [0.95, 0.99])
+@pytest.mark.parametrize("differing", [0.02, 0.1, 0.5])
+def test_verdicts_at_the_threshold(note, confidence, differing):
+    rng, rule = np.random.default_rng(1), Rule(True, confidence, THRESHOLD)
+    chances = chances_of(THRESHOLD, differing)
+    verdicts = [sequential_test(rule, chances, rng, 10**6)[0] for _ in range(RUNS)]
+    passed, failed = verdicts.count(True) / RUNS, verdicts.count(False) / RUNS
+    note(f"at the threshold, {confidence}, {differing:.0%} differ: {passed=:.2%}, {failed=:.2%}")
+
+
+@pytest.mark.parametrize("gain", [0, 0.02, 0.05])
+@pytest.mark.parametrize("differing", [0.1, 0.5])
+def test_blocks_needed(note, gain, differing):
+    """Both tests may go on until they have the power 0.9, and the fixed one knows the truth."""
+    rng, rule = np.random.default_rng(1), Rule(True, 0.95, THRESHOLD)
+    runs = [sequential_test(rule, chances_of(gain, differing), rng, 10**7) for _ in range(RUNS)]
+    wrong = sum(verdict != (gain > THRESHOLD) for verdict, _ in runs)
+    blocks = np.array([blocks for _, blocks in runs])
+    limit = np.quantile(blocks, 0.9)
+    z = NormalDist().inv_cdf(0.975) + NormalDist().inv_cdf(0.9)
+    fixed = z**2 * (differing - gain**2) / (gain - THRESHOLD) ** 2
+    note(
+        f"gain {gain}, {differing:.0%} differ: {wrong} wrong; in the mean "
+        f"{np.minimum(blocks, limit).mean():,.0f} blocks, at most {limit:,.0f}; fixed {fixed:,.0f}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("seats", "bots", "deals", "options"),
+    [
+        (4, 6, 40, {}),
+        (3, 5, 40, {"shared_luck": 0.9}),
+        (4, 30, 10, {"shared_luck": 0.5}),
+        (8, 30, 10, {"shared_luck": 0.9}),
+    ],
+)
+def test_mixed_ratings(note, seats, bots, deals, options):
+    rng, truth = np.random.default_rng(1), np.linspace(-1, 1, bots)
+    game = playout.load("longshot", players=seats)
+    runs = np.array([mixed_ratings(game, truth, deals, rng, **options) for _ in range(300)])
+    found, radii = runs[:, 0], runs[:, 1]
+    bias = np.abs(found.mean(axis=0) - truth).max() * 400 / np.log(10)
+    covered = (np.abs(found - truth) <= radii).mean()
+    note(f"{bots} bots at {seats} seats, {options}: bias {bias:.1f} Elo at most, {covered=:.1%}")
+
+
+def most_likely_strengths(orders, bots):
+    """Plackett-Luce by maximum likelihood (Hunter, 2004). Each row has the bots from the first."""
+    weights = np.ones(bots)
+    for _ in range(100):
+        left = weights[orders][:, ::-1].cumsum(axis=1)[:, ::-1]
+        stages = (1 / left[:, :-1]).cumsum(axis=1)
+        exposure = np.bincount(orders.ravel(), np.c_[stages, stages[:, -1]].ravel())
+        weights = np.bincount(orders[:, :-1].ravel(), minlength=bots) / exposure
+    return np.log(weights) - np.log(weights).mean()
+
+
+@pytest.mark.parametrize("seats", [4, 8])
+def test_pairs_beside_the_likelihood(note, seats):
+    game, truth = playout.load("longshot", players=seats), np.linspace(-1, 1, seats + 1)
+    errors = []
+    for seed in range(300):
+        _, _, by_table = mixed_ranks(game, truth, 10, np.random.default_rng(seed))
+        orders = [
+            np.array(list(map(int, table)))[ranks.reshape(-1, seats).argsort(axis=1)]
+            for table, ranks in by_table.items()
+        ]
+        ours = mixed_ratings(game, truth, 10, np.random.default_rng(seed))[0]
+        errors.append([ours - truth, most_likely_strengths(np.vstack(orders), len(truth)) - truth])
+    ours, best = np.sqrt(np.square(errors).mean(axis=(0, 2)))
+    note(f"{seats} seats: errors are {ours / best:.2f} x those of maximum likelihood")
+
+
+@pytest.mark.parametrize("bot", ["nash:objective=win", "greedy", "match", "random"])
+def test_losses_in_small_gops(note, bot):
+    perfect = "nash:objective=win"
+    for judge, games in (perfect, 200_000), ("expert", 2000), ("mcts", 400):
+        found = playout.review("gops:cards=8", bot, perfect, games, judge=judge, seed=1)
+        note(f"{found!r}; 0.5 less its win share is {0.5 - found.win_share:.2%}")
+
+
+@pytest.mark.parametrize(
+    ("game", "kind"),
+    [("copenhagen", "take"), ("copenhagen", "build"), ("longshot", "bet"), ("longshot", "buy")],
+)
+def test_where_a_spoilt_kind_shows(note, game, kind):
+    added = added_losses(game, kind, games=1000, judge="expert:positions=200")
+    note(f"{game}, {kind} spoilt: " + ", ".join(f"{k} {v * 100:+.0f}" for k, v in added.items()))
