@@ -43,8 +43,10 @@ std::vector<int> company(std::uint64_t seed, std::uint64_t deal, int players, in
   if (players < 1 || players > kMaxSeats || pool < 1 || pool > kMaxPool) {
     throw InputError("there is no such company");
   }
-  const Company drawn = company_of(deal_key(seed, deal), players, pool);
-  return {drawn.begin(), drawn.begin() + players - 1};
+  const Company drawn(deal_key(seed, deal), players, pool);
+  std::vector<int> places(players - 1);
+  for (int place = 0; place < players - 1; ++place) places[place] = drawn[place];
+  return places;
 }
 
 py::tuple play(const Loaded& loaded, const Table& table, std::uint64_t seed, std::uint64_t first,

@@ -47,7 +47,7 @@ void Batch::start(int row, std::uint64_t seed, std::uint64_t deal, int seating) 
   const SeatStreams streams{{deal_key(seed, deal)}, table_.lineup(seating).origins};
   rows_.at(row) = {streams, seed, deal, seating, kGameOver, Stage::kMoved};
   if (!drawn_.empty()) {
-    const Company company = company_of(streams.chance.key, table_.players(), table_.pool());
+    const Company company(streams.chance.key, table_.players(), table_.pool());
     drawn_[row] = table_.lineup(seating, company);
   }
   engine_->begin(states_.at(row), from_ ? from_->state() : nullptr, rows_[row].streams.chance);

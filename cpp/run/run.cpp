@@ -32,7 +32,7 @@ class ThreadRun {
     // Deals that have the same company are played together, so that lane kernels can take them.
     sort_by_company(deals);
     for (int first = 0, last = 0; first < deals.count; first = last) {
-      const Company& company = companies_[offsets_[first]];
+      Company company = companies_[offsets_[first]];
       while (last < deals.count && companies_[offsets_[last]] == company) ++last;
       if (!play({deals.seed, deals.first, last - first, &offsets_[first]}, company)) return false;
     }
@@ -44,26 +44,29 @@ class ThreadRun {
  private:
   // A radix sort: a pass for each place of the company.
   void sort_by_company(const Deals& deals) {
+    const int count = deals.count;
+    const int players = table_.players();
+    const int pool = table_.pool();
     const std::uint64_t origin = deal_counter(deals.seed, deals.first);
-    companies_.resize(deals.count);
-    offsets_.resize(deals.count + Columns::kRows);
+    companies_.resize(count);
+    offsets_.resize(count + Columns::kRows);
     sorted_.resize(offsets_.size());
-    for (int row = 0; row < deals.count; ++row) {
-      companies_[row] =
-          company_of(mix(origin + (row * kDrawStep)), table_.players(), table_.pool());
-      offsets_[row] = row;
+    for (int row = 0; row < count; ++row) {
+      companies_[row] = {mix(origin + (row * kDrawStep)), players, pool};
     }
-    const auto rows = [&] { return std::span(offsets_).first(deals.count); };
-    for (int place = 0; place < table_.players() - 1; ++place) {
+    std::iota(offsets_.begin(), offsets_.begin() + count, 0);
+    for (int place = 0; place < players - 1; ++place) {
       std::array<int, kMaxPool> next{};
-      for (const Company& company : companies_) ++next[company[place]];
+      for (const Company company : companies_) ++next[company[place]];
       std::exclusive_scan(next.begin(), next.end(), next.begin(), 0);
-      for (const std::uint32_t row : rows()) sorted_[next[companies_[row][place]]++] = row;
+      for (const std::uint32_t row : std::span(offsets_).first(count)) {
+        sorted_[next[companies_[row][place]]++] = row;
+      }
       std::swap(offsets_, sorted_);
     }
   }
 
-  bool play(const Deals& deals, const Company& company) {
+  bool play(const Deals& deals, Company company) {
     for (int row = 0; row < deals.count; row += Columns::kRows) {
       const int count = std::min(Columns::kRows, deals.count - row);
       if (!play_columns(deals.part(row, count), company)) return false;
@@ -71,7 +74,7 @@ class ThreadRun {
     return true;
   }
 
-  bool play_columns(const Deals& deals, const Company& company) {
+  bool play_columns(const Deals& deals, Company company) {
     const std::size_t view_size = engine_.info().view_size;
     const std::uint64_t block = deals.first - run_.first_deal;
     Deals finished = deals;

@@ -36,7 +36,7 @@ void Table::check(const Seating& seating, int players) const {
   }
 }
 
-Lineup Table::lineup(int seating, const Company& company) const {
+Lineup Table::lineup(int seating, Company company) const {
   Lineup lineup = lineups_[seating];
   const int first_of_pool = static_cast<int>(bots_.size()) - pool();
   for (int seat = 0; const int bot : seatings_[seating].bots) {

@@ -24,16 +24,25 @@ struct Lineup {
   std::uint32_t rotation = 0;
 };
 
-// The bots that fill the open seats of one deal, by their place in the pool.
-using Company = std::array<std::uint8_t, kMaxSeats - 1>;
 inline constexpr int kMaxPool = 256;
 
-inline Company company_of(std::uint64_t deal_key, int players, int pool) {
-  Rng rng(deal_key, kCompanyOrigin);
-  Company company{};
-  for (int place = 0; place < players - 1; ++place) company[place] = rng.below(pool);
-  return company;
-}
+// The bots that fill the open seats of one deal: a byte for each, with its place in the pool.
+class Company {
+ public:
+  Company() = default;
+  Company(std::uint64_t deal_key, int players, int pool) {
+    Rng rng(deal_key, kCompanyOrigin);
+    for (int place = 0; place < players - 1; ++place) {
+      bytes_ |= std::uint64_t{rng.below(pool)} << (8 * place);
+    }
+  }
+
+  int operator[](int place) const { return static_cast<std::uint8_t>(bytes_ >> (8 * place)); }
+  bool operator==(const Company&) const = default;
+
+ private:
+  std::uint64_t bytes_ = 0;
+};
 
 // What the games of a block are to show.
 struct Contest {
@@ -56,7 +65,7 @@ class Table {
 
   // Its open seats, if there is a pool, have the first bot of that.
   const Lineup& lineup(int seating) const { return lineups_[seating]; }
-  Lineup lineup(int seating, const Company& company) const;
+  Lineup lineup(int seating, Company company) const;
 
  private:
   void check(const Seating& seating, int players) const;

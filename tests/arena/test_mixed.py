@@ -116,14 +116,16 @@ def test_processes_threads_and_an_executor_give_the_same(tmp_path):
 
 
 def test_a_crash_and_a_hang_cost_only_their_own_bot_the_game(tmp_path):
-    once = "view.prize < 4 and len(legal) == 13 and view.seat == 0"
+    game = playout.load(THREE)
+    (index,) = mixed(game).indexes(("bold", "match", "z"), range(1))
+    once = f"view.prize == {game.start(1, index).view(0).prize} and view.round == view.seat == 0"
     results = []
     for name, how in ("a", "1 / 0"), ("b", "os._exit(3)"), ("c", "time.sleep(600)"):
         bots = {"bold": bold, "match": "match", "z": write_bot(tmp_path, name, failing(how, once))}
-        found = play(bots, games=24, workers=1, time_limit=1, memory_limit="1GB")
+        found = play(bots, games=12, workers=1, time_limit=1, memory_limit="1GB")
         results.append((found.standings, [(one.bot, one.index) for one in found.forfeits]))
     assert results[0] == results[1] == results[2]
-    assert results[0][1]
+    assert results[0][1] == [("z", index)] * 2
 
 
 def test_forfeits_of_a_third_bot_do_not_draw_two_others_together(tmp_path):
