@@ -23,8 +23,10 @@ struct Average {
     mean += step / static_cast<double>(++samples);
     spread += step * (sample - mean);
   }
+  // For shares of a win. Without samples the mean is exact, and one sample says nothing.
   double variance_of_mean() const {
-    return samples < 2 ? 0 : spread / static_cast<double>(samples * (samples - 1));
+    if (samples < 2) return 0.25 * static_cast<double>(samples);
+    return spread / static_cast<double>(samples * (samples - 1));
   }
   bool operator==(const Average&) const = default;
 };

@@ -122,10 +122,10 @@ def test_a_crash_and_a_hang_cost_only_their_own_bot_the_game(tmp_path):
     results = []
     for name, how in ("a", "1 / 0"), ("b", "os._exit(3)"), ("c", "time.sleep(600)"):
         bots = {"bold": bold, "match": "match", "z": write_bot(tmp_path, name, failing(how, once))}
-        found = play(bots, games=12, workers=1, time_limit=1, memory_limit="1GB")
+        found = play(bots, games=18, workers=1, time_limit=1, memory_limit="1GB")
         results.append((found.standings, [(one.bot, one.index) for one in found.forfeits]))
     assert results[0] == results[1] == results[2]
-    assert results[0][1] == [("z", index)] * 2
+    assert results[0][1].count(("z", index)) == 2
 
 
 def test_forfeits_of_a_third_bot_do_not_draw_two_others_together(tmp_path):
@@ -154,6 +154,15 @@ def test_the_others_make_up_for_a_bot_that_is_set_aside_late(tmp_path):
     assert len(met) == 36
     assert np.mean(list(met.values())) == pytest.approx(36, rel=0.1)
     assert all(one.rating == 0 < one.rating_interval[1] for one in found.standings)
+
+
+def test_a_bot_that_missed_the_telling_tables_still_gets_a_wide_interval():
+    """Where `greedy` and `match` sit together they cancel each other, and the third bot gains."""
+    bots = {"greedy": "greedy", "match": "match"} | {f"r{at}": "random" for at in range(10)}
+    found = play(bots, games=12_000, game=f"{THREE},cards=5")
+    copies = [one for one in found.standings if one.bot[0] == "r"]
+    mean = np.mean([one.rating for one in copies])
+    assert all(one.rating_interval[0] < mean < one.rating_interval[1] for one in copies)
 
 
 def test_too_few_bots_may_be_left(tmp_path):

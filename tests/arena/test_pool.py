@@ -88,10 +88,18 @@ def test_processes_and_an_executor_give_the_same_and_a_crash_forfeits(tmp_path):
     assert [(one.index, one.cause) for one in crashed.forfeits] == [
         (one.index, "crash") for one in here.forfeits
     ]
+    assert here.pool_forfeits == len(here.forfeits) > 0
     first = here.forfeits[0]
     seated = [{"bold": bold, "lowest": lowest}.get(name, name) for name in first.bots]
     with pytest.raises(playout.BotError, match="ZeroDivisionError"):
         playout.replay(THREE, seated, seed=1, index=first.index, rotation=first.rotation)
+
+
+@pytest.mark.parametrize("broken", [(0, 1), (1,), (4,)])
+def test_games_that_are_mostly_forfeited_pass_no_change(broken):
+    bots = [(lambda view, legal, rng: 99) if at in broken else "random" for at in range(5)]
+    with pytest.raises(playout.BotError, match=r"forfeited most of its games.*returned 99"):
+        playout.compare("gops", *bots[:2], against=bots[2:], at_least=-0.01, seed=1, workers=0)
 
 
 def test_an_opponent_that_does_not_repeat_itself_is_named():
@@ -198,6 +206,7 @@ def test_a_folder_of_format_1_resumes(tmp_path):
     ("options", "words"),
     [
         ({"against": []}, "empty pool"),
+        ({"out": ""}, "out is empty"),
         ({"against": 7}, "against must be one bot or a list"),
         ({"against": ["greedy"] * 201}, "1 to 200 bots"),
         ({"against": [bold] * 31}, "at most 30 Python bots"),

@@ -7,6 +7,7 @@ import pytest
 import playout
 from playout._model.record import record_of
 from playout._run.judging import Judge
+from playout.arena._wording import review_summary
 from tests.arena.spoilt import added_losses
 from tests.arena.tools import bold
 from tests.helpers import assert_one_line_error
@@ -42,7 +43,11 @@ def test_any_other_bot_loses_a_half_less_its_win_share(bot):
 
 def test_the_worst_moves_are_the_bots_own_and_cost_what_the_solver_says():
     found = by_nash("greedy", 400)
-    assert len(found.worst) > 3
+    assert (
+        len({one.record.states()[one.step].view(one.seat) for one in found.worst})
+        == len(found.worst)
+        > 1
+    )
     assert sorted(found.worst, key=lambda one: -one.loss) == found.worst
     for one in found.worst:
         record = one.record
@@ -110,6 +115,15 @@ def test_the_judge_sees_neither_a_hidden_bid_nor_the_cards_to_come():
     assert (
         second_verdict(0, [1, 0, 0]) == second_verdict(3, [1, 2, 1]) != second_verdict(0, [2, 0, 0])
     )
+
+
+def test_the_summary_says_when_the_losses_do_not_explain_the_results():
+    def one_more(view, legal, rng):
+        return view.prize % 5
+
+    seen_through = playout.review(SMALL, "match", one_more, 100, judge=NASH, seed=1)
+    assert "does not explain" in review_summary(seen_through)
+    assert "does not explain" not in review_summary(by_nash("random", 100))
 
 
 def test_threads_and_the_form_of_a_judges_value_change_nothing():

@@ -27,6 +27,11 @@ class Block:
         """Of each side that is not in the pool."""
         return sum(seating.players.count(0) for seating in self.seatings)
 
+    def part_of(self, side: int) -> float:
+        """Of the games, that in which a side can expect to sit."""
+        seated = sum(side in seating.players for seating in self.seatings) / len(self)
+        return seated or 1 - (1 - 1 / self.pool) ** (len(self.seatings[0].players) - 1)
+
     def deals_for(self, games: int) -> int:
         return -(-games // len(self))
 

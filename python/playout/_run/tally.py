@@ -18,7 +18,8 @@ from playout._run.seatings import Block
 from playout._run.table import Arrays
 
 SAMPLED_DEALS = 1024
-KEPT_FORFEITS = 100  # of each cause, for each bot in a pairing
+KEPT_FORFEITS = 100  # of each cause, for each bot at a table
+TOLERATED_FORFEITS = 8  # whatever their rate
 
 Cause: TypeAlias = Literal["error", "illegal", "timeout", "crash", "memory"]
 # How well a side did in a game, and which it was: share of the win, lead in points, deal, seating.

@@ -18,7 +18,7 @@ from playout._run.conduct import noted_findings
 from playout._run.journal.completed import CompletedWork
 from playout._run.journal.folder import FolderKind
 from playout._run.seatings import Block, Names, against_pool, duel
-from playout._run.tally import Tally, how_stopped
+from playout._run.tally import TOLERATED_FORFEITS, Tally, how_stopped
 from playout._run.workers.jobs import BotFailure, JobResult, Played
 from playout._run.workers.runner import Runner
 from playout._run.workers.settings import DEFAULT_MAX_CRASHES, settings_of
@@ -66,6 +66,8 @@ def compare(
     """
     game = load(game)
     check_progress(progress)
+    if out == "":
+        raise InputError("out is empty; give the path of a folder, or leave it out")
     rule = _rule(games is None, confidence, at_least)
     pool = [] if against is None else pool_of(against)
     block = against_pool(game, 2, len(pool)) if pool else duel(game)
@@ -81,6 +83,8 @@ def compare(
             _check_stops(names, tally, settings.max_crashes)
             if progress is not None:
                 progress(tally.games, blocks * len(block))
+            if is_step_done and (pool or at_least is not None):  # released calls only warn
+                _check_forfeits(names, block, tally)
             if is_step_done and rule.is_settled(Shares.of(tally.totals.block_shares, len(block))):
                 break
         seconds = {
@@ -104,6 +108,7 @@ def compare(
         forfeits=[one for side in tally.sides for one in side.forfeits],
         problems=tuple(problems.get(name, ()) for name in names[:2]),
         against=names[2:],
+        pool_forfeits=sum(side.causes.total() for side in tally.sides[2:]),
         pool_win_shares=(_won(block, tally, 0), _won(block, tally, 1)) if pool else None,
     )
 
@@ -197,6 +202,17 @@ def _check_stops(names: Names, tally: Tally, most: int) -> None:
         if side.stops >= most:
             reason = f"{how_stopped(side.causes)} in {side.stops} games"
             raise _error(BotFailure(name, reason, side.forfeits))
+
+
+def _check_forfeits(names: Names, block: Block, tally: Tally) -> None:
+    """Games that are mostly forfeited would pass any change for harmless."""
+    for place, (name, side) in enumerate(zip(names, tally.sides, strict=True)):
+        count = side.causes.total()
+        if count > max(TOLERATED_FORFEITS, tally.games * block.part_of(place) / 2):
+            first = side.forfeits[0]
+            reason = f"forfeited most of its games ({count:,}), so there can be no verdict"
+            reason += f"; first it {first.message}"
+            raise _error(BotFailure(name, reason, traceback=first.traceback))
 
 
 def _error(failure: BotFailure) -> Exception:

@@ -40,6 +40,7 @@ class Comparison(ShownInNotebooks):
     confidence: float = CONFIDENCE  # of all intervals
     against: tuple[str, ...] = ()  # the pool; empty if the two played each other
     pool_win_shares: tuple[float, float] | None = None  # what each of the two won against it
+    pool_forfeits: int = 0  # games that a bot of the pool forfeited
     at_least: float | None = None  # the gain that was to be shown
     passed: bool | None = None  # None without `at_least`, and while `gain_interval` holds that
 
@@ -66,7 +67,8 @@ class Comparison(ShownInNotebooks):
             found = f"gain {self.gain:+.2%} ({low:+.2%} to {high:+.2%}), "
             found += f"winner {self.winner}" if self.at_least is None else f"passed {self.passed}"
         pool = f" against {', '.join(self.against)}" if self.against else ""
-        forfeited = f", {sum(self.forfeit_counts):,} forfeited" if any(self.forfeit_counts) else ""
+        forfeits = sum(self.forfeit_counts) + self.pool_forfeits
+        forfeited = f", {forfeits:,} forfeited" if forfeits else ""
         return (
             f"<playout.Comparison of {self.bots[0]} with {self.bots[1]}{pool}: {found}, "
             f"{self.games:,} games of {self.game}{forfeited}, seed {self.seed}>"

@@ -57,7 +57,7 @@ def _balance(row: tuple[int, ...], size: int) -> Balance:
 def estimate(bots: Sequence[str], block: Block, tallies: Mapping[Names, Tally]) -> Estimates:
     tables = _Tables(bots, block, tallies)
     strengths, inverse = tables.fitted()
-    by_block, by_table = tables.scatter(strengths)
+    by_block, *by_table = tables.scatter(strengths)
 
     def errors(covariance: Floats) -> Floats:
         return np.sqrt(np.diag(inverse @ covariance @ inverse))
@@ -67,7 +67,7 @@ def estimate(bots: Sequence[str], block: Block, tallies: Mapping[Names, Tally]) 
     unseen = 1 - len(set(map(frozenset, tallies))) / math.comb(len(bots), tables.seats)
     if unseen:
         fewest = min(Counter(itertools.chain(*tallies)).values())
-        blend = errors(unseen * by_table + (1 - unseen) * by_block)
+        blend = np.max([errors(unseen * one + (1 - unseen) * by_block) for one in by_table], axis=0)
         radius = np.maximum(radius, student(max(1, fewest - 1)) * blend)
     shares = _win_shares(bots, block, tallies)
     return Estimates(
@@ -116,14 +116,24 @@ class _Tables:
         signs = signs_of(self._bots, list(zip(*upper, strict=True)))
         return fit(signs, 0.5 + (nets - nets.T)[upper] / weights / 2, weights)
 
-    def scatter(self, strengths: Floats) -> tuple[Floats, Floats]:
-        """Two covariances of the bots' wins: if blocks are independent, and if only tables are."""
+    def scatter(self, strengths: Floats) -> tuple[Floats, Floats, Floats]:
+        """Covariances of the bots' wins: if blocks are independent, and if only tables are.
+
+        A bot may have missed the few tables that stray far, so the third takes all tables as alike.
+        """
         leads = strengths[self._seated[:, self._one]] - strengths[self._seated[:, self._other]]
         signs = signs_of(self.seats, list(zip(self._one, self._other, strict=True)))
         points, expected = self._nets @ signs, (self._games * np.tanh(leads / 2)) @ signs
         misfit = _outer(points - expected)
         within = self._products + (misfit - _outer(points)) / self._blocks[:, None, None]
-        return self._summed(within, self._blocks.sum()), self._summed(misfit, len(self._blocks))
+        usual = np.square(points - expected).mean() / (self.seats - 1)
+        alike = np.broadcast_to(usual * (self.seats * np.eye(self.seats) - 1), misfit.shape)
+        blocks, tables = self._blocks.sum(), len(self._blocks)
+        return (
+            self._summed(within, blocks),
+            self._summed(misfit, tables),
+            self._summed(alike, tables),
+        )
 
     def _summed(self, by_table: Floats, units: float) -> Floats:
         total = np.zeros((self._bots, self._bots))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core, numbers
-from playout._base.errors import check_progress
+from playout._base.errors import BotError, check_progress
 from playout._bots.entrants import pool_of
 from playout._bots.players import Player
 from playout._bots.resolve import BotLike, Bots, player_for
@@ -70,7 +70,7 @@ def review(
 
 @dataclass(frozen=True)
 class _Games:
-    """Some deals with the bot in one seat. The last three have a row for each of its moves."""
+    """Some deals with the bot in one seat. The last four have a row for each of its moves."""
 
     seat: int
     deals: range
@@ -80,6 +80,7 @@ class _Games:
     deal_of: NDArray[np.int64]  # counting from 0
     steps: NDArray[np.int64]
     verdicts: Verdicts
+    positions: _core.PlayedMoves
 
 
 @dataclass(frozen=True, order=True)
@@ -90,6 +91,7 @@ class _Suspect:
     index: int
     seat: int
     step: int
+    decision: tuple[_core.View, int] = dataclasses.field(compare=False)  # with the action
     moves: list[tuple[int, int]] = dataclasses.field(compare=False)
     verdicts: list[Verdict] = dataclasses.field(compare=False)
 
@@ -119,14 +121,22 @@ class _Hearing:
         verdicts = Verdicts.joined([one.verdicts for one in block])
         self._losses.add(len(deals), deal_of, np.concatenate(stages), verdicts)
         for games in block:
-            self._suspects = sorted([*self._suspects, *self._new_suspects(games)])[:WORST]
+            distinct: dict[object, _Suspect] = {}
+            for one in sorted([*self._suspects, *self._new_suspects(games)]):
+                distinct.setdefault(one.decision, one)
+            self._suspects = list(distinct.values())[:WORST]
         return len(block[0].moves.actions) * self._game.view_dtype.itemsize // 8
 
     def _judged(self, seat: int, deals: range) -> _Games:
         seating = self._block.seatings[seat]
         table = RecordingTable(self._game, self._players, [seating], pool=self._block.pool)
         arrays = new_arrays(self._game, len(deals), per_game=True)
-        table.play(self._seed, deals, self._threads, arrays=arrays)
+        try:
+            table.play(self._seed, deals, self._threads, arrays=arrays)
+        except BotError as error:
+            seated = self._seated(seat, error.game_index or 0)
+            error.add_note(f"the bots of that game were {[one.name for one in seated]}")
+            raise
         is_first = arrays["ranks"] == 1
         won = is_first[:, seat] * (_core.WHOLE_WIN // is_first.sum(axis=1))
         moves = Moves.joined(table.moves)
@@ -138,14 +148,21 @@ class _Hearing:
         keys = keys_for(self._seed, indexes[rows], seat, steps)
         own = _core.moves_of_games(self._game, self._seed, indexes, moves.actions, rows, keys)
         verdicts = self._judge.on(own, moves.actions[rows], self._effort)
-        return _Games(seat, deals, moves, won, firsts, deal_of[rows], steps, verdicts)
+        return _Games(seat, deals, moves, won, firsts, deal_of[rows], steps, verdicts, own)
 
     def _new_suspects(self, games: _Games) -> Iterator[_Suspect]:
         # A loss counts less its error, or the noisiest moves would fill the list.
         gains = np.nan_to_num(games.verdicts.errors) - games.verdicts.losses / LOSS_UNITS
         bar = self._suspects[-1].least_gain if len(self._suspects) == WORST else 0
         rows = np.flatnonzero((gains <= bar) & (gains < 0))
-        for row in rows[gains[rows].argsort(kind="stable")[:WORST]].tolist():
+        seen: set[object] = set()
+        for row in rows[gains[rows].argsort(kind="stable")].tolist():
+            decision = games.positions.view(row), int(games.verdicts.candidates[row, PLAYED])
+            if len(seen) == WORST:
+                return
+            if decision in seen:
+                continue
+            seen.add(decision)
             deal = int(games.deal_of[row])
             whole = slice(games.firsts[deal], games.firsts[deal] + games.moves.counts[deal])
             seats, actions = games.moves.seats[whole].tolist(), games.moves.actions[whole].tolist()
@@ -155,6 +172,7 @@ class _Hearing:
                 games.deals[deal],
                 games.seat,
                 int(games.steps[row]),
+                decision,
                 list(zip(seats, actions, strict=True)),
                 games.verdicts.of_rows(own.tolist(), games.steps[own].tolist()),
             )
@@ -210,9 +228,13 @@ class _Hearing:
                     _verdicts=tuple(map(tuple, known.values())),
                 )
 
+    def _seated(self, seat: int, index: int) -> list[Player]:
+        return [
+            self._players[side] for side in self._block.seating(seat, self._seed, index).players
+        ]
+
     def _record(self, suspect: _Suspect) -> Record:
-        seating = self._block.seating(suspect.seat, self._seed, suspect.index)
-        seated = [self._players[side] for side in seating.players]
+        seated = self._seated(suspect.seat, suspect.index)
         names, versions = [one.name for one in seated], [one.version for one in seated]
-        place = self._seed, suspect.index, seating.rotation
+        place = self._seed, suspect.index, self._block.seatings[suspect.seat].rotation
         return record_of(self._game, names, versions, *place, suspect.moves)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from playout._base.files import PathLike
+from playout._base.text import with_interval
 from playout._model.game import Game
 from playout._model.notebooks import ShownInNotebooks
 from playout._model.record import Record
@@ -91,10 +92,10 @@ class Review(ShownInNotebooks):
         return {one.name: one.loss_per_game for one in self.losses if one.split == split}
 
     def __repr__(self) -> str:
-        low, high = self.loss_interval
+        loss, interval = with_interval(self.loss_per_game, self.loss_interval, percent=True)
         return (
-            f"<playout.Review of {self.bot} by {self.judge}: loses {self.loss_per_game:.2%} a game "
-            f"({low:.2%} to {high:.2%}), {self.games:,} games of {self.game}, seed {self.seed}>"
+            f"<playout.Review of {self.bot} by {self.judge}: loses {loss} a game "
+            f"({interval}), {self.games:,} games of {self.game}, seed {self.seed}>"
         )
 
 

@@ -15,14 +15,13 @@ from playout._run.conduct import sparring_job
 from playout._run.journal.completed import CompletedWork, rounds
 from playout._run.scripts import SAMPLE_SIZE
 from playout._run.seatings import Names, duel
-from playout._run.tally import SAMPLED_DEALS, Forfeit, Side, Tally, how_stopped
+from playout._run.tally import SAMPLED_DEALS, TOLERATED_FORFEITS, Forfeit, Side, Tally, how_stopped
 from playout._run.workers.jobs import BotFailure, Job, Played
 from playout._run.workers.runner import Runner
 from playout.arena._schedules import Schedule
 from playout.arena._standings import sides_of
 
 TRIAL_GAMES = 16
-TOLERATED_FORFEITS = 8  # whatever their rate
 
 
 class RoundRobin:

@@ -108,25 +108,34 @@ class MixedSchedule(Schedule):
         if len(bots) < seats:
             return False
         present = self.tables(bots)
-        if not present and math.comb(len(bots) - 2, seats - 2) == self.meetings:
-            self._tables |= dict.fromkeys(itertools.combinations(bots, seats))
+        repeats, rest = divmod(self.meetings, math.comb(len(bots) - 2, seats - 2))
+        if not present and not rest:
+            for chosen in list(itertools.combinations(bots, seats)) * repeats:
+                self._add(chosen)
             return True
         places = {name: place for place, name in enumerate(bots)}
         met = np.zeros((len(bots), len(bots)), np.int64)  # and on its diagonal, each bot's tables
         for table in present:
             _count(met, [places[name] for name in table])
-        for chosen in _wanted_tables(met, seats, self.meetings):
-            # The same bots in another order are another table, with other deals.
-            orders = itertools.permutations(bots[place] for place in sorted(chosen))
-            if table := next((one for one in orders if one not in self._tables), ()):
-                self._tables[table] = None
+        for wanted in _wanted_tables(met, seats, self.meetings):
+            self._add([bots[place] for place in sorted(wanted)])
         return len(self._tables) > before
+
+    def _add(self, bots: Sequence[str]) -> None:
+        """The same bots in another order are another table, with other deals."""
+        if table := next(
+            (one for one in itertools.permutations(bots) if one not in self._tables), ()
+        ):
+            self._tables[table] = None
 
 
 def _meetings(bots: int, seats: int) -> int:
-    """With `seats` meetings, there are no more tables than pairs of bots."""
+    """With `seats` meetings, there are no more tables than pairs of bots. A small field has at
+    least as many too, or the bots that are added to it later would see little company."""
     in_every_table = math.comb(bots - 2, seats - 2)
-    return in_every_table if in_every_table <= 2 * seats else seats
+    return (
+        math.ceil(seats / in_every_table) * in_every_table if in_every_table <= 2 * seats else seats
+    )
 
 
 def _count(met: NDArray[np.int64], chosen: list[int]) -> None:

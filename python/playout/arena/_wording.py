@@ -50,7 +50,10 @@ def comparison_table(found: Comparison) -> Table:
 
 def pool_results(found: Comparison) -> list[str]:
     shares = zip(found.bots, found.pool_win_shares or (), strict=False)
-    return [f"{bot} won {share * 100:.2f} % against the pool" for bot, share in shares]
+    lines = [f"{bot} won {share * 100:.2f} % against the pool" for bot, share in shares]
+    if found.pool_forfeits:
+        lines.append(f"the pool forfeited {found.pool_forfeits:,} games, which draws the gain to 0")
+    return lines
 
 
 def comparison_verdict(found: Comparison) -> str:
@@ -78,10 +81,14 @@ def review_title(found: Review) -> str:
 def review_summary(found: Review) -> str:
     share, between = with_interval(found.win_share, found.win_share_interval, percent=True)
     loss, interval = points(found.loss_per_game, found.loss_interval)
-    return (
-        f"It won {share} ({between}). Against the judge's moves, its own lose {loss} points of win "
-        f"share a game ({interval})."
-    )
+    text = f"It won {share} ({between}). Against the judge's moves, its own lose {loss} points of "
+    text += f"win share a game ({interval})." if interval else "win share a game."
+    if found.win_share_interval[1] + found.loss_interval[1] < 1 / found.game.players:
+        text += (
+            " That does not explain its results: its opponents may see through it, "
+            "or play better than the judge."
+        )
+    return text
 
 
 def loss_table(found: Review, split: Split) -> Table:

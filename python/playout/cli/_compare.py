@@ -106,7 +106,7 @@ def _print(found: Comparison) -> None:
         say(
             f"{bot} forfeited {counts[bot]:,} games:"
             if bot in counts
-            else f"the opponent {bot} forfeited games:"
+            else f"{bot} of the pool forfeited:"
         )
         print_first_forfeits(bot, found.forfeits)
     verdict = _wording.comparison_verdict(found)
