@@ -31,7 +31,12 @@ def copenhagen() -> list[Course]:
     house_rules += [f"hand_limit={cards}" for cards in range(5, 11) if cards != 7]
     turns = dict(zip(tables, (30, 6, 5, 8, 4, 4), strict=True))
     turns |= {f"{table},{rule}": 1 for table, rule in zip(itertools.cycle(tables), house_rules)}
-    return [Course(repeated(turns), games=160_000, rate=2e-4)]
+    usual = tables[0]
+    mostly_usual = [one for table in turns for one in (usual, usual, table)]
+    return [
+        Course(repeated(turns), games=160_000, rate=2e-4),
+        Course(mostly_usual, games=260_000, rate=1e-4),
+    ]
 
 
 def longshot() -> list[Course]:
