@@ -44,9 +44,9 @@ LADDER = {
     "gops": {"random": 20_000, "match": 20_000, "lookahead": 20_000, "greedy": 20_000}
     | {"flat": 2000, "learned": 20_000, "mcts": 1000, "expert": 2000},
     "copenhagen": {"random": 2000, "lookahead": 2000, "greedy": 4000}
-    | {"flat": 40, "learned": 4000, "mcts": 400, "expert": 400},
+    | {"flat": 40, "learned": 4000, "mcts": 240, "expert": 240},
     "longshot": {"random": 2000, "lookahead": 2000, "greedy": 10_000}
-    | {"flat": 200, "learned": 10_000, "mcts": 300, "expert": 300},
+    | {"flat": 200, "learned": 10_000, "mcts": 200, "expert": 200},
 }
 RUNGS = [(game, bot) for game, bots in LADDER.items() for bot in bots]
 

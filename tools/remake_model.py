@@ -36,6 +36,7 @@ def copenhagen() -> list[Course]:
     return [
         Course(repeated(turns), games=160_000, rate=2e-4),
         Course(mostly_usual, games=260_000, rate=1e-4),
+        Course([one for table in turns for one in (*[usual] * 5, table)], games=200_000, rate=5e-5),
     ]
 
 
