@@ -32,8 +32,10 @@ class ThreadRun {
     // Deals that have the same company are played together, so that lane kernels can take them.
     sort_by_company(deals);
     for (int first = 0, last = 0; first < deals.count; first = last) {
-      Company company = companies_[offsets_[first]];
-      while (last < deals.count && companies_[offsets_[last]] == company) ++last;
+      const Company company = companies_[offsets_[first]];
+      const auto rest = std::span(offsets_).subspan(first, deals.count - first);
+      const auto is_same = [&](std::uint32_t row) { return companies_[row] == company; };
+      last += static_cast<int>(std::ranges::partition_point(rest, is_same) - rest.begin());
       if (!play({deals.seed, deals.first, last - first, &offsets_[first]}, company)) return false;
     }
     return true;
@@ -51,13 +53,15 @@ class ThreadRun {
     companies_.resize(count);
     offsets_.resize(count + Columns::kRows);
     sorted_.resize(offsets_.size());
+    std::array<std::array<int, kMaxPool>, kMaxSeats - 1> counts{};
     for (int row = 0; row < count; ++row) {
-      companies_[row] = {mix(origin + (row * kDrawStep)), players, pool};
+      const Company company(mix(origin + (row * kDrawStep)), players, pool);
+      for (int place = 0; place < players - 1; ++place) ++counts[place][company[place]];
+      companies_[row] = company;
+      offsets_[row] = row;
     }
-    std::iota(offsets_.begin(), offsets_.begin() + count, 0);
     for (int place = 0; place < players - 1; ++place) {
-      std::array<int, kMaxPool> next{};
-      for (const Company company : companies_) ++next[company[place]];
+      std::array<int, kMaxPool>& next = counts[place];
       std::exclusive_scan(next.begin(), next.end(), next.begin(), 0);
       for (const std::uint32_t row : std::span(offsets_).first(count)) {
         sorted_[next[companies_[row][place]]++] = row;

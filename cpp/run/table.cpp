@@ -11,6 +11,7 @@ Table::Table(std::vector<std::shared_ptr<Bot>> bots, std::vector<Seating> seatin
              Contest contest)
     : bots_(std::move(bots)), seatings_(std::move(seatings)), contest_(contest) {
   if (seatings_.empty() || seatings_.size() > 256) throw InputError("give 1 to 256 seatings");
+  if (is_mixed() && size() > 2 * kMaxSeats) throw InputError("too many seatings to be mixed");
   if (pool() < 0 || pool() > kMaxPool || pool() > std::ssize(bots_)) {
     throw InputError("there is no such pool");
   }

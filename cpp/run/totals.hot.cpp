@@ -112,10 +112,11 @@ class MixedBlocks {
       for (int rival = bot + 1; rival < bots; ++rival) meet(bot, rival, totals.meetings[pair++]);
     }
     for (int bot = 0; bot < bots; ++bot) {
-      for (int rival = 0; rival < bots; ++rival) {
+      for (int rival = bot; rival < bots; ++rival) {
         std::int32_t sum = 0;
         for (int row = 0; row < deals_; ++row) sum += points_[bot][row] * points_[rival][row];
         totals.guests[bot].products[rival] += sum;
+        if (rival != bot) totals.guests[rival].products[bot] += sum;
       }
     }
   }
@@ -128,7 +129,7 @@ class MixedBlocks {
 
   void add_shares_and_scores(int bot, Guest& guest) {
     const int deals = deals_;
-    Columns::Column<std::int32_t> shares;
+    Columns::Column<std::int16_t> shares;
     clear(shares, deals);
     clear(scores_[bot], deals);
     clear(points_[bot], deals);

@@ -44,6 +44,9 @@ def review(
             threads=threads,
             progress=report,
         )
+    if html is not None:  # first, since the reader of a pipe may leave early
+        found.report(html)
+        typer.echo(f"Wrote {printable(html)}", err=True)
     if json:
         print_json(found.to_dict())
     else:
@@ -56,6 +59,3 @@ def review(
             say()
             say("The worst moves:")
             print_table(*_wording.worst_table(found), left=2)
-    if html is not None:
-        found.report(html)
-        typer.echo(f"Wrote {printable(html)}", err=True)
