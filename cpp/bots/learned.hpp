@@ -53,7 +53,7 @@ class NetworkBot {
     const typename G::State state = game_.sample(view, rng);
     if (count_of(game_.to_act(state)) > 1) return measures_in(advise(view, legal, rng), moves);
     Mover<G> mover(game_, heuristic_, features_, *network_);
-    return Playoff<G>(game_, mover, view, search_.settings()).measure(moves, rng);
+    return Playoff<G>(game_, mover, view, search_.settings()).measure(moves, width_, rng);
   }
 
  private:

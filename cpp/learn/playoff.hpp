@@ -67,13 +67,16 @@ class Playoff {
     }
   }
 
-  Measures measure(Actions moves, Rng& rng) {
+  // A narrow line misses long turns that win at once, and then blames the wrong move. So if the
+  // budget allows, the rest of this turn and the next are played with all `width`.
+  Measures measure(Actions moves, int width, Rng& rng) {
+    const int first_width = settings_.positions >= kPositionsForWidth ? width : kLineWidth;
     PairedShares shares(moves.size());
     const std::int64_t enough = std::ssize(moves) * settings_.positions / 2;
     for (int worlds = 0; worlds < kLeastPairs || mover_.appraiser.positions() < enough; ++worlds) {
       const auto world = World<G>::sample(game_, view_, rng);
       for (std::size_t move = 0; move < moves.size(); ++move) {
-        shares.add(move, std::clamp(play_line(world, moves[move]).share, 0.0F, 1.0F));
+        shares.add(move, std::clamp(play_line(world, moves[move], first_width).share, 0.0F, 1.0F));
       }
       checkpoint();
     }
@@ -82,6 +85,7 @@ class Playoff {
 
  private:
   static constexpr int kLeastPairs = 4;
+  static constexpr int kPositionsForWidth = 1000;
   static constexpr int kLeastWorlds = 32;
   static constexpr int kMostCandidates = 8;
   static constexpr float kHopeless = 0.12F;  // less merit than the best
@@ -112,14 +116,14 @@ class Playoff {
     });
   }
 
-  Worth play_line(World<G> world, Action action) {
+  Worth play_line(World<G> world, Action action, int first_width = kLineWidth) {
     Horizon turn(game_, world.state, 1);
     world.apply(game_, view_.seat, action);
     const bool is_midway = StopsBeforeLuck<G> && !turn.is_reached(game_, world.state);
     Step<G> step;
     for (int steps = settings_.depth + is_midway; steps > 0; --steps) {
       if (game_.to_act(world.state) == 0) return mover_.appraiser(world.state, view_.seat);
-      mover_.step(world, kLineWidth, step);
+      mover_.step(world, steps >= settings_.depth ? first_width : kLineWidth, step);
     }
     return mover_.appraiser(step.after, view_.seat);
   }

@@ -106,10 +106,16 @@ def useful_splits(found: Review) -> list[Split]:
     return list(SPLITS) if has_kinds else ["stage"]
 
 
+def loss_of(one: Mistake) -> tuple[str, str]:
+    """More digits would say that a judge is surer than it is."""
+    loss, low, high = (f"{value * 100:.1f}" for value in (one.loss, *one.interval))
+    return loss, "" if low == high else f"{low} to {high}"
+
+
 def worst_table(found: Review) -> Table:
     def row(one: Mistake) -> list[str]:
         place = one.record.index, one.seat, one.step + 1
-        return [one.name, one.better_name, *points(one.loss, one.interval), *map(str, place)]
+        return [one.name, one.better_name, *loss_of(one), *map(str, place)]
 
     headers = ["it played", "better", "points", "95 % interval", "deal", "seat", "move"]
     return Table(headers, [row(one) for one in found.worst])
