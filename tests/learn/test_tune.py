@@ -145,7 +145,7 @@ def test_so_is_one_that_ends_its_process():
         ({"bot": "flat", "space": {"playouts": {"low": 0, "high": 3}}}, "takes from 1 to"),
         ({"bot": "flat", "space": {"depth": 1}}, "flat has no option 'depth'"),
         ({"bot": "nash", "space": {"objective": 1}}, "only numbers can be tuned"),
-        ({"against": []}, "against takes 1 to 200 bots"),
+        ({"against": []}, "against is an empty pool"),
         ({"against": 3}, "against must be one bot"),
         ({"games": 5}, "games must be at least 16"),
     ],
