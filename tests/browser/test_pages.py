@@ -162,7 +162,7 @@ def test_a_judge_adds_a_graph_and_marks_that_lead_to_the_alternatives(browser, p
     find(browser, "#moves .loss").click()
     played = record.game.action_name(record.moves[step(browser)][1])
     assert find(browser, "#options .played").text.startswith(f"{played} played")
-    assert texts(browser, "#options .loss")[0].endswith(texts(browser, "#moves .loss")[0][1:])
+    assert texts(browser, "#options .loss")[0].split()[1] == texts(browser, "#moves .loss")[0][1:]
     assert len(texts(browser, "#options tr")) > 1
     find(browser, "#last").click()
     assert find(browser, "#options").text == "The game is over."
