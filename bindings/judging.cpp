@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "engine.hpp"
 #include "rng.hpp"
+#include "run.hpp"
 #include "run/retraced.hpp"
 
 namespace playout::bindings {

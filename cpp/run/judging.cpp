@@ -61,7 +61,7 @@ void Judging::measure(std::span<const Action> candidates, int first_round, int r
       if (!contains(legal, action)) throw InputError("a candidate is not legal");
       distinct.push_back(action);
     }
-    if (distinct.size() == 0) return;
+    if (distinct.empty()) return;
     Measures means(distinct.size());
     for (int round = first_round; round < first_round + rounds; ++round) {
       Rng rng(moves_[row].key, kJudgeOrigin + ((round + 1) * kDecisionStep));
