@@ -17,7 +17,7 @@ find_package(pybind11 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 option(PLAYOUT_TUNED_PATHS "Also compile the hot code for newer processors" ON)
-option(PLAYOUT_UNITY "Compile the bindings together, which reads pybind11 once" ON)
+option(PLAYOUT_UNITY "Compile files together, which is quicker" ON)
 set(PLAYOUT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 option(PLAYOUT_TESTS "Build the tests in tests/native" OFF)
 
@@ -38,7 +38,7 @@ if(PLAYOUT_SANITIZE)
 endif()
 
 include_directories(cpp)
-set(common_headers <algorithm> <array> <cmath> <functional> <memory> <span> <string> <variant> <vector>)
+set(common_headers <chrono> <cmath> <functional> <memory> <optional> cpp/core/hooks.hpp)
 
 file(GLOB sources CONFIGURE_DEPENDS cpp/core/*.cpp cpp/learn/*.cpp cpp/run/*.cpp)
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
@@ -64,20 +64,30 @@ endforeach()
 configure_file(cpp/run/registry.cpp.in ${generated}/registry.cpp @ONLY)
 configure_file(bindings/games.cpp.in ${generated}/bind_games.cpp @ONLY)
 
-# Files named *.hot.cpp are compiled for each processor path, and all others once.
-set(hot_sources ${sources})
-list(FILTER hot_sources INCLUDE REGEX "[.]hot[.]cpp$")
-list(REMOVE_ITEM sources ${hot_sources})
+# A folder's files use much the same templates, so those of one kind are compiled together. The
+# generated hot files are so large that the compiler would stop inlining.
+foreach(source IN LISTS sources)
+  if(NOT source MATCHES "/generated/[^/]+[.]hot[.]cpp$")
+    string(REGEX REPLACE ".*/([^/]+)/([^/]+)/[^/.]+[.]" "\\1_\\2_" group ${source})
+    string(MAKE_C_IDENTIFIER ${group} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endif()
+endforeach()
+
 include(cmake/paths.cmake)
 add_library(engine STATIC ${sources} ${generated}/registry.cpp)
-add_hot_sources(engine ${hot_sources})
-target_precompile_headers(engine PRIVATE ${common_headers})
+add_tuned_paths(engine ${sources})
+foreach(library IN ITEMS engine ${tuned_marches})
+  target_precompile_headers(${library} PRIVATE ${common_headers})
+  set_target_properties(${library} PROPERTIES UNITY_BUILD ${PLAYOUT_UNITY} UNITY_BUILD_MODE GROUP)
+endforeach()
 target_link_libraries(engine PUBLIC Threads::Threads)
 
 pybind11_add_module(_core NO_EXTRAS ${generated}/bind_games.cpp ${binding_sources})
 set_target_properties(_core PROPERTIES UNITY_BUILD ${PLAYOUT_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(_core PRIVATE bindings)
 target_link_libraries(_core PRIVATE engine)
+target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O2>)  # -O3 costs time and gains nothing
 install(TARGETS _core DESTINATION playout/_base)
 
 if(PLAYOUT_TESTS)

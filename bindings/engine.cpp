@@ -114,21 +114,26 @@ Pointer at_address(std::uintptr_t address) {
   return reinterpret_cast<Pointer>(address);  // NOLINT(*-no-int-to-ptr)
 }
 
-Valuation compiled_value(const Loaded& self, std::uintptr_t function, std::uintptr_t options,
-                         const std::vector<std::string>& reads) {
+FieldSet fields_named(const Loaded& self, const std::vector<std::string>& names) {
   const GameInfo& info = self.engine->info();
   Fields fields;
-  for (const std::string& name : reads)
+  for (const std::string& name : names)
     fields.push_back(named(info.view_fields, name, &Field::name));
+  return {fields, info.view_size};
+}
+
+Valuation compiled_value(const Loaded& self, std::uintptr_t function, std::uintptr_t options,
+                         const std::vector<std::string>& reads) {
   return {true, CompiledValue{at_address<decltype(CompiledValue::function)>(function),
-                              at_address<const void*>(options),
-                              {fields, info.view_size}}};
+                              at_address<const void*>(options), fields_named(self, reads)}};
 }
 
 std::shared_ptr<Bot> make_compiled_bot(const Loaded& self, std::uintptr_t function,
-                                       std::uintptr_t options) {
-  return compiled_bot(self.engine, at_address<BotFunction>(function),
-                      at_address<const void*>(options));
+                                       std::uintptr_t options,
+                                       const std::vector<std::string>& reads, bool reads_legal) {
+  return compiled_bot(self.engine,
+                      {at_address<BotFunction>(function), at_address<const void*>(options),
+                       fields_named(self, reads), reads_legal});
 }
 
 Value options_of(const Loaded& self, std::string_view bot, py::handle given) {

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "public.hpp"
+#include "run/masks.hpp"
 
 namespace playout::bindings {
 namespace {
@@ -50,18 +51,14 @@ Array<std::int64_t> choice_in_rows(BatchRng& rng, const py::object& object) {
   if (!mask || mask.ndim() != 2 || mask.shape(0) != std::ssize(rng.rows)) {
     throw InputError("choice needs a mask of shape [rows, actions], with all the batch's rows");
   }
-  const py::ssize_t width = mask.shape(1);
   const auto* cells = reinterpret_cast<const std::uint8_t*>(mask.data());
-  std::vector<std::int64_t> open(width + 1);
-  return draw_in_rows<std::int64_t>(rng, [&](Rng& row, std::size_t index) {
-    std::uint32_t count = 0;
-    for (py::ssize_t column = 0; column < width; ++column) {
-      open[count] = column;
-      count += cells[(index * width) + column] != 0;
-    }
-    if (count == 0) throw InputError("row " + std::to_string(index) + " of the mask is all false");
-    return open[row.below(count)];
+  Array<std::int64_t> columns(mask.shape(0));
+  const std::size_t done = on_wide_path([&](auto path) {
+    return draw_columns(path, cells, mask.shape(1), rng.rows, columns.mutable_data());
   });
+  if (done < rng.rows.size())
+    throw InputError("row " + std::to_string(done) + " of the mask is all false");
+  return columns;
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ execute_process(
 
 execute_process(COMMAND ${OBJDUMP} -h ${joined} OUTPUT_VARIABLE sections COMMAND_ERROR_IS_FATAL ANY)
 if(sections MATCHES "[.]init_array" AND NOT SANITIZE)  # the sanitizers add their own
-  message(FATAL_ERROR "A *.hot.cpp file has a global that is initialised at run time, which would "
+  message(FATAL_ERROR "A hot or wide file has a global that is initialised at run time, which would "
                       "run tuned code on every processor. Move it to a plain .cpp file.")
 endif()
 

@@ -53,4 +53,10 @@ struct Deals {
   }
 };
 
+// Games that a bot imagines, by the keys of search/world.hpp. A kernel may read them all.
+struct Worlds {
+  Columns::Column<std::uint64_t> keys{};
+  int count = 0;
+};
+
 }  // namespace playout

@@ -34,13 +34,24 @@ bool has_x86_64_v3() {
 #endif
 }
 
+bool has_x86_64_v4() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+         __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512dq") &&
+         __builtin_cpu_supports("avx512vl");
+#else
+  return false;
+#endif
+}
+
 struct Path {
   std::string_view name;
   bool (*is_supported)();
 };
 
 // In the order of cmake/paths.cmake. Each needs all that the one before it needs.
-constexpr std::array kPaths{Path{"baseline", [] { return true; }}, Path{"v3", has_x86_64_v3}};
+constexpr std::array kPaths{Path{"baseline", [] { return true; }}, Path{"v3", has_x86_64_v3},
+                            Path{"v4", has_x86_64_v4}};
 
 }  // namespace
 

@@ -15,6 +15,7 @@ namespace playout {
 // Each is asked as `wanted(view, view.hand, view.scores)`: is any of these members read?
 struct EveryField {
   constexpr bool operator()(const auto&... /*view_and_members*/) const { return true; }
+  static constexpr bool has_arrays() { return true; }
 };
 
 class FieldSet {
@@ -22,7 +23,7 @@ class FieldSet {
   FieldSet(const Fields& fields, std::size_t view_size) : begins_here_(view_size) {
     for (const Field& field : fields) {
       begins_here_[field.offset] = 1;
-      runs_.push_back({field.offset, field.offset + field.bytes()});
+      if (!field.shape.empty()) runs_.push_back({field.offset, field.offset + field.bytes()});
     }
     join_runs();
   }
@@ -32,7 +33,9 @@ class FieldSet {
     return (begins_here_[reinterpret_cast<const std::byte*>(&members) - first] | ...) != 0;
   }
 
-  // Zeroes these fields, and perhaps others that lie between them.
+  bool has_arrays() const { return !runs_.empty(); }
+
+  // Zeroes the arrays among these fields, and perhaps others that lie between them.
   void clear(void* view) const {
     for (const auto [begin, end] : runs_) {
       std::memset(static_cast<std::byte*>(view) + begin, 0, end - begin);

@@ -46,7 +46,8 @@ concept TellsLength = requires(const G game, const typename G::State state) {
   { game.length(state) } -> std::same_as<int>;
 };
 
-// As `observe`, but only the wanted fields are zeroed beforehand, and only they need be written.
+// As `observe`, but only the wanted fields need be written, and only the arrays among them are
+// zeroed beforehand.
 template <class G>
 concept ObservesFields =
     requires(const G game, const typename G::State state, int seat, typename G::View view,
@@ -203,6 +204,14 @@ concept MovesAloud =
       { bot(view, legal, rng, opinions) } -> std::same_as<Action>;
     };
 
+// The move that it makes on the seat's view, and with `opinions` as for MovesAloud, but with no
+// view written. So it must read only what the seat can see.
+template <class B, class G>
+concept MovesInPlace =
+    requires(const B bot, const typename G::State state, int seat, Rng rng, Advice* opinions) {
+      { bot.move_in(state, seat, rng, opinions) } -> std::same_as<Action>;
+    };
+
 // It plays by the network in the Valuation that it is made with, and by nothing else.
 template <class B>
 concept NeedsModel = B::kNeedsModel;
@@ -246,6 +255,26 @@ concept PlaysLanes =
       {
         Kernels<G>::play_lanes(game, policies, deals, rotation, from, columns)
       } -> std::same_as<bool>;
+    };
+
+// Plays games from the deal one by one in `state`, and calls `ask(seat, rng)` for each move of a
+// policy that it does not know. It returns how many it has finished, and leaves the rest to the
+// engine: those from the game in which an answer is kNoAction.
+template <class G>
+concept PlaysWithGuests =
+    requires(const G game, std::span<const PolicyId> policies, Deals deals, std::uint32_t rotation,
+             typename G::State state, Action (*ask)(int, Rng&), Columns columns) {
+      {
+        Kernels<G>::play_with_guests(game, policies, deals, rotation, state, ask, columns)
+      } -> std::same_as<int>;
+    };
+
+// Side by side again, for the worlds of a view, in which its seat takes the action and then all
+// move at random. It knows every case.
+template <class G>
+concept PlaysWorlds =
+    requires(const G game, const typename G::View view, const Worlds worlds, Columns columns) {
+      Kernels<G>::play_worlds(game, view, Action{}, worlds, columns);
     };
 
 }  // namespace playout

@@ -1,5 +1,5 @@
 // Tools for kernels that play one game in each byte of a vector. They use the compiler's vector
-// extensions, so the same code serves SSE2, AVX2 and Arm. A comparison gives 0 or -1 in each lane.
+// extensions, so the same code serves every x86 path and Arm. A comparison gives 0 or -1 in a lane.
 #pragma once
 
 #include <array>
@@ -12,15 +12,12 @@
 #endif
 
 #include "core/columns.hpp"
+#include "core/cpu_path.hpp"
 #include "core/random.hpp"
 
 namespace playout::lanes {
 
-#ifdef __AVX2__
-inline constexpr int kCount = 32;
-#else
-inline constexpr int kCount = 16;
-#endif
+inline constexpr int kCount = kVectorBytes;
 
 using Bytes [[gnu::vector_size(kCount)]] = std::int8_t;
 using Words [[gnu::vector_size(kCount)]] = std::uint32_t;
@@ -29,6 +26,30 @@ using Pairs [[gnu::vector_size(kCount)]] = std::uint64_t;
 static_assert(std::endian::native == std::endian::little, "lanes are packed into words by shifts");
 
 inline Bytes all(int value) { return Bytes{} + static_cast<std::int8_t>(value); }
+
+// A bit for each lane that is not 0.
+inline std::uint64_t not_zero(Bytes bytes) {
+#ifdef __AVX512BW__
+  return _mm512_test_epi8_mask(__m512i(bytes), __m512i(bytes));
+#elif defined(__AVX2__)
+  return ~static_cast<std::uint32_t>(_mm256_movemask_epi8(__m256i(bytes == 0)));
+#elif defined(__SSE2__)
+  return _mm_movemask_epi8(__m128i(bytes == 0)) ^ 0xffff;
+#else
+  const auto ones = Pairs((bytes != 0) & 1);
+  return set_of_ones(ones[0]) | (set_of_ones(ones[1]) << 8);
+#endif
+}
+
+// Adds 1 in the lanes where `one` is the greater. AVX-512 has a masked addition, and the others
+// have masks that can be subtracted.
+inline void count_greater(Bytes& counts, Bytes one, Bytes other) {
+  if constexpr (kCount == 64) {
+    counts = one > other ? counts + 1 : counts;
+  } else {
+    counts -= one > other;
+  }
+}
 
 // Widens the lanes, which must not be negative, into consecutive items.
 template <class Item>
@@ -40,7 +61,9 @@ void store(Bytes lanes, Item* items, int factor = 1) {
 
 // The low word of each pair, times `factor`. GCC does not find x86's one instruction for this.
 inline Pairs times(Pairs pairs, std::uint32_t factor) {
-#ifdef __AVX2__
+#ifdef __AVX512BW__
+  return Pairs(_mm512_maskz_mul_epu32(0xff, __m512i(pairs), _mm512_set1_epi64(factor)));
+#elif defined(__AVX2__)
   return Pairs(_mm256_mul_epu32(__m256i(pairs), _mm256_set1_epi64x(factor)));
 #elif defined(__SSE2__)
   return Pairs(_mm_mul_epu32(__m128i(pairs), _mm_set1_epi64x(factor)));
@@ -52,35 +75,34 @@ inline Pairs times(Pairs pairs, std::uint32_t factor) {
 // The high words of both, in the order that takes one instruction: of each four words of the
 // input, first the even ones' and then the odd ones'.
 inline Words high_words(Pairs even, Pairs odd) {
-#ifdef __AVX2__
-  return __builtin_shufflevector(Words(even), Words(odd), 1, 3, 9, 11, 5, 7, 13, 15);
+  // x86 has it only for floats, where GCC does not look.
+  [[maybe_unused]] constexpr int kSecondAndFourth = 0xdd;
+#ifdef __AVX512BW__
+  return Words(_mm512_maskz_shuffle_ps(0xffff, __m512(even), __m512(odd), kSecondAndFourth));
+#elif defined(__AVX2__)
+  return Words(_mm256_shuffle_ps(__m256(even), __m256(odd), kSecondAndFourth));
+#elif defined(__SSE2__)
+  return Words(_mm_shuffle_ps(__m128(even), __m128(odd), kSecondAndFourth));
 #else
   return __builtin_shufflevector(Words(even), Words(odd), 1, 3, 5, 7);
 #endif
 }
 
-// The keys of kCount deals.
+// The keys of kCount games.
 class Keys {
  public:
   explicit Keys(const Deals& deals) {
-    // Byte b of word w is lane 4w + b. `high_words` reorders the words here and again in `below`,
-    // which puts them back.
     const std::uint64_t origin = deal_counter(deals.seed, deals.first);
-    const auto keys_from = [&](int lane) {
-      Pairs steps{};
-      for (int pair = 0; pair < kCount / 8; ++pair) {
-        const int row = lane + (8 * pair);
-        steps[pair] = (deals.offsets == nullptr ? row : deals.offsets[row]) * kDrawStep;
-      }
-      return mix<Pairs>(origin + steps);
-    };
-#pragma GCC unroll 4
-    for (int byte = 0; byte < 4; ++byte) {
-      const auto first = keys_from(byte);
-      const auto second = keys_from(byte + 4);
-      low_[byte] = high_words(first << 32, second << 32);
-      high_[byte] = high_words(first, second);
+    const auto keys_of = [&](Pairs steps) { return mix<Pairs>(origin + steps); };
+    if (deals.offsets == nullptr) {
+      gather([](int row) { return row * kDrawStep; }, keys_of);
+    } else {
+      gather([&](int row) { return deals.offsets[row] * kDrawStep; }, keys_of);
     }
+  }
+
+  explicit Keys(const std::uint64_t* keys) {
+    gather([&](int row) { return keys[row]; }, [](Pairs given) { return given; });
   }
 
   using Bits = std::array<Words, 4>;
@@ -108,6 +130,24 @@ class Keys {
   }
 
  private:
+  // Byte b of word w is lane 4w + b. `high_words` reorders the words here and again in `below`,
+  // which puts them back.
+  void gather(auto number_of, auto keys_of) {
+    const auto keys_from = [&](int lane) {
+      Pairs numbers{};
+#pragma GCC unroll 8
+      for (int pair = 0; pair < kCount / 8; ++pair) numbers[pair] = number_of(lane + (8 * pair));
+      return keys_of(numbers);
+    };
+#pragma GCC unroll 4
+    for (int byte = 0; byte < 4; ++byte) {
+      const auto first = keys_from(byte);
+      const auto second = keys_from(byte + 4);
+      low_[byte] = high_words(first << 32, second << 32);
+      high_[byte] = high_words(first, second);
+    }
+  }
+
   std::array<Words, 4> low_{};
   std::array<Words, 4> high_{};
 };

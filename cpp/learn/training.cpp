@@ -54,7 +54,7 @@ double train_stage(Student& student, const Course& course, std::int64_t first, s
     const float rate = rate_after(next, course);
     parallel_for(1 + fresh.size(), threads, 1, [&](int, std::uint64_t task, std::uint64_t) {
       if (task == 0) {
-        squares += on_chosen_path([&](auto path) { return study(path, student, order, rate); });
+        squares += on_hot_path([&](auto path) { return study(path, student, order, rate); });
         return;
       }
       const std::uint64_t game = next + task - 1;

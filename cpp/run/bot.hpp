@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <utility>
 
 #include "core/hooks.hpp"
 #include "search/deliberation.hpp"
@@ -14,11 +16,19 @@ namespace playout {
 using BotFunction = Action (*)(void* view, Action* legal, std::int32_t count, Rng* rng,
                                const void* options);
 
+struct CompiledMove {
+  BotFunction function;
+  const void* options;
+  FieldSet reads;
+  bool reads_legal;
+};
+
 // Each takes the view of `seat`, and some of its legal actions, in ascending order.
 class Bot {
  public:
-  explicit Bot(PolicyId policy, BotFunction function = nullptr, const void* options = nullptr)
-      : policy_(policy), function_(function), options_(options) {}
+  explicit Bot(PolicyId policy, bool moves_in_place = false)
+      : policy_(policy), moves_in_place_(moves_in_place) {}
+  explicit Bot(CompiledMove compiled) : compiled_(std::move(compiled)) {}
   virtual ~Bot() = default;
   Bot(const Bot&) = delete;
   Bot& operator=(const Bot&) = delete;
@@ -30,6 +40,11 @@ class Bot {
   virtual Action choose_aloud(const void* view, int seat, Actions legal, Rng& rng,
                               Advice& /*opinions*/) const {
     return choose(view, seat, legal, rng);
+  }
+  // Only if it `moves_in_place`. See MovesInPlace.
+  virtual Action choose_in(const void* /*state*/, int /*seat*/, Rng& /*rng*/,
+                           Advice* /*opinions*/) const {
+    return kNoAction;
   }
   // Empty if it has no opinions, or if its value function fails.
   virtual Advice advise(const void* /*view*/, Actions /*legal*/, Rng& /*rng*/) const { return {}; }
@@ -45,13 +60,13 @@ class Bot {
   }
 
   PolicyId policy() const { return policy_; }
-  BotFunction function() const { return function_; }  // null if it is built in
-  const void* options() const { return options_; }
+  bool moves_in_place() const { return moves_in_place_; }
+  const CompiledMove* compiled() const { return compiled_ ? &*compiled_ : nullptr; }
 
  private:
-  PolicyId policy_;
-  BotFunction function_;
-  const void* options_;
+  PolicyId policy_ = kUnknownPolicy;
+  bool moves_in_place_ = false;
+  std::optional<CompiledMove> compiled_;
 };
 
 }  // namespace playout

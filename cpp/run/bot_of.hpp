@@ -12,7 +12,7 @@ template <Game G, BotFor<G> B>
 class BotOf final : public Bot {
  public:
   BotOf(const G& game, const Reader& options, const Valuation& valuation)
-      : Bot(kPolicyOf<B>), game_(game), bot_(make(game_, options, valuation)) {}
+      : Bot(kPolicyOf<B>, MovesInPlace<B, G>), game_(game), bot_(make(game_, options, valuation)) {}
 
   Action choose(const void* view, int /*seat*/, Actions legal, Rng& rng) const override {
     assert(!legal.empty());
@@ -35,6 +35,14 @@ class BotOf final : public Bot {
       Rng same = rng;
       opinions = advise(view, legal, same);
       return choose(view, seat, legal, rng);
+    }
+  }
+
+  Action choose_in(const void* state, int seat, Rng& rng, Advice* opinions) const override {
+    if constexpr (MovesInPlace<B, G>) {
+      return bot_.move_in(*static_cast<const typename G::State*>(state), seat, rng, opinions);
+    } else {
+      return Bot::choose_in(state, seat, rng, opinions);
     }
   }
 

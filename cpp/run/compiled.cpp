@@ -9,8 +9,8 @@ namespace {
 
 class CompiledBot final : public Bot {
  public:
-  CompiledBot(std::shared_ptr<const Engine> engine, BotFunction function, const void* options)
-      : Bot(kUnknownPolicy, function, options), engine_(std::move(engine)) {}
+  CompiledBot(std::shared_ptr<const Engine> engine, CompiledMove move)
+      : Bot(std::move(move)), engine_(std::move(engine)) {}
 
   Action choose(const void* view, int seat, Actions legal, Rng& rng) const override {
     const GameInfo& info = engine_->info();
@@ -22,7 +22,8 @@ class CompiledBot final : public Bot {
     auto* header = new (shown.at()) ViewHeader{engine_.get(), &loans, state.at(), legal, seat};
     std::memcpy(static_cast<void*>(header + 1), view, info.view_size);
     std::vector<Action> actions(legal.begin(), legal.end());
-    return function()(header + 1, actions.data(), std::ssize(actions), &rng, options());
+    return compiled()->function(header + 1, actions.data(), std::ssize(actions), &rng,
+                                compiled()->options);
   }
 
  private:
@@ -148,9 +149,8 @@ void* Loans::lend(std::size_t bytes) {
   return bytes_ > kMostBytes ? nullptr : blocks_.emplace_back(std::malloc(bytes + 1)).get();
 }
 
-std::shared_ptr<Bot> compiled_bot(std::shared_ptr<const Engine> engine, BotFunction function,
-                                  const void* options) {
-  return std::make_shared<CompiledBot>(std::move(engine), function, options);
+std::shared_ptr<Bot> compiled_bot(std::shared_ptr<const Engine> engine, CompiledMove move) {
+  return std::make_shared<CompiledBot>(std::move(engine), std::move(move));
 }
 
 std::vector<std::pair<std::string_view, std::uintptr_t>> compiled_rules() {

@@ -45,10 +45,9 @@ struct ViewHeader {
   int seat;
 };
 
-std::shared_ptr<Bot> compiled_bot(std::shared_ptr<const Engine> engine, BotFunction function,
-                                  const void* options);
+std::shared_ptr<Bot> compiled_bot(std::shared_ptr<const Engine> engine, CompiledMove move);
 
-// By name. python/playout/_bots/numba/rules.py declares their signatures.
+// By name. python/playout/_bots/jit/rules.py declares their signatures.
 std::vector<std::pair<std::string_view, std::uintptr_t>> compiled_rules();
 
 }  // namespace playout

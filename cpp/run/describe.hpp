@@ -27,7 +27,7 @@ const GameInfo& describe(BotList<Bots...> /*bots*/) {
       .action_fields = G::action_fields(),
       .make =
           [](const GameInfo& self, const Reader& options) {
-            return on_chosen_path(
+            return on_hot_path(
                 [&](auto path) { return make_engine<G>(path, BotList<Bots...>(), self, options); });
           },
   };

@@ -29,22 +29,30 @@ struct ShownView {
   typename G::View view;
 };
 
+template <Game G>
+Action ask_compiled(const G& game, const CompiledMove& bot, const typename G::State& state,
+                    int seat, Rng& rng, ShownView<G>& shown) {
+  write_fields(game, state, seat, bot.reads, shown.view);
+  ActionList legal;
+  if (bot.reads_legal) game.legal(state, seat, legal);
+  shown.header.seat = seat;
+  const Action action = bot.function(&shown.view, legal.begin(), legal.size(), &rng, bot.options);
+  shown.loans.end();
+  return is_legal(game, state, seat, action) ? action : kNoAction;
+}
+
 // The bot's move, or kNoAction if it fails. `opinions` may be null.
 template <Game G>
-Action ask(const G& game, const Bot& bot, const typename G::State& state, int seat, Rng rng,
+Action ask(const G& game, const Bot& bot, const typename G::State& state, int seat, Rng& rng,
            ShownView<G>& shown, Advice* opinions) {
+  if (bot.compiled() != nullptr)
+    return ask_compiled(game, *bot.compiled(), state, seat, rng, shown);
+  if (bot.moves_in_place()) return bot.choose_in(&state, seat, rng, opinions);
   write_view(game, state, seat, shown.view);
   ActionList legal;
   game.legal(state, seat, legal);
-  if (bot.function() == nullptr) {
-    return opinions == nullptr ? bot.choose(&shown.view, seat, legal, rng)
-                               : bot.choose_aloud(&shown.view, seat, legal, rng, *opinions);
-  }
-  shown.header.seat = seat;
-  const Action action =
-      bot.function()(&shown.view, legal.begin(), legal.size(), &rng, bot.options());
-  shown.loans.end();
-  return is_legal(game, state, seat, action) ? action : kNoAction;
+  return opinions == nullptr ? bot.choose(&shown.view, seat, legal, rng)
+                             : bot.choose_aloud(&shown.view, seat, legal, rng, *opinions);
 }
 
 // Each seat's own bot. It stops at one that moves from outside the engine, or that fails.
@@ -186,7 +194,9 @@ class EngineOf final : public EngineBase<G> {
       }
     }
     const bool all_uniform = std::ranges::count(policies, kUniformPolicy) == players();
-    for (int row = 0; row < deals.count; ++row) {
+    const bool is_plain = ends.from == nullptr && ends.final_views == nullptr;
+    for (int row = is_plain ? play_with_guests(lineup, policies, deals, columns) : 0;
+         row < deals.count; ++row) {
       SeatStreams streams{{deal_key(deals.seed, deals[row])}, lineup.origins};
       State state = ends.from != nullptr ? typed(ends.from) : game_.start(streams.chance);
       if (all_uniform) {
@@ -203,6 +213,22 @@ class EngineOf final : public EngineBase<G> {
   }
 
  private:
+  [[gnu::flatten]] int play_with_guests(const Lineup& lineup, std::span<const PolicyId> policies,
+                                        const Deals& deals, Columns& columns) const {
+    if constexpr (PlaysWithGuests<G>) {
+      State state;
+      ShownView<G> shown(*this, &state);
+      unsigned asked = 0;
+      const auto ask_guest = [&](int seat, Rng& rng) {
+        if (++asked % 128 == 0) checkpoint();
+        return ask(game_, *lineup.bots[seat], state, seat, rng, shown, nullptr);
+      };
+      return Kernels<G>::play_with_guests(game_, policies, deals, lineup.rotation, state, ask_guest,
+                                          columns);
+    }
+    return 0;
+  }
+
   [[gnu::flatten]] void play_uniformly(State& state, SeatStreams& streams) const {
     rollout(game_, state, UniformPolicy<G>{game_}, streams);
   }

@@ -15,7 +15,7 @@ TensorLayout::TensorLayout(const Engine& engine) : view_size_(engine.info().view
 }
 
 void TensorLayout::write(const void* views, float* tensors, std::size_t count) const {
-  on_chosen_path([&](auto path) { write(path, views, tensors, count); });
+  on_hot_path([&](auto path) { write(path, views, tensors, count); });
 }
 
 }  // namespace playout

@@ -14,7 +14,7 @@ Totals::Totals(const Table& table)
       meetings(guests.size() * (table.players() - 1) / 2) {}
 
 void Totals::add(const Table& table, std::span<const Columns> columns, int deals) {
-  on_chosen_path([&](auto path) { add(path, table, columns, deals); });
+  on_wide_path([&](auto path) { add(path, table, columns, deals); });
 }
 
 void Totals::operator+=(const Totals& other) {

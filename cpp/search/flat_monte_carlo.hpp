@@ -1,8 +1,10 @@
 // Flat Monte Carlo: how often each action wins when the rest of the game is played at random.
 #pragma once
 
+#include <algorithm>
 #include <cassert>
 #include <cstdint>
+#include <numeric>
 #include <span>
 
 #include "core/interrupt.hpp"
@@ -30,12 +32,35 @@ void for_each_playout(const G& game, const typename G::View& view, Actions actio
   }
 }
 
+template <PlaysWorlds G>
+[[gnu::noinline]] void add_playouts_in_lanes(const G& game, const typename G::View& view,
+                                             Actions actions, int playouts, Rng& rng,
+                                             std::span<std::int64_t> shares) {
+  Worlds worlds;
+  Columns columns;
+  for (int left = playouts; left > 0; left -= worlds.count) {
+    worlds.count = std::min(left, Columns::kRows);
+    std::generate_n(worlds.keys.begin(), worlds.count, [&] { return rng.new_key(); });
+    for (std::size_t index = 0; index < actions.size(); ++index) {
+      Kernels<G>::play_worlds(game, view, actions[index], worlds, columns);
+      const auto& won = columns.shares[view.seat];
+      shares[index] += std::reduce(won.begin(), won.begin() + worlds.count, 0);
+      checkpoint();
+    }
+  }
+}
+
 // Adds each action's shares of the win to `shares`.
 template <Game G>
 [[gnu::flatten, gnu::noinline]] void add_playouts(const G& game, const typename G::View& view,
                                                   Actions actions, int playouts, Rng& rng,
                                                   std::span<std::int64_t> shares) {
   assert(shares.size() == actions.size());
+  if constexpr (PlaysWorlds<G>) {
+    constexpr int kFewest = 12;  // that pay for the empty lanes
+    if (playouts >= kFewest)
+      return add_playouts_in_lanes(game, view, actions, playouts, rng, shares);
+  }
   for_each_playout(game, view, actions, playouts, rng,
                    [&](std::size_t index, const Outcome& outcome) {
                      shares[index] += outcome.share(view.seat);

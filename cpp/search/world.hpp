@@ -15,7 +15,10 @@ struct World {
   SharedStream stream;
 
   static World sample(const G& game, const typename G::View& view, Rng& rng) {
-    const std::uint64_t key = rng.new_key();
+    return with_key(game, view, rng.new_key());
+  }
+
+  static World with_key(const G& game, const typename G::View& view, std::uint64_t key) {
     Rng moves(key, seat_origin(0, view.seat));
     return {game.sample(view, moves), {{key}, moves}};  // in this order: sampling draws
   }

@@ -1,5 +1,6 @@
 import pickle
 
+import numba
 import numpy as np
 import pytest
 
@@ -54,6 +55,61 @@ def test_a_compiled_bot_reads_the_view_on_any_number_of_threads():
 
     expected = games_of("gops", ["match", "random"], 3000)
     assert all(games_of("gops", [match, "random"], 3000, threads=n) == expected for n in (1, 4))
+
+
+@numba.njit
+def last_of(actions):
+    return actions[-1]
+
+
+@numba.njit
+def last_of_second(*arguments):
+    return arguments[1][-1]
+
+
+@pytest.mark.parametrize(
+    "bot",
+    [
+        lambda view, legal, rng: last_of(legal),
+        lambda view, legal, rng: last_of_second(view, legal),
+        lambda view, legal, rng: (view, legal)[1][-1],
+        lambda view, legal, rng: (lambda: legal[len(legal) - 1])(),
+        lambda view, legal, rng: max([action for action in legal]),  # noqa: C416
+        lambda view, legal, rng: view.legal[-1],
+    ],
+)
+def test_a_compiled_bot_gets_its_actions_however_it_reads_them(bot):
+    highest = games_of("gops", [lambda view, legal, rng: legal[-1], "random"], 20)
+    assert games_of("gops", [playout.compiled(bot), "random"], 20) == highest
+
+
+@pytest.mark.parametrize("width", [1, 15, 63, 64, 65, 128, 200])
+def test_a_batch_chooses_from_a_mask_of_any_width(width):
+    own = np.random.default_rng(width).random((40, width)) < np.linspace(0, 1, 40)[:, None] ** 4
+    own[np.arange(40), -np.arange(40) % width] = True
+    drawn = {}
+
+    def draws(name, draw):
+        @playout.batched
+        def bot(views, mask, rng):
+            drawn.setdefault(name, draw(rng))
+            return mask.argmax(axis=1)
+
+        games_of("gops:cards=1", [bot, "random"], 40, threads=1)
+
+    draws("columns", lambda rng: rng.choice(own))
+    draws("ranks", lambda rng: rng.below(own.sum(axis=1)))
+    expected = [np.flatnonzero(row)[rank] for row, rank in zip(own, drawn["ranks"], strict=True)]
+    assert drawn["columns"].tolist() == expected
+    own[39] = False
+
+    def refusal(rng):
+        with pytest.raises(playout.InputError) as caught:
+            rng.choice(own)
+        return str(caught.value)
+
+    draws("refusal", refusal)
+    assert drawn["refusal"] == "row 39 of the mask is all false"
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import playout
+from playout._base import _core
 from tests.conformance.signatures import KINDS
 from tests.helpers import ROOT, run_python
 
@@ -48,11 +49,10 @@ def test_signatures(name, kind, check):
 
 
 @each_kind
-def test_the_baseline_path_plays_the_same_games(kind):
-    if playout.build_info()["cpu"] == "baseline":
-        pytest.skip("the tests above ran on the baseline path")
+@pytest.mark.parametrize("path", sorted(set(_core.CPU_PATHS) - {playout.build_info()["cpu"]}))
+def test_every_other_processor_path_plays_the_same_games(kind, path):
     run = run_python(
-        "-m", "tests.conformance.signatures", kind, env={"PLAYOUT_CPU": "baseline"}, cwd=ROOT
+        "-m", "tests.conformance.signatures", kind, env={"PLAYOUT_CPU": path}, cwd=ROOT
     )
     recorded = [(RECORDED / f"{name}.{kind}.txt").read_text() for name in playout.games()]
-    assert run.stdout == "baseline\n" + "".join(recorded), run.stderr
+    assert run.stdout == f"{path}\n" + "".join(recorded), run.stderr

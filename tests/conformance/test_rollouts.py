@@ -2,6 +2,8 @@
 
 import copy
 
+import pytest
+
 import playout
 from tests.conformance.cases import states
 
@@ -32,3 +34,14 @@ def test_a_playout_ends_as_the_same_draws_do_move_by_move(spec):
             tried = view.legal[:13]
             expected = [win_share(start.copy(), seat, one, copy.copy(moves)) for one in tried]
             assert view.evaluate(1, rng).tolist()[: len(tried)] == expected
+
+
+def test_many_playouts_at_once_are_those_one_by_one(spec):
+    count = 70  # more than the widest lanes hold
+    for number, state in enumerate(states(spec, most=2)):
+        for seat in state.to_act[-1:]:
+            view = state.view(seat)
+            rng, same = playout.Rng(number), playout.Rng(number)
+            singly = sum(view.evaluate(1, same) for _ in range(count))
+            assert view.evaluate(count, rng) == pytest.approx(singly / count)
+            assert rng.random() == same.random()

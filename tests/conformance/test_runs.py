@@ -43,6 +43,15 @@ def test_random_is_the_same_bot_on_every_code_path(game):
     assert games_of(game, [batched, per_move] + ["random"] * (game.players - 2), 40) == native
 
 
+def test_greedy_moves_in_a_run_as_it_does_on_its_view(game):
+    if "greedy" not in game.bots:
+        pytest.skip("the game has no such bot")
+    greedy = playout.bot("greedy")
+    rest = ["random"] * (game.players - 2)
+    on_views = games_of(game, [lambda *asked: greedy(*asked)] * 2 + rest, 6)
+    assert games_of(game, ["greedy"] * 2 + rest, 6, final_views=True) == on_views
+
+
 def test_totals_are_those_of_the_games(game):
     result = playout.simulate(game, "random", games=700, seed=3, per_game=True)
     wins = result.ranks == 1

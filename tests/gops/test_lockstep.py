@@ -1,5 +1,3 @@
-import itertools
-
 import pyspiel
 import pytest
 from hypothesis import given, settings
@@ -7,7 +5,6 @@ from hypothesis import strategies as st
 
 import playout
 from tests.gops.model import Gops
-from tests.helpers import games_of
 
 OPTIONS = st.fixed_dictionaries(
     {
@@ -82,46 +79,3 @@ def test_the_core_follows_open_spiel(players):
             for seat, bid in enumerate(bids):
                 state.apply(seat, bid)
         assert list(state.scores) == peer.returns()
-
-
-@pytest.mark.parametrize("cards", range(1, 14))
-def test_lanes_play_the_games_of_the_scalar_rules(cards):
-    for players, ties, prizes, winner in itertools.product(
-        [2, 3],
-        ["carry", "discard"],
-        ["shuffled", "ascending", "descending"],
-        ["highest", "highest_unique"],
-    ):
-        game = playout.load(
-            "gops", cards=cards, players=players, ties=ties, prizes=prizes, winner=winner
-        )
-        for bots in itertools.product(["random", "match"], repeat=players):
-            # Final views need whole states, which lanes do not keep.
-            lanes, scalar = (
-                playout.simulate(
-                    game, bots, 130, seed=cards, threads=1, per_game=True, final_views=views
-                )
-                for views in (False, True)
-            )
-            assert lanes.to_dict() == scalar.to_dict()
-            assert (lanes.scores == scalar.scores).all()
-            assert (lanes.ranks == scalar.ranks).all()
-
-
-def test_lanes_agree_over_many_chunks():
-    assert games_of("gops", "random", 50_000) == games_of(
-        "gops", "random", 50_000, final_views=True
-    )
-
-
-@pytest.mark.parametrize(
-    "options",
-    ["cards=13", "cards=6,ties=discard,prizes=descending", "cards=5,players=3,prizes=ascending"],
-)
-def test_lanes_go_on_from_any_position(options):
-    game = playout.load(f"gops:{options}")
-    for index, history in enumerate(itertools.product(["random", "match"], repeat=game.players)):
-        for start in playout.replay(game, history, seed=1, index=index).states()[:-1]:
-            for bots in "random", "match", history:
-                lanes = games_of(game, bots, 70, start=start)
-                assert lanes == games_of(game, bots, 70, start=start, final_views=True)

@@ -170,7 +170,7 @@ py::tuple solve_matrix(const Array<double>& payoffs, bool exactly) {
   if (exactly) {
     solver::solve_exactly(game);
   } else {
-    on_chosen_path([&](auto path) { solver::solve_in_a_lane(path, game); });
+    on_hot_path([&](auto path) { solver::solve_in_a_lane(path, game); });
   }
   return py::make_tuple(Array<double>(game.rows, game.row_mix.data()),
                         Array<double>(game.columns, game.column_mix.data()));

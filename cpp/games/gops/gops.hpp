@@ -6,6 +6,7 @@
 #include "games/gops/bots/heuristic.hpp"
 #include "games/gops/bots/match.hpp"
 #include "games/gops/bots/nash.hpp"
+#include "games/gops/kernels/guests.hpp"
 #include "games/gops/kernels/kernels.hpp"
 #include "games/gops/kernels/skip_ahead.hpp"
 #include "games/gops/rules/rules.hpp"
@@ -30,6 +31,7 @@ static_assert(ChecksActions<gops::Game>);
 static_assert(MarksActions<gops::Game>);
 static_assert(DrawsActions<gops::Game>);
 static_assert(TellsLength<gops::Game>);
+static_assert(ObservesFields<gops::Game>);
 static_assert(DoubtsPositions<gops::Game>);
 static_assert(StopsBeforeLuck<gops::Game>);
 static_assert(SetsSearchBudget<gops::Game>);
@@ -38,5 +40,8 @@ static_assert(ReadsHabits<gops::Game>);
 static_assert(SolvesEndings<gops::Game>);
 static_assert(SkipsAhead<gops::Game>);
 static_assert(PlaysLanes<gops::Game>);
+static_assert(PlaysWithGuests<gops::Game>);
+static_assert(PlaysWorlds<gops::Game>);
+static_assert(MovesInPlace<gops::Greedy, gops::Game>);
 
 }  // namespace playout

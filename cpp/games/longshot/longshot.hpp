@@ -22,6 +22,7 @@ struct FeaturesOf<longshot::Game> : std::type_identity<longshot::Features> {};
 template <>
 struct KernelsOf<longshot::Game> : std::type_identity<longshot::Kernels> {};
 
+static_assert(MarksActions<longshot::Game>);
 static_assert(DrawsActions<longshot::Game>);
 static_assert(ChecksActions<longshot::Game>);
 static_assert(TellsLength<longshot::Game>);
@@ -31,5 +32,7 @@ static_assert(StopsBeforeLuck<longshot::Game>);
 static_assert(SetsSearchBudget<longshot::Game>);
 static_assert(RatesActions<longshot::Game>);
 static_assert(PlaysLanes<longshot::Game>);
+static_assert(PlaysWorlds<longshot::Game>);
+static_assert(MovesInPlace<longshot::Greedy, longshot::Game>);
 
 }  // namespace playout

@@ -27,7 +27,7 @@ _core.choose_cpu_path(_core.CPU_PATHS.index(_chosen_path()))
 
 
 def build_info() -> dict[str, str]:
-    """Which build is running. `cpu` is "v3" (x86-64-v3, with AVX2) or "baseline"."""
+    """Which build is running. `cpu` is "v4" (with AVX-512), "v3" (with AVX2) or "baseline"."""
     return {
         "version": __version__,
         "cpu": _core.CPU_PATHS[_core.chosen_cpu_path()],

@@ -26,17 +26,18 @@ class Greedy {
     std::array<float, kMaxActions> space;
     const std::span<float> ratings(space.data(), legal.size());
     heuristic_.rate(game_.public_state(view), view.seat, legal, ratings);
-    const float best = std::ranges::max(ratings);
-    const auto ties = std::ranges::count(ratings, best);
-    for (std::size_t index = 0; opinions != nullptr && index < legal.size(); ++index) {
-      if (ratings[index] != best) continue;
-      opinions->push_back(
-          {.action = legal[index], .probability = 1 / static_cast<double>(ties), .rating = best});
+    const float rating = std::ranges::max(ratings);
+    ActionList best;
+    for (std::size_t index = 0; index < legal.size(); ++index) {
+      if (ratings[index] == rating) best.push_back(legal[index]);
     }
-    auto rank = rng.below(ties);
-    std::size_t index = 0;
-    while (ratings[index] != best || rank-- > 0) ++index;
-    return legal[index];
+    return any_of(best, rating, rng, opinions);
+  }
+
+  Action move_in(const State& state, int /*seat*/, Rng& rng, Advice* opinions) const {
+    ActionList best;
+    const float rating = heuristic_.list_best(state, best);
+    return any_of(best, rating, rng, opinions);
   }
 
   Advice advise(const View& view, Actions legal, Rng& /*rng*/) const {
@@ -46,6 +47,15 @@ class Greedy {
   }
 
  private:
+  static Action any_of(Actions best, float rating, Rng& rng, Advice* opinions) {
+    if (opinions != nullptr) {
+      const double probability = 1 / static_cast<double>(best.size());
+      for (const Action action : best)
+        opinions->push_back({.action = action, .probability = probability, .rating = rating});
+    }
+    return best[rng.below(best.size())];
+  }
+
   const Game& game_;
   Heuristic heuristic_;
 };

@@ -45,13 +45,12 @@ Counts largest_that_fit(const State& state, const Facade& facade) {
 
 class Judge {
  public:
-  Judge(const Game& game, const State& state)
+  Judge(const Game& game, const State& state, int pile_size)
       : state_(state),
         player_(state.players[state.mover]),
         game_(game),
         hand_limit_(game.hand_limit()),
-        future_(game.end_card_is_in_pile(state) ? std::min(state.pile.size(), kLastCards)
-                                                : kLastCards) {
+        future_(game.end_card_is_in_pile(state) ? std::min(pile_size, kLastCards) : kLastCards) {
     const Counts largest = largest_that_fit(state, player_.facade);
     for (int colour = 0; colour < kColours; ++colour) {
       sets_[colour] = &kSetWorth[largest[colour]];
@@ -82,6 +81,26 @@ class Judge {
     const Placement tile = placement_of(build);
     return facade().shape_worth(tile.cells) +
            best_payment(tile.colour, price(player_.facade, tile));
+  }
+
+  // Calls visit(action, worth) for each legal action but the builds that are not `among` these.
+  void for_each_action(Patterns among, const auto& visit) {
+    if (!Game::may_build(state_)) {
+      return game_.step_choices(state_).for_each(
+          [&](Action action) { visit(action, worth(action)); });
+    }
+    if (state_.phase == Phase::kTurn) {
+      takes(player_).for_each([&](Action take) { visit(take, take_worth(kTakeOf[take])); });
+    }
+    if (const Builds builds(player_, state_.supply.patterns() & among); builds.size() > 0) {
+      const FacadeJudge& judge = facade();
+      builds.for_each_position([&](Action first, int count) {
+        const int shared = position_worth(first);
+        for (Action build = first; build < first + count; ++build)
+          visit(build, shared + judge.lines_worth(build));
+      });
+    }
+    if (state_.phase == Phase::kSecondAction) visit(kEndTurn, 0);
   }
 
   const FacadeJudge& facade() {
@@ -159,44 +178,39 @@ class Judge {
 
 void Heuristic::rate(const State& state, int /*seat*/, Actions legal,
                      std::span<float> ratings) const {
-  Judge judge(game_, state);
+  Judge judge(game_, state, state.pile.size());
   for (std::size_t index = 0; index < legal.size(); ++index) {
     ratings[index] = static_cast<float>(judge.worth(legal[index])) / kPoint;
   }
 }
 
+float Heuristic::list_best(const State& state, ActionList& best) const {
+  int unseen = state.pile.size();
+  for (int seat = 0; seat < game_.players() && !state.reshuffled; ++seat) {
+    const Player& player = state.players[seat];
+    if (seat != state.mover) unseen += (player.hand - player.known).total();
+  }
+  int most = std::numeric_limits<int>::min();
+  Judge(game_, state, unseen).for_each_action(~Patterns{0}, [&](Action action, int worth) {
+    if (worth < most) return;
+    if (worth > most) best.clear();
+    most = worth;
+    best.push_back(action);
+  });
+  return static_cast<float>(most) / kPoint;
+}
+
 // The best action by the same measure, but small tiles are only looked at under pressure.
 // A little noise keeps rollouts from being all alike.
-Action Heuristic::rollout_action(const State& state, int seat, Rng& rng) const {
-  Judge judge(game_, state);
+Action Heuristic::rollout_action(const State& state, int /*seat*/, Rng& rng) const {
+  Judge judge(game_, state, state.pile.size());
   const std::uint32_t noise = rng.bits();
   int best = std::numeric_limits<int>::min();  // a worth, with its action in the low bits
-  const auto consider = [&](Action action, int worth) {
+  const Patterns too_small = patterns_up_to(Counts::each(judge.is_pressed() ? 0 : 3));
+  judge.for_each_action(~too_small, [&](Action action, int worth) {
     const int nudge = static_cast<int>((noise * (action + 1)) >> 29);
     best = std::max(best, ((worth + nudge) * kMaxActions) + action);
-  };
-  if (!Game::may_build(state)) {
-    game_.step_choices(state).for_each(
-        [&](Action action) { consider(action, judge.worth(action)); });
-    return best & (kMaxActions - 1);
-  }
-  const Player& player = state.players[seat];
-  if (state.phase == Phase::kSecondAction) {
-    consider(kEndTurn, 0);
-  } else {
-    takes(player).for_each([&](Action take) { consider(take, judge.take_worth(kTakeOf[take])); });
-  }
-  const Patterns too_small = patterns_up_to(Counts::each(judge.is_pressed() ? 0 : 3));
-  const Builds builds(player, state.supply.patterns() & ~too_small);
-  if (builds.size() > 0) {
-    const FacadeJudge& facade = judge.facade();
-    builds.for_each_position([&](Action first, int count) {
-      const int shared = judge.position_worth(first);
-      for (Action build = first; build < first + count; ++build) {
-        consider(build, shared + facade.lines_worth(build));
-      }
-    });
-  }
+  });
   return best & (kMaxActions - 1);
 }
 

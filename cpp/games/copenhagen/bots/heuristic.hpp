@@ -15,6 +15,9 @@ class Heuristic {
   explicit Heuristic(const Game& game) : game_(game) {}
 
   void rate(const State& state, int seat, Actions legal, std::span<float> ratings) const;
+  // Lists the legal actions that `rate` would put first in the mover's `public_state`, and returns
+  // their rating.
+  float list_best(const State& state, ActionList& best) const;
   Action rollout_action(const State& state, int seat, Rng& rng) const;
   std::uint64_t information_key(const State& state, int seat) const;
 

@@ -17,6 +17,9 @@ struct Choices {
   constexpr bool several() const { return (set & (set - 1)) != 0; }
   constexpr Action front() const { return first + lowest(set); }
   constexpr Action operator[](int rank) const { return first + nth(set, rank); }
+  constexpr bool contains(Action action) const {
+    return action >= first && action < first + 64 && has(set, action - first);
+  }
   constexpr void add(Action action) { set |= bit<std::uint64_t>(action - first); }
   constexpr void for_each(auto visit) const {
     for (const int index : Members(set)) visit(first + index);

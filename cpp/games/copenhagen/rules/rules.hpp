@@ -60,20 +60,16 @@ class Game {
 
   bool is_legal(const State& state, int seat, Action action) const {
     const Player& player = state.players[seat];
-    bool is_found = false;
-    const auto find = [&](Action choice) { is_found |= choice == action; };
-    if (!may_build(state)) {
-      step_choices(state).for_each(find);
-    } else if (action < kFirstBuild) {
-      if (state.phase == Phase::kTurn) takes(player).for_each(find);
-    } else if (action < kEndTurn) {
-      const Placement tile = placement_of(action);
-      const Patterns alike = patterns_of(tile.size, Counts::of(tile.colour));
-      Builds(player, state.supply.patterns() & alike).for_each(find);
-    } else {
-      is_found = action == kEndTurn && state.phase == Phase::kSecondAction;
+    if (!may_build(state)) return step_choices(state).contains(action);
+    if (action < kFirstBuild) {
+      return state.phase == Phase::kTurn && (kTakeOf[action].spends & ~player.ready) == 0;
     }
-    return is_found;
+    if (action >= kEndTurn) return action == kEndTurn && state.phase == Phase::kSecondAction;
+    const Placement tile = placement_of(action);
+    const Cells filled = player.facade.filled;
+    return (tile.cells & filled) == 0 && (tile.cells & supported(filled)) != 0 &&
+           state.supply.left(tile.colour, tile.size) > 0 &&
+           price(player.facade, tile) <= means(player)[tile.colour];
   }
 
   Action random_action(const State& state, int seat, Rng& rng) const {

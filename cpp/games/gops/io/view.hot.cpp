@@ -1,22 +1,7 @@
 // The way back from a view to a state.
-#include <cstring>
-
 #include "games/gops/rules/rules.hpp"
 
 namespace playout::gops {
-namespace {
-
-// The inverse of `write_flags`.
-Cards cards_of(const ByCard<std::uint8_t>& flags) {
-  const auto eight_from = [&](int first) {
-    std::uint64_t bytes = 0;
-    std::memcpy(&bytes, &flags[first], sizeof bytes);
-    return set_of_ones(bytes) << first;
-  };
-  return eight_from(0) | eight_from(kMaxCards - 8);
-}
-
-}  // namespace
 
 State Game::sample(const View& view, Rng& /*rng*/) const {
   State state;

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/field_set.hpp"
 #include "core/game.hpp"
 #include "games/gops/rules/state.hpp"
 
@@ -63,7 +64,8 @@ class Game {
     state.bids[seat] = card_of(bid);
     state.to_bid &= ~bit(seat);
     if (state.to_bid != 0) return;
-    players() == 2 ? show_bids<2>(state) : show_bids<3>(state);
+    players() == 2 ? show_bids<2>(state, {state.bids[0], state.bids[1]})
+                   : show_bids<3>(state, {state.bids[0], state.bids[1], state.bids[2]});
     if (rounds_left(state) > 0) {
       turn_prize(state, chance);
     } else {
@@ -82,12 +84,14 @@ class Game {
   int length(const State& state) const { return (state.deal * settings_.cards) + state.round; }
 
   // Only the other seats' pending bids are hidden.
-  void observe(const State& state, int seat, View& view) const {
+  template <class Wanted = EveryField>
+  void observe(const State& state, int seat, View& view, const Wanted& wanted = {}) const {
     view.prize = state.prize;
     view.pot = state.pot;
     view.round = state.round;
     view.deal = state.deal;
     view.bid = state.bids[seat];
+    if (!wanted.has_arrays()) return;
     view.past_prizes = state.past_prizes;
     write_flags(state.prizes_left, view.prizes_left);
     players() == 2 ? observe_seats<2>(state, seat, view) : observe_seats<3>(state, seat, view);
@@ -119,7 +123,8 @@ class Game {
            (3 * (third > std::max(first, second)));
   }
 
-  int round_winner(const ByPlayer<std::uint8_t>& bids) const {
+  template <class Number>
+  int round_winner(const ByPlayer<Number>& bids) const {
     if (players() == 2) return kNobody + (bids[0] != bids[1]) + (bids[0] < bids[1]);
     if (settings_.winner == Winner::kHighestUnique) {
       // Two equal bids cancel, and leave the third.
@@ -145,11 +150,35 @@ class Game {
     const int left = rounds_left(state);
     int rank = settings_.prizes == Prizes::kDescending ? left - 1 : 0;
     if (settings_.prizes == Prizes::kShuffled) rank = chance.below(kPrizeDeck, left);
-    const int index = nth_of_16(state.prizes_left, rank);
+    show_prize(state, nth_of_16(state.prizes_left, rank));
+  }
+
+  void show_prize(State& state, int index) const {
     state.prizes_left &= ~bit(index);
     state.prize = index + 1;
     state.pot += state.prize;
     state.to_bid = first_bits(players());
+  }
+
+  // It reads all that it needs first, because each store of a byte makes the compiler read anew.
+  template <int Players>
+  void show_bids(State& state, const ByPlayer<int>& bids) const {
+    const int winner = round_winner(bids);
+    const int pot = state.pot;
+    const int round = state.round;
+    const bool points_count = settings_.series == Series::kPoints;
+    const bool pot_stays = winner == kNobody && settings_.ties == Ties::kCarry;
+    for (int seat = 0; seat < Players; ++seat) {
+      const int won = pot * (seat == winner);
+      state.deal_scores[seat] += won;
+      if (points_count) state.scores[seat] += won;
+      state.hands[seat] ^= bit(bid_of(bids[seat]));
+      state.past_bids[seat][round] = bids[seat];
+    }
+    state.pot = pot * pot_stays;
+    state.past_prizes[round] = state.prize;
+    state.round = round + 1;
+    state.bids = {};
   }
 
   void end_deal(State& state, ChanceSource auto& chance) const {
@@ -178,36 +207,13 @@ class Game {
   static void observe_seats(const State& state, int seat, View& view) {
 #pragma GCC unroll 3
     for (int place = 0; place < Players; ++place) {
-      const int owner = Players == 2 ? seat ^ place : seat_after(seat, place, Players);
+      const int owner = Players == 2 ? (seat ^ place) & 1 : seat_after(seat, place, Players);
       view.scores[place] = state.scores[owner];
       view.deal_scores[place] = state.deal_scores[owner];
       view.deals_won[place] = state.deals_won[owner];
       view.past_bids[place] = state.past_bids[owner];
       write_flags(state.hands[owner], view.hands[place]);
     }
-  }
-
-  // It reads all that it needs first, because each store of a byte makes the compiler read anew.
-  template <int Players>
-  void show_bids(State& state) const {
-    const ByPlayer<std::uint8_t> bids{state.bids[0], state.bids[1],
-                                      Players == 3 ? state.bids[2] : std::uint8_t{}};
-    const int winner = round_winner(bids);
-    const int pot = state.pot;
-    const int round = state.round;
-    const bool points_count = settings_.series == Series::kPoints;
-    const bool pot_stays = winner == kNobody && settings_.ties == Ties::kCarry;
-    for (int seat = 0; seat < Players; ++seat) {
-      const int won = pot * (seat == winner);
-      state.deal_scores[seat] += won;
-      if (points_count) state.scores[seat] += won;
-      state.hands[seat] ^= bit(bid_of(bids[seat]));
-      state.past_bids[seat][round] = bids[seat];
-    }
-    state.pot = pot * pot_stays;
-    state.past_prizes[round] = state.prize;
-    state.round = round + 1;
-    state.bids = {};
   }
 
   Settings settings_;

@@ -86,6 +86,16 @@ inline void write_flags(Cards cards, ByCard<std::uint8_t>& flags) {
   write_flags(cards, kMaxCards, flags.data());
 }
 
+// The inverse of `write_flags`.
+inline Cards cards_of(const ByCard<std::uint8_t>& flags) {
+  const auto eight_from = [&](int first) {
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, &flags[first], sizeof bytes);
+    return set_of_ones(bytes) << first;
+  };
+  return eight_from(0) | eight_from(kMaxCards - 8);
+}
+
 struct ActionInfo {
   std::int32_t card;
 };

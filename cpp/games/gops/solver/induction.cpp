@@ -4,7 +4,7 @@ namespace playout::gops::solver {
 
 Values solve_layer(const Plan& plan, int cards, const Values& next, int threads,
                    Progress& progress) {
-  return on_chosen_path(
+  return on_hot_path(
       [&](auto path) { return solve_layer(path, plan, cards, next, threads, progress); });
 }
 

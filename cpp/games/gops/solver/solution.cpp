@@ -24,7 +24,7 @@ Advice Solution::advise(const Position& position) const {
     throw InputError("this solution is of an endgame of " + std::to_string(problem.cards_left()) +
                      " cards, and the position has " + std::to_string(position.cards()));
   }
-  Advice advice = on_chosen_path([&](auto path) { return solve_round(path, *this, position); });
+  Advice advice = on_hot_path([&](auto path) { return solve_round(path, *this, position); });
   // An even position is worth exactly nothing, whatever the rounding.
   const bool even = position.mine == position.theirs && (!to_win || position.lead == 0);
   if (even) advice.value = 0;

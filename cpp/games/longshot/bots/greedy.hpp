@@ -21,16 +21,14 @@ class Greedy {
   Greedy(const Game& game, const Reader& /*options*/) : game_(game), heuristic_(game) {}
 
   Action operator()(const View& view, Actions legal, Rng& rng, Advice* opinions = nullptr) const {
-    if (legal.size() == 1) return forced(legal.front(), opinions);
-    std::array<float, kActions> space;
-    const std::span<float> ratings(space.data(), legal.size());
-    heuristic_.rate(game_.sample(view, rng), view.seat, legal, ratings);
-    const auto best = std::ranges::max_element(ratings);
-    const Action move = legal[best - ratings.begin()];
-    if (opinions != nullptr) {
-      opinions->push_back({.action = move, .probability = 1, .rating = *best});
-    }
-    return move;
+    return choose(game_.sample(view, rng), legal, opinions);
+  }
+
+  Action move_in(const State& state, int seat, Rng& rng, Advice* opinions) const {
+    if (opinions == nullptr) return heuristic_.rollout_action(state, seat, rng);
+    ActionList legal;
+    Game::legal(state, seat, legal);
+    return choose(state, legal, opinions);
   }
 
   Advice advise(const View& view, Actions legal, Rng& rng) const {
@@ -44,6 +42,19 @@ class Greedy {
   }
 
  private:
+  Action choose(const State& state, Actions legal, Advice* opinions) const {
+    if (legal.size() == 1) return forced(legal.front(), opinions);
+    std::array<float, kActions> space;
+    const std::span<float> ratings(space.data(), legal.size());
+    heuristic_.rate(state, state.turn, legal, ratings);
+    const auto best = std::ranges::max_element(ratings);
+    const Action move = legal[best - ratings.begin()];
+    if (opinions != nullptr) {
+      opinions->push_back({.action = move, .probability = 1, .rating = *best});
+    }
+    return move;
+  }
+
   const Game& game_;
   Heuristic heuristic_;
 };

@@ -112,7 +112,7 @@ void sample_sheet(const View& view, int place, Sheet& sheet) {
 
 }  // namespace
 
-void Game::observe(const State& state, int seat, View& view) const {
+[[gnu::flatten]] void Game::observe(const State& state, int seat, View& view) const {
   observe_wanted(*this, state, seat, view, EveryField());
 }
 

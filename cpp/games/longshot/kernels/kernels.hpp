@@ -3,15 +3,28 @@
 #include <cstdint>
 #include <span>
 
+#include "core/cpu_path.hpp"
 #include "core/hooks.hpp"
 #include "games/longshot/rules/rules.hpp"
 
 namespace playout::longshot {
 
+// lanes.wide.cpp
+template <int Number>
+bool lanes_of_deals(OnPath<Number> path, const Game& game, std::span<const PolicyId> policies,
+                    const Deals& deals, std::uint32_t rotation, const State* from,
+                    Columns& columns);
+template <int Number>
+void lanes_of_worlds(OnPath<Number> path, const Game& game, const View& view, Action action,
+                     const Worlds& worlds, Columns& columns);
+
 struct Kernels {
-  // lanes.hot.cpp
-  static bool play_lanes(const Game& game, std::span<const PolicyId> policies, const Deals& deals,
-                         std::uint32_t rotation, const State* from, Columns& columns);
+  static bool play_lanes(auto&&... arguments) {
+    return on_wide_path([&](auto path) { return lanes_of_deals(path, arguments...); });
+  }
+  static void play_worlds(auto&&... arguments) {
+    on_wide_path([&](auto path) { lanes_of_worlds(path, arguments...); });
+  }
 };
 
 }  // namespace playout::longshot

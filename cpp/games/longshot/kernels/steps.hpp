@@ -1,6 +1,6 @@
 // The common steps of a game (a roll, an action, a jersey's mark) for a vector of games, with no
 // branch. They repeat rules.hpp, and a test holds them to it. A step returns a mask of the games
-// that it cannot handle, which lanes.hot.cpp passes to the ordinary rules.
+// that it cannot handle, which lanes.wide.cpp passes to the ordinary rules.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,6 @@
 namespace playout::longshot::words {
 
 struct Sheets {
-  Wide next_draw;  // its position in the seat's stream
   Words cash;
   Words ticked;
   Words abilities;
@@ -44,6 +43,13 @@ struct Group {
   Words rank;         // in that half
   Words action;
   ByPlayer<Sheets> sheets;
+  ByPlayer<Wide> next_draws;  // positions, by stream
+};
+
+// The stream that a seat's decisions draw from.
+struct Stream {
+  int index;
+  std::uint64_t step;
 };
 
 constexpr ByHorse<std::uint32_t> by_horse(auto number_of) {
@@ -101,11 +107,12 @@ class Steps {
     return group.playing & ~no_die_ability;
   }
 
-  static void draw_rank(Group& group, Sheets& sheet) {
+  static void draw_rank(Group& group, Stream stream) {
+    Wide& next_draw = group.next_draws[stream.index];
     const Words boxes = Census<kBuy>(group.legal.low).count();
     const Words count = boxes + Census<kBuy>(group.legal.high).count();
-    const Words rank = below(group.key, sheet.next_draw, count);
-    sheet.next_draw.advance(kDecisionStep, group.acting);
+    const Words rank = below(group.key, next_draw, count);
+    next_draw.advance(stream.step, group.acting);
     const Words is_box = is_less(rank, boxes);
     group.chosen_half = either(is_box, group.legal.low, group.legal.high);
     group.rank = rank - (boxes & ~is_box);
@@ -162,11 +169,12 @@ class Steps {
   }
 
   // A full card gets one of its marks again, which changes nothing.
-  static void mark(Group& group, Sheets& sheet) {
+  static void mark(Group& group, Stream stream) {
+    Wide& next_draw = group.next_draws[stream.index];
     const Words card = group.action % kHorses;
     const Census<kHorses> unmarked(group.marks.byte(card) ^ kAllHorses);
-    const Words horse = unmarked.nth(below(group.key, sheet.next_draw, unmarked.count()));
-    sheet.next_draw.advance(kDecisionStep, group.acting & is_less(all(1), unmarked.count()));
+    const Words horse = unmarked.nth(below(group.key, next_draw, unmarked.count()));
+    next_draw.advance(stream.step, group.acting & is_less(all(1), unmarked.count()));
     const Wide added = Wide::in_byte(card, group.acting & (1 << horse));
     group.marks = {group.marks.low | added.low, group.marks.high | added.high};
   }

@@ -25,7 +25,10 @@ inline Words either(Words mask, Words yes, Words no) { return Signed(mask) < 0 ?
 inline Words at_most(Words words, std::uint32_t most) { return words < most ? words : all(most); }
 
 inline Words look_up(const ByHorse<std::uint32_t>& table, Words horses) {
-#ifdef __AVX2__
+#ifdef __AVX512BW__
+  const __m512i twice = _mm512_maskz_broadcast_i32x8(0xffff, std::bit_cast<__m256i>(table));
+  return Words(_mm512_maskz_permutexvar_epi32(0xffff, __m512i(horses), twice));
+#elif defined(__AVX2__)
   return Words(_mm256_permutevar8x32_epi32(std::bit_cast<__m256i>(table), __m256i(horses)));
 #else
   Words found;
@@ -36,7 +39,9 @@ inline Words look_up(const ByHorse<std::uint32_t>& table, Words horses) {
 
 // A bit for each lane of a mask.
 inline unsigned lanes_of(Words mask) {
-#ifdef __AVX2__
+#ifdef __AVX512BW__
+  return _mm512_movepi32_mask(__m512i(mask));
+#elif defined(__AVX2__)
   return _mm256_movemask_ps(__m256(mask));
 #else
   unsigned set = 0;

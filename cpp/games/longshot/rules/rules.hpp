@@ -1,9 +1,10 @@
 // The rules of Long Shot: rounds, turns and the five actions. What an action sets off is in
-// follow_ups.hot.cpp. docs/longshot.md states it all in words.
+// follow_ups.wide.cpp. docs/longshot.md states it all in words.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -49,10 +50,25 @@ class Game {
   }
 
   static void legal(const State& state, int /*seat*/, ActionList& actions) {
-    for (const int offset : Members(state.choices.offsets)) {
-      actions.push_back(state.choices.first + offset);
+    const Choices choices = state.choices;
+    const int span = choices.first == kConcession ? kTurnActions : 16;
+    for (int first = 0; first < span; first += 8) {
+      actions.push_members((choices.offsets >> first) & 0xff, choices.first + first);
     }
-    if (state.choices.may_skip) actions.push_back(kSkip);
+    if (choices.may_skip) actions.push_back(kSkip);
+  }
+
+  static void mark_legal(const State& state, int /*seat*/, std::uint8_t* mask) {
+    const Choices choices = state.choices;
+    if (choices.first == kConcession) {
+#pragma GCC unroll 8
+      for (int first = 0; first < kTurnActions; first += 8) {
+        std::memcpy(mask + kConcession + first, &kOnesOf[(choices.offsets >> first) & 0xff], 8);
+      }
+    } else {
+      for (const int offset : Members(choices.offsets)) mask[choices.first + offset] = 1;
+    }
+    mask[kSkip] = choices.may_skip;
   }
 
   static bool is_legal(const State& state, int /*seat*/, Action action) {
@@ -75,7 +91,7 @@ class Game {
 
   static int length(const State& state) { return state.round; }
 
-  // score.hot.cpp
+  // score.wide.cpp
   Outcome outcome(const State& state) const;
   ByHorse<int> payouts(const Race& race) const;  // of a $1 bet, if the game ended now
   Score score(const Race& race, const ByHorse<int>& payouts, const Sheet& sheet) const;
@@ -99,7 +115,7 @@ class Game {
   Value::Map write(const State& state) const;
   State read(const Reader& position, Chance& chance) const;
 
-  // follow_ups.hot.cpp
+  // follow_ups.wide.cpp
   struct Move {
     Horses horses;
     int steps;
@@ -228,10 +244,10 @@ class Game {
            ((watchers.abilities & sheet.abilities) != 0);
   }
 
-  // score.hot.cpp
+  // score.wide.cpp
   int ability_money(const Race& race, const Sheet& sheet) const;
 
-  // follow_ups.hot.cpp
+  // follow_ups.wide.cpp
   bool use_die_ability(State& state) const;
   bool after_action(State& state, Action action) const;
   bool follow_up(State& state, Action action) const;

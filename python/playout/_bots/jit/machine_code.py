@@ -17,7 +17,7 @@ from playout._bots.calls import check_call
 from playout._bots.forms import Compiled, source_of
 from playout._bots.jit.arguments import WORDS, Arguments, unpacker
 from playout._bots.jit.frozen import Frozen
-from playout._bots.jit.reads import fields_read
+from playout._bots.jit.reads import fields_read, is_read
 from playout._bots.jit.reasons import reason_for
 from playout._bots.jit.rng import rng_at, rng_type
 from playout._bots.jit.rules import ViewType
@@ -30,7 +30,8 @@ _KEPT = 256
 @dataclass(frozen=True)
 class Entry:
     function: Any  # a numba cfunc, which owns the code
-    reads: tuple[str, ...] = ()  # the fields of a value function's view
+    reads: tuple[str, ...]  # the fields of its view
+    reads_legal: bool = False
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,8 @@ def _compile_bot(function: Any, game: Game, arguments: Arguments) -> Entry:
     signature = types.int32(
         view_type, pointer(types.int32), types.int32, pointer(types.uint64), WORDS
     )
-    return Entry(numba.cfunc(signature)(call if isinstance(returned, types.Integer) else refuse))
+    entry = numba.cfunc(signature)(call if isinstance(returned, types.Integer) else refuse)
+    return Entry(entry, _fields_read(function, game), is_read(source_of(function), place=1))
 
 
 def _compile_value(function: Any, game: Game, arguments: Arguments) -> Entry:
@@ -164,7 +166,11 @@ def _compile_value(function: Any, game: Game, arguments: Arguments) -> Entry:
 
     is_real = isinstance(returned, types.Integer | types.Float | types.Boolean)
     entry = numba.cfunc(types.float64(types.CPointer(row_type), WORDS))(call if is_real else refuse)
-    return Entry(entry, tuple(fields_read(source_of(function), game.view_dtype.names or ())))
+    return Entry(entry, _fields_read(function, game))
+
+
+def _fields_read(function: Any, game: Game) -> tuple[str, ...]:
+    return tuple(fields_read(source_of(function), game.view_dtype.names or ()))
 
 
 BOT = Role(("view", "legal", "rng"), _compile_bot)

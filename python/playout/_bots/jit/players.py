@@ -86,7 +86,7 @@ def compiled_player(
     if numba.config.DISABLE_JIT:
         return as_python
     code = machine_code(name, BOT, function, arguments, game)
-    bot = game._engine.compiled_bot(*code.addresses)
+    bot = game._engine.compiled_bot(*code.addresses, code.entry.reads, code.entry.reads_legal)
     return CompiledPlayer(name, bot, None, False, code, as_python)
 
 

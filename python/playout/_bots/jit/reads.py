@@ -1,4 +1,4 @@
-"""Finds the fields of its view that a compiled value function reads, so that only they are written.
+"""Finds what a compiled function reads of its arguments, so that only that is written.
 
 It follows the view through numba's untyped code and into @njit helpers. Any use that it does not
 know counts as reading every field.
@@ -22,11 +22,18 @@ def fields_read(function: Callable[..., Any], fields: Sequence[str]) -> list[str
     return [name for name in fields if name in found or _ANY in found]
 
 
+def is_read(function: Callable[..., Any], place: int) -> bool:
+    return any(True for _ in _reads(function, place, set()))
+
+
 def _reads(function: Callable[..., Any], place: int, seen: set[object]) -> Iterator[str]:
     """Of the parameter at `place`."""
     if (function, place) in seen:
         return
     seen.add((function, place))
+    if place >= len(inspect.getfullargspec(function).args):  # it is in *arguments
+        yield _ANY
+        return
     code = run_frontend(function, inline_closures=True)
     steps = [step for block in code.blocks.values() for step in block.body]
     views = _names_of_parameter(steps, place)

@@ -37,20 +37,49 @@ class Lanes {
   explicit Lanes(const Game& game) : game_(game), steps_(game.stable()) {}
 
   void play(const Deals& deals, std::uint32_t rotation, const State* from) {
-    const int games = deal(deals, rotation, from);
+    is_shared_ = false;
+    const int games =
+        deal(deals.count, from, [&](int game) { return deal_key(deals.seed, deals[game]); });
+    for (int seat = 0; seat < game_.players(); ++seat)
+      begin_stream(seat, seat_origin(rotation, seat));
+    if (from == nullptr) return play_rounds(0, 0);
+    play_on(games, *from, [](State&, Action) { return true; });
+  }
+
+  void play(std::span<const std::uint64_t> keys, int count, const State& from, Action first) {
+    is_shared_ = true;
+    const int games = deal(count, &from, [&](int game) { return keys[game]; });
+    begin_stream(0, seat_origin(0, from.turn));
+    play_on(games, from, [&](State& state, Action) { return game_.decide(state, first); });
+  }
+
+  void write(int count, int first_row, Columns& columns) {
+    for (int game = 0; game < count; ++game)
+      columns.set(first_row + game, outcome(game), game_.players());
+  }
+
+ private:
+  void play_on(int games, const State& from, auto begin) {
     const int players = game_.players();
-    int roller = 0;
-    if (from != nullptr) {
-      for (int game = 0; game < games; ++game) {
-        detour(game, from->turn, [](State&, Action) { return true; });
-      }
-      finish_round(from->roller, 1 + ((from->turn - from->roller + players) % players));
-      roller = seat_after(from->roller, 1, players);
-    }
-    for (std::uint64_t rolls = 1; live_ != 0; ++rolls, roller = seat_after(roller, 1, players)) {
-      roll(rolls, rolls + (from != nullptr ? from->round : 0));
+    for (int game = 0; game < games; ++game) detour(game, from.turn, begin);
+    finish_round(from.roller, 1 + ((from.turn - from.roller + players) % players));
+    play_rounds(seat_after(from.roller, 1, players), from.round);
+  }
+
+  void play_rounds(int roller, int played) {
+    for (std::uint64_t rolls = 1; live_ != 0;
+         ++rolls, roller = seat_after(roller, 1, game_.players())) {
+      roll(rolls, rolls + played);
       finish_round(roller, 0);
     }
+  }
+
+  Stream stream_of(int seat) const {
+    return is_shared_ ? Stream{0, kDrawStep} : Stream{seat, kDecisionStep};
+  }
+
+  void begin_stream(int index, std::uint64_t origin) {
+    each_group([&](Group& group) { group.next_draws[index] = Wide::of(origin + kDrawStep); });
   }
 
   Outcome outcome(int game) {
@@ -71,7 +100,6 @@ class Lanes {
     return game_.outcome(state);
   }
 
- private:
   struct Place {
     Group& group;
     unsigned lane;
@@ -79,13 +107,13 @@ class Lanes {
   };
   Place locate(unsigned game) { return {groups_[game / kLanes], game % kLanes, states_[game]}; }
 
-  // The last group is filled up with further deals, which nobody reads. Returns how many are dealt.
-  int deal(const Deals& deals, std::uint32_t rotation, const State* from) {
-    const int groups = (deals.count + kLanes - 1) / kLanes;
+  // The last group is filled up with further games, which nobody reads. Returns how many are dealt.
+  int deal(int count, const State* from, auto key_of) {
+    const int groups = (count + kLanes - 1) / kLanes;
     live_ = ~std::uint64_t{0} >> (64 - groups);
     for (int game = 0; game < groups * kLanes; ++game) {
       const auto [group, lane, state] = locate(game);
-      Chance chance{deal_key(deals.seed, deals[game])};
+      Chance chance{key_of(game)};
       if (from != nullptr) {
         state = *from;
       } else {
@@ -97,12 +125,12 @@ class Lanes {
         group.sheets[seat].backed[lane] = state.sheets[seat].backed;
       }
     }
-    each_group([&](Group& group) { fill_in_alike(group, states_[0], rotation); });
+    each_group([&](Group& group) { fill_in_alike(group, states_[0]); });
     return groups * kLanes;
   }
 
   // All that starting cards do not change.
-  void fill_in_alike(Group& group, const State& state, std::uint32_t rotation) const {
+  void fill_in_alike(Group& group, const State& state) const {
     group.positions = Wide::of(state.race.positions);
     group.marks = Wide::of(std::bit_cast<Packed>(state.race.marks));
     group.racing = all(state.race.racing);
@@ -112,7 +140,6 @@ class Lanes {
     for (int seat = 0; seat < game_.players(); ++seat) {
       Sheets& sheets = group.sheets[seat];
       const Sheet& sheet = state.sheets[seat];
-      sheets.next_draw = Wide::of(seat_origin(rotation, seat) + kDrawStep);
       sheets.cash = all(sheet.cash);
       sheets.abilities = all(sheet.abilities);
       sheets.owned = all(sheet.owned);
@@ -156,13 +183,14 @@ class Lanes {
   }
 
   void play_turn(int seat) {
+    const Stream stream = stream_of(seat);
     const Detours with_die_ability =
         left_by([&](Group& group) { return steps_.offer_actions(group, group.sheets[seat]); });
-    each_group([&](Group& group) { Steps::draw_rank(group, group.sheets[seat]); });
+    each_group([&](Group& group) { Steps::draw_rank(group, stream); });
     each_group([](Group& group) { Steps::find_action(group); });
     const Detours with_more_to_do =
         left_by([&](Group& group) { return steps_.write_down(group, group.sheets[seat]); });
-    each_group([&](Group& group) { Steps::mark(group, group.sheets[seat]); });
+    each_group([&](Group& group) { Steps::mark(group, stream); });
     with_die_ability.for_each([&](int game) {
       detour(game, seat, [&](State& state, Action) { return game_.begin_turn(state); });
     });
@@ -202,14 +230,15 @@ class Lanes {
     }
 
     const Action action = group.action[lane];
-    std::uint64_t next_draw = sheets.next_draw.get(lane);
-    for (bool is_asked = begin(state, action); is_asked; next_draw += kDecisionStep) {
+    const Stream stream = stream_of(seat);
+    std::uint64_t next_draw = group.next_draws[stream.index].get(lane);
+    for (bool is_asked = begin(state, action); is_asked; next_draw += stream.step) {
       Rng rng(group.key.get(lane), next_draw - kDrawStep);
       is_asked = game_.decide(state, Game::random_action(state, seat, rng));
     }
 
     race_to_lane(state, group, lane);
-    sheets.next_draw.set(lane, next_draw);
+    group.next_draws[stream.index].set(lane, next_draw);
     sheets.ticked[lane] = sheet.ticked;
     sheets.backed[lane] = sheet.backed;
     sheets.wilds[lane] = sheet.wilds;
@@ -223,23 +252,41 @@ class Lanes {
 
   const Game& game_;
   Steps steps_;
+  bool is_shared_ = false;  // whether all seats draw from one stream
   std::uint64_t live_ = 0;  // the groups with a game still going
   std::array<Group, kWidth / kLanes> groups_;
   std::array<State, kWidth> states_;
 };
 
-bool Kernels::play_lanes(const Game& game, std::span<const PolicyId> policies, const Deals& deals,
-                         std::uint32_t rotation, const State* from, Columns& columns) {
+template <int Number>
+bool lanes_of_deals(OnPath<Number> /*path*/, const Game& game, std::span<const PolicyId> policies,
+                    const Deals& deals, std::uint32_t rotation, const State* from,
+                    Columns& columns) {
   if (std::ranges::count(policies, kUniformPolicy) != game.players()) return false;
   const auto lanes = std::make_unique<Lanes>(game);
   for (int first = 0; first < deals.count; first += kWidth) {
     const int count = std::min(kWidth, deals.count - first);
     lanes->play(deals.part(first, count), rotation, from);
-    for (int row = 0; row < count; ++row) {
-      columns.set(first + row, lanes->outcome(row), game.players());
-    }
+    lanes->write(count, first, columns);
   }
   return true;
 }
+
+template <int Number>
+void lanes_of_worlds(OnPath<Number> /*path*/, const Game& game, const View& view, Action action,
+                     const Worlds& worlds, Columns& columns) {
+  Rng unused;  // nothing is hidden
+  const State from = game.sample(view, unused);
+  const auto lanes = std::make_unique<Lanes>(game);
+  for (int first = 0; first < worlds.count; first += kWidth) {
+    const int count = std::min(kWidth, worlds.count - first);
+    lanes->play(std::span(worlds.keys).subspan(first), count, from, action);
+    lanes->write(count, first, columns);
+  }
+}
+
+template bool lanes_of_deals(ThisPath, const Game&, std::span<const PolicyId>, const Deals&,
+                             std::uint32_t, const State*, Columns&);
+template void lanes_of_worlds(ThisPath, const Game&, const View&, Action, const Worlds&, Columns&);
 
 }  // namespace playout::longshot
