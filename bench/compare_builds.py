@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import playout
-from bench.peers import simulation
+from bench.peers import BOXED, playouts, simulation
 from bench.test_python_bots import BOTS
 from bench.test_search import PAST_ROUNDS, our_position, searches
 from bench.test_solver import solves
@@ -30,10 +30,6 @@ ROUNDS = 10
 Work = Callable[[], object]
 
 STUDENT = "def bot(view, legal, rng):\n    return legal[-1] if {} else rng.choice(legal)"
-
-
-def playouts(game: str, games: int) -> Work:
-    return functools.partial(playout.load(game).start(1).playouts, games, seed=1, threads=1)
 
 
 def first_move(game: str, bot: str) -> Work:
@@ -71,13 +67,12 @@ def class_of(game: str, bots: int, games: int, workers: int) -> Work:
 
 
 def cases() -> dict[str, Work]:
-    boxed = "copenhagen:rules=end_card"
     found = {
         "gops random": simulation("gops", "random", 3_000_000),
         "gops match": simulation("gops", ["match", "random"], 3_000_000),
         "gops greedy": simulation("gops", ["greedy", "random"], 80_000),
         "gops playouts": playouts("gops", 150_000),
-        "copenhagen end_card": simulation(boxed, "random", 15_000),
+        "copenhagen end_card": simulation(BOXED, "random", 15_000),
         "copenhagen race": simulation("copenhagen", "random", 4000),
         "copenhagen greedy": simulation("copenhagen", "greedy", 600),
         "longshot random": simulation("longshot", "random", 40_000),

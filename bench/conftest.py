@@ -27,9 +27,12 @@ def _rate(work):
     return units / (CLOCK() - began)
 
 
+def _rounded(number):
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+
+
 def _median(rates):
-    rate = statistics.median(rates)
-    return f"{rate:,.0f}" if rate >= 100 else f"{rate:.3g}"
+    return _rounded(statistics.median(rates))
 
 
 @pytest.fixture
@@ -60,7 +63,7 @@ def ratio(benchmark):
             "" if target is None else f"target {target:,}: {'met' if found >= target else 'MISSED'}"
         )
         _lines.append(
-            f"{label:<52}{found:>9,.2f} x{_median(ours):>14} {unit}/s"
+            f"{label:<52}{_rounded(found):>9} x{_median(ours):>14} {unit}/s"
             f"  (peer {_median(theirs)})  {verdict}"
         )
         return found

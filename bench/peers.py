@@ -5,6 +5,12 @@ import pyspiel
 import playout
 
 GOOFSPIEL = pyspiel.load_game("goofspiel", {"num_cards": 13, "players": 2})
+DICE_RACE = pyspiel.load_game("maedn")
+BOXED = "copenhagen:rules=end_card"
+
+
+def random_bots():
+    return [pyspiel.make_uniform_random_bot(seat, seat) for seat in (0, 1)]
 
 
 def open_spiel_games(games, bots):
@@ -15,7 +21,28 @@ def open_spiel_games(games, bots):
 
 def yardstick(games):
     """OpenSpiel's 13-card goofspiel between its native uniform random bots, on one thread."""
-    return open_spiel_games(games, [pyspiel.make_uniform_random_bot(seat, seat) for seat in (0, 1)])
+    return open_spiel_games(games, random_bots())
+
+
+def dice_race_decisions(games):
+    """Work that plays OpenSpiel's `maedn` at random, and returns the number of decisions."""
+
+    def finished():
+        bots = random_bots()
+        for seed in range(games):
+            state = DICE_RACE.new_initial_state()
+            pyspiel.evaluate_bots(state, bots, seed)
+            yield state
+
+    # Counted once, so that the peer is not charged for it.
+    count = sum(step.player >= 0 for state in finished() for step in state.full_history())
+
+    def work():
+        for _ in finished():
+            pass
+        return count
+
+    return work
 
 
 def simulation(game, bots, games, threads=1):
@@ -23,7 +50,21 @@ def simulation(game, bots, games, threads=1):
     return lambda: playout.simulate(game, bots, games=games, seed=1, threads=threads).games
 
 
-def decisions_per_game(game, sample=1000):
-    """The mean number of moves in a random game."""
+def playouts(game, games):
+    start = playout.load(game).start(1)
+    return lambda: start.playouts(games, seed=1, threads=1).games
+
+
+def evaluation(game, each):
+    """Work that plays so many games after each first move."""
+    state = playout.load(game).start(1)
+    view = state.view(state.to_act[0])
+    return lambda: each * len(view.evaluate(each, playout.Rng(1)))
+
+
+def decisions(game, games, sample=1000):
+    """Work that plays random games, and returns their moves, by the mean of a sample."""
     records = (playout.replay(game, "random", seed=1, index=index) for index in range(sample))
-    return sum(len(record.moves) for record in records) / sample
+    per_game = sum(len(record.moves) for record in records) / sample
+    work = simulation(game, "random", games)
+    return lambda: work() * per_game

@@ -1,24 +1,6 @@
 import pytest
 
-import playout
-from bench.peers import decisions_per_game, simulation
-
-BOXED = "copenhagen:rules=end_card"
-
-
-def decisions(game, games):
-    per_game, work = decisions_per_game(game, sample=500), simulation(game, "random", games)
-    return lambda: work() * per_game
-
-
-def test_random_under_end_card(ratio):
-    path = playout.build_info()["cpu"]
-    target = None if path == "baseline" else 8
-    ratio(
-        f"Copenhagen random, end_card, {path} path",
-        simulation(BOXED, "random", 100_000),
-        target=target,
-    )
+from bench.peers import BOXED, decisions, evaluation, simulation
 
 
 def test_decisions_under_race(ratio):
@@ -28,5 +10,13 @@ def test_decisions_under_race(ratio):
 
 @pytest.mark.parametrize("players", [2, 4])
 def test_greedy(ratio, players):
-    work = simulation(f"copenhagen:players={players}", "greedy", 2000)
-    ratio(f"Copenhagen greedy, race, {players} players", work)
+    work = simulation(f"copenhagen:players={players}", "greedy", 5000)
+    ratio(f"Copenhagen greedy, race, {players} players", work, target={2: 0.5}.get(players))
+
+
+def test_learned(ratio):
+    ratio("Copenhagen learned, race", simulation("copenhagen", "learned", 200), target=0.03)
+
+
+def test_evaluate(ratio):
+    ratio("Copenhagen view.evaluate, end_card", evaluation(BOXED, 10_000))

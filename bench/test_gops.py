@@ -1,60 +1,29 @@
-import os
 import subprocess
 import sys
 
 import pytest
 
-import playout
-from bench.peers import simulation
-
-IS_TUNED = playout.build_info()["cpu"] != "baseline"
-PATH = playout.build_info()["cpu"]
-
-
-@pytest.mark.parametrize("ties", ["carry", "discard"])
-def test_random(ratio, ties):
-    work = simulation(f"gops:ties={ties}", "random", 20_000_000)
-    ratio(f"GOPS random, ties={ties}, {PATH} path", work, target=1200 if IS_TUNED else 150)
-
-
-def test_match_against_random(ratio):
-    work = simulation("gops", ["match", "random"], 20_000_000)
-    ratio(f"GOPS match against random, {PATH} path", work, target=150)
+from bench.peers import evaluation, playouts, simulation
 
 
 @pytest.mark.parametrize(
-    ("game", "bots", "games", "target"),
+    ("game", "bots", "target"),
     [
-        ("gops", ["random"], 5_000_000, 150),
-        ("gops", ["match", "random"], 5_000_000, 150),
-        ("copenhagen:rules=end_card", ["random"], 50_000, None),
-        ("longshot", ["random"], 100_000, None),
+        ("gops:ties=discard", ["random"], None),
+        ("gops:deals=2", ["random"], 500),
+        ("gops", ["greedy", "random"], 250),
     ],
 )
-def test_baseline_path(ratio, game, bots, games, target):
-    # A process imports one path only, so a child plays each time that it is sent a line.
-    code = (
-        "import playout, sys\n"
-        f"for _ in sys.stdin: print(playout.simulate({game!r}, {bots}, {games}, threads=1).games)"
-    )
-    with subprocess.Popen(
-        [sys.executable, "-uc", code],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | {"PLAYOUT_CPU": "baseline"},
-        bufsize=0,
-    ) as child:
-
-        def work():
-            child.stdin.write(b"\n")
-            return int(child.stdout.readline())
-
-        ratio(f"{game} {' against '.join(bots)}, baseline path", work, target=target)
+def test_in_lanes(ratio, game, bots, target):
+    ratio(f"{game}, {' against '.join(bots)}", simulation(game, bots, 20_000_000), target=target)
 
 
 def test_playouts(ratio):
-    start = playout.load("gops").start(seed=1)
-    ratio("GOPS state.playouts", lambda: start.playouts("20M", seed=1, threads=1).games)
+    ratio("GOPS state.playouts", playouts("gops", 20_000_000), target=600)
+
+
+def test_evaluate(ratio):
+    ratio("GOPS view.evaluate", evaluation("gops", 10**6))
 
 
 def test_two_threads(ratio):

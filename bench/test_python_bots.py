@@ -37,6 +37,11 @@ def test_form(ratio, form):
     ratio(f"Python match, {form}, to a pyspiel.Bot", work, open_spiel_match, target)
 
 
+def test_compiled_to_the_yardstick(ratio):
+    work = simulation("gops", [BOTS["compiled"][0], "random"], 1_500_000)
+    ratio("Python match, compiled", work, target=80)
+
+
 def test_compiled_on_two_threads(ratio):
     two, one = (simulation("gops", [BOTS["compiled"][0], "random"], 10**6, n) for n in (2, 1))
     ratio("Python match, compiled, two threads to one", two, one)

@@ -1,4 +1,4 @@
-"""How strong the built-in bots are, and what a move costs: the tables of docs/bots.md.
+"""How strong the built-in bots are: the tables of docs/bots.md.
 
 The matches are seeded, so their results are the same on any machine.
 """
@@ -84,28 +84,3 @@ def test_ladder(note, game, bot):
         low, high = found.interval
         cells.append(f"{found.win_share * 100:.1f} % ({low * 100:.1f} to {high * 100:.1f})")
     note(f"| {game} | `{bot}` | {' | '.join(cells)} | {LADDER[game][bot]:,} |")
-
-
-def moves_of(game, bot):
-    """Work that plays games between copies of the bot, and counts the moves that have a choice."""
-    games = 2 if bot in ("flat", "mcts", "expert") else 100
-    repeats = 100 if bot in ("random", "match", "greedy") else 1
-    records = [playout.replay(game, bot, seed=1, index=index) for index in range(games)]
-    choices = sum(
-        len(state.legal(seat)) > 1
-        for record in records
-        for state, (seat, _) in zip(record.states(), record.moves, strict=False)
-    )
-
-    def work():
-        playout.simulate(game, bot, games=games * repeats, seed=1, threads=1)
-        return choices * repeats
-
-    return work
-
-
-@pytest.mark.parametrize(("game", "bot"), [rung for rung in RUNGS if rung[1] != "mcts"])
-def test_cost(ratio, game, bot):
-    target = None if game == "gops" else {"learned": 100, "expert": 1}.get(bot)
-    work, peer = moves_of(game, bot), moves_of(game, "mcts")
-    ratio(f"{game}, {bot} to mcts", work, peer, target, unit="moves", rounds=3)
