@@ -219,7 +219,7 @@ def test_the_single_environment_takes_only_an_int(action):
         ({"opponents": "nobody"}, "unknown bot"),
         ({"reward": "wins"}, "win, score"),
         ({"on_illegal": "ignore"}, "forfeit, raise"),
-        ({"render_mode": "rgb_array"}, "ansi, human"),
+        ({"render_mode": "video"}, "ansi, human, rgb_array"),
         ({"autoreset_mode": "never"}, "NextStep"),
         ({"num_envs": 0}, "from 1 to 131,072"),
         ({"num_envs": 10**9}, "from 1 to 131,072"),

@@ -1,4 +1,7 @@
-"""Every game as a PettingZoo, Gymnasium or Stable-Baselines3 environment, and policies as bots."""
+"""Every game as a PettingZoo, Gymnasium or Stable-Baselines3 environment, and policies as bots.
+
+Importing this module registers each game with Gymnasium, under an id such as `playout/Gops-v0`.
+"""
 
 try:
     from playout.rl._gymnasium import gym_env, register_games, vector_env

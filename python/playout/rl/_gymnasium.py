@@ -16,7 +16,7 @@ from playout._base import _core, numbers
 from playout._base.errors import InputError, unknown
 from playout._bots.resolve import Bots
 from playout._model.game import GameLike, games
-from playout.rl._learner import Learner, Report, Seat, Seeds
+from playout.rl._learner import HasLearner, Learner, Report, Seat, Seeds
 from playout.rl._terms import (
     RENDER_MODES,
     OnIllegal,
@@ -34,12 +34,15 @@ Info: TypeAlias = dict[str, Any]
 _METADATA: Info = {"render_modes": list(RENDER_MODES), "render_fps": 1}
 
 
-class GymEnv(gymnasium.Env[Tensor, Any], EzPickle):
+class GymEnv(HasLearner, gymnasium.Env[Tensor, Any], EzPickle):
+    """One learner against bots, in one game at a time. `gym_env` makes it."""
+
     metadata = _METADATA
 
     def __init__(self, terms: Terms, opponents: Bots, seat: Seat) -> None:
         EzPickle.__init__(self, terms, opponents, seat)
         self._learner = Learner(terms, opponents, seat, 1, 1)
+        self.metadata = dict(_METADATA)  # Gymnasium 1.1's vector environments write to it
         self.game = terms.game
         self.render_mode = terms.render_mode
         self.observation_space = terms.observation_space()
@@ -48,13 +51,23 @@ class GymEnv(gymnasium.Env[Tensor, Any], EzPickle):
     def __repr__(self) -> str:
         return f"<playout.rl.GymEnv of {self.game}>"
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_learner" in state:
+            super().__setstate__(state)
+        else:  # the first release stored only the settings
+            EzPickle.__setstate__(self, state)
+
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Tensor, Info]:
-        if seed is not None or self._np_random is None:
+        """Begins the next game, or with a `seed`, the first of that seed. `options` is unused."""
+        if seed is not None:
             seed = numbers.seed_or_new(seed)
+        elif not self._learner.is_seeded:
+            seed = int(self.np_random.integers(2**63))
         super().reset(seed=seed)
         return self._seen(self._learner.reset(seed))
 
     def step(self, action: Any) -> tuple[Tensor, float, bool, bool, Info]:
+        """Makes the learner's move, and lets the opponents play until it is to act again."""
         if self._learner.over[0]:
             raise ResetNeeded("the game is over; call reset() for the next one")
         report, rewards = self._learner.step([checked_action(action)])
@@ -70,6 +83,7 @@ class GymEnv(gymnasium.Env[Tensor, Any], EzPickle):
         return self._learner.view(0)
 
     def render(self) -> Any:
+        """The learner's view, in the form that `render_mode` names."""
         return self._learner.terms.render_one(self.view())
 
     def _seen(self, report: Report) -> tuple[Tensor, Info]:
@@ -78,7 +92,9 @@ class GymEnv(gymnasium.Env[Tensor, Any], EzPickle):
         return report.observations[0], report.info_of(0)
 
 
-class VectorEnv(gymnasium.vector.VectorEnv[Tensor, ArrayLike, NDArray[Any]]):
+class VectorEnv(HasLearner, gymnasium.vector.VectorEnv[Tensor, ArrayLike, NDArray[Any]]):
+    """One learner against bots, in many games at once. `vector_env` makes it."""
+
     def __init__(self, learner: Learner, autoreset_mode: AutoresetMode) -> None:
         self._learner = learner
         self._mode = autoreset_mode
@@ -95,6 +111,10 @@ class VectorEnv(gymnasium.vector.VectorEnv[Tensor, ArrayLike, NDArray[Any]]):
         return f"<playout.rl.VectorEnv of {self.num_envs:,} games of {self.game}>"
 
     def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Tensor, Info]:
+        """Begins the next game everywhere, or where `options["reset_mask"]` is True.
+
+        Environment `i` gets the seed `seed + i`, or `seed[i]` from a list.
+        """
         only = (options or {}).get("reset_mask")
         if only is not None:
             only = np.asarray(only)
@@ -106,6 +126,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Tensor, ArrayLike, NDArray[Any]]):
         return self._seen(report)
 
     def step(self, actions: ArrayLike) -> tuple[Tensor, NDArray[np.float64], Flags, Flags, Info]:
+        """Makes one move in each game, and lets the opponents answer."""
         if self._mode is AutoresetMode.DISABLED and self._learner.over.any():
             raise ResetNeeded("some games are over; call reset(options={'reset_mask': terminated})")
         report, rewards = self._learner.step(actions)
@@ -125,6 +146,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Tensor, ArrayLike, NDArray[Any]]):
         return self._learner.view(env)
 
     def render(self) -> Any:
+        """The learner's view in each environment, in the form that `render_mode` names."""
         return self._learner.terms.render(*map(self.view, range(self.num_envs)))
 
     def _seen(self, report: Report) -> tuple[Tensor, Info]:
@@ -156,7 +178,20 @@ def gym_env(
     render_mode: RenderMode = None,
     **options: Any,
 ) -> GymEnv:
-    """A `gymnasium.Env` in which one learner plays against bots. `options` are the game's."""
+    """A `gymnasium.Env` in which one learner plays against bots.
+
+    An observation is `view.tensor()`, and an action is an action id. `info["action_mask"]` and
+    `env.action_masks()` say which actions are legal. A copy or pickle keeps the game in progress.
+
+    Args:
+        game: A name or spec, such as "gops:cards=5", or a `playout.Game`.
+        opponents: Any bot, for all other seats, or a list with one for each.
+        seat: The learner's seat, or "random" to draw one for each game.
+        reward: "win" pays only at the end, 1 for a sole win; "score" pays each change in score.
+        on_illegal: "forfeit" ends the game as a loss; "raise" raises `playout.InputError`.
+        render_mode: "ansi" for text, "rgb_array" for a picture of it, "human" to print each step.
+        **options: The game's options, such as `players=3`.
+    """
     terms = Terms(game_for(gym_env, game, options), reward, on_illegal, render_mode)
     return GymEnv(terms, opponents, seat)
 
@@ -174,16 +209,37 @@ def vector_env(
     threads: int | None = None,
     **options: Any,
 ) -> VectorEnv:
-    """A `gymnasium.vector.VectorEnv` that is `num_envs` of `gym_env`, stepped natively."""
+    """A `gymnasium.vector.VectorEnv` that is `num_envs` of `gym_env`, stepped natively.
+
+    It plays the same games as a `SyncVectorEnv` of them. For Stable-Baselines3, use `sb3_env`.
+
+    Args:
+        game: A name or spec, such as "gops:cards=5", or a `playout.Game`.
+        opponents: Any bot, for all other seats, or a list with one for each.
+        num_envs: How many games run at once, from 1 to 131,072.
+        seat: The learner's seat, or "random" to draw one for each game.
+        reward: "win" pays only at the end, 1 for a sole win; "score" pays each change in score.
+        on_illegal: "forfeit" ends the game as a loss; "raise" raises `playout.InputError`.
+        render_mode: "ansi" for text, "rgb_array" for a picture of it, "human" to print each step.
+        autoreset_mode: When a finished game is replaced, as a `gymnasium.vector.AutoresetMode`.
+        threads: For built-in and compiled opponents; all cores by default. It changes no game.
+        **options: The game's options, such as `players=3`.
+    """
     modes = [mode.value for mode in AutoresetMode]
     if not isinstance(autoreset_mode, AutoresetMode) and autoreset_mode not in modes:
         raise unknown("autoreset_mode", autoreset_mode, modes)
+    if wanted := sorted(options.keys() & {"max_episode_steps", "disable_env_checker"}):
+        raise InputError(f"{wanted[0]} needs gymnasium.make_vec's vectorization_mode='sync'")
+    if str(render_mode).endswith("_list"):
+        raise InputError(f"{render_mode} needs gymnasium.make_vec's vectorization_mode='sync'")
     terms = Terms(game_for(vector_env, game, options), reward, on_illegal, render_mode)
     learner = Learner(terms, opponents, seat, num_envs, threads)
     return VectorEnv(learner, AutoresetMode(autoreset_mode))
 
 
 def register_games() -> None:
+    # `gymnasium.make` reads the render modes from the entry point, to offer "ansi_list" and so on.
+    vars(gym_env)["metadata"] = _METADATA
     for name in games():
         gymnasium.register(
             f"playout/{name.capitalize()}-v0",

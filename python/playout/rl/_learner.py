@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import functools
+import copy
+import zlib
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -15,7 +16,8 @@ from playout._base.errors import InputError, InputTypeError, shown
 from playout._bots.players import Player
 from playout._bots.resolve import Bots, player_for
 from playout._model.game import Game
-from playout._run.table import Games, Seating, Table
+from playout._run.table import Seating, Table
+from playout.rl._history import History, TracedGames
 from playout.rl._terms import Terms
 
 Seat: TypeAlias = int | Literal["random"]
@@ -60,16 +62,27 @@ class Report(NamedTuple):
 
 class Learner:
     def __init__(
-        self, terms: Terms, opponents: Bots, seat: Seat, num_envs: int, threads: int | None
+        self,
+        terms: Terms,
+        opponents: Bots,
+        seat: Seat,
+        num_envs: int,
+        threads: int | None,
+        history: History | None = None,
     ) -> None:
+        if isinstance(opponents, list):
+            opponents = list(opponents)  # the caller may change theirs before a copy is made
+        self._settings = terms, opponents, seat, num_envs, threads
         self.terms = terms
         self.size = numbers.whole(num_envs, "num_envs", 1, MAX_ENVS)
         threads = numbers.threads_or_all(threads)
         table = _table(terms.game, opponents, seat)
-        games = Games(table, 0, self.size, threads)
-        pull = functools.partial(_pull, games) if table.asked else None
-        self._episodes = _core.episodes(terms.game, games.batch, pull, threads)
-        self._is_seeded = False
+        self._history = history or History.empty(self.size)
+        self._games = TracedGames(table, self._history, threads)
+        pull = self._games.pull if table.asked or history else None
+        self._episodes = _core.episodes(terms.game, self._games.batch, pull, threads)
+        self._every_row = np.arange(self.size, dtype=np.int32)
+        self.is_seeded = False
         self._masks: NDArray[np.int8] | None = None  # None while the games are in no fit state
         self._paid = np.zeros(self.size)
         self.over = np.zeros(self.size, np.bool_)
@@ -79,13 +92,15 @@ class Learner:
         seeds = self._seeds(seed)
         if only is not None:
             self._require_reset()
-        rows = np.arange(self.size, dtype=np.int32)[slice(None) if only is None else only]
+        rows = self._every_row[slice(None) if only is None else only]
         for row in rows.tolist():
-            if seeds[row] is not None or not self._is_seeded:
-                self._episodes.reseed(row, numbers.seed_or_new(seeds[row]))
-        self._is_seeded = True
+            if seeds[row] is not None or not self.is_seeded:
+                self._history.seeds[row] = row_seed = numbers.seed_or_new(seeds[row])
+                self._history.dealt[row] = 0
+                self._episodes.reseed(row, row_seed)
+        self.is_seeded = True
         report = self._restart(rows)
-        return self._keep(report if only is None else Report(*self._episodes.look()))
+        return self._keep(report if only is None else self._look())
 
     def step(self, actions: ArrayLike) -> tuple[Report, NDArray[np.float64]]:
         """Moves in every game, and gives the rewards. A row that was over begins its next game."""
@@ -94,6 +109,8 @@ class Learner:
         if self.terms.on_illegal == "raise":
             self._episodes.require_legal(actions)
         self._masks = None
+        self._history.add(self._every_row, actions)
+        self._history.begin(self.over)
         report = Report(*self._episodes.step(actions))
         earned = self.terms.earned(report.scores, report.win_shares, report.over, report.forfeited)
         earned[self.over] = self._paid[self.over] = 0
@@ -112,13 +129,48 @@ class Learner:
         self._require_reset()
         return self._episodes.view(numbers.whole(row, "the environment", 0, self.size - 1))
 
+    def saved(self) -> dict[str, Any]:
+        """Plain data, so that a pickle names none of these classes."""
+        return {
+            "settings": self._settings,
+            "history": copy.deepcopy(vars(self._history)),
+            "is_seeded": self.is_seeded,
+            "paid": self._paid.copy(),
+            "instances": self._games.instances,
+            "checksum": None if self._masks is None else _checksum(self._look()),
+        }
+
+    @classmethod
+    def restored(cls, saved: dict[str, Any]) -> Self:
+        terms, opponents, seat, num_envs, threads = saved["settings"]
+        history = History(**saved["history"])
+        learner = cls(terms, opponents, seat, num_envs, threads, history)
+        learner.is_seeded, learner._paid = saved["is_seeded"], saved["paid"]
+        for row, seed in enumerate(history.seeds.tolist()):
+            learner._episodes.reseed(row, seed)
+        learner._games.deal_again(learner._episodes.reset)
+        if saved["checksum"] is not None:
+            learner._games.move_again()
+            learner._games.instances.update(copy.deepcopy(saved["instances"]))
+            if _checksum(learner._keep(learner._look())) != saved["checksum"]:
+                raise InputError(
+                    "the environment's games cannot be restored: the rules, or a built-in or "
+                    "compiled opponent, have changed since it was saved"
+                )
+        return learner
+
+    def _look(self) -> Report:
+        return Report(*self._episodes.look())
+
     def _restart(self, rows: NDArray[np.int32]) -> Report:
         self._masks = None
         self._paid[rows] = 0
+        self._history.begin(rows)
         return Report(*self._episodes.reset(rows))
 
     def _keep(self, report: Report) -> Report:
         self._masks, self.over = report.masks, report.over.copy()
+        np.add(report.indexes, 1, out=self._history.dealt)
         return report
 
     def _require_reset(self) -> NDArray[np.int8]:
@@ -151,9 +203,20 @@ class Learner:
         return array.astype(np.int64)
 
 
-def _pull(games: Games, new_games: NDArray[np.int32]) -> None:
-    games.forget(new_games)
-    games.advance()
+class HasLearner:
+    """Makes a copy or pickle of an environment keep its games."""
+
+    _learner: Learner
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_learner": self._learner.saved()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _learner=Learner.restored(state["_learner"]))
+
+
+def _checksum(report: Report) -> int:
+    return zlib.crc32(report.observations.tobytes() + report.indexes.tobytes())
 
 
 def _table(game: Game, opponents: Bots, seat: Seat) -> Table:

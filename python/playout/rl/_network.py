@@ -25,13 +25,37 @@ class _Weights:
         return torch.from_numpy, (self.array,)
 
 
+@dataclass(eq=False)
+class _Statistics:
+    """All that a VecNormalize does to an observation, without its environment or its rewards."""
+
+    mean: NDArray[np.float64]
+    deviation: NDArray[np.float64]
+    limit: float
+
+    @classmethod
+    def of(cls, normalizer: Any) -> _Statistics:
+        if isinstance(normalizer, cls):
+            return normalizer
+        moments = normalizer.obs_rms
+        deviation = np.sqrt(moments.var + normalizer.epsilon)
+        return cls(moments.mean.copy(), deviation, normalizer.clip_obs)
+
+    def normalize_obs(self, observations: NDArray[np.float32]) -> NDArray[np.float32]:
+        scaled = (observations - self.mean) / self.deviation
+        return np.clip(scaled, -self.limit, self.limit).astype(np.float32)
+
+
 @dataclass
 class Network:
     """The logits of a Stable-Baselines3 actor-critic policy."""
 
     policy: Any
+    normalizer: Any = None  # a VecNormalize, or its _Statistics
 
     def __call__(self, observations: NDArray[np.float32], mask: NDArray[np.bool_]) -> Any:
+        if self.normalizer is not None:
+            observations = self.normalizer.normalize_obs(observations)
         was_training = self.policy.training
         self.policy.set_training_mode(False)
         try:
@@ -47,7 +71,8 @@ class Network:
         if ours != theirs:
             raise InputError(
                 f"the policy is for observations of shape {ours[0]} and {ours[1]} actions, "
-                f"but {game} has {theirs[0]} and {theirs[1]}"
+                f"but {game} has {theirs[0]} and {theirs[1]}; was it trained on another game, "
+                "with other options, or under a wrapper such as VecFrameStack?"
             )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -67,4 +92,6 @@ class Network:
         bare.action_dist.distribution = None
         for space in bare.observation_space, bare.action_space:
             space._np_random = None
-        return Network, (bare,)
+        if self.normalizer is None:
+            return Network, (bare,)
+        return Network, (bare, _Statistics.of(self.normalizer))

@@ -44,6 +44,7 @@ class _Agents:
         self.metadata = {
             "name": f"{game.name}_v0",
             "render_modes": list(RENDER_MODES),
+            "render_fps": 1,
             "is_parallelizable": False,  # by PettingZoo's wrapper; `parallel_env` serves instead
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
@@ -74,6 +75,7 @@ class _Agents:
         return self._started().view(self._seat(agent))
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+        """The agent's `observation`, and its `action_mask`, which is zeros unless it is to act."""
         view = self.view(agent)
         mask = np.zeros(len(self.game.actions), np.int8)
         if not self._offenders:
@@ -84,7 +86,8 @@ class _Agents:
         """The observations of all seats, end to end."""
         return np.concatenate([self.view(agent).tensor() for agent in self.possible_agents])
 
-    def render(self) -> str | None:
+    def render(self) -> Any:
+        """The whole table, hidden parts too, in the form that `render_mode` names."""
         return self._terms.render_one(self._started())
 
     def close(self) -> None:
@@ -154,6 +157,8 @@ class _Agents:
 
 
 class AECEnv(_Agents, pettingzoo.AECEnv):  # type: ignore[misc]
+    """An agent in every seat, moving one at a time. `aec_env` makes it."""
+
     def reset(self, seed: int | None = None, options: ByAgent | None = None) -> None:
         self._begin(seed)
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -183,6 +188,8 @@ class AECEnv(_Agents, pettingzoo.AECEnv):  # type: ignore[misc]
 
 
 class ParallelEnv(_Agents, pettingzoo.ParallelEnv):  # type: ignore[misc]
+    """An agent in every seat, all in one step. `parallel_env` makes it."""
+
     def reset(
         self, seed: int | None = None, options: ByAgent | None = None
     ) -> tuple[ByAgent, ByAgent]:
@@ -216,7 +223,18 @@ def aec_env(
     render_mode: RenderMode = None,
     **options: Any,
 ) -> AECEnv:
-    """A `pettingzoo.AECEnv`. Seats that act at once take turns, unseen by each other."""
+    """A `pettingzoo.AECEnv`, in which the agents `player_0`, `player_1`... move one at a time.
+
+    Seats that act at once take turns, unseen by each other. An observation is a dict of
+    `observation`, which is `view.tensor()`, and `action_mask`.
+
+    Args:
+        game: A name or spec, such as "gops:cards=5", or a `playout.Game`.
+        reward: "win" pays only at the end, 1 for a sole win; "score" pays each change in score.
+        on_illegal: "forfeit" ends the game as a loss; "raise" raises `playout.InputError`.
+        render_mode: "ansi" for text, "rgb_array" for a picture of it, "human" to print each step.
+        **options: The game's options, such as `players=3`.
+    """
     return AECEnv(Terms(game_for(aec_env, game, options), reward, on_illegal, render_mode))
 
 
@@ -228,7 +246,19 @@ def parallel_env(
     render_mode: RenderMode = None,
     **options: Any,
 ) -> ParallelEnv:
-    """A `pettingzoo.ParallelEnv`. It ignores the actions of agents that are not to act."""
+    """A `pettingzoo.ParallelEnv`, in which one step takes the moves of all who are to act.
+
+    Agents and observations are those of `aec_env`. An agent that is not to act has a mask of
+    zeros, and its action is ignored. TorchRL cannot sample from such a mask, so there a game with
+    turns needs `aec_env`.
+
+    Args:
+        game: A name or spec, such as "gops:cards=5", or a `playout.Game`.
+        reward: "win" pays only at the end, 1 for a sole win; "score" pays each change in score.
+        on_illegal: "forfeit" ends the game as a loss; "raise" raises `playout.InputError`.
+        render_mode: "ansi" for text, "rgb_array" for a picture of it, "human" to print each step.
+        **options: The game's options, such as `players=3`.
+    """
     return ParallelEnv(
         Terms(game_for(parallel_env, game, options), reward, on_illegal, render_mode)
     )

@@ -46,20 +46,36 @@ class _PolicyBot:
         return np.asarray((running > rng.random()[:, None] * running[:, -1:]).argmax(axis=1))
 
 
-def policy_bot(policy: Any, *, deterministic: bool = True, name: str | None = None) -> Factory:
-    """A batched bot from a Stable-Baselines3 model, or a function `(observations, mask)`.
+def policy_bot(
+    policy: Any, *, deterministic: bool = True, name: str | None = None, normalize: Any = None
+) -> Factory:
+    """A batched bot from a trained policy, for `simulate`, `compare`, tournaments or `opponents`.
 
-    The function returns an action for each row, or logits. The bot plays the best legal action;
-    unless `deterministic`, it draws from the softmax with its own generator, so seeds still hold.
+    The bot follows a model's current weights. Models that remember earlier moves, such as
+    RecurrentPPO, are refused.
+
+    Args:
+        policy: A Stable-Baselines3 actor-critic model, such as MaskablePPO, PPO or A2C. Or a
+            function `(observations, mask)` of a batch, which returns an action for each row, or a
+            logit for each row and action.
+        deterministic: Whether to play the legal action with the highest logit. Otherwise the bot
+            draws from the softmax with its own generator, so seeds still hold.
+        name: The bot's name in results.
+        normalize: For a model that was trained under `VecNormalize`: that wrapper, or the file
+            that it saved, which is a pickle. By default the bot uses the model's own, which a
+            loaded model no longer has. False says that the model takes raw observations.
     """
-    network = getattr(policy, "policy", policy)  # a model also holds its environment and buffers
-    if hasattr(network, "get_distribution"):
-        from playout.rl._network import Network  # it needs PyTorch
+    name = name or name_of(policy)
+    if hasattr(getattr(policy, "policy", policy), "get_distribution"):
+        from playout.rl._sb3_model import network_of  # it needs PyTorch
 
-        return Factory(_PolicyBot(Network(network), deterministic, name or name_of(policy)))
+        return Factory(_PolicyBot(network_of(policy, normalize), deterministic, name))
     if not callable(policy) or hasattr(policy, "predict"):
         raise InputTypeError(
             "a policy is a Stable-Baselines3 actor-critic model, such as MaskablePPO, or a "
-            f"function (observations, mask), not {shown(policy)}"
+            f"function (observations, mask), not {shown(policy)}; for a DQN, give a function that "
+            "returns model.q_net(torch.as_tensor(observations)).detach()"
         )
-    return Factory(_PolicyBot(policy, deterministic, name or name_of(policy)))
+    if normalize is not None:
+        raise InputError("normalize is for a model; a function calls normalize_obs by itself")
+    return Factory(_PolicyBot(policy, deterministic, name))

@@ -25,7 +25,22 @@ def sb3_env(
     threads: int | None = None,
     **options: Any,
 ) -> SB3Env:
-    """A Stable-Baselines3 `VecEnv` with action masks, ready for sb3-contrib's MaskablePPO."""
+    """A Stable-Baselines3 `VecEnv` with action masks, ready for sb3-contrib's MaskablePPO.
+
+    It plays the same games as `make_vec_env` of `gym_env`, but steps them natively. It reports
+    returns as a `Monitor` does, so it needs none. It needs the extra `sb3`.
+
+    Args:
+        game: A name or spec, such as "gops:cards=5", or a `playout.Game`.
+        opponents: Any bot, for all other seats, or a list with one for each.
+        num_envs: How many games run at once, from 1 to 131,072.
+        seat: The learner's seat, or "random" to draw one for each game.
+        reward: "win" pays only at the end, 1 for a sole win; "score" pays each change in score.
+        on_illegal: "forfeit" ends the game as a loss; "raise" raises `playout.InputError`.
+        render_mode: "ansi" for text, "rgb_array" for a picture of it, "human" to print each step.
+        threads: For built-in and compiled opponents; all cores by default. It changes no game.
+        **options: The game's options, such as `players=3`.
+    """
     try:
         from playout.rl._sb3_vec_env import SB3Env
     except ModuleNotFoundError as error:
@@ -35,3 +50,12 @@ def sb3_env(
         ) from error
     terms = Terms(game_for(sb3_env, game, options), reward, on_illegal, render_mode)
     return SB3Env(Learner(terms, opponents, seat, num_envs, threads))
+
+
+def __getattr__(name: str) -> Any:
+    """Pickles look for the class here, in a module that they have always named."""
+    if name != "SB3Env":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from playout.rl._sb3_vec_env import SB3Env
+
+    return SB3Env

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import inspect
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
@@ -17,9 +18,9 @@ from playout._model.game import Game, GameLike, load
 
 Reward: TypeAlias = Literal["win", "score"]
 OnIllegal: TypeAlias = Literal["forfeit", "raise"]
-RenderMode: TypeAlias = Literal["ansi", "human"] | None
+RenderMode: TypeAlias = Literal["ansi", "human", "rgb_array"] | None
 
-RENDER_MODES = ("ansi", "human")
+RENDER_MODES = ("ansi", "human", "rgb_array")
 
 
 @dataclass(frozen=True)
@@ -56,14 +57,22 @@ class Terms:
             return 2 * win_shares - over
         return (players * win_shares - over) / (players - 1)
 
-    def render(self, *boards: object) -> tuple[str, ...] | None:
+    def render(self, *boards: object) -> tuple[Any, ...] | None:
+        if self.render_mode == "ansi":
+            return tuple(map(str, boards))
+        if self.render_mode == "rgb_array":
+            from playout.rl._picture import picture_of  # Matplotlib is slow to import
+
+            return tuple(picture_of(str(board)) for board in boards)
         if self.render_mode == "human":
             print(*boards, sep="\n")
-        return tuple(map(str, boards)) if self.render_mode == "ansi" else None
+        else:
+            warnings.warn("to render, make the environment with a render_mode", stacklevel=3)
+        return None
 
-    def render_one(self, board: object) -> str | None:
-        texts = self.render(board)
-        return texts[0] if texts else None
+    def render_one(self, board: object) -> Any:
+        frames = self.render(board)
+        return frames[0] if frames else None
 
 
 def game_for(maker: Callable[..., object], game: GameLike, options: Mapping[str, Any]) -> Game:

@@ -1,0 +1,100 @@
+"""What a copy needs to play the games in progress again, since the engine cannot store them."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._base import _core
+from playout._bots.players import Instances, MoveRequest, Player
+from playout._run.table import Games, Table
+
+Rows: TypeAlias = NDArray[np.int32]
+
+_DEALS_AT_ONCE = 4096
+
+
+@dataclass
+class History:
+    """Each row's place in its series of games, and the moves that Python made in its last game.
+
+    The engine's own bots repeat themselves, so their moves are not kept. A Python bot may not:
+    it can be a model that has learned since.
+    """
+
+    seeds: NDArray[np.uint64]
+    dealt: NDArray[np.int64]  # games since the seed
+    first_turns: NDArray[np.int64]  # the number of the turn with which each row's game began
+    turns: list[tuple[Rows, NDArray[np.int64]]] = field(default_factory=list)  # rows and actions
+    dropped: int = 0  # turns before those
+    limit: int = 0  # on turns, at which the old ones are next dropped
+
+    @classmethod
+    def empty(cls, size: int) -> Self:
+        return cls(np.zeros(size, np.uint64), np.zeros(size, np.int64), np.zeros(size, np.int64))
+
+    def begin(self, rows: NDArray[Any]) -> None:
+        self.first_turns[rows] = self.dropped + len(self.turns)
+
+    def add(self, rows: Rows, actions: NDArray[np.int64]) -> None:
+        if len(self.turns) > self.limit:
+            oldest = int(self.first_turns.min())
+            del self.turns[: oldest - self.dropped]
+            self.dropped, self.limit = oldest, len(self.turns) + 8
+        self.turns.append((rows, actions))
+
+
+class _Skipped(Exception):
+    """Leaves the engine before it plays, or reports on, games that are only being counted off."""
+
+
+class TracedGames(Games):
+    """Games that write the moves of Python's bots into a history, and can be rebuilt from it."""
+
+    def __init__(self, table: Table, history: History, threads: int) -> None:
+        super().__init__(table, 0, len(history.seeds), threads)
+        self._history = history
+        self._is_skipping = False
+
+    @property
+    def instances(self) -> Instances:
+        return self._instances
+
+    def pull(self, new_games: Rows) -> None:
+        """Lets the opponents move. The engine calls it."""
+        if self._is_skipping:
+            raise _Skipped
+        self._history.begin(new_games)
+        self.forget(new_games)
+        self.advance()
+
+    def deal_again(self, reset: Callable[[Rows], object]) -> None:
+        """Brings each row to the start of its last game. The engine deals only in order."""
+        self._is_skipping = True
+        for row, dealt in enumerate(self._history.dealt.tolist()):
+            for done in range(0, dealt, _DEALS_AT_ONCE):
+                with contextlib.suppress(_Skipped):
+                    reset(np.full(min(_DEALS_AT_ONCE, dealt - done), row, np.int32))
+        self._is_skipping = False
+
+    def move_again(self) -> None:
+        history = self._history
+        self.batch.advance(self._threads)
+        for number, (rows, actions) in enumerate(history.turns, history.dropped):
+            is_current = history.first_turns[rows] <= number
+            _submit_or_forfeit(self.batch, rows[is_current], actions[is_current])
+            self.batch.advance(self._threads)
+
+    def _move(self, player: Player, request: MoveRequest) -> None:
+        super()._move(player, request)
+        self._history.add(request.rows, self.batch.last_moves(request.rows))
+
+
+def _submit_or_forfeit(batch: _core.Batch, rows: Rows, actions: NDArray[np.int64]) -> None:
+    for place in batch.submit(rows, actions):
+        batch.forfeit(int(rows[place]))
