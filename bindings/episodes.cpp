@@ -33,6 +33,10 @@ class PyEpisodes {
 
   void reseed(int row, std::uint64_t seed) { episodes().reseed(row, seed); }
 
+  void begin_at(int row, std::uint64_t seed, std::uint64_t deal) {
+    episodes().begin_at(row, seed, deal);
+  }
+
   py::tuple reset(const Rows& given) {
     const std::vector<std::int32_t> rows(given.data(), given.data() + given.size());
     return play(rows, [&](const auto& opponents) { episodes_.reset(rows, opponents); });
@@ -109,6 +113,7 @@ class PyEpisodes {
 void bind_episodes(py::module_& module) {
   py::class_<PyEpisodes>(module, "Episodes", sealed())
       .def("reseed", &PyEpisodes::reseed)
+      .def("begin_at", &PyEpisodes::begin_at)
       .def("reset", &PyEpisodes::reset)
       .def("require_legal", &PyEpisodes::require_legal)
       .def("step", &PyEpisodes::step)

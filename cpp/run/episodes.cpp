@@ -28,6 +28,11 @@ void Episodes::begin_game(int row) {
   batch_.start(row, series.seed, deal, static_cast<int>(rng.below(seats_.size())));
 }
 
+void Episodes::begin_at(int row, std::uint64_t seed, std::uint64_t deal) {
+  series_.at(row) = {seed, deal};
+  begin_game(row);
+}
+
 // A game that ends before the learner's first move is no episode, so the next one is dealt.
 void Episodes::play_on(std::vector<std::int32_t> new_games, const Opponents& opponents) {
   for (int attempt = 0; attempt < kMaxRedeals; ++attempt) {

@@ -40,6 +40,8 @@ class Episodes {
 
   // The row's next games are those of this run, from its first.
   void reseed(int row, std::uint64_t seed) { series_.at(row) = {seed, 0}; }
+  // Begins that game of the run in the row, with no move made. The later ones follow it.
+  void begin_at(int row, std::uint64_t seed, std::uint64_t deal);
   void reset(Rows rows, const Opponents& opponents);
   // Throws unless `step` would take every action.
   void require_legal(std::span<const std::int64_t> actions) const;

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeAlias
 
@@ -15,8 +13,6 @@ from playout._bots.players import Instances, MoveRequest, Player
 from playout._run.table import Games, Table
 
 Rows: TypeAlias = NDArray[np.int32]
-
-_DEALS_AT_ONCE = 4096
 
 
 @dataclass
@@ -49,17 +45,12 @@ class History:
         self.turns.append((rows, actions))
 
 
-class _Skipped(Exception):
-    """Leaves the engine before it plays, or reports on, games that are only being counted off."""
-
-
 class TracedGames(Games):
     """Games that write the moves of Python's bots into a history, and can be rebuilt from it."""
 
     def __init__(self, table: Table, history: History, threads: int) -> None:
         super().__init__(table, 0, len(history.seeds), threads)
         self._history = history
-        self._is_skipping = False
 
     @property
     def instances(self) -> Instances:
@@ -67,20 +58,9 @@ class TracedGames(Games):
 
     def pull(self, new_games: Rows) -> None:
         """Lets the opponents move. The engine calls it."""
-        if self._is_skipping:
-            raise _Skipped
         self._history.begin(new_games)
         self.forget(new_games)
         self.advance()
-
-    def deal_again(self, reset: Callable[[Rows], object]) -> None:
-        """Brings each row to the start of its last game. The engine deals only in order."""
-        self._is_skipping = True
-        for row, dealt in enumerate(self._history.dealt.tolist()):
-            for done in range(0, dealt, _DEALS_AT_ONCE):
-                with contextlib.suppress(_Skipped):
-                    reset(np.full(min(_DEALS_AT_ONCE, dealt - done), row, np.int32))
-        self._is_skipping = False
 
     def move_again(self) -> None:
         history = self._history

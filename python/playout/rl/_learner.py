@@ -79,7 +79,7 @@ class Learner:
         table = _table(terms.game, opponents, seat)
         self._history = history or History.empty(self.size)
         self._games = TracedGames(table, self._history, threads)
-        pull = self._games.pull if table.asked or history else None
+        pull = self._games.pull if table.asked else None
         self._episodes = _core.episodes(terms.game, self._games.batch, pull, threads)
         self._every_row = np.arange(self.size, dtype=np.int32)
         self.is_seeded = False
@@ -146,9 +146,12 @@ class Learner:
         history = History(**saved["history"])
         learner = cls(terms, opponents, seat, num_envs, threads, history)
         learner.is_seeded, learner._paid = saved["is_seeded"], saved["paid"]
-        for row, seed in enumerate(history.seeds.tolist()):
-            learner._episodes.reseed(row, seed)
-        learner._games.deal_again(learner._episodes.reset)
+        series = zip(history.seeds.tolist(), history.dealt.tolist(), strict=True)
+        for row, (seed, dealt) in enumerate(series):
+            if dealt == 0:
+                learner._episodes.reseed(row, seed)
+            else:
+                learner._episodes.begin_at(row, seed, dealt - 1)
         if saved["checksum"] is not None:
             learner._games.move_again()
             learner._games.instances.update(copy.deepcopy(saved["instances"]))
