@@ -61,6 +61,10 @@ py::tuple after_each(const Loaded& loaded, const py::array& views, const Array<b
         " views: give them all, with a false row of the mask to skip one, or give a playout.Rng");
   }
 
+  if (std::count(mask.data(), mask.data() + mask.size(), true) * view_size > kMostAfterBytes) {
+    throw InputError("the views after so many actions pass the limit of 4 GiB; give fewer rows");
+  }
+
   std::vector<std::pair<py::ssize_t, Observation>> offers;
   std::vector<std::int64_t> rows;
   std::vector<std::int64_t> actions;
@@ -77,9 +81,6 @@ py::tuple after_each(const Loaded& loaded, const py::array& views, const Array<b
     const std::vector<Action>& legal = offers.back().second.legal();
     actions.insert(actions.end(), legal.begin(), legal.end());
     rows.resize(actions.size(), row);
-    if (actions.size() * view_size > kMostAfterBytes) {
-      throw InputError("the views after so many actions pass the limit of 4 GiB; give fewer rows");
-    }
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
   }
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import playout
+from playout._base.errors import users_traceback
 from tests.helpers import games_of
 from tests.values.tools import first_view, worth, worth_batched, worth_compiled
 
@@ -281,3 +282,21 @@ def test_a_wrong_keyword_is_still_a_type_error():
 def test_a_bot_that_fails_in_a_rollout_is_named():
     with pytest.raises(playout.BotError, match=r"(?s)returned 99.*a rollout of view\.evaluate"):
         VIEW.evaluate(2, bots=lambda view, legal, rng: 99)
+
+
+def test_too_many_views_after_are_refused_before_any_row_is_read():
+    game = playout.load("copenhagen")
+    rows = 2**32 // (game.view_dtype.itemsize * len(game.actions)) + 1
+    mask = np.ones((rows, len(game.actions)), bool)
+    with pytest.raises(playout.InputError, match="limit of 4 GiB"):
+        game.after(np.zeros(rows, game.view_dtype), mask, playout.Rng(1))
+
+
+def test_a_batched_values_traceback_is_shown_once():
+    @playout.batched
+    def broken(views):
+        raise ValueError("no value")
+
+    with pytest.raises(playout.BotError) as caught:
+        playout.simulate("gops", playout.bot("lookahead", value=broken), 5, seed=1)
+    assert users_traceback(caught.value.__cause__).count("Traceback") == 1

@@ -47,6 +47,8 @@ def attempt(function: Callable[..., Any], *arguments: object) -> Any:
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # sys.exit in a bot is that bot's fault too
+        if isinstance(error.__context__, MoveError):  # it is being asked again, for fewer games
+            error.__suppress_context__ = True
         raise MoveError(_problem(None, error), error) from None
 
 
