@@ -75,5 +75,5 @@ KINDS = {"signatures": signatures, "searches": search_signatures}
 
 if __name__ == "__main__":
     print(playout.build_info()["cpu"])
-    for kind in sys.argv[1:]:
-        print("".join(map(KINDS[kind], playout.games())), end="")
+    kind, *names = sys.argv[1:]
+    print("".join(map(KINDS[kind], names or playout.games())), end="")

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 
 from rich import box, progress
 from rich.console import Console
@@ -82,6 +82,7 @@ def progress_bar(label: str, total: int | None) -> Iterator[Callable[..., None]]
     bar = progress.Progress(
         *columns, console=screen, transient=True, disable=not screen.is_terminal
     )
-    with bots_to_stderr(), bar:
+    # Some versions of Rich end even a disabled bar with a new line.
+    with bots_to_stderr(), bar if screen.is_terminal else nullcontext():
         task = bar.add_task(label, total=total)
         yield lambda done, total=None: bar.update(task, completed=done, total=total)

@@ -35,6 +35,8 @@ from playout.cli._train import train
 from playout.cli._tune import tune
 
 _HERE = Path(__file__).parent
+# Typer does not name this class, which is Click's in some of its versions and its own in others.
+_UsageError: Any = typer.BadParameter.__base__
 _pythons_format = warnings.formatwarning
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -75,8 +77,8 @@ def _fail(message: str) -> NoReturn:
     sys.exit(2)
 
 
-def _usage_mistake(error: typer.TyperException) -> str:
-    message = error.format_message()
+def _usage_mistake(error: Any) -> str:
+    message: str = error.format_message()
     message += "" if message.endswith((".", "?", ")")) else "."
     context = getattr(error, "ctx", None)
     if context is None:
@@ -118,6 +120,6 @@ def main() -> NoReturn:
         _fail(str(error))
     except (typer.Abort, KeyboardInterrupt):
         status = 130
-    except typer.TyperException as error:
+    except _UsageError as error:
         _fail(_usage_mistake(error))
     sys.exit(status or 0)
