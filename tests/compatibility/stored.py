@@ -16,6 +16,7 @@ from playout import gops, rl
 from tests.helpers import SAMPLES
 
 TOURNAMENT_GAMES = 600
+SECOND_FUNCTIONS = "advise check collect load_data load_model review train tune"
 
 
 def clumsy(view, legal, rng, below=3):
@@ -36,6 +37,10 @@ def compiled(view, legal, rng):
 
 def factory(game, below=2):
     return playout.bot(clumsy, below=below)
+
+
+def worth(view, w=(1, 1)):
+    return w[0] * view.scores[0] - w[1] * view.scores[1]
 
 
 def policy(observations, mask):
@@ -97,9 +102,15 @@ def objects():
         made |= {"advice": advice, "opinion": advice[0]}
         made["check"] = playout.check("gops", clumsy, games=20, seed=1)
         made["batch"] = playout.load_data(SAMPLES / "data-set-1").batches(7, shuffle=1)[0]
-        made["model"] = playout.load_model(SAMPLES / "longshot.v1.model")
+        with contextlib.chdir(SAMPLES):  # a model keeps the name of its file
+            made["model"] = playout.load_model("longshot.v1.model")
         made["tuning"] = playout.tune("gops", "flat", {"playouts": 2}, games=100, **arena)
         review = playout.review("gops:cards=4", "random", games=4, judge="expert", seed=1)
+        made["vector-env"] = _after_one_move(rl.vector_env("gops", num_envs=2), [3, 4])
+        made["gym-env-in-a-game"] = _after_one_move(rl.gym_env("gops", timid), 3)
+        made["bot-value"] = playout.bot("lookahead", value=worth, value_w=[2, 1])
+        made["bot-model"] = playout.train("gops", 8, seed=1).bot
+        made["later-functions"] = [getattr(playout, name) for name in SECOND_FUNCTIONS.split()]
         made |= {"review": review, "mistake": review.worst[0], "loss": review.losses[0]}
     for spec in "copenhagen:players=3", "gops:ties=discard", "longshot:stable=b":
         record = playout.replay(spec, "random", seed=1)
@@ -137,7 +148,12 @@ def behaviour(value):
             return value, value.head_to_head, value.pairing(*value.bots[:2])
         case _ if hasattr(value, "possible_agents"):
             return value.agents, value.state().tolist(), value.view("player_0")
+        case _ if hasattr(value, "num_envs"):
+            return copy.deepcopy(value).step([5, 6])[0].tolist()
+        case _ if hasattr(value, "observation_space") and value._learner.is_seeded:
+            return copy.deepcopy(value).step(5)[0].tolist()
         case _ if hasattr(value, "observation_space"):
+            value = copy.deepcopy(value)
             observation, info = value.reset(seed=1)
             return observation.tolist(), info["seat"], value.step(12)[1]
         case _ if callable(value):

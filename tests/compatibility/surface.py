@@ -13,11 +13,11 @@ from pathlib import Path
 import typer
 
 import playout
-from playout import arena, gops, rl
+from playout import arena, gops, learn, rl
 from playout.cli._app import app
 from tests.report.tools import command
 
-MODULES = [playout, arena, gops, rl]
+MODULES = [playout, arena, gops, learn, rl]
 PROTOCOLS = {"__call__", "__eq__", "__hash__", "__getitem__", "__copy__", "__deepcopy__"}
 
 CLUMSY = """
@@ -31,6 +31,12 @@ JSON_COMMANDS = [
     "tournament tournament.toml --workers 0",
     "replay gops match random --seed 1",
     "solve gops:cards=3",
+    "advise gops gops.json flat --seed 1",
+    "check gops match --games 10 --seed 1",
+    "collect gops match random --games 10 --seed 1 --out data",
+    "review gops:cards=4 random --games 4 --seed 1",
+    "train gops:cards=3 --games 64 --seed 1 --out mine.model",
+    "tune gops:cards=4 flat playouts=2 --games 100 --seed 1 --workers 0",
 ]
 
 
@@ -132,6 +138,7 @@ def _keys(path, value):
 def json_keys():
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         Path("clumsy.py").write_text(CLUMSY)
+        Path("gops.json").write_text(json.dumps(playout.load("gops").start(1).to_dict()))
         bots = '["clumsy.py:bot", "match", "random"]'
         Path("tournament.toml").write_text(f'game = "gops"\nseed = 1\ngames = 100\nbots = {bots}')
         for line in JSON_COMMANDS:
