@@ -78,7 +78,8 @@ void bind_rng(py::module_& module) {
       rng, "below", "A whole number from 0 to n - 1.",
       [](Rng& self, py::handle n) { return self.below(integer(n, "n", 1, kMaxBound)); }, "n"_a);
   def_public(rng, "random", "A float from 0 up to, but not including, 1.", &Rng::random);
-  def_public(rng, "choice", "legal[self.below(len(legal))]", &choice, "legal"_a);
+  def_public(rng, "choice", "One of `legal`, each as likely: `legal[rng.below(len(legal))]`.",
+             &choice, "legal"_a);
   rng.def("__repr__", [](const Rng&) { return "<playout.Rng>"; })
       .def("_place", [](const Rng& self) { return std::pair(self.key(), self.position()); })
       .def_static("_at", [](std::uint64_t key, std::uint64_t place) { return Rng(key, place); })

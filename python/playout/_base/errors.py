@@ -65,12 +65,12 @@ class BotError(Exception):
         legal: Sequence[int] = (),
     ) -> None:
         super().__init__(message)
-        self.bot = bot
-        self.seat = seat
-        self.seed = seed
-        self.game_index = game_index
-        self.rotation = rotation
-        self.legal = list(legal)
+        self.bot = bot  # its name
+        self.seat = seat  # in which it failed
+        self.seed = seed  # of the run
+        self.game_index = game_index  # what `playout.replay` takes as `index`
+        self.rotation = rotation  # which of that deal's seatings
+        self.legal = list(legal)  # the actions that it was offered
 
 
 def shown(value: object) -> str:

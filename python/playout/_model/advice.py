@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 class Opinion:
     """What a bot thinks of one move. Whatever it cannot tell is None."""
 
-    action: int
-    name: str
+    action: int  # its id
+    name: str  # as `game.action_name` gives it
     probability: float  # with which the bot plays it
-    win_share: float | None
+    win_share: float | None  # that the seat can expect after it
     interval: tuple[float, float] | None  # 95 %, of the win share
     lead: float | None  # over the best rival at the end, in points
-    lead_interval: tuple[float, float] | None
+    lead_interval: tuple[float, float] | None  # 95 %, of the lead
     rating: float | None  # by rules of thumb, in points; only differences count
 
 
@@ -33,11 +33,11 @@ class Opinion:
 class Advice(ShownInNotebooks, Sequence[Opinion]):
     """An Opinion of each legal move, best first. Get one from `playout.advise`."""
 
-    game: Game
-    seat: int
-    bot: str
-    seed: int
-    opinions: tuple[Opinion, ...]
+    game: Game  # with its options
+    seat: int  # that is to move
+    bot: str  # the name of the one that was asked
+    seed: int  # the same seed gives the same advice
+    opinions: tuple[Opinion, ...]  # which indexing and iteration give too
 
     def __len__(self) -> int:
         return len(self.opinions)

@@ -48,7 +48,7 @@ class Game:
 
     @property
     def rules_version(self) -> int:
-        """A seed gives the same games for as long as this number stands."""
+        """Of the rules, as stored files name it. Released rules never change."""
         return self._info["version"]
 
     @property

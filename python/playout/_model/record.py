@@ -22,18 +22,18 @@ MAX_MOVES = 100_000
 class Record(ShownInNotebooks):
     """A finished game. Get one from `playout.replay` or `playout.load_record`."""
 
-    game: Game
-    bots: tuple[str, ...]
-    bot_versions: tuple[int | None, ...]
-    seed: int
-    index: int
-    rotation: int
+    game: Game  # with its options
+    bots: tuple[str, ...]  # their names, by seat
+    bot_versions: tuple[int | None, ...]  # None for a Python bot
+    seed: int  # of its run
+    index: int  # of its deal in that run
+    rotation: int  # which of that deal's seatings
     moves: list[tuple[int, int]]  # (seat, action)
     chance: list[int]  # the outcomes in order; the game's page says what they mean
-    scores: tuple[int, ...]
-    ranks: tuple[int, ...]
-    length: int
-    start: State | None = None  # the position that it began in, unless that was the deal
+    scores: tuple[int, ...]  # by seat
+    ranks: tuple[int, ...]  # by seat; 1 is first, and equals share a rank
+    length: int  # in the unit that the game's page gives
+    start: State | None = None  # the position that it began in, if one was given
 
     def states(self) -> list[State]:
         """The state before each move, and the last one."""

@@ -25,16 +25,16 @@ class Result(ShownInNotebooks):
 
     __module__ = "playout"
 
-    game: Game
-    bots: tuple[str, ...]
+    game: Game  # with its options
+    bots: tuple[str, ...]  # their names, by seat
     bot_versions: tuple[int | None, ...]  # None for a Python bot
-    seed: int
+    seed: int  # the same seed gives the same games
     start: State | None = None  # the one that was given to `simulate`
     # With per_game=True, or final_views=True, these have a row for each game; else they are None.
     scores: NDArray[np.int32] | None
-    ranks: NDArray[np.int32] | None
-    lengths: NDArray[np.int32] | None
-    final_views: NDArray[np.void] | None
+    ranks: NDArray[np.int32] | None  # likewise; 1 is first, and equals share a rank
+    lengths: NDArray[np.int32] | None  # likewise, in the unit that the game's page gives
+    final_views: NDArray[np.void] | None  # with final_views=True, what seat 0 saw at the end
 
     def __init__(
         self,

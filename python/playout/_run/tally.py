@@ -30,13 +30,13 @@ GameMerit: TypeAlias = tuple[int, int, int, int]
 class Forfeit:
     """A game that a bot lost by failing. `playout.replay` takes its `index` and `rotation`."""
 
-    bot: str
-    cause: Cause
+    bot: str  # the name of the one that failed
+    cause: Cause  # the kind of failure
     message: str  # what the bot did, in words that follow its name
     traceback: str  # empty for an illegal move
     bots: tuple[str, ...]  # by seat
-    index: int
-    rotation: int
+    index: int  # of the deal in its run
+    rotation: int  # which of that deal's seatings
 
     @staticmethod
     def _from_dict(stored: dict[str, Any]) -> Forfeit:

@@ -35,10 +35,10 @@ RECHECKED_GAMES, RECHECK_SECONDS = 8, 2.0  # at least so many, and then more for
 class Check:
     """What `playout.check` has found. A sound bot has no `problems`."""
 
-    game: Game
-    bot: str
-    seed: int
-    games: int
+    game: Game  # with its options
+    bot: str  # its name
+    seed: int  # the same seed gives the same games
+    games: int  # how many it played
     problems: list[str]  # in words that follow its name; a traceback may follow the first line
     forfeits: list[Forfeit]  # the first 100 of each cause
     seconds_per_move: float | None = field(compare=False)  # None if no move was timed

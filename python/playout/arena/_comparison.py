@@ -21,19 +21,19 @@ from playout.arena._statistics import Rule, Shares
 class Comparison(ShownInNotebooks):
     """Two bots, against each other or against a pool. Figures are those of the first."""
 
-    game: Game
-    bots: tuple[str, str]
+    game: Game  # with its options
+    bots: tuple[str, str]  # the names of the first and the second
     bot_versions: tuple[int | None, int | None]  # None for a Python bot
-    seed: int
-    games: int
+    seed: int  # the same seed gives the same games
+    games: int  # how many were played
     sequential: bool  # whether the run could stop early; `interval` allows for that
     winner: Literal["first", "second"] | None  # None while `interval` holds 0.5
     win_share: float  # (1 + gain) / 2, so equal bots have 0.5 at any number of seats
-    interval: tuple[float, float]
+    interval: tuple[float, float]  # of `win_share`
     margin: float  # its mean score less the other's; NaN if every block had a forfeit
-    margin_interval: tuple[float, float]
+    margin_interval: tuple[float, float]  # of `margin`
     draw_rate: float  # the part of the games in which first place was shared
-    forfeit_counts: tuple[int, int]
+    forfeit_counts: tuple[int, int]  # the games that each of the two lost by failing
     forfeits: list[Forfeit]  # the first 100 of each cause, for each bot
     # For each bot, why its results may mislead, in words that follow its name.
     problems: tuple[tuple[str, ...], tuple[str, ...]] = field(default=((), ()), compare=False)
@@ -51,6 +51,7 @@ class Comparison(ShownInNotebooks):
 
     @property
     def gain_interval(self) -> tuple[float, float]:
+        """Of `gain`."""
         return 2 * self.interval[0] - 1, 2 * self.interval[1] - 1
 
     def to_dict(self) -> dict[str, Any]:

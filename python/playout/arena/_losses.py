@@ -23,8 +23,8 @@ class Loss:
     """The win share that some of a bot's moves have lost."""
 
     split: Split  # by the kind of the move that it played, of the judge's move, or by stage
-    name: str
-    loss_per_game: float
+    name: str  # of the kind or the stage
+    loss_per_game: float  # the win share that these moves give away in a mean game
     interval: tuple[float, float]  # 95 %
     moves_per_game: float  # that had a choice
 

@@ -31,14 +31,14 @@ class Standing:
     """One bot's results against all the others. Intervals are 95 %."""
 
     rank: int  # 1 is first; equal ratings share a rank
-    bot: str
+    bot: str  # its name
     rating: float  # on the Elo scale: 400 points are odds of 10 to 1; the mean is 0
-    rating_interval: tuple[float, float]
-    win_share: float
-    win_share_interval: tuple[float, float]
+    rating_interval: tuple[float, float]  # of `rating`
+    win_share: float  # of all its games; a shared win is split
+    win_share_interval: tuple[float, float]  # of `win_share`
     mean_score: float | None  # without forfeited games; None if that leaves none
-    games: int
-    forfeits: int
+    games: int  # how many it played
+    forfeits: int  # how many of those it lost by failing
     seat_win_share: tuple[float, ...]  # the part of its games in each seat that this seat won
     seconds_per_move: float | None = field(compare=False)  # None if no move was timed
     # Why its results may mislead, each in words that follow its name.
@@ -49,9 +49,9 @@ class Standing:
 class Highlight:
     """A game worth a look. Its record has the tournament's names for the bots."""
 
-    bot: str
+    bot: str  # whose game it is
     title: str  # "worst loss" and "best win"; "worst game" or "best game" if it was no such thing
-    record: Record
+    record: Record  # the game
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -63,8 +63,8 @@ class Tournament(ShownInNotebooks):
     At mixed tables, one bot's win share against another is how often it finished ahead of that.
     """
 
-    game: Game
-    seed: int
+    game: Game  # with its options
+    seed: int  # the same seed gives the same games
     games: int  # of each pairing; at mixed tables, about how often two bots met
     standings: list[Standing]  # best first
     bot_versions: dict[str, int | None]  # None for a Python bot
@@ -75,7 +75,7 @@ class Tournament(ShownInNotebooks):
     score_histograms: dict[str, dict[int, int]]  # by name, how often it had each score, ascending
     highlights: list[Highlight]  # up to two for each bot, in the order of the standings
     games_file: Path | None = field(default=None, compare=False)  # Parquet, with per_game=True
-    tables: Literal["pairs", "mixed"] = "pairs"
+    tables: Literal["pairs", "mixed"] = "pairs"  # whether a game had two of the bots, or several
     _balances: dict[tuple[str, str], Balance]
 
     @property

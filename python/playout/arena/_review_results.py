@@ -18,16 +18,16 @@ from playout.arena._losses import Loss, Split
 class Mistake:
     """A costly move. `record.states()[step].view(seat)` is what the bot saw."""
 
-    record: Record
+    record: Record  # its whole game
     step: int  # the moves before it
-    seat: int
-    action: int
-    name: str
-    kind: str
-    better_action: int
-    better_name: str
+    seat: int  # the bot's
+    action: int  # that the bot played
+    name: str  # of that action
+    kind: str  # of that action, as in `Review.by_kind`
+    better_action: int  # that the judge would have played
+    better_name: str  # of the better action
     win_share: float  # after the better move
-    loss: float
+    loss: float  # the win share after the better move, less that after this one
     interval: tuple[float, float]  # 95 %, of the loss
     # The fields of a Verdict on each of the bot's moves in this game, for the page.
     _verdicts: tuple[tuple[Any, ...], ...] = field(repr=False)
@@ -46,17 +46,17 @@ class Review(ShownInNotebooks):
     Losses are in win share, so 0.01 is one point. Intervals are 95 %.
     """
 
-    game: Game
-    bot: str
-    against: tuple[str, ...]
-    judge: str
-    seed: int
-    games: int
+    game: Game  # with its options
+    bot: str  # the name of the one that was reviewed
+    against: tuple[str, ...]  # the names of its opponents
+    judge: str  # the name of the bot that valued its moves
+    seed: int  # the same seed gives the same games
+    games: int  # how many were judged
     moves: int  # that were judged; a forced one is not
     win_share: float  # of the bot in these games
-    win_share_interval: tuple[float, float]
-    loss_per_game: float
-    loss_interval: tuple[float, float]
+    win_share_interval: tuple[float, float]  # of `win_share`
+    loss_per_game: float  # the win share that its moves give away in a mean game
+    loss_interval: tuple[float, float]  # of `loss_per_game`
     losses: list[Loss]  # those of each split add up to `loss_per_game`
     worst: list[Mistake]  # the costliest first
 

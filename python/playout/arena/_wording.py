@@ -44,7 +44,7 @@ def comparison_table(found: Comparison) -> Table:
     if found.against or found.at_least is not None:
         rows.append(["gain in points of win share", *points(found.gain, found.gain_interval, "+")])
     if not math.isnan(found.margin):
-        rows.append(["margin in points", *with_interval(found.margin, found.margin_interval)])
+        rows.append(["margin in score", *with_interval(found.margin, found.margin_interval)])
     return Table([found.bots[0], "mean", f"{found.confidence * 100:g} % interval"], rows)
 
 

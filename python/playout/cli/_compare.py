@@ -110,7 +110,7 @@ def _print(found: Comparison) -> None:
         )
         print_first_forfeits(bot, found.forfeits)
     verdict = _wording.comparison_verdict(found)
-    if (found.winner if found.at_least is None else found.passed) is None:
+    if (found.winner if found.at_least is None else found.passed) is None and found.draw_rate < 1:
         advice = "Raise --max-games" if found.sequential else "Leave out --games"
         verdict += f" {advice} to let it look for a finer difference."
     say(verdict)

@@ -32,6 +32,7 @@ class Solution:
 
     @cached_property
     def game(self) -> Game:
+        """The game that it solves, with its options."""
         return load(self._native.plan.spec)
 
     @property

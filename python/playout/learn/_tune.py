@@ -38,10 +38,10 @@ HOPELESS = 0.05  # a win share below which the wins are too few to rank by
 class Tuning:
     """What `playout.tune` found."""
 
-    game: Game
-    seed: int
+    game: Game  # with its options
+    seed: int  # the same seed gives the same result
     games: int  # that the candidates played
-    options: dict[str, Any]
+    options: dict[str, Any]  # the values that it found, by the keys of the space
     bot: Bot  # with those options
     comparison: Comparison  # of `bot` with the starting bot, on other deals
     # A row for each generation: the games so far, its candidates' mean win_share and margin, the

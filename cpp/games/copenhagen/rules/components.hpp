@@ -56,7 +56,7 @@ constexpr BySize<int> copies_of_tiles(int players) {
   if (players == 3) return {2, 3, 2, 1};
   return {3, 3, 3, 1};
 }
-inline constexpr int kWhiteTiles = 12;  // one source
+inline constexpr int kWhiteTiles = 12;
 
 // The cards.
 constexpr int cards_per_colour(int players) { return players == 3 ? 12 : 14; }  // 12: one source

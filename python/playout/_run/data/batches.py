@@ -35,13 +35,13 @@ class Batch:
 
     views: NDArray[np.void]  # before the move
     mask: NDArray[np.bool_]  # of the legal actions
-    actions: NDArray[np.int64]
+    actions: NDArray[np.int64]  # that were played
     win_shares: NDArray[np.float32]  # at the end of the game
     leads: NDArray[np.float32]  # at the end, over the best rival
     values: NDArray[np.float32]  # the lead that the bot expected, or NaN
-    explored: NDArray[np.bool_]
+    explored: NDArray[np.bool_]  # whether a random move was played in place of the bot's
     index: NDArray[np.int64]  # of the game
-    step: NDArray[np.int32]
+    step: NDArray[np.int32]  # the moves before it in its game
     _policies: tuple[NDArray[Any], ...]  # rows, actions and probabilities
 
     @cached_property

@@ -25,15 +25,15 @@ class DataSet:
 
     __module__ = "playout"
 
-    folder: Path
-    game: Game
-    bots: tuple[str, ...]
+    folder: Path  # as an absolute path
+    game: Game  # with its options
+    bots: tuple[str, ...]  # their names, by seat
     bot_versions: tuple[int | None, ...]  # None for a Python bot
-    seed: int
-    start: State | None  # where its games began, unless that was the deal
-    explore: float
-    fields: tuple[str, ...]
-    games: int
+    seed: int  # the same seed gives the same games
+    start: State | None  # the position that its games began in, if one was given
+    explore: float  # the chance that a move was replaced by a random one
+    fields: tuple[str, ...]  # those of the mover's view that `move_rows` has as columns
+    games: int  # how many it holds
     moves: int  # 0 if it was collected without them
 
     def __init__(self, folder: Path, setup: Setup, parts: Sequence[StoredGames]) -> None:
