@@ -1,9 +1,11 @@
 """What a release pickled opens in every later one."""
 
+import dataclasses
 import inspect
 import pickle
 import pickletools
 
+import numpy as np
 import pytest
 
 import playout
@@ -24,11 +26,31 @@ def private_modules(data):
     return {text for text in texts if text.startswith("playout.") and "._" in text}
 
 
+def assert_alike(one, other):
+    """Equal, but for the last digits of intervals, which differ between versions of SciPy."""
+    if one == other:
+        return
+    assert type(one) is type(other)
+    if dataclasses.is_dataclass(one):
+        for field in filter(lambda field: field.compare, dataclasses.fields(one)):
+            assert_alike(getattr(one, field.name), getattr(other, field.name))
+    elif isinstance(one, dict):
+        assert_alike(list(one.items()), list(other.items()))
+    elif isinstance(one, list | tuple):
+        for pair in zip(one, other, strict=True):
+            assert_alike(*pair)
+    else:
+        assert isinstance(one, float), (one, other)
+        assert one == pytest.approx(other, rel=1e-8)
+
+
 @pytest.mark.parametrize("path", PICKLES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_it_behaves_as_one_made_today(path, made):
+    if b"numpy.random" in path.read_bytes() and np.__version__.startswith("1."):
+        pytest.skip("NumPy 1 cannot open a generator that NumPy 2 has pickled")
     stored, today = pickle.loads(path.read_bytes()), made[path.stem]
     assert type(stored) is type(today)
-    assert behaviour(stored) == behaviour(today)
+    assert_alike(behaviour(stored), behaviour(today))
 
 
 @pytest.mark.parametrize("name", ["view-gops", "result", "tournament", "gym-env", "functions"])
