@@ -126,10 +126,6 @@ class SmallList {
     std::memcpy(&items_[size], &members, sizeof members);
     size_ = size + count_of(set);
   }
-  void pop_back() {
-    assert(size_ > 0);
-    --size_;
-  }
   void shrink_to(int size) {
     assert(size >= 0 && size <= size_);
     size_ = size;
