@@ -134,7 +134,8 @@ def test_dask_started_as_the_docs_say_plays_a_bot_that_walks_a_set_as_here(tmp_p
 @pytest.mark.parametrize("pool", ["ThreadPoolExecutor", "ProcessPoolExecutor"])
 def test_ctrl_c_ends_a_run_on_an_executor(pool, bot):
     program = f"""if True:
-        import concurrent.futures, playout, time
+        import concurrent.futures, playout, signal, time
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
         class Pool(concurrent.futures.{pool}):
             def submit(self, *arguments):
                 future = super().submit(*arguments)
