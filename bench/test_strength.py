@@ -6,7 +6,6 @@ The matches are seeded, so their results are the same on any machine.
 import pytest
 
 import playout
-from playout._model.game import CATALOGUE
 
 
 @playout.batched
@@ -16,7 +15,7 @@ def match_plus_one(views, mask, rng):
 
 
 def at_a_tenth(game):
-    (mcts,) = (bot for bot in CATALOGUE[game]["bots"] if bot["name"] == "mcts")
+    (mcts,) = (bot for bot in playout.load(game)._info["bots"] if bot["name"] == "mcts")
     (budget,) = (option for option in mcts["options"] if option["name"] == "iterations")
     return f"mcts:iterations={budget['default'] // 10}"
 

@@ -108,9 +108,9 @@ class PyBatch {
     BatchRng rngs{std::vector<Rng>(rows.size()), std::vector<std::int64_t>(rows.size())};
     Rng* rng = rngs.rows.data();
     std::int64_t* deal = rngs.deals.data();
-    const Batch& games = batch();
+    const GameBatch& games = batch();
     for (const int row : items_of(rows)) {
-      const Batch::Decision decision = games.decision(row);
+      const GameBatch::Decision decision = games.decision(row);
       *rng++ = decision.rng;
       *deal++ = static_cast<std::int64_t>(decision.deal);
       engine.mark_legal(decision.state, decision.seat, mask);
@@ -127,7 +127,7 @@ class PyBatch {
   std::vector<int> submit(const Rows& rows, const Array<std::int64_t>& actions) {
     require_same_size(rows, actions);
     std::vector<int> refused;
-    Batch& games = batch();
+    GameBatch& games = batch();
     for (int index = 0; index < rows.size(); ++index) {
       if (!games.submit(rows.data()[index], actions.data()[index])) refused.push_back(index);
     }
@@ -179,7 +179,7 @@ class PyBatch {
   Array<std::int64_t> last_moves(const Rows& rows) {
     Array<std::int64_t> moves(rows.size());
     std::int64_t* move = moves.mutable_data();
-    const Batch& games = batch();
+    const GameBatch& games = batch();
     for (const int row : items_of(rows)) *move++ = games.last_move(row);
     return moves;
   }
@@ -192,7 +192,7 @@ class PyBatch {
   }
 
   // `advance` releases the GIL, and another Python thread must not get in meanwhile.
-  Batch& batch() {
+  GameBatch& batch() {
     if (is_advancing_) throw InputError("these games are being played by another thread");
     return batch_;
   }
@@ -204,20 +204,20 @@ class PyBatch {
 
   py::object game_;
   std::shared_ptr<const Loaded> loaded_;
-  Batch batch_;
+  GameBatch batch_;
   bool is_advancing_ = false;
 };
 
 }  // namespace
 
-Batch& games_of(py::handle batch) { return batch.cast<PyBatch&>().batch(); }
+GameBatch& games_of(py::handle batch) { return batch.cast<PyBatch&>().batch(); }
 
 void play_alone(py::handle batch, const std::function<void()>& work) {
   batch.cast<PyBatch&>().play_alone(work);
 }
 
 void bind_batch(py::module_& module) {
-  py::class_<PyBatch>(module, "Batch", sealed())
+  py::class_<PyBatch>(module, "GameBatch", sealed())
       .def("start", &PyBatch::start)
       .def("start_from", &PyBatch::start_from)
       .def("record", &PyBatch::record)

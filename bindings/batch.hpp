@@ -7,8 +7,8 @@
 
 namespace playout::bindings {
 
-// The games of a Python `Batch`. It throws while another thread plays them.
-Batch& games_of(py::handle batch);
+// The games of a Python `GameBatch`. It throws while another thread plays them.
+GameBatch& games_of(py::handle batch);
 // Runs `work` without the GIL, and keeps other threads away from the batch meanwhile.
 void play_alone(py::handle batch, const std::function<void()>& work);
 

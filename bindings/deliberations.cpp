@@ -17,7 +17,7 @@ class PyDeliberations {
   void add(const View& view, py::handle rng) { all_.add(view.observation, rng_of(rng)); }
 
   void add_rows(py::handle batch, const Array<std::int32_t>& rows) {
-    const Batch& games = games_of(batch);
+    const GameBatch& games = games_of(batch);
     for (const int row : items_of(rows)) all_.add(games.observation(row), games.decision(row).rng);
   }
 
@@ -47,7 +47,7 @@ class PyDeliberations {
 
   // Makes each choice in its row of the batch, unless its decision was dropped.
   void submit(py::handle batch, const Array<std::int32_t>& rows) const {
-    Batch& games = games_of(batch);
+    GameBatch& games = games_of(batch);
     for (std::size_t index = 0; const int row : items_of(rows)) {
       const Deliberations::Decision& decision = all_.decisions().at(index++);
       if (decision.choice != kNoAction) games.submit(row, decision.choice, decision.advice);

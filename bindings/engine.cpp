@@ -26,8 +26,7 @@ py::list describe(const Options& options) {
         "name"_a = option.name, "help"_a = option.help,
         "kind"_a = kKinds[static_cast<int>(option.kind)], "default"_a = from_value(option.fallback),
         "least"_a = option.least, "most"_a = option.most, "choices"_a = choices,
-        "takes_table"_a = option.read_table != nullptr, "needs_value"_a = option.needs_value,
-        "is_added_later"_a = option.is_added_later));
+        "takes_table"_a = option.read_table != nullptr, "needs_value"_a = option.needs_value));
   }
   return list;
 }

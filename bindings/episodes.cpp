@@ -84,7 +84,7 @@ class PyEpisodes {
                         scores.mutable_data(),       win_shares.mutable_data(),
                         over.mutable_data(),         forfeited.mutable_data()};
 
-    Batch& games = games_of(batch_);
+    GameBatch& games = games_of(batch_);
     const bool is_native = pull_.is_none();
     if (!is_native) {
       move([this](Episodes::Rows new_games) {

@@ -34,8 +34,8 @@ NetworkPtr new_network(const Loaded& loaded, int units, std::uint64_t seed) {
 }
 
 Array<float> weights_of(const Network& network) {
-  const std::span<const Block> rows = network.rows();
-  return Array<float>({std::ssize(rows), py::ssize_t{kBlock}}, rows.front().data());
+  const std::span<const Strip> rows = network.rows();
+  return Array<float>({std::ssize(rows), py::ssize_t{kStrip}}, rows.front().data());
 }
 
 Observation observation_in(const Loaded& loaded, const std::byte* rows, py::ssize_t row) {

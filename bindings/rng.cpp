@@ -72,7 +72,6 @@ Rng& rng_of(py::handle object) {
 void bind_rng(py::module_& module) {
   py::class_<Rng> rng(module, "Rng", py::is_final(),
                       "A random generator. The same seed gives the same draws on every machine.");
-  rng.attr("__module__") = "playout";
   def_public_init(rng, &seeded, "seed"_a = py::none());
   def_public(
       rng, "below", "A whole number from 0 to n - 1.",
@@ -90,7 +89,6 @@ void bind_rng(py::module_& module) {
 
   py::class_<BatchRng> batch(module, "BatchRng", py::is_final(), sealed(),
                              "The generator of a batched bot: it draws one value for each row.");
-  batch.attr("__module__") = "playout";
   def_public(batch, "below", "From 0 to n - 1; n is an int, or one for each row.", &below_in_rows,
              "n"_a);
   def_public(batch, "random", "Floats from 0 up to, but not including, 1.", [](BatchRng& self) {

@@ -24,7 +24,7 @@ View view_of(const py::object& game, const py::array& views) {
 // The view that the bot was shown in a row, as long as it is to move there.
 std::optional<Observation> shown_in(const BatchRng* rng, py::ssize_t place) {
   if (rng == nullptr || !rng->batch) return std::nullopt;
-  const Batch& games = games_of(rng->batch);
+  const GameBatch& games = games_of(rng->batch);
   const int row = rng->batch_rows.cast<Array<std::int32_t>>().at(place);
   return games.is_waiting(row) ? std::optional(games.observation(row)) : std::nullopt;
 }

@@ -96,11 +96,11 @@ py::tuple from_totals(const Totals& totals, int players) {
     seatings.append(
         py::make_tuple(seating.games, seating.draws, from_wide(seating.lengths), shares, scores));
   }
-  py::list guests;
-  for (const Guest& guest : totals.guests) {
-    py::list sums(from_moments(guest.shares));
-    for (int bot = 0; bot < players; ++bot) sums.append(from_wide(guest.products[bot]));
-    guests.append(sums);
+  py::list bot_sums;
+  for (const BotSums& own : totals.bot_sums) {
+    py::list sums(from_moments(own.shares));
+    for (int bot = 0; bot < players; ++bot) sums.append(from_wide(own.products[bot]));
+    bot_sums.append(sums);
   }
   py::list meetings;
   for (const Meeting& one : totals.meetings) {
@@ -108,7 +108,7 @@ py::tuple from_totals(const Totals& totals, int players) {
                     py::make_tuple(one.ties, one.voids));
   }
   return py::make_tuple(seatings, from_moments(totals.block_shares),
-                        from_moments(totals.block_margins), guests, meetings);
+                        from_moments(totals.block_margins), bot_sums, meetings);
 }
 
 void bind_run(py::module_& module) {

@@ -156,7 +156,6 @@ void bind_view(py::module_& module) {
   });
   py::class_<View> view(module, "View", py::is_final(), setup,
                         "What one seat may know. Its fields are listed on the game's page.");
-  view.attr("__module__") = "playout";
   def_public(view, "sample", "A full state that agrees with the view, with fresh chance.", &sample,
              "rng"_a);
   def_public(view, "after",

@@ -12,7 +12,7 @@ import pytest
 
 import playout
 from playout._run.data.store import DATA_SET
-from playout._run.journal.folder import Journal, _line
+from playout._storage.run_folder import Journal, _line
 from tests.fuzzing import ROUNDS, mutated
 from tests.helpers import SAMPLES
 

@@ -29,11 +29,6 @@ Option text_option(std::string_view name, std::string_view help) {
   return {name, help, Option::Kind::kText, "", 0, 0, {}, nullptr};
 }
 
-Option added_later(Option option) {
-  option.is_added_later = true;
-  return option;
-}
-
 Option needing_value(Option option) {
   option.needs_value = true;
   return option;

@@ -22,9 +22,6 @@ struct Option {
   // Checks the table and returns it in the one form that is stored.
   Value (*read_table)(const Reader&) = nullptr;
   bool needs_value = false;  // it has no effect on a bot that was given no value function
-  // The game was released without it. States, records and pickles leave it out at its default, so
-  // that they stay the same, and with them the stored hashes of bots that hold one.
-  bool is_added_later = false;
 };
 
 using Options = std::vector<Option>;
@@ -38,7 +35,6 @@ Option choice_option(std::string_view name, Names choices, std::string_view help
                      Value (*read_table)(const Reader&) = nullptr);
 Option text_option(std::string_view name, std::string_view help);
 Option needing_value(Option option);
-Option added_later(Option option);
 
 // Every option's checked value or default, in the order of declaration.
 Value resolve(const Options& options, const Value& given, std::string_view owner);

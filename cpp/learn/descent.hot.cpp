@@ -6,9 +6,9 @@
 #include <memory>
 
 #include "core/interrupt.hpp"
-#include "learn/blocks.hpp"
 #include "learn/forward.hpp"
 #include "learn/logistic.hpp"
+#include "learn/strips.hpp"
 
 namespace playout {
 namespace {
@@ -30,13 +30,13 @@ class Pass {
   Worth forward(const Example& example) {
     described_ = {example.inputs, example.parts, example.guess};
     hidden_ = network_.rows()[network_.bias()];
-    for (int index = 0; const Part& part : example.parts) {
-      Block brought;
-      for (int block = 0; block < network_.blocks_per_part(); ++block) {
-        layers::embed(network_, described_.inputs_of(part), block, units_[index][block]);
-        layers::mix(network_, part.role, block, units_[index][block], brought);
+    for (int index = 0; const InputGroup& part : example.parts) {
+      Strip brought;
+      for (int strip = 0; strip < network_.strips_per_part(); ++strip) {
+        layers::embed(network_, described_.inputs_of(part), strip, units_[index][strip]);
+        layers::mix(network_, part.role, strip, units_[index][strip], brought);
       }
-      blocks::add_scaled(hidden_, part.weight, brought);
+      strips::add_scaled(hidden_, part.weight, brought);
       ++index;
     }
     const Guess& guess = example.guess;
@@ -47,42 +47,42 @@ class Pass {
 
   void backward(Worth gradient, float rate) {
     rate_ = rate;
-    Block by_hidden{};
-    blocks::add_scaled(by_hidden, gradient.lead, network_.rows()[network_.lead_output()]);
-    blocks::add_scaled(by_hidden, gradient.share, network_.rows()[network_.share_output()]);
-    blocks::gate(by_hidden, hidden_);
+    Strip by_hidden{};
+    strips::add_scaled(by_hidden, gradient.lead, network_.rows()[network_.lead_output()]);
+    strips::add_scaled(by_hidden, gradient.share, network_.rows()[network_.share_output()]);
+    strips::gate(by_hidden, hidden_);
     const Slope of_hidden(hidden_);
     step(network_.lead_output(), gradient.lead, of_hidden);
     step(network_.share_output(), gradient.share, of_hidden);
     const Slope slope(by_hidden);
     step(network_.bias(), 1, slope);
-    for (int index = 0; const Part& part : described_.parts) {
-      for (int block = 0; block < network_.blocks_per_part(); ++block) {
-        back_through(part, block, units_[index][block], slope);
+    for (int index = 0; const InputGroup& part : described_.parts) {
+      for (int strip = 0; strip < network_.strips_per_part(); ++strip) {
+        back_through(part, strip, units_[index][strip], slope);
       }
       ++index;
     }
   }
 
  private:
-  // Each row's gradient is a multiple of such a block.
+  // Each row's gradient is a multiple of such a strip.
   struct Slope {
-    explicit Slope(const Block& block)
-        : block(block), mean_square(blocks::dot(block, block) / kBlock) {}
+    explicit Slope(const Strip& strip)
+        : strip(strip), mean_square(strips::dot(strip, strip) / kStrip) {}
 
-    const Block& block;
+    const Strip& strip;
     float mean_square;
   };
 
-  void back_through(const Part& part, int block, const Block& units, const Slope& by_hidden) {
-    Block by_units{};
-    const int mixing = network_.mixing(part.role, block);
-    for (const int unit : Members(blocks::positives(units))) {
-      by_units[unit] = part.weight * blocks::dot(network_.rows()[mixing + unit], by_hidden.block);
+  void back_through(const InputGroup& part, int strip, const Strip& units, const Slope& by_hidden) {
+    Strip by_units{};
+    const int mixing = network_.mixing(part.role, strip);
+    for (const int unit : Members(strips::positives(units))) {
+      by_units[unit] = part.weight * strips::dot(network_.rows()[mixing + unit], by_hidden.strip);
       step(mixing + unit, part.weight * units[unit], by_hidden);
     }
     const Slope slope(by_units);
-    const int embedding = network_.embedding(block);
+    const int embedding = network_.embedding(strip);
     for (const Input input : described_.inputs_of(part)) {
       step(embedding + input.index, input.value, slope, 1);
     }
@@ -92,16 +92,16 @@ class Pass {
                                    float pace = kDenseRate) {
     float& square = student_.mean_squares[row];
     square += kForgetting * ((factor * factor * slope.mean_square) + kLeastSquare - square);
-    blocks::add_scaled(network_.rows()[row], -rate_ * pace * factor / std::sqrt(square),
-                       slope.block);
+    strips::add_scaled(network_.rows()[row], -rate_ * pace * factor / std::sqrt(square),
+                       slope.strip);
   }
 
   Student& student_;
   Network& network_;
   Described described_;
   float rate_ = 0;
-  Block hidden_;
-  std::array<std::array<Block, Network::kMostBlocks>, Description::kMostParts> units_;
+  Strip hidden_;
+  std::array<std::array<Strip, Network::kMostStrips>, Description::kMostParts> units_;
 };
 
 }  // namespace

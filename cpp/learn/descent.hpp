@@ -20,7 +20,7 @@ struct Example {
         target(target) {}
 
   std::vector<Input> inputs;
-  std::vector<Part> parts;
+  std::vector<InputGroup> parts;
   Guess guess;
   Worth target;
 };

@@ -21,7 +21,7 @@ struct Input {
   float value;
 };
 
-struct Part {
+struct InputGroup {
   Role role;
   float weight;  // how much it counts
   std::int32_t begin;
@@ -38,10 +38,10 @@ struct Guess {
 // A description that lives elsewhere.
 struct Described {
   std::span<const Input> inputs;
-  std::span<const Part> parts;
+  std::span<const InputGroup> parts;
   Guess guess;
 
-  std::span<const Input> inputs_of(const Part& part) const {
+  std::span<const Input> inputs_of(const InputGroup& part) const {
     return inputs.subspan(part.begin, part.end - part.begin);
   }
 };
@@ -51,7 +51,7 @@ struct Description {
   static constexpr int kMostParts = 16;
 
   std::array<Input, kMostInputs> inputs;
-  SmallList<Part, kMostParts> parts;
+  SmallList<InputGroup, kMostParts> parts;
   Guess guess;
 
   operator Described() const {

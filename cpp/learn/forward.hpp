@@ -11,12 +11,12 @@ namespace playout {
 // The steps of a pass, which training takes too.
 namespace layers {
 
-// One block of a part's units, before the relu.
-void embed(const Network& network, std::span<const Input> inputs, int block, Block& units);
+// One strip of a part's units, before the relu.
+void embed(const Network& network, std::span<const Input> inputs, int strip, Strip& units);
 // Adds what the positive ones of those units bring to the hidden layer.
-void mix(const Network& network, Role role, int block, const Block& units, Block& brought);
+void mix(const Network& network, Role role, int strip, const Strip& units, Strip& brought);
 // Applies the leaky relu to `hidden`.
-Worth read_out(const Network& network, Block& hidden, const Guess& guess);
+Worth read_out(const Network& network, Strip& hidden, const Guess& guess);
 
 }  // namespace layers
 
@@ -33,7 +33,7 @@ class Forward {
   const Network& network_;
   std::array<Description, 2> descriptions_;
   int next_ = 0;
-  std::array<Block, Description::kMostParts> brought_;
+  std::array<Strip, Description::kMostParts> brought_;
 };
 
 }  // namespace playout

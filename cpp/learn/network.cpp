@@ -22,8 +22,8 @@ Network::Network(int inputs, int units) : inputs_(inputs), units_(units) {
     throw InputError("a network has from 1 to " + std::to_string(kMostInputs) + " inputs, not " +
                      std::to_string(inputs));
   }
-  if (units < kBlock || units > kMostUnits || units % kBlock != 0) {
-    throw InputError("units must be a multiple of " + std::to_string(kBlock) + " up to " +
+  if (units < kStrip || units > kMostUnits || units % kStrip != 0) {
+    throw InputError("units must be a multiple of " + std::to_string(kStrip) + " up to " +
                      std::to_string(kMostUnits) + ", not " + std::to_string(units));
   }
   rows_.resize(share_output() + 1);
@@ -32,7 +32,7 @@ Network::Network(int inputs, int units) : inputs_(inputs), units_(units) {
 void Network::randomise(std::uint64_t seed) {
   Rng rng(mix(seed), 0);
   const auto fill = [&](int first, int end, float most) {
-    for (Block& row : rows().subspan(first, end - first)) {
+    for (Strip& row : rows().subspan(first, end - first)) {
       for (float& weight : row) weight = most * static_cast<float>((2 * rng.random()) - 1);
     }
   };
@@ -42,7 +42,7 @@ void Network::randomise(std::uint64_t seed) {
 }
 
 bool Network::is_bounded() const {
-  return std::ranges::all_of(rows_, [](const Block& row) {
+  return std::ranges::all_of(rows_, [](const Strip& row) {
     return std::ranges::all_of(row, [](float one) { return std::abs(one) <= kLargestWeight; });
   });
 }

@@ -25,34 +25,34 @@ struct Worth {
   Worth operator*(float factor) const { return {lead * factor, share * factor}; }
 };
 
-// All arithmetic goes by blocks, which fill eight of the widest registers.
-inline constexpr int kBlock = 64;
-struct alignas(64) Block : std::array<float, kBlock> {};
+// All arithmetic goes by strips, which fill eight of the widest registers.
+inline constexpr int kStrip = 64;
+struct alignas(64) Strip : std::array<float, kStrip> {};
 
 class Network {
  public:
   static constexpr int kMostInputs = 1 << 16;
   static constexpr int kMostUnits = 512;
-  static constexpr int kMostBlocks = kMostUnits / kBlock;
+  static constexpr int kMostStrips = kMostUnits / kStrip;
 
   // All weights are 0. Throws InputError for a shape past the limits.
   Network(int inputs, int units);
 
   int inputs() const { return inputs_; }
   int units() const { return units_; }
-  int blocks_per_part() const { return units_ / kBlock; }
+  int strips_per_part() const { return units_ / kStrip; }
 
-  // The weights are rows of one block each. These say where each kind of row begins.
-  int embedding(int block) const { return block * inputs_; }
-  int mixing(Role role, int block) const {
-    return embedding(blocks_per_part()) + (static_cast<int>(role) * units_) + (block * kBlock);
+  // The weights are rows of one strip each. These say where each kind of row begins.
+  int embedding(int strip) const { return strip * inputs_; }
+  int mixing(Role role, int strip) const {
+    return embedding(strips_per_part()) + (static_cast<int>(role) * units_) + (strip * kStrip);
   }
-  int bias() const { return embedding(blocks_per_part()) + (kRoles * units_); }
+  int bias() const { return embedding(strips_per_part()) + (kRoles * units_); }
   int lead_output() const { return bias() + 1; }
   int share_output() const { return bias() + 2; }
 
-  std::span<Block> rows() { return rows_; }
-  std::span<const Block> rows() const { return rows_; }
+  std::span<Strip> rows() { return rows_; }
+  std::span<const Strip> rows() const { return rows_; }
 
   void randomise(std::uint64_t seed);
   // No sum of such weights can overflow, so every value is finite.
@@ -61,7 +61,7 @@ class Network {
  private:
   int inputs_;
   int units_;
-  std::vector<Block> rows_;
+  std::vector<Strip> rows_;
 };
 
 }  // namespace playout

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/interrupt.hpp"
 #include "learn/descent.hpp"
 #include "learn/mover.hpp"
 
@@ -67,6 +68,7 @@ class SelfPlay {
   void play_line(World<G> world, int length, int stray_at, Line& line) {
     line.moments.clear();
     while (std::ssize(line.moments) < length && game_.to_act(world.state) != 0) {
+      checkpoint();
       Moment& moment = line.moments.emplace_back();
       mover_.step(world, Features<G>::kTrainingWidth, moment.step, stray_at);
       stray_at = Mover<G>::kNever;

@@ -14,13 +14,13 @@ namespace playout {
 namespace {
 
 int checked_rows(int rows) {
-  if (rows >= 1 && rows <= Batch::kMaxRows) return rows;
-  throw InputError("a batch holds 1 to " + std::to_string(Batch::kMaxRows) + " games");
+  if (rows >= 1 && rows <= GameBatch::kMaxRows) return rows;
+  throw InputError("a batch holds 1 to " + std::to_string(GameBatch::kMaxRows) + " games");
 }
 
 }  // namespace
 
-Batch::Batch(EnginePtr engine, Table table, std::uint64_t seed, int rows)
+GameBatch::GameBatch(EnginePtr engine, Table table, std::uint64_t seed, int rows)
     : engine_(std::move(engine)),
       table_(std::move(table)),
       seed_(seed),
@@ -30,19 +30,19 @@ Batch::Batch(EnginePtr engine, Table table, std::uint64_t seed, int rows)
   if (table_.players() != engine_->players()) throw InputError("the table is for another game");
 }
 
-void Batch::refuse(const char* problem) { throw InputError(problem); }
+void GameBatch::refuse(const char* problem) { throw InputError(problem); }
 
-void Batch::start_from(const std::optional<Position>& from) {
+void GameBatch::start_from(const std::optional<Position>& from) {
   state_to_start_from(from, *engine_);
   from_ = from;
 }
 
-void Batch::record(double explore) {
+void GameBatch::record(double explore) {
   explore_ = explore;
   trajectories_.resize(rows_.size());
 }
 
-void Batch::start(int row, std::uint64_t seed, std::uint64_t deal, int seating) {
+void GameBatch::start(int row, std::uint64_t seed, std::uint64_t deal, int seating) {
   if (seating < 0 || seating >= table_.size()) throw InputError("there is no such seating");
   const SeatStreams streams{{deal_key(seed, deal)}, table_.lineup(seating).origins};
   rows_.at(row) = {streams, seed, deal, seating, kGameOver, Stage::kMoved};
@@ -54,8 +54,8 @@ void Batch::start(int row, std::uint64_t seed, std::uint64_t deal, int seating) 
   if (is_recording()) trajectories_[row].clear();
 }
 
-void Batch::start_rollouts(const Observation& observation, int playouts, std::uint64_t first_deal,
-                           Rng& rng) {
+void GameBatch::start_rollouts(const Observation& observation, int playouts,
+                               std::uint64_t first_deal, Rng& rng) {
   const GameInfo& info = engine_->info();
   if (&observation.engine().info() != &info) throw InputError("the view is of another game");
   for (std::size_t playout = 0, row = 0; std::cmp_less(playout, playouts); ++playout) {
@@ -70,7 +70,7 @@ void Batch::start_rollouts(const Observation& observation, int playouts, std::ui
   }
 }
 
-bool Batch::apply_recorded(int row, Action action, const Advice& opinions) {
+bool GameBatch::apply_recorded(int row, Action action, const Advice& opinions) {
   const Row& game = rows_[row];
   Trajectory& trajectory = trajectories_[row];
   Rng rng(game.streams.chance.key, kExploreOrigin + (trajectory.steps.size() * kDecisionStep));
@@ -86,7 +86,7 @@ bool Batch::apply_recorded(int row, Action action, const Advice& opinions) {
   return true;
 }
 
-int Batch::advance_recorded(int row) {
+int GameBatch::advance_recorded(int row) {
   Row& game = rows_[row];
   const void* state = states_.at(row);
   Advice opinions;
@@ -103,7 +103,7 @@ int Batch::advance_recorded(int row) {
   return kGameOver;
 }
 
-void Batch::advance_rows(std::uint64_t begin, std::uint64_t end) {
+void GameBatch::advance_rows(std::uint64_t begin, std::uint64_t end) {
   for (std::uint64_t index = begin; index < end; ++index) {
     Row& row = rows_[index];
     if (row.stage != Stage::kMoved) continue;
@@ -113,14 +113,14 @@ void Batch::advance_rows(std::uint64_t begin, std::uint64_t end) {
   }
 }
 
-void Batch::advance(int threads) {
+void GameBatch::advance(int threads) {
   const auto began = std::chrono::steady_clock::now();
   parallel_for(rows_.size(), is_slow_ ? threads : 1, 512,
                [this](int, std::uint64_t begin, std::uint64_t end) { advance_rows(begin, end); });
   is_slow_ = std::chrono::steady_clock::now() - began > std::chrono::microseconds(500);
 }
 
-std::vector<std::int32_t> Batch::waiting(int bot) const {
+std::vector<std::int32_t> GameBatch::waiting(int bot) const {
   std::vector<std::int32_t> found;
   found.reserve(rows_.size());
   for (int index = 0; index < size(); ++index) {
@@ -132,8 +132,8 @@ std::vector<std::int32_t> Batch::waiting(int bot) const {
   return found;
 }
 
-void Batch::ask(std::span<const std::int32_t> rows, const Bot& bot, int threads,
-                std::int64_t& current) {
+void GameBatch::ask(std::span<const std::int32_t> rows, const Bot& bot, int threads,
+                    std::int64_t& current) {
   if (std::ranges::adjacent_find(rows, std::greater_equal{}) != rows.end()) {
     refuse("the rows must ascend");
   }
@@ -150,13 +150,13 @@ void Batch::ask(std::span<const std::int32_t> rows, const Bot& bot, int threads,
   });
 }
 
-void Batch::forfeit(int row) {
+void GameBatch::forfeit(int row) {
   seat(row);
   rows_[row].stage = Stage::kOver;
   rows_[row].last_move = kNoAction;
 }
 
-Outcome Batch::outcome(int row) const {
+Outcome GameBatch::outcome(int row) const {
   if (!is_forfeit(row)) return engine_->outcome(state(row));
   // All of the bot's seats lose, or it could win by forfeiting; unless it has every seat.
   const Row& game = rows_[row];
@@ -169,7 +169,7 @@ Outcome Batch::outcome(int row) const {
   return forfeit_by(culprits == first_bits(players) ? bit(game.seat) : culprits, players);
 }
 
-Totals Batch::collect(int blocks, const PerGame& per_game) const {
+Totals GameBatch::collect(int blocks, const PerGame& per_game) const {
   Totals totals(table_);
   std::vector<Columns> columns(table_.size());
   for (int first = 0; first < blocks; first += Columns::kRows) {

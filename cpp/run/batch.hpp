@@ -14,7 +14,7 @@
 
 namespace playout {
 
-class Batch {
+class GameBatch {
  public:
   static constexpr int kMaxRows = 1 << 20;
 
@@ -25,7 +25,7 @@ class Batch {
     std::uint64_t deal;
   };
 
-  Batch(EnginePtr engine, Table table, std::uint64_t seed, int rows);
+  GameBatch(EnginePtr engine, Table table, std::uint64_t seed, int rows);
 
   const Engine& engine() const { return *engine_; }
   const Table& table() const { return table_; }

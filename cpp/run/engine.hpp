@@ -66,7 +66,7 @@ struct Endpoints {
   std::size_t view_stride = 0;
 };
 
-// Its methods trust their caller; Position, Observation and Batch check what users send.
+// Its methods trust their caller; Position, Observation and GameBatch check what users send.
 class Engine {
  public:
   Engine() = default;

@@ -14,7 +14,8 @@ constexpr int kMaxRedeals = 1000;
 
 }  // namespace
 
-Episodes::Episodes(Batch& batch) : batch_(batch), tensor_(batch.engine()), series_(batch.size()) {
+Episodes::Episodes(GameBatch& batch)
+    : batch_(batch), tensor_(batch.engine()), series_(batch.size()) {
   for (const Seating& seating : batch.table().seatings()) {
     if (std::ranges::count(seating.bots, kLearner) != 1) throw InputError("seat the learner once");
     seats_.push_back(std::ranges::find(seating.bots, kLearner) - seating.bots.begin());

@@ -32,7 +32,7 @@ class Episodes {
   using Opponents = std::function<void(Rows new_games)>;
 
   // The learner has one seat in each of the table's seatings, and each game draws a seating.
-  explicit Episodes(Batch& batch);
+  explicit Episodes(GameBatch& batch);
 
   int size() const { return batch_.size(); }
   int seat(int row) const { return seats_[batch_.seating(row)]; }
@@ -59,7 +59,7 @@ class Episodes {
   void begin_game(int row);
   void write_observations(Rows rows, float* observations) const;
 
-  Batch& batch_;
+  GameBatch& batch_;
   TensorLayout tensor_;
   std::vector<int> seats_;  // by seating
   std::vector<Series> series_;

@@ -10,8 +10,8 @@ void Moments::operator+=(const Moments& other) {
 
 Totals::Totals(const Table& table)
     : seatings(table.size()),
-      guests(table.is_mixed() ? table.players() : 0),
-      meetings(guests.size() * (table.players() - 1) / 2) {}
+      bot_sums(table.is_mixed() ? table.players() : 0),
+      meetings(bot_sums.size() * (table.players() - 1) / 2) {}
 
 void Totals::add(const Table& table, std::span<const Columns> columns, int deals) {
   on_wide_path([&](auto path) { add(path, table, columns, deals); });
@@ -31,10 +31,10 @@ void Totals::operator+=(const Totals& other) {
   }
   block_shares += other.block_shares;
   block_margins += other.block_margins;
-  for (std::size_t bot = 0; Guest& guest : guests) {
-    const Guest& more = other.guests[bot++];
-    guest.shares += more.shares;
-    for (int rival = 0; rival < kMaxSeats; ++rival) guest.products[rival] += more.products[rival];
+  for (std::size_t bot = 0; BotSums& own : bot_sums) {
+    const BotSums& more = other.bot_sums[bot++];
+    own.shares += more.shares;
+    for (int rival = 0; rival < kMaxSeats; ++rival) own.products[rival] += more.products[rival];
   }
   for (std::size_t pair = 0; Meeting& meeting : meetings) {
     const Meeting& more = other.meetings[pair++];

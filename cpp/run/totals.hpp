@@ -41,7 +41,7 @@ struct Meeting {
 };
 
 // One bot at a mixed table. Its points in a block are the sum of its nets.
-struct Guest {
+struct BotSums {
   Moments shares;
   std::array<Wide, kMaxSeats> products{};  // of its points and each bot's
 };
@@ -60,7 +60,7 @@ struct Totals {
   Moments block_shares;
   Moments block_margins;
   // At a mixed table, these take their place.
-  std::vector<Guest> guests;
+  std::vector<BotSums> bot_sums;
   std::vector<Meeting> meetings;  // of bots 0 and 1, 0 and 2, and so on
 
  private:

@@ -107,7 +107,7 @@ class MixedBlocks {
 
   void add_to(Totals& totals) {
     const int bots = table_.players();
-    for (int bot = 0; bot < bots; ++bot) add_shares_and_scores(bot, totals.guests[bot]);
+    for (int bot = 0; bot < bots; ++bot) add_shares_and_scores(bot, totals.bot_sums[bot]);
     for (int bot = 0, pair = 0; bot < bots; ++bot) {
       for (int rival = bot + 1; rival < bots; ++rival) meet(bot, rival, totals.meetings[pair++]);
     }
@@ -115,8 +115,8 @@ class MixedBlocks {
       for (int rival = bot; rival < bots; ++rival) {
         std::int32_t sum = 0;
         for (int row = 0; row < deals_; ++row) sum += points_[bot][row] * points_[rival][row];
-        totals.guests[bot].products[rival] += sum;
-        if (rival != bot) totals.guests[rival].products[bot] += sum;
+        totals.bot_sums[bot].products[rival] += sum;
+        if (rival != bot) totals.bot_sums[rival].products[bot] += sum;
       }
     }
   }
@@ -127,7 +127,7 @@ class MixedBlocks {
     return static_cast<int>(std::ranges::find(bots, bot) - bots.begin());
   }
 
-  void add_shares_and_scores(int bot, Guest& guest) {
+  void add_shares_and_scores(int bot, BotSums& own) {
     const int deals = deals_;
     Columns::Column<std::int16_t> shares;
     clear(shares, deals);
@@ -138,7 +138,7 @@ class MixedBlocks {
       for (int row = 0; row < deals; ++row) shares[row] += games.shares[seat][row];
       for (int row = 0; row < deals; ++row) scores_[bot][row] += games.scores[seat][row];
     }
-    guest.shares += moments_of(shares, deals, deals);
+    own.shares += moments_of(shares, deals, deals);
   }
 
   void meet(int bot, int rival, Meeting& meeting) {

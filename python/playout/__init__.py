@@ -4,22 +4,24 @@ import importlib as _importlib
 import typing as _typing
 from importlib.util import find_spec as _find_spec
 
-from playout import _stored_names as _stored_names
+from playout import errors as errors
 from playout._base._core import BatchRng, Rng, View
-from playout._base.errors import BotError, InputError
+from playout._base.forms import batched, compiled, factory
 from playout._base.native import build_info
 from playout._base.version import __version__
-from playout._bots.forms import batched, compiled, factory
 from playout._bots.resolve import Bot, bot
 from playout._model.advice import Advice, Opinion
-from playout._model.game import Game, games, load
+from playout._model.game import Game
+from playout._model.loading import load
 from playout._model.record import Record, load_record
+from playout._model.registry import games
 from playout._model.result import Result
 from playout._model.state import State
 from playout._model.trained import Model, load_model
 from playout._run.advise import advise
 from playout._run.replay import replay
 from playout._run.simulate import simulate
+from playout.errors import BotError, InputError
 
 __all__ = [
     "Advice",

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import playout
-from playout._run import table
+from playout._execution.play import table
 from tests.helpers import games_of, run_python
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import playout
 from playout import InputError
-from playout._base.files import read_json, read_toml
+from playout._base.reading import read_json, read_toml
 from tests.helpers import SAMPLES, assert_one_line_error, run_cli
 
 TEXT = 'name = "Zoë’s 5 €"\nnote = """a\nb"""\n'

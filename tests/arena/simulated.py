@@ -4,8 +4,8 @@ import itertools
 
 import numpy as np
 
+from playout._execution.play.tally import Side, Tally
 from playout._model.totals import Moments, Totals
-from playout._run.tally import Side, Tally
 from playout.arena import _mixed_ratings
 from playout.arena._compare import _growth, _steps
 from playout.arena._ratings import ELO
@@ -41,7 +41,7 @@ def tally_of(ranks, scores=None):
     nets = np.sign(ranks[..., None, :] - ranks[..., :, None]).sum(axis=1)
     points = nets.sum(axis=2)
     shares = ((ranks == 1) * 840 // (ranks == 1).sum(axis=2, keepdims=True)).sum(axis=1)
-    guests = [(*_moments(shares[:, a]), *(points[:, a] @ points).tolist()) for a in bots]
+    bot_sums = [(*_moments(shares[:, a]), *(points[:, a] @ points).tolist()) for a in bots]
     meetings = [
         (
             *_moments(nets[:, a, b]),
@@ -52,7 +52,7 @@ def tally_of(ranks, scores=None):
         for a, b in itertools.combinations(bots, 2)
     ]
     return Tally(
-        Totals((), Moments(), Moments(), tuple(guests), tuple(meetings)), (Side(),) * len(bots)
+        Totals((), Moments(), Moments(), tuple(bot_sums), tuple(meetings)), (Side(),) * len(bots)
     )
 
 

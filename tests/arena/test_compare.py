@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import playout
-from playout._run.seatings import duel
+from playout._execution.play.seatings import duel
 from tests.arena.tools import bold, write_bot
 from tests.helpers import assert_one_line_error, run_cli, run_python
 

@@ -8,9 +8,9 @@ import pytest
 
 import playout
 from playout._bots.resolve import player_for
+from playout._execution.play.scripts import Recheck, Script, recheck
+from playout._execution.play.table import Seating
 from playout._run.conduct import PROBLEMS
-from playout._run.scripts import Recheck, Script, recheck
-from playout._run.table import Seating
 from playout.arena._problems import COPIES_CANCEL
 from tests.arena.tools import bold, write_bot
 from tests.helpers import run_cli

@@ -223,7 +223,7 @@ def test_a_second_ctrl_c_does_not_leave_a_hung_worker_behind(tmp_path):
     spec = write_bot(tmp_path, "bad", failing(how, "True"))
     code = f"""
 import os, playout, signal
-from playout._run.workers.pool import POOL
+from playout._execution.workers.pool import POOL
 os.environ["CALLER"] = str(os.getpid())
 signal.signal(signal.SIGINT, signal.default_int_handler)
 end = POOL.end

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import playout
-from playout._run.seatings import mixed
+from playout._execution.play.seatings import mixed
 from playout.arena import _mixed_ratings
 from playout.arena._schedules import Schedule
 from tests.arena.simulated import tally_of

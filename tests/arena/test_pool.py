@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import playout
-from playout._run.seatings import against_pool
+from playout._execution.play.seatings import against_pool
 from tests.arena.tools import BOLD, bold, contents, failing, jobs_in, write_bot
 from tests.helpers import SAMPLES, assert_one_line_error
 from tests.report.tools import command

@@ -9,7 +9,7 @@ import pytest
 
 import playout
 from playout._bots.fingerprint import fingerprint
-from playout._run.scripts import SAMPLE_SIZE
+from playout._execution.play.scripts import SAMPLE_SIZE
 from tests.arena.tools import (
     BOLD,
     bold,

@@ -4,10 +4,13 @@ new game, option or bot is covered without a word here."""
 import functools
 
 import playout
-from playout._model.game import CATALOGUE
 
 SMALL_BUDGET = 12
 BUDGETS = ("iterations", "playouts", "positions")
+
+
+def _is_house_rule(option):
+    return option["help"].startswith("a house rule")
 
 
 def _values(option):
@@ -21,7 +24,7 @@ def _values(option):
 
 def _first_option_sets(options):
     """The defaults, each other value of each option alone, and some mixtures."""
-    values = {one["name"]: _values(one) for one in options if not one["is_added_later"]}
+    values = {one["name"]: _values(one) for one in options if not _is_house_rule(one)}
     yield {}
     for name, choices in values.items():
         yield from ({name: choice} for choice in choices)
@@ -31,10 +34,10 @@ def _first_option_sets(options):
     yield {name: choices[-1] for name, choices in values.items()}
 
 
-def _later_option_sets(options):
-    """The options that were added later at their lowest, and all options at their highest."""
-    if later := [one for one in options if one["is_added_later"]]:
-        yield {one["name"]: _values(one)[0] for one in later}
+def _house_rule_sets(options):
+    """The house rules at their lowest, and all options at their highest."""
+    if rules := [one for one in options if _is_house_rule(one)]:
+        yield {one["name"]: _values(one)[0] for one in rules}
         yield {
             one["name"]: int(one["most"]) if one["kind"] == "integer" else _values(one)[-1]
             for one in options
@@ -45,22 +48,22 @@ def _specs(option_sets):
     return list(
         dict.fromkeys(
             str(playout.load(name, **options))
-            for name, info in CATALOGUE.items()
-            for options in option_sets(info["options"])
+            for name in playout.games()
+            for options in option_sets(playout.load(name)._info["options"])
         )
     )
 
 
-# Apart, so that a new option leaves the recorded signatures of the others as they are.
+# Apart, so that a new house rule leaves the recorded signatures of the others as they are.
 FIRST_SPECS = _specs(_first_option_sets)
-LATER_SPECS = _specs(_later_option_sets)
+LATER_SPECS = _specs(_house_rule_sets)
 SPECS = FIRST_SPECS + LATER_SPECS
 
 
 def quick_bots(game):
     """The built-in bots that can play this game, with searches cut short."""
     specs = []
-    for bot in CATALOGUE[game.name]["bots"]:
+    for bot in game._info["bots"]:
         budgets = [one["name"] for one in bot["options"] if one["name"] in BUDGETS]
         if bot["name"] not in game.bots:
             continue  # no model ships for it

@@ -3,14 +3,16 @@ import json
 import pytest
 
 import playout
-from playout._model.game import CATALOGUE
 from tests.conformance.cases import quick_bots, states
 
 ADVISERS = [
     (name, spec)
-    for name, info in CATALOGUE.items()
+    for name in playout.games()
     for spec in quick_bots(playout.load(name))
-    if any(bot["advises"] and spec.partition(":")[0] == bot["name"] for bot in info["bots"])
+    if any(
+        bot["advises"] and spec.partition(":")[0] == bot["name"]
+        for bot in playout.load(name)._info["bots"]
+    )
 ]
 
 

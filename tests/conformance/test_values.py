@@ -10,7 +10,7 @@ import pytest
 from numba import types
 
 import playout
-from playout._run import table
+from playout._execution.play import table
 from tests.conformance.cases import SPECS, states
 from tests.conformance.test_secrets import redeal_of, twins
 from tests.helpers import games_of

@@ -9,7 +9,7 @@ import pytest
 
 import playout
 from playout import gops
-from playout._model.game import shipped_model_path
+from playout._model.registry import game_type
 from playout.learn._train import share_among
 from tests.helpers import games_of
 from tests.learn.tools import SMALL, small_model
@@ -30,7 +30,7 @@ def test_a_shipped_model_is_finished_and_small(name):
     model = playout.load_model(name)
     assert model.game == playout.load(name)
     assert len(model._mean_squares) == 0  # which only a checkpoint has
-    assert shipped_model_path(name).stat().st_size < 2_000_000
+    assert game_type(name).model_path.stat().st_size < 2_000_000
     assert games_of(name, "learned", 3) == games_of(name, model.bot, 3)
 
 

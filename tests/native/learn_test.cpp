@@ -76,7 +76,7 @@ Worth exclusive_or(int own, int rival) { return own != rival ? Worth{3, 0.2F} : 
 // No sum of the parts gives this, and the shares go against the leads.
 void a_network_learns_what_takes_both_layers() {
   Description description;
-  Student student{Network(describe_pair(0, 0, description), 2 * kBlock), {}};
+  Student student{Network(describe_pair(0, 0, description), 2 * kStrip), {}};
   student.network.randomise(1);
   student.mean_squares.resize(student.network.rows().size());
   std::vector<Lesson> lessons;

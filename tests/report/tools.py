@@ -52,7 +52,7 @@ class Page(HTMLParser):
 
 def forget_the_games(monkeypatch):
     """Shows each game as one for which Python has no drawing or menu."""
-    monkeypatch.setattr("playout._games._part", lambda *names: None)
+    monkeypatch.setattr("playout._games._module", lambda *names: None)
 
 
 def command(*arguments, typed=""):

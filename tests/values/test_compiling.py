@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import playout
-from playout._bots.jit import machine_code
-from playout._bots.jit.reads import fields_read
+from playout._jit import machine_code
+from playout._jit.reads import fields_read
 from tests.helpers import ROOT, games_of, run_python
 from tests.values.tools import first_view, worth
 
@@ -200,7 +200,7 @@ def traced(view, legal, rng, w=[0.0]):
 
 for bot in playout.compiled(explorer), playout.bot(playout.compiled(traced), w=[2]):
     print(games_of("gops", [bot, playout.bot("lookahead", value=worth_compiled)], 3))
-print("frames" if sys.modules["playout._bots.jit.machine_code"]._compiled == {} else "machine code")
+print("frames" if sys.modules["playout._jit.machine_code"]._compiled == {} else "machine code")
 """
 
 

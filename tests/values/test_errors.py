@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import playout
-from playout._base.errors import users_traceback
+from playout._base.messages import users_traceback
 from tests.helpers import games_of
 from tests.values.tools import first_view, worth, worth_batched, worth_compiled
 

@@ -1,14 +1,19 @@
 """The cores and the memory that this process may use. Its libraries load only when asked."""
 
 import functools
+import math
+import os
 import resource
 
 
 @functools.cache
 def usable_cores() -> int:
-    import loky
+    """The fewer of those that the process may run on, and those that its container pays for."""
+    import proclimits
 
-    return int(loky.cpu_count())
+    has_affinity = hasattr(os, "sched_getaffinity")
+    cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
+    return min(cores, math.ceil(proclimits.get_cpu_limit() or cores))
 
 
 @functools.cache

@@ -5,9 +5,10 @@ import platform
 import threading
 
 from playout._base import _core
-from playout._base.errors import InputError, InputTypeError, shown
+from playout._base.messages import shown
 from playout._base.numbers import seed_or_new
 from playout._base.version import __version__
+from playout.errors import InputError, InputTypeError
 
 
 def _chosen_path() -> str:

@@ -7,8 +7,9 @@ from decimal import Decimal
 from numbers import Integral, Real
 
 from playout._base import _core
-from playout._base.errors import InputError, InputTypeError, shown
 from playout._base.machine import usable_cores
+from playout._base.messages import shown
+from playout.errors import InputError, InputTypeError
 
 MAX_GAMES = 10**13
 MAX_SEED = 2**64 - 1

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from playout._base.errors import InputError, InputTypeError, shown
+from playout._base.messages import shown
 from playout._base.numbers import parse_count
+from playout.errors import InputError, InputTypeError
 
 if TYPE_CHECKING:
     from playout._base._core import OptionInfo

@@ -6,14 +6,15 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from playout._base import _core, specs
-from playout._base.errors import InputError, InputTypeError, shown, unknown
-from playout._bots.calls import bound, fitted, made_by
+from playout._base.calls import bound, fitted, made_by
+from playout._base.forms import Batched, Compiled, Factory, source_of
+from playout._base.messages import shown, unknown
 from playout._bots.file_players import FilePlayer, versions_of
-from playout._bots.forms import Batched, Compiled, Factory, source_of
 from playout._bots.players import NativePlayer, Player
 from playout._bots.value_players import BatchedValuePlayer, PlainValuePlayer
 from playout._model.game import Game
 from playout._model.trained import Model, shipped_model
+from playout.errors import InputError, InputTypeError
 
 if TYPE_CHECKING:
     from playout._base._core import BotInfo
@@ -88,7 +89,7 @@ def value_player(name: str, target: str, options: Mapping[str, Any], game: Game)
         return game._engine.bot(target, own, valuation)
 
     if isinstance(function, Compiled):
-        from playout._bots.jit.players import compiled_value_player
+        from playout._bots.compiled_players import compiled_value_player
 
         return compiled_value_player(name, function.function, its_options, game, bot_with)
     bot = bot_with(_core.outside_value())

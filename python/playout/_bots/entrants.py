@@ -10,15 +10,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
-from playout._base.errors import InputError, InputTypeError, shown
-from playout._base.files import path_of
-from playout._bots import parcel, sources
+from playout._base.messages import shown
+from playout._base.paths import path_of
+from playout._bots import packing, sources
 from playout._bots.built_in import own_options
 from playout._bots.fingerprint import fingerprint
 from playout._bots.players import Player
 from playout._bots.resolve import Bot, BotLike, bot, renamed
 from playout._bots.snapshot import Snapshot
 from playout._model.game import Game
+from playout.errors import InputError, InputTypeError
 
 NamedBots: TypeAlias = Mapping[str, BotLike] | Sequence[BotLike]
 
@@ -62,11 +63,11 @@ class Entrant:
         if self.is_built_in:
             return self
         try:
-            return dataclasses.replace(self, bot=parcel.packed(self.bot, with_modules=True))
+            return dataclasses.replace(self, bot=packing.packed(self.bot, with_modules=True))
         except Exception as error:  # such as a lock among the globals of a module
             obstacle = str(error)
         try:
-            sent = parcel.packed(self.bot, with_modules=False)
+            sent = packing.packed(self.bot, with_modules=False)
             return dataclasses.replace(self, bot=sent, obstacle=obstacle)
         except Exception as error:
             raise InputError(
@@ -76,7 +77,7 @@ class Entrant:
 
     def loaded(self, folder: Path | None) -> Bot:
         """Runs the bot's own code. `folder` is where its snapshot was unpacked, if it was."""
-        given: Bot = parcel.unpacked(self.bot) if isinstance(self.bot, bytes) else self.bot
+        given: Bot = packing.unpacked(self.bot) if isinstance(self.bot, bytes) else self.bot
         if self.snapshot and folder:
             return given._with_code(self.snapshot.find(folder))
         return given

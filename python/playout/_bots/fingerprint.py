@@ -5,7 +5,6 @@ Stored folders hold these hashes, so no value's hash may ever change.
 """
 
 import copyreg
-import dis
 import functools
 import hashlib
 import random
@@ -16,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from playout._base.bytecode import global_names
 from playout._bots.libraries import is_from_library, is_users
 from playout._bots.snapshot import Snapshot
 
@@ -98,14 +98,6 @@ def _function_parts(function: types.FunctionType) -> list[object]:
     used = {name: scope[name] for name in global_names(function.__code__) if name in scope}
     used.pop("__file__", None)
     return [function.__code__, function.__defaults__, function.__kwdefaults__, cells, used]
-
-
-def global_names(code: types.CodeType) -> Iterator[str]:
-    steps = dis.get_instructions(code)
-    yield from (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from global_names(constant)
 
 
 def _state(value: Any) -> list[object]:

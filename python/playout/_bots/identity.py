@@ -6,25 +6,25 @@ to a library. A change there shows in the bot's play, which is checked as well.
 
 from __future__ import annotations
 
-import dis
 import functools
 import hashlib
 import types
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
-from playout._base.errors import InputError
-from playout._base.files import path_of
+from playout._base.bytecode import global_names, names_in
+from playout._base.paths import path_of
 from playout._bots.built_in import info_of, model_of
 from playout._bots.entrants import Entrant
-from playout._bots.fingerprint import fingerprint, global_names
+from playout._bots.fingerprint import fingerprint
 from playout._bots.libraries import is_from_library, is_users
 from playout._bots.resolve import Bot
 from playout._bots.snapshot import Snapshot
 from playout._model.game import Game
+from playout.errors import InputError
 
 _SCALARS = (str, bytes, int, float, complex, PurePath, np.generic, types.NoneType)
 
@@ -84,7 +84,7 @@ def _code(root: object) -> list[object]:
         scope: Mapping[str, object] = {}
         if isinstance(value, types.FunctionType) and not is_from_library(value):
             code += [value.__code__, _constant(value.__defaults__)]
-            assigned.update(_assigned_names(value.__code__))
+            assigned.update(names_in(value.__code__, "STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR"))
             scope = _scope(value)
         elif isinstance(value, type) and not is_from_library(value):
             scope = {name: one for name, one in vars(value).items() if _is_own(name, one)}
@@ -117,15 +117,6 @@ def _scope(function: types.FunctionType) -> dict[str, object]:
     read = [name for name in global_names(function.__code__) if not name.startswith("__")]
     used = {name: known[name] for name in read if name in known}
     return used | _cells(function) | (function.__kwdefaults__ or {})
-
-
-def _assigned_names(code: types.CodeType) -> Iterator[str]:
-    for step in dis.get_instructions(code):
-        if step.opname in ("STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR"):
-            yield step.argval
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from _assigned_names(constant)
 
 
 def _leads(value: Any) -> list[object]:

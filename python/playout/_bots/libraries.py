@@ -8,7 +8,7 @@ import types
 from pathlib import Path
 from typing import Any
 
-from playout._base.errors import PACKAGE_FOLDER
+from playout._base.messages import PACKAGE_FOLDER
 
 
 @functools.cache

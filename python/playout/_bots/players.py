@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
-from playout._base.errors import described, shown
+from playout._base.messages import described, shown
 from playout._model.game import Game
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class MoveRequest:
     """The games of a batch that wait for one player."""
 
     game: Game
-    batch: _core.Batch
+    batch: _core.GameBatch
     rows: NDArray[np.int32]
     failed: Failed
     instances: Instances
@@ -282,7 +282,7 @@ class BatchedPlayer(Player):
             failed(int(rows[place]), _problem(actions[place], None), None)
 
     def _retry_by_row(
-        self, batch: _core.Batch, rows: NDArray[np.int32], failed: Failed
+        self, batch: _core.GameBatch, rows: NDArray[np.int32], failed: Failed
     ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
         actions = np.zeros(len(rows), np.int64)
         is_sound = np.ones(len(rows), np.bool_)

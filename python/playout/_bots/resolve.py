@@ -8,14 +8,16 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from playout._base import _core, specs
-from playout._base.errors import BotError, InputError, InputTypeError, shown, unknown
+from playout._base.calls import bound, made_by, snapshot
+from playout._base.forms import Batched, Compiled, Factory, name_of
+from playout._base.messages import shown, unknown
 from playout._bots import sources
 from playout._bots.built_in import native_player, value_player
-from playout._bots.calls import bound, made_by, snapshot
-from playout._bots.forms import Batched, Compiled, Factory, name_of
 from playout._bots.players import BatchedPlayer, ClassPlayer, MoveError, PerMovePlayer, Player
-from playout._model.game import CATALOGUE, Game
+from playout._model.game import Game
+from playout._model.registry import game_type, games
 from playout._model.trained import Model, file_at, load_model
+from playout.errors import BotError, InputError, InputTypeError
 
 BotLike: TypeAlias = str | Callable[..., Any]
 Bots: TypeAlias = BotLike | Sequence[BotLike]
@@ -151,7 +153,7 @@ def bot(target: BotLike, /, **options: Any) -> Bot:
     if sources.is_file(name):
         files = f"{name}*.py" if name.endswith("/") else name
         raise InputError(f"say which bot of {name} is meant, as in {files}:my_bot")
-    known = dict.fromkeys(info["name"] for game in CATALOGUE.values() for info in game["bots"])
+    known = dict.fromkeys(info["name"] for game in games() for info in game_type(game).info["bots"])
     if specs.folded(name) not in known:
         raise unknown("bot", name, [*known, "file.py:name"])
     return Bot(specs.folded(name), _for_built_in(typed) | _for_built_in(options))
@@ -184,7 +186,7 @@ def _names_a_model(text: str) -> bool:
     if name.endswith(".py") or ".py:" in name:
         return False
     is_plain = ":" not in name and name.endswith(".model")
-    return is_plain or text in CATALOGUE or os.path.isfile(file_at(text.strip()))  # noqa: PTH113
+    return is_plain or text in games() or os.path.isfile(file_at(text.strip()))  # noqa: PTH113
 
 
 def player_for(target: BotLike, game: Game) -> Player:
@@ -233,7 +235,7 @@ def renamed(player: Player, name: str) -> Player:
 
 def _python_player(name: str, found: Any, options: dict[str, Any], game: Game) -> Player:
     if isinstance(found, Compiled):
-        from playout._bots.jit.players import compiled_player
+        from playout._bots.compiled_players import compiled_player
 
         return compiled_player(name, found.function, options, game)
     if isinstance(found, Batched):

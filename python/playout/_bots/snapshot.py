@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playout._base.files import path_of, read_bytes
+from playout._base.paths import path_of
+from playout._base.reading import read_bytes
 from playout._bots import sources
 from playout._bots.libraries import is_installed
 from playout._bots.pinned import pin

@@ -13,10 +13,12 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playout._base.errors import BotError, InputError, described, unknown
-from playout._base.files import kept_directory, path_of, read_bytes
+from playout._base.messages import described, unknown
+from playout._base.paths import kept_directory, path_of
+from playout._base.reading import read_bytes
 from playout._bots.libraries import is_installed, is_users
 from playout._bots.pinned import PINNED, compiled
+from playout.errors import BotError, InputError
 
 
 class _Loaded(NamedTuple):

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
-from playout._base.errors import shown
+from playout._base.messages import shown
 from playout._bots.players import MoveError, MoveRequest, Player, attempt, one_per_row
 
 if TYPE_CHECKING:

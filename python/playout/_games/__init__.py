@@ -20,7 +20,8 @@ from typing import TYPE_CHECKING
 from playout._base._core import View
 from playout._games.menu import Routes, routes_by_name
 from playout._games.svg import Scene
-from playout._model.game import Game, games
+from playout._model.game import Game
+from playout._model.registry import games
 from playout._model.state import State
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 
 @functools.cache
-def _part(*names: str) -> ModuleType | None:
+def _module(*names: str) -> ModuleType | None:
     """The package of a game, or a module in it."""
     module = __name__
     for name in names:
@@ -39,12 +40,12 @@ def _part(*names: str) -> ModuleType | None:
 
 
 def moves_are_public(game: Game) -> bool:
-    return getattr(_part(game.name), "MOVES_ARE_PUBLIC", False)
+    return getattr(_module(game.name), "MOVES_ARE_PUBLIC", False)
 
 
 def scenes(game: Game, states: Sequence[State]) -> Iterator[Scene]:
     """A scene for each of the record's states: a drawing, or else the state's text."""
-    if drawing := _part(game.name, "drawing"):
+    if drawing := _module(game.name, "drawing"):
         yield from drawing.scenes(game, states)
         return
     for state in states:
@@ -52,16 +53,16 @@ def scenes(game: Game, states: Sequence[State]) -> Iterator[Scene]:
 
 
 def routes_for(view: View) -> Routes:
-    menu = _part(view.game.name, "menu")
+    menu = _module(view.game.name, "menu")
     return dict(menu.routes(view) if menu else routes_by_name(view))
 
 
 def add_colours(game: Game, text: Text) -> None:
-    if colours := _part(game.name, "colours"):
+    if colours := _module(game.name, "colours"):
         colours.add_colours(text)
 
 
 def commands() -> Iterator[Callable[..., None]]:
     for name in games():
-        if found := _part(name, "commands"):
+        if found := _module(name, "commands"):
             yield from found.COMMANDS

@@ -1,25 +1,20 @@
-"""Games: the registry, and a game with its options."""
+"""A game with its options."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core, numbers, specs
-from playout._base.errors import PACKAGE_FOLDER, InputError, InputTypeError, shown, unknown
-from playout._base.files import read_toml
+from playout._base.messages import shown, unknown
+from playout._model.registry import game_type
 from playout._model.state import State, read_state
-
-if TYPE_CHECKING:
-    from playout._base._core import GameInfo
-
-CATALOGUE: dict[str, GameInfo] = {info["name"]: info for info in _core.catalogue()}
+from playout.errors import InputTypeError
 
 
 class Game:
@@ -28,8 +23,9 @@ class Game:
     __module__ = "playout"
 
     def __init__(self, name: str, options: Mapping[str, Any] | None = None) -> None:
-        self._info = _info_of(name)
-        self._engine = _core.load(self.name, options or {})
+        self._type = game_type(name)
+        self._info = self._type.info
+        self._engine = self._type.engine(options or {})
 
     @property
     def name(self) -> str:
@@ -54,7 +50,7 @@ class Game:
     @property
     def bots(self) -> list[str]:
         """The names of the built-in bots."""
-        has_model = shipped_model_path(self.name).is_file()
+        has_model = self._type.model_path is not None
         return [info["name"] for info in self._info["bots"] if has_model or not info["needs_model"]]
 
     @property
@@ -164,90 +160,10 @@ class Game:
         return hash(self._identity)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self.name, self._stored_options())
-
-    def _stored_options(self) -> dict[str, Any]:
-        """Without the later options that are at their defaults, so that old files stay the same."""
-        options = self.options
-        for one in self._info["options"]:
-            if one["is_added_later"] and options[one["name"]] == one["default"]:
-                del options[one["name"]]
-        return options
+        return Game, (self.name, self.options)
 
     def __str__(self) -> str:
         return specs.spec_of(self.name, specs.changed(self.options, self._info["options"]))
 
     def __repr__(self) -> str:
         return f"<playout.Game {self}>"
-
-
-GameLike: TypeAlias = Game | str
-
-
-def games() -> list[str]:
-    """The names of the games."""
-    return sorted(CATALOGUE)
-
-
-def shipped_model_path(game: str) -> Path:
-    return PACKAGE_FOLDER / "_games" / game / "learned.model"
-
-
-def _info_of(name: object) -> GameInfo:
-    if isinstance(name, str) and specs.folded(name) in CATALOGUE:
-        return CATALOGUE[specs.folded(name)]
-    if isinstance(name, str) and specs.folded(head := name.split(":")[0]) in CATALOGUE:
-        raise InputError(f"options are written {head}:key=value,key=value, unlike {shown(name)}")
-    raise unknown("game", name, games())
-
-
-def load(game: GameLike, /, **options: Any) -> Game:
-    """A game by name or spec: `load("gops", ties="discard")` or `load("gops:ties=discard")`.
-
-    Keyword options take the place of those in the spec, or in a Game that is passed.
-    """
-    if isinstance(game, Game) and not options:
-        return game
-    if not isinstance(game, Game | str):
-        raise InputTypeError(f"a game is a Game or a spec such as 'gops', not {shown(game)}")
-    name, inherited = (game.name, game.options) if isinstance(game, Game) else specs.parse(game)
-    declared = _info_of(name)["options"]
-    merged = specs.native_options(inherited, declared) | specs.native_options(options, declared)
-    for option in declared:
-        value = merged.get(option["name"])
-        if option["takes_table"] and isinstance(value, str) and set(value) & set("./\\"):
-            merged[option["name"]] = _table_from_file(name, option["name"], value.strip())
-    return Game(name, merged)
-
-
-def with_options(spec: str, options: Mapping[str, Any]) -> Game:
-    """The game of the spec, with these options wherever the spec names none."""
-    game = load(spec)
-    typed = {name: game.options[name] for name in map(specs.folded, specs.parse(spec)[1])}
-    return Game(game.name, Game(game.name, options).options | typed)
-
-
-def game_to_start(game: GameLike, start: object) -> Game:
-    """With a `start`, its very game. A spec need not repeat that game's options."""
-    given = load(game)
-    if start is None:
-        return given
-    if not isinstance(start, State):
-        raise InputTypeError(
-            f"start must be a State, from game.start or game.from_dict, not {shown(start)}"
-        )
-    if isinstance(game, str) and given.name == start.game.name:
-        given = with_options(game, start.game.options)
-    if given != start.game:
-        raise InputError(f"start is a state of {start.game}, not of {given}")
-    if start.is_over:
-        raise InputError("the game is over in the state that was given as start")
-    return start.game
-
-
-def _table_from_file(game: str, option: str, path: str) -> Any:
-    table = read_toml(path)
-    try:
-        return Game(game, {option: table}).options[option]
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None

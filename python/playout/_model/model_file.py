@@ -18,8 +18,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from playout._base.errors import InputError
-from playout._base.files import check_format
+from playout._base.reading import check_format
+from playout.errors import InputError
 
 FORMAT = 1
 MAGIC = b"\x89playout model\r\n"

@@ -8,13 +8,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from playout._base import _core, numbers
-from playout._base.errors import InputError, shown
-from playout._base.files import PathLike, check_format, read_json, write_text
+from playout._base.messages import shown
+from playout._base.paths import PathLike
+from playout._base.reading import check_format, read_json
+from playout._base.writing import write_text
 from playout._model.game import Game
 from playout._model.notebooks import ShownInNotebooks
 from playout._model.state import State, check_rules_version
+from playout.errors import InputError
 
-RECORD_FORMAT = 2  # which adds `start`; a record without one is still written in format 1
+RECORD_FORMAT = 2
 MAX_MOVES = 100_000
 
 
@@ -42,10 +45,10 @@ class Record(ShownInNotebooks):
     def to_dict(self) -> dict[str, Any]:
         """What `save` writes, as plain data."""
         return {
-            "format": 1 if self.start is None else RECORD_FORMAT,
+            "format": RECORD_FORMAT,
             "game": self.game.name,
             "rules_version": self.game.rules_version,
-            "options": self.game._stored_options(),
+            "options": self.game.options,
             "bots": list(self.bots),
             "bot_versions": list(self.bot_versions),
             "seed": self.seed,
@@ -73,10 +76,6 @@ class Record(ShownInNotebooks):
         from playout.report._viewer import write_viewer  # a lower layer
 
         write_viewer(self, path, judge)
-
-    def __getstate__(self) -> dict[str, Any]:
-        # Without an empty `start`: stored fingerprints of bots that hold a record have none.
-        return {key: value for key, value in vars(self).items() if value is not None}
 
     def __repr__(self) -> str:
         return (

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
-from playout._base.errors import InputError
 from playout._model.game import Game
 from playout._model.intervals import mean_interval, share_interval
 from playout._model.notebooks import ShownInNotebooks
 from playout._model.state import State
 from playout._model.totals import SeatingTotals
+from playout.errors import InputError
 
 _FACTS = ("game", "bots", "bot_versions", "seed", "_totals")
 _ARRAYS = ("scores", "ranks", "lengths", "final_views")
@@ -99,7 +99,7 @@ class Result(ShownInNotebooks):
         """A pyarrow.Table with a row for each game, from `per_game` and `final_views`."""
         import pyarrow as pa  # slow to import
 
-        from playout._model.tables import field_columns, game_columns
+        from playout._model.columns import field_columns, game_columns
 
         if self.scores is None and self.final_views is None:
             raise InputError("no game was kept, so there are no rows; play with per_game=True")

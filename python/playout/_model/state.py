@@ -8,11 +8,12 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from playout._base import _core
-from playout._base.errors import InputError, InputTypeError, PositionWarning, shown
-from playout._base.files import check_format
+from playout._base.messages import shown
 from playout._base.numbers import whole
+from playout._base.reading import check_format
 from playout._base.specs import folded
 from playout._model.notebooks import ShownInNotebooks
+from playout.errors import InputError, InputTypeError, PositionWarning
 
 if TYPE_CHECKING:
     from playout._model.game import Game
@@ -105,7 +106,7 @@ class State(ShownInNotebooks):
             "format": STATE_FORMAT,
             "game": self._game.name,
             "rules_version": self._game.rules_version,
-            "options": self._game._stored_options(),
+            "options": self._game.options,
             **self._position.write(),
             "chance": {"key": f"{key:016x}", "events": events},
         }
@@ -143,8 +144,7 @@ def _check_options(game: Game, options: object, is_stored: bool) -> None:
     if not isinstance(options, dict):
         raise InputError(f"options must be a dict, not {shown(options)}")
     ours, theirs = game.options, type(game)(game.name, options).options
-    implied = [one["name"] for one in game._info["options"] if is_stored and one["is_added_later"]]
-    for name in *map(folded, map(str, options)), *implied:
+    for name in ours if is_stored else map(folded, map(str, options)):
         if theirs[name] != ours[name]:
             raise InputError(
                 f"the state has {name}={shown(theirs[name])}, but the game has {shown(ours[name])}"
@@ -171,7 +171,8 @@ def read_state(game: Game, stored: Mapping[str, Any]) -> State:
     if folded(str(name := position.pop("game", game.name))) != game.name:
         raise InputError(f"the state is of the game {shown(name)}, not {game.name}")
     check_rules_version(game, position.pop("rules_version", game.rules_version), "the state")
-    _check_options(game, position.pop("options", {}), {"format", "options"} <= stored.keys())
+    is_stored = {"format", "options", "chance"} <= stored.keys()
+    _check_options(game, position.pop("options", {}), is_stored)
     key, events = _read_chance(position.pop("chance", None))
     position.pop("played", None)  # how a game that `playout play` saved has come here
     native, doubt = _core.read(game._engine, position, key, events)

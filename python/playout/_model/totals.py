@@ -59,8 +59,8 @@ class Totals:
     # scores less those of the other seats. cpp/run/totals.hpp has the details.
     block_shares: Moments
     block_margins: Moments
-    # At a mixed table, the numbers of each `Guest` and each `Meeting` of that header.
-    guests: Rows = ()
+    # At a mixed table, the numbers of each `BotSums` and each `Meeting` of that header.
+    bot_sums: Rows = ()
     meetings: Rows = ()
 
     @staticmethod
@@ -77,7 +77,7 @@ class Totals:
             tuple(a + b for a, b in zip(self.seatings, other.seatings, strict=True)),
             self.block_shares + other.block_shares,
             self.block_margins + other.block_margins,
-            tuple(map(added, self.guests, other.guests)),
+            tuple(map(added, self.bot_sums, other.bot_sums)),
             tuple(map(added, self.meetings, other.meetings)),
         )
 

@@ -15,10 +15,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core, numbers, specs
-from playout._base.errors import InputError, InputTypeError, ModelWarning, shown
-from playout._base.files import PathLike, path_of, read_bytes, replacing
+from playout._base.messages import shown
+from playout._base.paths import PathLike, path_of
+from playout._base.reading import read_bytes
+from playout._base.writing import replacing
 from playout._model import model_file
-from playout._model.game import CATALOGUE, Game, GameLike, load, shipped_model_path
+from playout._model.game import Game
+from playout._model.loading import GameLike, load
+from playout._model.registry import game_type, games
+from playout.errors import InputError, InputTypeError, ModelWarning
 
 if TYPE_CHECKING:
     from playout._bots.resolve import Bot
@@ -44,7 +49,7 @@ class Model:
         self.__name__ = name or f"model-{self._digest[:8]}"
         self._facts, values = model_file.unpacked(data, source)
         facts = self._facts
-        if isinstance(game := facts.get("game"), str) and game not in CATALOGUE:
+        if isinstance(game := facts.get("game"), str) and game not in games():
             raise InputError(f"{source} is for {shown(game)}, which is no game of this playout")
         try:
             if not 1 <= len(facts["trained_on"]) <= MAX_GAME_VARIANTS:
@@ -212,7 +217,7 @@ def file_at(path: PathLike) -> Path:
 
 def load_model(path: PathLike) -> Model:
     """Reads a model that `save` or `train` wrote. A game's name gives the one that ships."""
-    if isinstance(path, str) and path in CATALOGUE and not file_at(path).is_file():
+    if isinstance(path, str) and path in games() and not file_at(path).is_file():
         return shipped_model(path)
     return Model(read_bytes(file_at(path), model_file.MAX_BYTES), str(os.fspath(path)))
 
@@ -227,7 +232,6 @@ def as_model(given: object, name: str) -> Model:
 
 @functools.cache
 def shipped_model(game: str) -> Model:
-    path = shipped_model_path(game)
-    if not path.is_file():
+    if (path := game_type(game).model_path) is None:
         raise InputError(f"no model ships for {game}: train one, and give it as value=FILE")
     return Model(path.read_bytes(), f"the model that ships for {game}")

@@ -1,11 +1,12 @@
 """Asks a bot what it thinks of each move in one position."""
 
 from playout._base import _core, numbers
-from playout._base.errors import InputError, InputTypeError, shown
+from playout._base.messages import shown
 from playout._bots.players import MoveError, Player
 from playout._bots.resolve import BotLike, failure, kept_player_for
 from playout._model.advice import Advice, opinion_of
 from playout._model.game import Game
+from playout.errors import InputError, InputTypeError
 
 
 def advise(view: _core.View, bot: BotLike | None = None, *, seed: int | None = None) -> Advice:

@@ -6,11 +6,11 @@ import dataclasses
 from collections.abc import Iterable, Mapping
 
 from playout._bots.entrants import Entrant
-from playout._run.journal.completed import CompletedWork
-from playout._run.scripts import Recheck, Rechecked, ScriptSample
-from playout._run.seatings import duel
+from playout._execution.executor import Runner
+from playout._execution.play.scripts import Recheck, Rechecked, ScriptSample
+from playout._execution.play.seatings import duel
 from playout._run.workers.jobs import Job, Played
-from playout._run.workers.runner import Runner
+from playout._storage.completed import CompletedWork
 
 SPARRING_GAMES = 16
 # What it may cost to recheck a bot: a part of the time that it has played, or a moment.

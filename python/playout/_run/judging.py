@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
-from playout._base.errors import InputError
 from playout._bots.players import MoveError
 from playout._bots.resolve import BotLike, failure
 from playout._model.game import Game
 from playout._model.record import MAX_MOVES, Record
 from playout._run.advise import given_or_strongest
 from playout._run.replay import replay
+from playout.errors import InputError
 
 CHOSEN, PLAYED = 0, 1  # the first two candidates
 NO_ACTION = -1

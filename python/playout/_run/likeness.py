@@ -9,13 +9,13 @@ import warnings
 
 import numpy as np
 
-from playout._base.errors import InputError
-from playout._base.files import kept_directory
+from playout._base.paths import kept_directory
+from playout._execution.executor import Runner
+from playout._execution.host import Host
+from playout._execution.play.scripts import Recheck, Rechecked, Script, ScriptSample
+from playout._execution.workers.heartbeat import Heartbeat
 from playout._run.conduct import SPARRING_GAMES, spar, sparring_job
-from playout._run.scripts import Recheck, Rechecked, Script, ScriptSample
-from playout._run.workers.heartbeat import Heartbeat
-from playout._run.workers.host import Host
-from playout._run.workers.runner import Runner
+from playout.errors import InputError
 
 
 def check_likeness(runner: Runner, stacklevel: int = 3) -> None:

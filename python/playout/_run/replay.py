@@ -7,10 +7,11 @@ from collections.abc import Callable, Sequence
 from playout._base import _core
 from playout._bots.players import MoveError, Player
 from playout._bots.resolve import Bots, players_by_seat
-from playout._model.game import Game, GameLike, game_to_start
+from playout._execution.play.table import failure_in_game
+from playout._model.game import Game
+from playout._model.loading import GameLike, game_to_start
 from playout._model.record import Record, checked_place, follow, record_of
 from playout._model.state import State
-from playout._run.table import failure_in_game
 
 
 def replay(

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
-from playout._base.errors import BotError
 from playout._bots.resolve import Bots, by_seat, failure, kept_player_for
-from playout._run.table import Table
+from playout._execution.play.table import Table
+from playout.errors import BotError
 
 
 class _RolloutTable(Table):
-    def failure(self, name: str, problem: str, batch: _core.Batch, row: int) -> BotError:
+    def failure(self, name: str, problem: str, batch: _core.GameBatch, row: int) -> BotError:
         """`replay` does not know these games."""
         return failure(name, problem, batch.view(row), "\nthis was in a rollout of view.evaluate")
 

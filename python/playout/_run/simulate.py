@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from playout._base import numbers
-from playout._base.errors import check_progress
+from playout._base.messages import check_progress
 from playout._bots.resolve import Bots, players_by_seat
-from playout._model.game import GameLike, game_to_start
+from playout._execution.play.simulation import Simulation, is_played_here, new_arrays
+from playout._execution.play.table import Progress
+from playout._model.loading import GameLike, game_to_start
 from playout._model.result import Result
 from playout._model.state import State
 from playout._model.totals import SeatingTotals
-from playout._run.stretches import Plan, is_played_here, new_arrays
-from playout._run.table import Progress
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -46,7 +46,7 @@ def simulate(
     game = game_to_start(game, start)
     count = numbers.count(games)
     check_progress(progress)
-    plan = Plan(game, numbers.seed_or_new(seed), start, per_game, final_views)
+    plan = Simulation(game, numbers.seed_or_new(seed), start, per_game, final_views)
     thread_count = numbers.threads_or_all(threads)
     if is_played_here(workers, executor):
         result = _here(plan, bots, count, thread_count, progress)
@@ -61,11 +61,13 @@ def play_from(
     state: State, games: object, seed: object, threads: object, per_game: bool, final_views: bool
 ) -> Result:
     count = numbers.count(games)
-    plan = Plan(state.game, numbers.seed_or_new(seed), state, per_game, final_views)
+    plan = Simulation(state.game, numbers.seed_or_new(seed), state, per_game, final_views)
     return _here(plan, "random", count, numbers.threads_or_all(threads), None)
 
 
-def _here(plan: Plan, bots: Bots, count: int, threads: int, progress: Progress | None) -> Result:
+def _here(
+    plan: Simulation, bots: Bots, count: int, threads: int, progress: Progress | None
+) -> Result:
     seated = players_by_seat(bots, plan.game)
     played = plan.play(seated, range(count), threads, progress)
     if progress is not None:
@@ -76,7 +78,12 @@ def _here(plan: Plan, bots: Bots, count: int, threads: int, progress: Progress |
 
 
 def _elsewhere(
-    plan: Plan, bots: Bots, count: int, workers: object, executor: object, progress: Progress | None
+    plan: Simulation,
+    bots: Bots,
+    count: int,
+    workers: object,
+    executor: object,
+    progress: Progress | None,
 ) -> Result:
     from playout._run.venues import Lineup, Workers  # slow to import
 

@@ -12,11 +12,11 @@ from typing import Any, Protocol, Self
 
 from playout._bots.entrants import Entrant
 from playout._bots.resolve import Bots, by_seat, players_by_seat
+from playout._execution.executor import Runner
+from playout._execution.play.simulation import Pace, Simulation, Stretch
+from playout._execution.settings import DEFAULT_MAX_CRASHES, settings_of
 from playout._model.game import Game
 from playout._run.likeness import check_likeness
-from playout._run.stretches import Pace, Plan, Stretch
-from playout._run.workers.runner import Runner
-from playout._run.workers.settings import DEFAULT_MAX_CRASHES, settings_of
 from playout._run.workers.stretch_jobs import StretchJob, play_stretch
 
 
@@ -54,7 +54,7 @@ class Venue(Protocol):
 
 
 class ThisProcess:
-    def __init__(self, plan: Plan, bots: Bots, threads: int) -> None:
+    def __init__(self, plan: Simulation, bots: Bots, threads: int) -> None:
         self._plan = plan
         self._seated = players_by_seat(bots, plan.game)
         self._threads = threads
@@ -71,7 +71,7 @@ class ThisProcess:
 class Workers:
     """Processes of this machine, or the user's executor. Use it in a `with`."""
 
-    def __init__(self, plan: Plan, lineup: Lineup, workers: object, executor: object) -> None:
+    def __init__(self, plan: Simulation, lineup: Lineup, workers: object, executor: object) -> None:
         settings = settings_of(plan.game, plan.seed, None, None, DEFAULT_MAX_CRASHES, None)
         self._runner = Runner(settings, lineup.entrants, workers, executor)
         seated = tuple(self._runner.entrants[key] for key in lineup.seats)

@@ -1,6 +1,6 @@
 """Which bot is better, how sure is that, and why? These names are also in `playout` itself."""
 
-from playout._run.tally import Forfeit
+from playout._execution.play.tally import Forfeit
 from playout.arena._check import Check, check
 from playout.arena._compare import compare
 from playout.arena._comparison import Comparison

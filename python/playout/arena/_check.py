@@ -11,16 +11,17 @@ from typing import Any
 from playout._base import numbers
 from playout._bots.entrants import Entrant
 from playout._bots.resolve import Bot, BotLike
-from playout._model.game import CATALOGUE, Game, GameLike, load
+from playout._execution.executor import Runner
+from playout._execution.play.scripts import Recheck, ScriptSample
+from playout._execution.play.seatings import Names, duel
+from playout._execution.play.tally import Forfeit, Side, Tally
+from playout._execution.settings import settings_of
+from playout._model.game import Game
+from playout._model.loading import GameLike, load
 from playout._run.conduct import findings_of
-from playout._run.journal.completed import rounds
 from playout._run.likeness import check_likeness
-from playout._run.scripts import Recheck, ScriptSample
-from playout._run.seatings import Names, duel
-from playout._run.tally import Forfeit, Side, Tally
 from playout._run.workers.jobs import BotFailure, Job, Played
-from playout._run.workers.runner import Runner
-from playout._run.workers.settings import settings_of
+from playout._storage.completed import rounds
 from playout.arena._comparison import game_fields, plain
 from playout.arena._problems import problems_of
 
@@ -115,7 +116,7 @@ class _Trial:
 
     def play(self, blocks: int, seconds: float) -> None:
         settings = self._runner.settings
-        known = [info["name"] for info in CATALOGUE[settings.game.name]["bots"]]
+        known = settings.game.bots
         opponents = [Entrant.of(name, settings.game) for name in OPPONENTS if name in known]
         spent = 0.0
         for deals in rounds(blocks):

@@ -8,24 +8,26 @@ from concurrent.futures import Executor
 from dataclasses import replace
 
 from playout._base import _core, numbers
-from playout._base.errors import BotError, InputError, check_progress
-from playout._base.files import PathLike
+from playout._base.messages import check_progress
+from playout._base.paths import PathLike
 from playout._bots.entrants import Entrant, pool_of, with_opponents
 from playout._bots.resolve import BotLike, Bots
-from playout._model.game import Game, GameLike, load
+from playout._execution.executor import Runner
+from playout._execution.play.seatings import Block, Names, against_pool, duel
+from playout._execution.play.tally import TOLERATED_FORFEITS, Tally, how_stopped
+from playout._execution.settings import DEFAULT_MAX_CRASHES, settings_of
+from playout._model.game import Game
 from playout._model.intervals import CONFIDENCE
+from playout._model.loading import GameLike, load
 from playout._run.conduct import noted_findings
-from playout._run.journal.completed import CompletedWork
-from playout._run.journal.folder import FolderKind
-from playout._run.seatings import Block, Names, against_pool, duel
-from playout._run.tally import TOLERATED_FORFEITS, Tally, how_stopped
 from playout._run.workers.jobs import BotFailure, JobResult, Played
-from playout._run.workers.runner import Runner
-from playout._run.workers.settings import DEFAULT_MAX_CRASHES, settings_of
+from playout._storage.completed import CompletedWork
+from playout._storage.run_folder import FolderKind
 from playout.arena._comparison import Balance, Comparison
 from playout.arena._problems import problems_of, warn_of
 from playout.arena._resume import opened, resume_comparison
 from playout.arena._statistics import Rule, Shares
+from playout.errors import BotError, InputError
 
 COMPARISON = FolderKind("comparison", "comparison", 1, ())
 DEFAULT_MAX_GAMES = 100_000

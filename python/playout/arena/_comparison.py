@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from playout._base import _core
+from playout._execution.play.seatings import Block
+from playout._execution.play.tally import Forfeit, Tally
 from playout._model.game import Game
 from playout._model.intervals import CONFIDENCE, mean_interval
 from playout._model.notebooks import ShownInNotebooks
 from playout._model.totals import Moments
-from playout._run.seatings import Block
-from playout._run.tally import Forfeit, Tally
 from playout.arena._statistics import Rule, Shares
 
 

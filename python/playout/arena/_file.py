@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from playout._base import specs
-from playout._base.errors import InputError, shown, unknown
-from playout._base.files import BACKSLASH_HINT, PathLike, check_format, path_of, read_toml
+from playout._base.messages import shown, unknown
+from playout._base.paths import PathLike, path_of
+from playout._base.reading import BACKSLASH_HINT, check_format, read_toml
 from playout.arena._schedules import KINDS
+from playout.errors import InputError
 
 FILE_FORMAT = 1
 

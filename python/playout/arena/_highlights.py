@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
 from playout._base import _core
+from playout._execution.executor import Runner
+from playout._execution.play.seatings import Block, Names
+from playout._execution.play.tally import GameMerit, Tally
 from playout._model.record import Record, record_from_dict
-from playout._run.journal.completed import CompletedWork
-from playout._run.seatings import Block, Names
-from playout._run.tally import GameMerit, Tally
 from playout._run.workers.jobs import Replayed
-from playout._run.workers.runner import Runner
+from playout._storage.completed import CompletedWork
 from playout.arena._results import Highlight
 from playout.arena._standings import BotTotals, sides_of
 

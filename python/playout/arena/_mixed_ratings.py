@@ -16,15 +16,15 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from playout._base import _core
+from playout._execution.play.seatings import Block, Names
+from playout._execution.play.tally import Tally
 from playout._model.intervals import Z, student
 from playout._model.totals import Moments, added
-from playout._run.seatings import Block, Names
-from playout._run.tally import Tally
 from playout.arena._comparison import Balance
 from playout.arena._ratings import ELO, Estimates, Floats, fit, ratings_of, signs_of
 from playout.arena._statistics import Shares
 
-# The places in a row of Totals.meetings, and in one of Totals.guests.
+# The places in a row of Totals.meetings, and in one of Totals.bot_sums.
 BLOCKS, NET, NET_SQUARES, MARGINS, TIES, VOIDS = 0, 1, 2, slice(3, 6), 6, 7
 SHARES, PRODUCTS = slice(3), slice(3, None)
 
@@ -83,7 +83,7 @@ def estimate(bots: Sequence[str], block: Block, tallies: Mapping[Names, Tally]) 
 def _win_shares(bots: Sequence[str], block: Block, tallies: Mapping[Names, Tally]) -> list[Shares]:
     sums: defaultdict[str, Moments] = defaultdict(Moments)
     for names, tally in tallies.items():
-        for name, row in zip(names, tally.totals.guests, strict=True):
+        for name, row in zip(names, tally.totals.bot_sums, strict=True):
             sums[name] += Moments(*row[SHARES])
     return [Shares.of(sums[bot], len(block)) for bot in bots]
 
@@ -99,11 +99,11 @@ class _Tables:
         self.seats: int = self._seated.shape[1]
         self._one, self._other = np.triu_indices(self.seats, 1)  # in the order of the meetings
         meetings = np.array([one.totals.meetings for one in tallies.values()], np.float64)
-        guests = np.array([one.totals.guests for one in tallies.values()], np.float64)
+        bot_sums = np.array([one.totals.bot_sums for one in tallies.values()], np.float64)
         self._blocks = meetings[:, 0, BLOCKS]
         self._nets = meetings[..., NET]
         self._games = meetings[..., BLOCKS] * self._size - meetings[..., VOIDS]
-        self._products = guests[..., PRODUCTS]
+        self._products = bot_sums[..., PRODUCTS]
 
     def fitted(self) -> tuple[Floats, Floats]:
         """One more drawn block for each bot keeps the ratings finite."""

@@ -6,9 +6,9 @@ import itertools
 import warnings
 from collections.abc import Mapping, Sequence
 
+from playout._execution.play.seatings import Block, Names
+from playout._execution.play.tally import Tally
 from playout._run.conduct import PROBLEMS
-from playout._run.seatings import Block, Names
-from playout._run.tally import Tally
 
 LEAST_GAMES = 16  # in which equal scores are no accident
 

@@ -9,17 +9,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from playout._base.errors import InputError, unknown
-from playout._base.files import PathLike, check_format, path_of, write_text
+from playout._base.messages import unknown
+from playout._base.paths import PathLike, path_of
+from playout._base.reading import check_format
+from playout._base.writing import write_text
+from playout._execution.play.seatings import Block, duel, mixed
+from playout._execution.play.tally import Forfeit
 from playout._model.game import Game
 from playout._model.notebooks import ShownInNotebooks
 from playout._model.record import Record, record_from_dict
 from playout._model.state import check_rules_version
 from playout._model.totals import Moments
-from playout._run.seatings import Block, duel, mixed
-from playout._run.tally import Forfeit
 from playout.arena._comparison import Balance, Comparison, game_fields, plain
 from playout.arena._statistics import Rule
+from playout.errors import InputError
 
 RESULTS_FORMAT = 2
 RESULTS_FILE = "results.json"

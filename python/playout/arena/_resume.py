@@ -9,20 +9,21 @@ import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from playout._base.errors import InputError, shown
-from playout._base.files import PathLike, path_of
+from playout._base.messages import shown
+from playout._base.paths import PathLike, path_of
 from playout._bots.entrants import Entrant
 from playout._bots.identity import identity_of
+from playout._execution.executor import Runner
+from playout._execution.play.scripts import Recheck, Rechecked
+from playout._execution.play.seatings import Block
+from playout._execution.settings import RunSettings
 from playout._run.conduct import PROBLEMS, examine
 from playout._run.journal.arena import ArenaJournal
-from playout._run.journal.completed import CompletedWork, rounds
-from playout._run.journal.folder import FolderKind
 from playout._run.likeness import check_likeness
-from playout._run.scripts import Recheck, Rechecked
-from playout._run.seatings import Block
-from playout._run.workers.runner import Runner
-from playout._run.workers.settings import RunSettings
+from playout._storage.completed import CompletedWork, rounds
+from playout._storage.run_folder import FolderKind
 from playout.arena._comparison import game_fields
+from playout.errors import InputError
 
 # Each bot is given this many of its games again, and then more for this long.
 LEAST_GAMES = 32

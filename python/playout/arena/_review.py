@@ -11,21 +11,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core, numbers
-from playout._base.errors import BotError, check_progress
+from playout._base.messages import check_progress
 from playout._bots.entrants import pool_of
 from playout._bots.players import Player
 from playout._bots.resolve import BotLike, Bots, player_for
-from playout._model.game import Game, GameLike, load
+from playout._execution.play.recording import Moves, RecordingTable
+from playout._execution.play.seatings import against_pool
+from playout._execution.play.simulation import Pace, new_arrays
+from playout._model.game import Game
 from playout._model.intervals import Z
+from playout._model.loading import GameLike, load
 from playout._model.record import Record, record_of
 from playout._model.totals import Moments
 from playout._run.judging import CHOSEN, LOSS_UNITS, PLAYED, Judge, Verdict, Verdicts, keys_for
-from playout._run.recording import Moves, RecordingTable
-from playout._run.seatings import against_pool
-from playout._run.stretches import Pace, new_arrays
 from playout.arena._losses import STAGES, Losses, kinds_of
 from playout.arena._review_results import Mistake, Review
 from playout.arena._statistics import Shares
+from playout.errors import BotError
 
 WORST = 10
 SECOND_LOOK = 3  # times the effort, for each of the worst moves

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from playout._base.files import PathLike
+from playout._base.paths import PathLike
 from playout._base.text import with_interval
 from playout._model.game import Game
 from playout._model.notebooks import ShownInNotebooks

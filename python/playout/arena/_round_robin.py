@@ -11,13 +11,20 @@ import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
+from playout._execution.executor import Runner
+from playout._execution.play.scripts import SAMPLE_SIZE
+from playout._execution.play.seatings import Names, duel
+from playout._execution.play.tally import (
+    SAMPLED_DEALS,
+    TOLERATED_FORFEITS,
+    Forfeit,
+    Side,
+    Tally,
+    how_stopped,
+)
 from playout._run.conduct import sparring_job
-from playout._run.journal.completed import CompletedWork, rounds
-from playout._run.scripts import SAMPLE_SIZE
-from playout._run.seatings import Names, duel
-from playout._run.tally import SAMPLED_DEALS, TOLERATED_FORFEITS, Forfeit, Side, Tally, how_stopped
 from playout._run.workers.jobs import BotFailure, Job, Played
-from playout._run.workers.runner import Runner
+from playout._storage.completed import CompletedWork, rounds
 from playout.arena._schedules import Schedule
 from playout.arena._standings import sides_of
 

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from playout._base.errors import InputError, unknown
+from playout._base.messages import unknown
+from playout._execution.play.seatings import Block, Names, duel, mixed
 from playout._model.game import Game
-from playout._run.journal.completed import CompletedWork
-from playout._run.seatings import Block, Names, duel, mixed
+from playout._storage.completed import CompletedWork
+from playout.errors import InputError
 
 KINDS = ("pairs", "mixed")
 GROUP = 24  # the processes of two groups fit among those that are kept idle

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from playout._base import _core
+from playout._execution.play.seatings import Block, Names
+from playout._execution.play.tally import Side, Tally
 from playout._model.game import Game
 from playout._model.totals import Moments
-from playout._run.seatings import Block, Names
-from playout._run.tally import Side, Tally
 from playout.arena import _mixed_ratings, _ratings
 from playout.arena._comparison import Balance
 from playout.arena._results import Standing

@@ -9,17 +9,17 @@ from concurrent.futures import Executor
 from typing import Literal
 
 from playout._base import numbers
-from playout._base.errors import InputError, InputTypeError, check_progress, shown, unknown
-from playout._base.files import PathLike
+from playout._base.messages import check_progress, shown, unknown
+from playout._base.paths import PathLike
 from playout._bots.entrants import NamedBots, entrants_of
-from playout._model.game import GameLike, load
+from playout._execution.executor import Runner
+from playout._execution.play.seatings import Block
+from playout._execution.settings import DEFAULT_MAX_CRASHES, IDLE_PROCESSES, settings_of
+from playout._model.loading import GameLike, load
 from playout._run.conduct import PROBLEMS, noted_findings
-from playout._run.journal.completed import CompletedWork
-from playout._run.journal.folder import TOURNAMENT
-from playout._run.seatings import Block
 from playout._run.workers.jobs import BotFailure
-from playout._run.workers.runner import Runner
-from playout._run.workers.settings import DEFAULT_MAX_CRASHES, IDLE_PROCESSES, settings_of
+from playout._storage.completed import CompletedWork
+from playout._storage.run_folder import TOURNAMENT
 from playout.arena._highlights import highlights_of
 from playout.arena._problems import problems_of, warn_of
 from playout.arena._results import GAMES_FILE, Tournament, save_tournament
@@ -27,6 +27,7 @@ from playout.arena._resume import opened, resume_tournament
 from playout.arena._round_robin import RoundRobin
 from playout.arena._schedules import Schedule, check_tables
 from playout.arena._standings import BotTotals, balances_of, rank, seat_win_share, totals_by_bot
+from playout.errors import InputError, InputTypeError
 
 
 def tournament(
@@ -87,7 +88,7 @@ def tournament(
         robin = RoundRobin(runner, completed, schedule, deals, rate, bool(per_game), progress)
         results = _results(runner, completed, robin, block, games)
         if journal and per_game:
-            from playout._run.journal.parquet import join_parts  # pyarrow is slow to import
+            from playout._storage.game_rows import join_parts  # pyarrow is slow to import
 
             join_parts(journal.folder / GAMES_FILE, completed.parts(robin.tables), runner.settings)
             results = dataclasses.replace(results, games_file=journal.folder / GAMES_FILE)

@@ -10,13 +10,7 @@ import typer
 
 from playout import _games
 from playout._base import streams
-from playout._base.errors import (
-    BotError,
-    InputError,
-    ModelWarning,
-    PositionWarning,
-    users_traceback,
-)
+from playout._base.messages import users_traceback
 from playout._base.native import build_info
 from playout._base.terminal import plain_lines
 from playout._base.text import printable
@@ -33,6 +27,7 @@ from playout.cli._simulate import simulate
 from playout.cli._tournament import tournament
 from playout.cli._train import train
 from playout.cli._tune import tune
+from playout.errors import BotError, InputError, ModelWarning, PositionWarning
 
 _HERE = Path(__file__).parent
 # Typer does not name this class, which is Click's in some of its versions and its own in others.

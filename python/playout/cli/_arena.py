@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from playout._base.errors import InputError
 from playout._base.terminal import bots_to_stderr, console, plain
+from playout.errors import InputError
 
 if TYPE_CHECKING:
     from playout.arena import Forfeit

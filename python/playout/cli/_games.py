@@ -6,8 +6,9 @@ import typer
 
 from playout._base.flags import JsonOption
 from playout._base.terminal import print_json, print_table
-from playout._model.game import CATALOGUE, load
-from playout._model.game import games as game_names
+from playout._model.loading import load
+from playout._model.registry import game_type
+from playout._model.registry import games as game_names
 
 if TYPE_CHECKING:
     from playout._base._core import OptionInfo
@@ -27,7 +28,7 @@ def games(
 ) -> None:
     """List the games, with their options and built-in bots."""
     names = game_names() if game is None else [load(game).name]
-    infos = [CATALOGUE[name] for name in names]
+    infos = [game_type(name).info for name in names]
     if json:
         print_json(infos)
         return

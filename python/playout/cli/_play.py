@@ -13,15 +13,15 @@ from rich.text import Text
 
 from playout._base import numbers
 from playout._base._core import Rng, View
-from playout._base.errors import BotError, InputError
-from playout._base.files import path_of
 from playout._base.flags import BOT_HELP, GameArgument, SeedOption
+from playout._base.paths import path_of
 from playout._base.terminal import bots_to_stderr
 from playout._base.text import printable
 from playout._bots.players import Player
 from playout._bots.resolve import bot, player_for
 from playout._games import routes_for
-from playout._model.game import Game, load
+from playout._model.game import Game
+from playout._model.loading import load
 from playout._model.record import follow
 from playout._model.state import State
 from playout._run.advise import advice_of, adviser
@@ -39,6 +39,7 @@ from playout.cli._records import (
     tinted,
     write_outputs,
 )
+from playout.errors import BotError, InputError
 
 _MOVES_IN_A_HINT = 5
 

@@ -6,12 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from rich.columns import Columns
 from rich.text import Text
 
-from playout._base.errors import BotError, InputError, shown
+from playout._base.messages import shown
 from playout._base.terminal import console
 from playout._base.text import printable
 from playout._games.menu import Choice, Route, Routes
 from playout._model.game import Game
 from playout.cli._records import show, tinted
+from playout.errors import BotError, InputError
 
 HELP = """\
 Type what stands before a choice, or the start of its name. Several answers may

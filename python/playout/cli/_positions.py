@@ -9,11 +9,14 @@ from typing import Annotated, Any
 import typer
 
 from playout._base import _core, numbers, specs
-from playout._base.errors import InputError, shown
-from playout._base.files import check_format, read_json_or_toml, write_text
-from playout._model.game import Game, load, with_options
+from playout._base.messages import shown
+from playout._base.reading import check_format, read_json_or_toml
+from playout._base.writing import write_text
+from playout._model.game import Game
+from playout._model.loading import load, with_options
 from playout._model.record import MAX_MOVES, checked_moves, follow, record_from_dict
 from playout._model.state import State
+from playout.errors import InputError
 
 PLAYED_FORMAT = 1
 

@@ -9,12 +9,12 @@ import typer
 from rich.text import Text
 
 from playout import _games
-from playout._base.errors import InputError
-from playout._base.files import path_of
+from playout._base.paths import path_of
 from playout._base.terminal import console, print_table
 from playout._base.text import printable
 from playout._model.game import Game
 from playout._model.record import Record, outcome_of
+from playout.errors import InputError
 
 SaveOption = Annotated[
     str | None, typer.Option(metavar="FILE", help="Save the game's record, as JSON.")

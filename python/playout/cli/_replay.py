@@ -8,12 +8,11 @@ from typing import Annotated
 import typer
 
 from playout._base import numbers, specs
-from playout._base.errors import InputError
-from playout._base.files import path_of
 from playout._base.flags import BOT_HELP, JsonOption, SeedOption
+from playout._base.paths import path_of
 from playout._base.terminal import bots_to_stderr, console, print_json
-from playout._model.game import CATALOGUE
 from playout._model.record import MAX_MOVES, Record, load_record, place_of
+from playout._model.registry import games
 from playout._model.state import State
 from playout._run.replay import replay as replay_game
 from playout.cli._positions import FromOption, StepOption, start_from
@@ -27,6 +26,7 @@ from playout.cli._records import (
     tinted,
     write_outputs,
 )
+from playout.errors import InputError
 
 # Each key as a Unix terminal sends it in either mode, and as Windows does.
 _JUMPS = {
@@ -102,7 +102,7 @@ def replay(
 
 
 def _is_record(source: str) -> bool:
-    if specs.folded(source.split(":")[0]) in CATALOGUE:
+    if specs.folded(source.split(":")[0]) in games():
         return False
     return bool(set(source.split("=")[0]) & set("./\\")) or path_of(source).is_file()
 

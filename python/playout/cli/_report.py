@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from playout._base.errors import InputError
-from playout._base.files import path_of
+from playout._base.paths import path_of
 from playout._base.text import printable
+from playout.errors import InputError
 
 STDOUT = "-"
 PAGE_SUFFIXES = (".html", ".htm")

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from playout._base.files import path_of
 from playout._base.flags import JsonOption, SeedOption
+from playout._base.paths import path_of
 from playout._base.terminal import print_json, print_table, progress_bar
 from playout._base.text import duration, rating_with_interval, with_interval
 from playout.cli._arena import (

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from playout._base import numbers, specs
-from playout._base.errors import InputError, shown
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption
+from playout._base.messages import shown
 from playout._base.terminal import print_json, print_table, progress_bar
 from playout._base.text import with_interval
 from playout.cli._arena import SchedulerOption, WorkersOption, placement, print_problems, say
+from playout.errors import InputError
 
 if TYPE_CHECKING:
     from playout.learn import Tuning

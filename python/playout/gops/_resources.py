@@ -5,9 +5,9 @@ from __future__ import annotations
 import shutil
 from pathlib import Path
 
-from playout._base.errors import InputError
 from playout._base.machine import free_memory
 from playout._base.text import size_text
+from playout.errors import InputError
 from playout.gops import _native
 
 _BYTES_PER_STATE = 8

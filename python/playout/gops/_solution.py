@@ -12,9 +12,12 @@ from numpy.typing import NDArray
 
 from playout._base import numbers
 from playout._base._core import View
-from playout._base.errors import InputError, InputTypeError, check_progress, shown
-from playout._base.files import PathLike, path_of, replacing
-from playout._model.game import Game, GameLike, load
+from playout._base.messages import check_progress, shown
+from playout._base.paths import PathLike, path_of
+from playout._base.writing import replacing
+from playout._model.game import Game
+from playout._model.loading import GameLike, load
+from playout.errors import InputError, InputTypeError
 from playout.gops import _native
 from playout.gops._resources import check_disk, check_resources
 

@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import specs
-from playout._base.errors import InputError, InputTypeError, shown, unknown
+from playout._base.messages import shown, unknown
 from playout._bots.built_in import info_of
 from playout._bots.resolve import Bot
 from playout._model.game import Game
+from playout.errors import InputError, InputTypeError
 
 MAX_NUMBERS = 1000
 MAX_MAGNITUDE = 1e15

@@ -12,15 +12,17 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from playout._base import _core, numbers
-from playout._base.errors import InputError, InputTypeError, check_progress, shown
-from playout._base.files import PathLike
+from playout._base.messages import check_progress, shown
+from playout._base.paths import PathLike
 from playout._bots.resolve import BotLike, player_for
+from playout._execution.play.table import Seating, Table
 from playout._model import model_file
-from playout._model.game import Game, GameLike, load
+from playout._model.game import Game
+from playout._model.loading import GameLike, load
 from playout._model.trained import MAX_GAME_VARIANTS, Model, as_model, file_at, load_model, model_of
-from playout._run.journal.folder import check_same_facts
-from playout._run.table import Seating, Table
+from playout._storage.run_folder import check_same_facts
 from playout.arena._statistics import Shares
+from playout.errors import InputError, InputTypeError
 
 Progress: TypeAlias = Callable[[int, list[dict[str, Any]]], object]
 

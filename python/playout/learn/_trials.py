@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from playout._base import _core
-from playout._base.errors import BotError, InputError
-from playout._run.stretches import Plan, Stretch
-from playout._run.workers.heartbeat import Heartbeat
-from playout._run.workers.host import Host
-from playout._run.workers.runner import Runner
+from playout._execution.executor import Runner
+from playout._execution.host import Host
+from playout._execution.play.simulation import Simulation, Stretch
+from playout._execution.workers.heartbeat import Heartbeat
 from playout._run.workers.stretch_jobs import StretchJob, play_stretch
+from playout.errors import BotError, InputError
 
 MOST_DEALS_IN_A_JOB = 10_000
 
@@ -30,7 +30,7 @@ class Trials:
         self._runner = runner
         self._bot = runner.entrants[bot]
         self._opponents = [runner.entrants[name] for name in opponents]
-        self._plan = Plan(runner.settings.game, runner.settings.seed, None, False, False)
+        self._plan = Simulation(runner.settings.game, runner.settings.seed, None, False, False)
         self._host = Host(Heartbeat())
 
     def scores(self, candidates: Sequence[dict[str, Any]], deals: range) -> list[Score]:

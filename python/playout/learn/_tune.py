@@ -12,19 +12,21 @@ from typing import Any
 import numpy as np
 
 from playout._base import _core, numbers
-from playout._base.errors import InputError, check_progress
-from playout._base.files import PathLike, path_of
+from playout._base.messages import check_progress
+from playout._base.paths import PathLike, path_of
 from playout._bots import resolve
 from playout._bots.entrants import Entrant, pool_of, with_opponents
 from playout._bots.identity import identity_of
 from playout._bots.resolve import Bot, BotLike, Bots
-from playout._model.game import Game, GameLike, load
-from playout._run.journal.folder import Entry, FolderKind, Journal, check_same_facts
+from playout._execution.executor import Runner
+from playout._execution.settings import DEFAULT_MAX_CRASHES, settings_of
+from playout._model.game import Game
+from playout._model.loading import GameLike, load
 from playout._run.likeness import check_likeness
-from playout._run.workers.runner import Runner
-from playout._run.workers.settings import DEFAULT_MAX_CRASHES, settings_of
+from playout._storage.run_folder import Entry, FolderKind, Journal, check_same_facts
 from playout.arena import Comparison, compare
 from playout.arena._comparison import game_fields
+from playout.errors import InputError
 from playout.learn._space import Numbers, Space
 from playout.learn._train import Progress
 from playout.learn._trials import Score, Trials

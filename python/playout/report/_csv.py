@@ -4,8 +4,9 @@ import math
 import re
 from typing import TypeAlias
 
-from playout._base.files import PathLike, replacing
+from playout._base.paths import PathLike
 from playout._base.text import printable
+from playout._base.writing import replacing
 from playout.arena import Standing, Tournament
 
 Cell: TypeAlias = str | float | None

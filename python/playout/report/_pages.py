@@ -4,9 +4,10 @@ from typing import Any
 
 import jinja2
 
-from playout._base.files import PathLike, write_text
+from playout._base.paths import PathLike
 from playout._base.text import duration, printable, rating_with_interval, with_interval
 from playout._base.version import __version__
+from playout._base.writing import write_text
 from playout._games.svg import SEATS
 
 _environment = jinja2.Environment(

@@ -1,9 +1,10 @@
 """The page of a tournament's results."""
 
-from playout._base.errors import InputTypeError, shown
-from playout._base.files import PathLike
-from playout._run.tally import SAMPLED_DEALS
+from playout._base.messages import shown
+from playout._base.paths import PathLike
+from playout._execution.play.tally import SAMPLED_DEALS
 from playout.arena import Tournament
+from playout.errors import InputTypeError
 from playout.report._highlights import films_of
 from playout.report._pages import write_page
 

@@ -1,6 +1,6 @@
 """The page of a review."""
 
-from playout._base.files import PathLike
+from playout._base.paths import PathLike
 from playout._run.judging import Verdict
 from playout.arena import Mistake, Review, _wording
 from playout.report._pages import write_page

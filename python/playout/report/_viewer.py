@@ -7,8 +7,9 @@ from collections.abc import Container, Iterable
 from typing import Any, NamedTuple
 
 from playout._base import numbers
-from playout._base.files import PathLike, write_text
+from playout._base.paths import PathLike
 from playout._base.text import printable
+from playout._base.writing import write_text
 from playout._bots.resolve import BotLike
 from playout._games import scenes
 from playout._games.svg import Scene

@@ -13,9 +13,11 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from playout._base import _core, numbers
-from playout._base.errors import InputError, unknown
+from playout._base.messages import unknown
 from playout._bots.resolve import Bots
-from playout._model.game import GameLike, games
+from playout._model.loading import GameLike
+from playout._model.registry import games
+from playout.errors import InputError
 from playout.rl._learner import HasLearner, Learner, Report, Seat, Seeds
 from playout.rl._terms import (
     RENDER_MODES,

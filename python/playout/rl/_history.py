@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from playout._base import _core
 from playout._bots.players import Instances, MoveRequest, Player
-from playout._run.table import Games, Table
+from playout._execution.play.table import Games, Table
 
 Rows: TypeAlias = NDArray[np.int32]
 
@@ -75,6 +75,6 @@ class TracedGames(Games):
         self._history.add(request.rows, self.batch.last_moves(request.rows))
 
 
-def _submit_or_forfeit(batch: _core.Batch, rows: Rows, actions: NDArray[np.int64]) -> None:
+def _submit_or_forfeit(batch: _core.GameBatch, rows: Rows, actions: NDArray[np.int64]) -> None:
     for place in batch.submit(rows, actions):
         batch.forfeit(int(rows[place]))

@@ -12,11 +12,12 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike, NDArray
 
 from playout._base import _core, numbers
-from playout._base.errors import InputError, InputTypeError, shown
+from playout._base.messages import shown
 from playout._bots.players import Player
 from playout._bots.resolve import Bots, player_for
+from playout._execution.play.table import Seating, Table
 from playout._model.game import Game
-from playout._run.table import Seating, Table
+from playout.errors import InputError, InputTypeError
 from playout.rl._history import History, TracedGames
 from playout.rl._terms import Terms
 

@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from playout._base.errors import InputError
 from playout._model.game import Game
+from playout.errors import InputError
 from playout.rl._terms import tensor_size
 
 

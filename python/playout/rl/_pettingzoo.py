@@ -12,9 +12,10 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from playout._base import _core, numbers
-from playout._base.errors import InputError, InputTypeError, shown, unknown
-from playout._model.game import GameLike
+from playout._base.messages import shown, unknown
+from playout._model.loading import GameLike
 from playout._model.state import State
+from playout.errors import InputError, InputTypeError
 from playout.rl._terms import (
     RENDER_MODES,
     OnIllegal,

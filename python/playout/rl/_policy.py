@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
-from playout._base.errors import InputError, InputTypeError, shown
-from playout._bots.forms import Batched, Factory, name_of
+from playout._base.forms import Batched, Factory, name_of
+from playout._base.messages import shown
 from playout._model.game import Game
+from playout.errors import InputError, InputTypeError
 
 
 @dataclass

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from playout._bots.resolve import Bots
-from playout._model.game import GameLike
+from playout._model.loading import GameLike
 from playout.rl._learner import Learner, Seat
 from playout.rl._terms import OnIllegal, RenderMode, Reward, Terms, game_for
 

@@ -17,7 +17,8 @@ from gymnasium import spaces
 from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize, is_vecenv_wrapped
 
-from playout._base.errors import InputError, InputTypeError, shown
+from playout._base.messages import shown
+from playout.errors import InputError, InputTypeError
 from playout.rl._network import Network
 
 _USE_A_FUNCTION = (

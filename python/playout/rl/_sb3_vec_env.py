@@ -13,7 +13,8 @@ from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env import VecEnv
 
 from playout._base import _core
-from playout._base.errors import InputError, unknown
+from playout._base.messages import unknown
+from playout.errors import InputError
 from playout.rl._learner import HasLearner, Learner
 
 _METHODS = ("action_masks", "get_wrapper_attr", "render", "view")

@@ -13,8 +13,10 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from playout._base.errors import InputError, InputTypeError, shown, unknown
-from playout._model.game import Game, GameLike, load
+from playout._base.messages import shown, unknown
+from playout._model.game import Game
+from playout._model.loading import GameLike, load
+from playout.errors import InputError, InputTypeError
 
 Reward: TypeAlias = Literal["win", "score"]
 OnIllegal: TypeAlias = Literal["forfeit", "raise"]

@@ -6,10 +6,10 @@ Options Game::options() {
   return {
       integer_option("players", kMinPlayers, kMinPlayers, kMaxPlayers, "seats at the table"),
       choice_option("rules", kRulesNames, "a race to the target, or the boxed game's end card too"),
-      added_later(integer_option("target", kWinningScore, kLowestTarget, kHighestTarget,
-                                 "a house rule: the points that win")),
-      added_later(integer_option("hand_limit", kHandLimit, kLowestHandLimit, kHighestHandLimit,
-                                 "a house rule: the most cards that a player may keep")),
+      integer_option("target", kWinningScore, kLowestTarget, kHighestTarget,
+                     "a house rule: the points that win"),
+      integer_option("hand_limit", kHandLimit, kLowestHandLimit, kHighestHandLimit,
+                     "a house rule: the most cards that a player may keep"),
   };
 }
 

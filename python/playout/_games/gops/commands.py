@@ -8,12 +8,12 @@ from typing import Annotated, Any
 import typer
 
 from playout import gops
-from playout._base.files import path_of
 from playout._base.flags import GameArgument, JsonOption, ThreadsOption
 from playout._base.numbers import threads_or_all
+from playout._base.paths import path_of
 from playout._base.terminal import console, plain, print_json, print_table, progress_bar
 from playout._base.text import size_text
-from playout._model.game import load
+from playout._model.loading import load
 
 
 def solve(

@@ -19,9 +19,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from playout._base import _core, numbers
+from playout._execution.play.simulation import Simulation
 from playout._run.data.rows import retraced
 from playout._run.data.store import StoredGames
-from playout._run.stretches import Plan
 
 MAX_ROWS = 2**17
 WINDOW_ROWS = 2**18
@@ -67,7 +67,7 @@ class Batches:
 
     def __init__(
         self,
-        plan: Plan,
+        plan: Simulation,
         parts: Sequence[StoredGames],
         moves: range,
         rows: object,
@@ -142,7 +142,7 @@ Batch.__module__ = Batches.__module__ = "playout"
 class _Window:
     """Whole games, of which the moves at the places `wanted` belong to this window."""
 
-    def __init__(self, plan: Plan, pieces: Sequence[tuple[StoredGames, range]]) -> None:
+    def __init__(self, plan: Simulation, pieces: Sequence[tuple[StoredGames, range]]) -> None:
         tables: list[Any] = []
         wanted = []
         for part, own in pieces:

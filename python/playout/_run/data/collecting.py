@@ -9,11 +9,14 @@ from numbers import Real
 from typing import Any
 
 from playout._base import numbers
-from playout._base.errors import InputError, InputTypeError, check_progress, shown, unknown
-from playout._base.files import PathLike, path_of
+from playout._base.messages import check_progress, shown, unknown
+from playout._base.paths import PathLike, path_of
 from playout._bots.identity import identity_of
 from playout._bots.resolve import Bots
-from playout._model.game import Game, GameLike, game_to_start
+from playout._execution.play.simulation import Simulation, is_played_here
+from playout._execution.play.table import Progress
+from playout._model.game import Game
+from playout._model.loading import GameLike, game_to_start
 from playout._model.state import State
 from playout._run.data.data_set import DataSet
 from playout._run.data.rows import Encoder
@@ -21,9 +24,8 @@ from playout._run.data.sameness import check_sameness
 from playout._run.data.setup import Setup
 from playout._run.data.store import Store, StoredGames, gaps
 from playout._run.data.writer import PartWriter
-from playout._run.stretches import Plan, is_played_here
-from playout._run.table import Progress
 from playout._run.venues import Lineup, ThisProcess, Venue, Workers
+from playout.errors import InputError, InputTypeError
 
 
 def collect(
@@ -61,7 +63,7 @@ def collect(
     with store.journal.locked(), contextlib.ExitStack() as stack:
         before = Setup.read(store)
         run_seed = before.plan.seed if before and seed is None else numbers.seed_or_new(seed)
-        plan = Plan(game, run_seed, start, per_game=True, moves=moves, explore=chance)
+        plan = Simulation(game, run_seed, start, per_game=True, moves=moves, explore=chance)
         setup = Setup(plan, lineup.names, lineup.versions, tuple(hashes), kept, count)
         if before:
             setup.check_continues(before, store.folder)

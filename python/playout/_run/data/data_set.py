@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from playout._base import numbers
-from playout._base.errors import InputError, InputTypeError, shown
-from playout._base.files import PathLike, path_of
+from playout._base.messages import shown
+from playout._base.paths import PathLike, path_of
 from playout._model.game import Game
 from playout._model.record import Record, record_of
 from playout._model.state import State
 from playout._run.data.batches import Batches
 from playout._run.data.setup import Setup
 from playout._run.data.store import Store, StoredGames, file_name, gaps
+from playout.errors import InputError, InputTypeError
 
 
 class DataSet:

@@ -14,9 +14,9 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from playout._base import _core
-from playout._model.tables import field_columns, game_columns, names_at
-from playout._run.recording import Moves
-from playout._run.stretches import Plan, Stretch
+from playout._execution.play.recording import Moves
+from playout._execution.play.simulation import Simulation, Stretch
+from playout._model.columns import field_columns, game_columns, names_at
 
 DATA_FORMAT = 1
 ROWS_WITH_FIELDS = 2**15  # of which the whole views are in memory at once
@@ -25,7 +25,7 @@ _COUNTING = ("index", "step")
 _FIGURES = ("value", "win_chance", "rating")
 
 
-def retraced(plan: Plan, rows: Any) -> _core.Retraced:
+def retraced(plan: Simulation, rows: Any) -> _core.Retraced:
     """The games that these move rows make up, played again."""
     start = None if plan.start is None else plan.start._position
     deals, actions = rows["index"].to_numpy(), rows["action"].to_numpy()
@@ -34,7 +34,7 @@ def retraced(plan: Plan, rows: Any) -> _core.Retraced:
 
 @dataclass(frozen=True)
 class Encoder:
-    plan: Plan
+    plan: Simulation
     bots: tuple[str, ...]
     fields: tuple[str, ...]
 

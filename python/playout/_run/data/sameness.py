@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from playout._base.errors import InputError
+from playout._execution.play.simulation import Stretch
 from playout._run.data.store import StoredGames
-from playout._run.stretches import Stretch
 from playout._run.venues import Venue
+from playout.errors import InputError
 
 GAMES_AT_A_TIME = 32
 MOST_GAMES = 1024

@@ -8,17 +8,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playout._base.errors import InputError, shown
+from playout._base.messages import shown
+from playout._execution.play.simulation import Simulation
 from playout._model.game import Game
 from playout._model.state import check_rules_version
 from playout._run.data.store import Store
-from playout._run.journal.folder import check_same_facts
-from playout._run.stretches import Plan
+from playout._storage.run_folder import check_same_facts
+from playout.errors import InputError
 
 
 @dataclass(frozen=True)
 class Setup:
-    plan: Plan
+    plan: Simulation
     bots: tuple[str, ...]
     bot_versions: tuple[int | None, ...]
     hashes: tuple[str, ...]
@@ -74,7 +75,7 @@ class Setup:
         game = Game(stored["game"], stored["options"])
         check_rules_version(game, stored["rules_version"], str(store.folder))
         start = None if stored["start"] is None else game.from_dict(stored["start"])
-        plan = Plan(
+        plan = Simulation(
             game,
             stored["seed"],
             start,

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from playout._run.data.rows import DATA_FORMAT
-from playout._run.journal.folder import FolderKind, Journal
-from playout._run.journal.parts import Part
+from playout._storage.parts import Part
+from playout._storage.run_folder import FolderKind, Journal
 
 DATA_SET = FolderKind("data set", "collect", DATA_FORMAT, ("games", "moves"))
 _REMEDY = "delete it or move it away, and the same collect plays its games again"

@@ -8,11 +8,11 @@ from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Self
 
-from playout._base.errors import BotError, InputError
 from playout._base.text import size_text
+from playout._execution.play.simulation import Stretch
 from playout._run.data.rows import Encoder
 from playout._run.data.store import Store
-from playout._run.stretches import Stretch
+from playout.errors import BotError, InputError
 
 PART_BYTES = 3 * 2**20  # before compression
 # A part is stored at least this often, in seconds: soon at first, and later in fewer files.

@@ -10,10 +10,10 @@ from collections.abc import Collection, Mapping, Set
 from pathlib import Path
 from typing import Any
 
-from playout._base.errors import InputError
+from playout._execution.workers.output import output_file
 from playout._model.game import Game
-from playout._run.journal.folder import HEX_NAME, FolderKind, Journal, check_same_facts
-from playout._run.workers.output import output_file
+from playout._storage.run_folder import HEX_NAME, FolderKind, Journal, check_same_facts
+from playout.errors import InputError
 
 
 class ArenaJournal(Journal):

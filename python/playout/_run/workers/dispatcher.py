@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, Self, TypeAlias, TypeVar
 
 from playout._base import _core, numbers
-from playout._base.errors import InputTypeError, shown
-from playout._run.workers.endings import end_elsewhere
-from playout._run.workers.interrupts import single_interrupts
-from playout._run.workers.output import OnOutput, Output
-from playout._run.workers.pool import POOL
+from playout._base.messages import shown
+from playout._execution.interrupts import single_interrupts
+from playout._execution.workers.endings import end_elsewhere
+from playout._execution.workers.output import OnOutput, Output
+from playout._execution.workers.pool import POOL
+from playout.errors import InputTypeError
 
 UNKNOWN_WORKERS = 64  # assumed of an executor that does not say how many it has
 MAX_REMOTE_WORKERS = 100_000

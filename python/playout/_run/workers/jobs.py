@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from playout._base.errors import ADDRESS
+from playout._base.messages import ADDRESS
 from playout._bots.entrants import Entrant
-from playout._run.scripts import Recheck, Rechecked
-from playout._run.seatings import Block, Names
-from playout._run.table import Arrays
-from playout._run.tally import Forfeit, Tally
-from playout._run.workers.settings import RunSettings
-from playout._run.workers.watched_table import Fault, RetryPlan
+from playout._execution.play.scripts import Recheck, Rechecked
+from playout._execution.play.seatings import Block, Names
+from playout._execution.play.table import Arrays
+from playout._execution.play.tally import Forfeit, Tally
+from playout._execution.play.watched_table import Fault, RetryPlan
+from playout._execution.settings import RunSettings
 
 MAX_MESSAGE_LENGTH = 500
 MAX_TRACEBACK_LENGTH = 4000

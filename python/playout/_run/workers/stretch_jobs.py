@@ -12,15 +12,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from playout._base.errors import BotError, InputError, described, users_traceback
+from playout._base.messages import described, users_traceback
 from playout._bots.entrants import Entrant
-from playout._run.stretches import Plan, Stretch
-from playout._run.workers.endings import check_wanted
-from playout._run.workers.heartbeat import Heartbeat
-from playout._run.workers.host import Host
-from playout._run.workers.output import OnOutput, Printed
-from playout._run.workers.pool import POOL
-from playout._run.workers.process import ProcessEnd, WorkerProcess
+from playout._execution.host import Host
+from playout._execution.play.simulation import Simulation, Stretch
+from playout._execution.workers.endings import check_wanted
+from playout._execution.workers.heartbeat import Heartbeat
+from playout._execution.workers.output import OnOutput, Printed
+from playout._execution.workers.pool import POOL
+from playout._execution.workers.process import ProcessEnd, WorkerProcess
+from playout.errors import BotError, InputError
 
 ATTEMPTS = 2  # a process may have been killed by no fault of a bot's
 
@@ -28,7 +29,7 @@ ATTEMPTS = 2  # a process may have been killed by no fault of a bot's
 @dataclass(frozen=True)
 class StretchJob:
     run: str
-    plan: Plan
+    plan: Simulation
     seated: tuple[Entrant, ...]
     deals: range
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # new ones, by bot

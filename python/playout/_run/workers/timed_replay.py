@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from playout._base import _core
-from playout._base.errors import BotError
 from playout._bots.players import Player
+from playout._execution.workers.heartbeat import Heartbeat, Phase
+from playout._execution.workers.peer import Link
 from playout._run.replay import play_one
-from playout._run.workers.heartbeat import Heartbeat, Phase
 from playout._run.workers.jobs import Job, Replayed
-from playout._run.workers.peer import Link
+from playout.errors import BotError
 
 
 @dataclass(eq=False)

@@ -1,1 +1,0 @@
-"""All that needs numba, which is an extra and slow to import."""

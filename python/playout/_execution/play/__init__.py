@@ -1,0 +1,1 @@
+"""Plays games at a table, within one process."""

@@ -1,0 +1,103 @@
+"""The block: the games in which the bots of a job, its sides, play one deal."""
+
+import functools
+import zlib
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from playout._base import _core
+from playout._execution.play.table import Seating
+from playout._model.game import Game
+from playout.errors import InputError
+
+Names: TypeAlias = tuple[str, ...]  # of the sides
+
+
+@dataclass(frozen=True)
+class Block:
+    seatings: tuple[Seating, ...]
+    pool: int = 0  # the sides after those in the seatings, which fill the open seats
+    is_mixed: bool = False
+
+    def __len__(self) -> int:
+        return len(self.seatings)
+
+    @property
+    def seats_each(self) -> int:
+        """Of each side that is not in the pool."""
+        return sum(seating.players.count(0) for seating in self.seatings)
+
+    def part_of(self, side: int) -> float:
+        """Of the games, that in which a side can expect to sit."""
+        seated = sum(side in seating.players for seating in self.seatings) / len(self)
+        return seated or 1 - (1 - 1 / self.pool) ** (len(self.seatings[0].players) - 1)
+
+    def deals_for(self, games: int) -> int:
+        return -(-games // len(self))
+
+    def seating(self, place: int, seed: int, index: int) -> Seating:
+        """With its open seats filled, as they are in that deal."""
+        seating = self.seatings[place]
+        if not self.pool:
+            return seating
+        first = 1 + max(max(one.players) for one in self.seatings)
+        company = _core.company(seed, index, len(seating.players), self.pool)
+        sides = (side if side >= 0 else first + company[-1 - side] for side in seating.players)
+        return Seating(tuple(sides), seating.rotation)
+
+    def indexes(self, names: Names, deals: range) -> range:
+        """Of these deals in the seed's run. Each mixed table has a stretch of its own, far from
+        the others, so that tables are independent."""
+        first = zlib.crc32(ascii(names).encode()) << 20 if self.is_mixed else 0
+        return range(first + deals.start, first + deals.stop)
+
+
+def duel(game: Game) -> Block:
+    """Two sides in alternate seats, in each distinct rotation, each followed by its mirror.
+
+    A mirror has its seating's rotation, and so the same random draws in each seat. Then it makes
+    no difference which bot is called the first, and bots that play alike share their luck.
+    """
+    return _duel(_seats(game))
+
+
+@functools.cache
+def _duel(players: int) -> Block:
+    return Block(
+        tuple(
+            Seating(tuple(((seat - turn) % players + side) % 2 for seat in range(players)), turn)
+            for turn in range(players if players % 2 else 1)
+            for side in (0, 1)
+        )
+    )
+
+
+def against_pool(game: Game, candidates: int, pool: int) -> Block:
+    """Each candidate takes each seat, and the deal's company sits after it, always in one order."""
+    players = _seats(game)
+    seatings = (
+        Seating(tuple(-((seat - own) % players) or side for seat in range(players)), own)
+        for own in range(players)
+        for side in range(candidates)
+    )
+    return Block(tuple(seatings), pool)
+
+
+def mixed(game: Game) -> Block:
+    """A side for each seat. Each takes every seat equally often, and comes straight after each of
+    the others equally often (Williams, 1949)."""
+    return _mixed(_seats(game))
+
+
+@functools.cache
+def _mixed(players: int) -> Block:
+    zigzag = [(step + 1) // 2 * (1 if step % 2 else -1) for step in range(players)]
+    rows = [tuple((side + turn) % players for side in zigzag) for turn in range(players)]
+    rows += [row[::-1] for row in rows] if players % 2 else []
+    return Block(tuple(map(Seating, rows)), is_mixed=True)
+
+
+def _seats(game: Game) -> int:
+    if game.players < 2:
+        raise InputError(f"{game} has one seat, so bots cannot meet in it; use simulate")
+    return game.players

@@ -1,0 +1,168 @@
+"""Plays games so that another process can see whose move it is, should that move never end."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._bots.players import MoveRequest, Player, seated_outside
+from playout._execution.play.scripts import Transcript
+from playout._execution.play.seatings import Block
+from playout._execution.play.table import Arrays, Games, OnForfeit, Progress, Table
+from playout._execution.play.tally import Cause
+from playout._execution.workers.heartbeat import Heartbeat, Phase
+from playout._execution.workers.peer import Link
+from playout._model.game import Game
+from playout._model.totals import Totals
+
+
+@dataclass(frozen=True)
+class Fault:
+    side: int
+    cause: Cause
+    message: str
+    trace: str | BaseException | None
+
+
+@dataclass
+class RetryPlan:
+    """How to attempt a job again, from the attempts that have each cost a process."""
+
+    faults: dict[int, Fault] = field(default_factory=dict)  # by game
+    one_by_one: set[int] = field(default_factory=set)  # sides to be asked for single moves
+
+
+def _can_fail_in_engine(player: Player) -> bool:
+    return player.inside is not None and player.can_fail
+
+
+class WatchedTable(Table):
+    """The sides in all their seatings. Tells `on_fault` of each forfeit, and times the bots.
+
+    With a `link`, it sends the moves of the sides that are here.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        players: Sequence[Player],
+        block: Block,
+        deals: range,
+        heartbeat: Heartbeat,
+        retry_plan: RetryPlan,
+        on_fault: Callable[[int, Fault], None],
+        link: Link | None,
+        transcript: Transcript | None,
+        threads: int,
+    ) -> None:
+        self.is_here = [link is None or link.is_here(side) for side in range(len(players))]
+        self.is_watched = [one.can_fail and self.is_here[at] for at, one in enumerate(players)]
+        players = [
+            seated_outside(one, threads)
+            if link or transcript or side in retry_plan.one_by_one
+            else one
+            for side, one in enumerate(players)
+        ]
+        super().__init__(game, players, block.seatings, None, block.pool, block.is_mixed)
+        self.deals = deals
+        self.heartbeat = heartbeat
+        self.retry_plan = retry_plan
+        self.on_fault = on_fault
+        self.link = link
+        self.transcript = transcript
+        self.threads = threads
+        self.may_fail_in_engine = any(map(_can_fail_in_engine, players))
+        self.seconds = [0.0] * len(players)
+        self.moves = [0] * len(players)
+
+    def play_all(self, seed: int, arrays: Arrays, progress: Progress | None) -> Totals:
+        # The games report to `on_fault`; `on_forfeit` only keeps a failure from ending the run.
+        return self.play(
+            seed,
+            self.deals,
+            self.threads,
+            arrays=arrays,
+            progress=progress,
+            on_forfeit=lambda error: None,
+        )
+
+    def new_games(self, seed: int, rows: int, threads: int, on_forfeit: OnForfeit | None) -> Games:
+        return _WatchedGames(self, seed, rows, threads)
+
+
+class _WatchedGames(Games):
+    table: WatchedTable
+    _first_game = 0  # the one in row 0
+
+    def __init__(self, table: WatchedTable, seed: int, rows: int, threads: int) -> None:
+        super().__init__(table, seed, rows, threads)
+        self._unwatched_row, self._current_row = self._current_row, table.heartbeat.current_row
+
+    def start(
+        self, rows: NDArray[np.int32], deals: NDArray[np.int64], seatings: NDArray[np.int32]
+    ) -> None:
+        super().start(rows, deals, seatings)
+        self._first_game = (int(deals[0]) - self.table.deals.start) * len(self.table.seatings)
+        self._hand_to_engine()
+
+    def _hand_to_engine(self) -> None:
+        if self.table.may_fail_in_engine:
+            self.table.heartbeat.show(Phase.MANY_MOVES)
+        else:
+            self.table.heartbeat.rest()
+
+    def _move(self, player: Player, request: MoveRequest) -> None:
+        table = self.table
+        side = table.players.index(player)
+        if table.retry_plan.faults:
+            request = request.only(self._without_known_faults(side, request.rows))
+        if not len(rows := request.rows):
+            return
+        began = time.perf_counter()
+        if table.is_watched[side]:
+            self._move_watched(side, player, request)
+            self._hand_to_engine()
+        else:
+            request.current_row = self._unwatched_row
+            player.move_in(request)
+        if player.inside is None:  # one that the engine calls comes here only to fail
+            table.seconds[side] += time.perf_counter() - began
+            table.moves[side] += len(rows)
+        if table.link and table.is_here[side]:
+            table.link.send(self.batch.last_moves(rows))
+        if table.transcript:
+            numbers = rows.astype(np.int64) + self._first_game
+            table.transcript.add(numbers, self.batch.last_moves(rows))
+
+    def _move_watched(self, side: int, player: Player, request: MoveRequest) -> None:
+        heartbeat, rows = self.table.heartbeat, request.rows
+        if not player.is_batched:
+            heartbeat.show(Phase.ONE_MOVE, self._first_game)
+            player.move_in(request)
+        elif len(rows) > 1 and side not in self.table.retry_plan.one_by_one:
+            heartbeat.show(Phase.MANY_MOVES)
+            player.move_in(request)
+        else:
+            for place, row in enumerate(rows.tolist()):
+                heartbeat.show(Phase.ONE_MOVE, self._first_game + row)
+                player.move_in(request.only(rows[place : place + 1]))
+
+    def _without_known_faults(self, side: int, rows: NDArray[np.int32]) -> NDArray[np.int32]:
+        faults = self.table.retry_plan.faults
+        games = [game for game, fault in faults.items() if fault.side == side]
+        is_doomed = np.isin(rows.astype(np.int64) + self._first_game, games)
+        for row in rows[is_doomed].tolist():
+            self._forfeit(row, faults[self._first_game + row])
+        return rows[~is_doomed]
+
+    def _failed(self, player: Player, row: int, problem: str, cause: BaseException | None) -> None:
+        side = self.table.players.index(player)
+        self._forfeit(row, Fault(side, "illegal" if cause is None else "error", problem, cause))
+
+    def _forfeit(self, row: int, fault: Fault) -> None:
+        self.table.on_fault(self._first_game + row, fault)
+        self.batch.forfeit(row)

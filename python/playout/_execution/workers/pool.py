@@ -1,0 +1,151 @@
+"""The worker processes that this process keeps. Each has one bot of one run, all its life."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import resource
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from playout._base.machine import total_memory
+from playout._bots.entrants import Entrant
+from playout._execution.settings import IDLE_PROCESSES
+from playout._execution.workers.endings import check_wanted, mark_ended
+from playout._execution.workers.launcher import MAX_PROCESSES, Launcher
+from playout._execution.workers.process import WorkerProcess
+
+IDLE_SECONDS = 30.0  # a remote worker is not told when a run is over
+_FILES_EACH = 4  # a worker takes two or three, and the rest is left to the program
+
+
+@dataclass
+class _Run:
+    launcher: Launcher = field(default_factory=Launcher)
+    slow_in_bulk: set[str] = field(default_factory=set)  # bots to be asked for single moves
+    most_idle: int = IDLE_PROCESSES
+    busy: int = 0
+    last_used: float = field(default_factory=time.monotonic)
+
+
+@dataclass(frozen=True)
+class _Idle:
+    run: str
+    bot: tuple[str, bool]
+    memory: int
+
+
+def _most_processes() -> int:
+    files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    is_ample = files == resource.RLIM_INFINITY
+    return MAX_PROCESSES if is_ample else max(2, min(MAX_PROCESSES, files // _FILES_EACH))
+
+
+def _key(bot: Entrant) -> tuple[str, bool]:
+    return bot.name, bot.is_built_in  # a trial's `random` may meet a user's
+
+
+class _WorkerPool:
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._runs: dict[str, _Run] = {}
+        self._idle: dict[WorkerProcess, _Idle] = {}  # the longest idle first
+        self._busy = 0
+
+    def prepare(self, run: str, most_idle: int = 0) -> _Run:
+        """Starts the run's launcher, if it is not there."""
+        with self._changed:
+            check_wanted(run)
+            if run not in self._runs:
+                self._runs[run] = _Run()
+                threading.Thread(target=self._close_when_idle, args=[run], daemon=True).start()
+            state = self._runs[run]
+            if not state.launcher.is_alive:
+                state.launcher.close()
+                state.launcher = Launcher()
+            state.most_idle = max(state.most_idle, most_idle)
+            state.last_used = time.monotonic()
+            return state
+
+    @contextlib.contextmanager
+    def workers(
+        self, run: str, bots: Sequence[Entrant], *, new: bool = False
+    ) -> Iterator[list[WorkerProcess]]:
+        """One for each bot. All are taken at once, so that no two jobs wait for each other."""
+        taken: list[WorkerProcess] = []
+        most = _most_processes()
+        with self._changed:
+            self._changed.wait_for(lambda: not self._busy or self._busy + len(bots) <= most)
+            state = self.prepare(run)
+            self._busy += len(bots)
+            state.busy += 1
+        is_reusable = False
+        try:
+            with self._changed:
+                found = [None if new else self._take_idle(run, bot) for bot in bots]
+                self._trim(max(0, most - self._busy))
+                taken += filter(None, found)
+                for place, worker in enumerate(found):
+                    if worker is None:
+                        taken.insert(place, WorkerProcess(state.launcher))
+            yield taken
+            is_reusable = True
+        finally:
+            with self._changed:
+                self._busy -= len(bots)
+                state.busy -= 1
+                state.last_used = time.monotonic()
+                for bot, worker in zip(bots, taken, strict=False):
+                    if is_reusable and worker.is_alive:
+                        self._idle[worker] = _Idle(run, _key(bot), worker.memory(shared=False))
+                    else:
+                        worker.close()
+                # With many jobs at once, each still finds those that it has just used.
+                self._trim(max(state.most_idle, self._busy))
+                self._changed.notify_all()
+
+    def _take_idle(self, run: str, bot: Entrant) -> WorkerProcess | None:
+        wanted = run, _key(bot)
+        for worker in [one for one, idle in self._idle.items() if (idle.run, idle.bot) == wanted]:
+            del self._idle[worker]
+            if worker.is_alive:
+                return worker
+            worker.close()
+        return None
+
+    def _trim(self, most: int) -> None:
+        while len(self._idle) > most or (
+            len(self._idle) > 2
+            and sum(idle.memory for idle in self._idle.values()) > total_memory() // 2
+        ):
+            oldest = next(iter(self._idle))
+            del self._idle[oldest]
+            oldest.close()
+
+    def end(self, run: str) -> None:
+        with self._changed:
+            mark_ended(run)
+            self._close(run)
+
+    def _close(self, run: str) -> None:
+        if state := self._runs.pop(run, None):
+            state.launcher.close()
+        for worker in [one for one, idle in self._idle.items() if idle.run == run]:
+            del self._idle[worker]
+            worker.close()
+
+    def _close_when_idle(self, run: str) -> None:
+        while True:
+            time.sleep(IDLE_SECONDS / 30)
+            with self._changed:
+                state = self._runs.get(run)
+                if not state or (
+                    not state.busy and time.monotonic() - state.last_used > IDLE_SECONDS
+                ):
+                    return self._close(run)
+
+
+POOL = _WorkerPool()
+os.register_at_fork(after_in_child=POOL.__init__)  # type: ignore[misc]

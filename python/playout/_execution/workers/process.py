@@ -1,0 +1,154 @@
+"""A worker process as its supervisor sees it: it can be given a job, measured and stopped.
+
+A process pool cannot do this: it does not stop one task or say which one crashed, and the daemonic
+workers of Dask may not start one.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import os
+import signal
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from multiprocessing import Pipe
+from multiprocessing.reduction import send_handle
+from typing import Literal
+
+import psutil
+
+from playout._base.messages import PACKAGE_FOLDER
+from playout._execution.host import Errand
+from playout._execution.play.watched_table import RetryPlan
+from playout._execution.workers.heartbeat import Activity
+from playout._execution.workers.launcher import Launcher, stack_file
+from playout._execution.workers.output import MAX_OUTPUT_BYTES
+from playout._run.workers.jobs import Job, Order
+
+_FIRST_FRAME = '  File "<string>", line 1 in <module>\n'
+
+
+@dataclass(frozen=True)
+class ProcessEnd:
+    cause: Literal["crash", "timeout", "memory"]
+    activity: Activity
+    status: int
+    stack: str
+
+    @property
+    def manner(self) -> str:
+        if self.status >= 0:
+            return f"exit status {self.status}"
+        return signal.strsignal(-self.status) or f"signal {-self.status}"
+
+
+class WorkerProcess:
+    def __init__(self, launcher: Launcher) -> None:
+        self._launcher = launcher
+        self.connection, far_end = Pipe()
+        self._output, printing_end = Pipe(duplex=False)
+        with far_end, printing_end:
+            self._slot, self.heartbeat = launcher.start([far_end.fileno(), printing_end.fileno()])
+        os.set_blocking(self.output, False)
+        self._printed = 0
+        self.bots: set[str] = set()  # those that it has, which need not be sent again
+        self._process: psutil.Process | None = None
+        self._is_stopped = False
+
+    @property
+    def output(self) -> int:
+        """The descriptor from which `read_output` reads."""
+        return self._output.fileno()
+
+    @property
+    def is_alive(self) -> bool:
+        return not self._is_stopped and self._is_there
+
+    @property
+    def _is_there(self) -> bool:
+        return self.heartbeat.status is None and self._launcher.is_alive
+
+    def begin(
+        self,
+        job: Job,
+        retry_plan: RetryPlan,
+        side: int,
+        hosts: tuple[int, ...],
+        links: Sequence[int],
+    ) -> None:
+        """Gives it the job of hosting this side, and the built-in ones that `hosts` put there."""
+        sides = tuple(
+            one.by_name() if host != side or (at == side and one.name in self.bots) else one
+            for at, (one, host) in enumerate(zip(job.sides, hosts, strict=True))
+        )
+        is_muted = self._printed > MAX_OUTPUT_BYTES
+        order = Order(dataclasses.replace(job, sides=sides), retry_plan, side, hosts, is_muted)
+        self.send(order, links)
+
+    def send(self, order: Order | Errand, links: Sequence[int] = ()) -> None:
+        with contextlib.suppress(ConnectionError):  # its end will be seen
+            self.connection.send(order)
+            for link in links:
+                send_handle(self.connection, link, 0)
+
+    def read_output(self) -> bytes | None:
+        """What it has printed since the last call; None once it can print no more."""
+        try:
+            printed = os.read(self.output, 2**20)
+        except BlockingIOError:
+            return b""
+        self._printed += len(printed)
+        return printed or None
+
+    def memory(self, *, shared: bool = True) -> int:
+        """Resident bytes; without `shared`, less those of files such as libraries."""
+        with contextlib.suppress(psutil.Error):
+            if pid := self.heartbeat.pid:
+                self._process = self._process or psutil.Process(pid)
+                info = self._process.memory_info()
+                return int(info.rss - (0 if shared else getattr(info, "shared", 0)))
+        return 0
+
+    def stop(self, cause: Literal["timeout", "memory"], activity: Activity) -> ProcessEnd:
+        self._launcher.signal(self._slot, signal.SIGUSR1)  # it writes its stack, and ends
+        self._await_end(0.5)
+        return ProcessEnd(cause, activity, 0, self._stack())
+
+    def crash(self) -> ProcessEnd:
+        self._await_end(2.0)
+        if not self.heartbeat.pid:
+            raise ChildProcessError(
+                f"a worker process did not start: {self._launcher.last_words() or 'it was killed'}"
+            )
+        status = self.heartbeat.status
+        status = -signal.SIGKILL if status is None else status
+        return ProcessEnd("crash", self.heartbeat.read(), status, self._stack())
+
+    def _await_end(self, patience: float) -> None:
+        self._is_stopped = True
+        deadline = time.monotonic() + patience
+        while self._is_there and time.monotonic() < deadline:
+            time.sleep(0.001)
+        self._launcher.signal(self._slot, signal.SIGKILL)
+
+    def _stack(self) -> str:
+        try:
+            text = stack_file(self._launcher.scratch, self._slot).read_text("utf-8", "replace")
+        except OSError:
+            return ""
+        frames = [
+            line
+            for line in reversed(text.splitlines(keepends=True))
+            if line.startswith("  File") and str(PACKAGE_FOLDER) not in line
+            if line != _FIRST_FRAME
+        ]
+        return "".join(["Traceback (most recent call last):\n", *frames]) if frames else ""
+
+    def close(self) -> None:
+        """Ends the process, and any that its bot has started."""
+        self._launcher.signal(self._slot, signal.SIGKILL)
+        self._launcher.free(self._slot)
+        self.connection.close()
+        self._output.close()

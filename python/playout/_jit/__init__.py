@@ -1,0 +1,1 @@
+"""All that touches numba, which is an extra and slow to import."""

@@ -1,0 +1,119 @@
+"""Runs compiled code as Python, on views and states that look as they do to it."""
+
+from __future__ import annotations
+
+import types
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._base import _core
+from playout._base.bytecode import global_names
+from playout._base.forms import source_of
+from playout._model.state import State
+
+
+def interpreted(function: Any, twins: dict[int, Any] | None = None) -> Any:
+    """A copy of the function that also runs as Python the compiled helpers that it names."""
+    source, twins = source_of(function), {} if twins is None else twins
+    if not isinstance(source, types.FunctionType) or (twins and source is function):
+        return function
+    if id(source) not in twins:
+        scope = dict(source.__globals__)
+        cells = tuple(types.CellType() for _ in source.__closure__ or ())
+        twins[id(source)] = types.FunctionType(
+            source.__code__, scope, source.__name__, source.__defaults__, cells
+        )
+        for name in scope.keys() & global_names(source.__code__):
+            scope[name] = interpreted(scope[name], twins)
+        for cell, original in zip(cells, source.__closure__ or (), strict=True):
+            cell.cell_contents = interpreted(original.cell_contents, twins)
+    return twins[id(source)]
+
+
+class Row:
+    """NumPy's own record would give a method for `round`."""
+
+    def __init__(self, row: np.void) -> None:
+        self._names = row.dtype.names or ()
+        for name in self._names:
+            setattr(self, name, row[name] if row[name].ndim else int(row[name]))
+
+    def __getitem__(self, key: str | int) -> Any:
+        return getattr(self, key if isinstance(key, str) else self._names[key])
+
+
+class Rows:
+    def __init__(self, array: NDArray[np.void]) -> None:
+        self._array = array
+
+    def __len__(self) -> int:
+        return len(self._array)
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(Row, self._array)
+
+    def __getitem__(self, key: Any) -> Any:
+        found: Any = self._array[key]
+        if isinstance(key, str):
+            return found
+        return Row(found) if isinstance(found, np.void) else Rows(found)
+
+    def __getattr__(self, name: str) -> Any:
+        is_field = name in (self._array.dtype.names or ())
+        return self._array[name] if is_field else getattr(self._array, name)
+
+
+class EmulatedView(Row):
+    def __init__(self, view: _core.View) -> None:
+        super().__init__(view.row())
+        self._view = view
+
+    @property
+    def legal(self) -> NDArray[np.int32]:
+        return np.array(self._view.legal, np.int32)
+
+    def after(
+        self, rng: _core.Rng, actions: Iterable[int] | None = None, whole_turn: bool = False
+    ) -> Rows:
+        return Rows(self._view.after(rng, actions, bool(whole_turn)))
+
+    def sample(self, rng: _core.Rng) -> EmulatedState:
+        return EmulatedState(self._view.sample(rng))
+
+
+class EmulatedState:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.apply = state.apply
+
+    @property
+    def to_act(self) -> NDArray[np.int64]:
+        return np.array(self._state.to_act, np.int64)
+
+    @property
+    def is_over(self) -> bool:
+        return self._state.is_over
+
+    @property
+    def scores(self) -> NDArray[np.int64]:
+        return np.array(self._state.scores, np.int64)
+
+    @property
+    def ranks(self) -> NDArray[np.int64]:
+        return np.array(self._state.ranks, np.int64)
+
+    @property
+    def length(self) -> int:
+        return self._state.length
+
+    def legal(self, seat: int) -> NDArray[np.int32]:
+        return np.array(self._state.legal(seat), np.int32)
+
+    def copy(self, rng: _core.Rng | None = None) -> EmulatedState:
+        return EmulatedState(self._state.copy(rng))
+
+    def view(self, seat: int) -> EmulatedView:
+        return EmulatedView(self._state.view(seat))

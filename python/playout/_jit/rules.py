@@ -1,0 +1,305 @@
+"""Views and states for numba. Their methods call cpp/run/compiled.cpp, which checks each argument.
+
+A refusal raises a bare error here: the move is made again in Python, where it gets its message.
+"""
+
+# mypy: allow-subclassing-any, allow-untyped-decorators
+
+from typing import Any
+
+import llvmlite.binding
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.rewrites import Rewrite, register_rewrite
+from numba.core.typeconv import Conversion
+from numba.extending import (
+    intrinsic,
+    lower_cast,
+    make_attribute_wrapper,
+    models,
+    overload_attribute,
+    overload_method,
+    register_model,
+)
+
+from playout._base import _core
+from playout._jit.rng import reinterpret, rng_type
+
+_MAX_ACTIONS, _MAX_SEATS = _core.MAX_ACTIONS, _core.MAX_SEATS
+_ADDRESSES = dict(_core.compiled_rules())
+_int, _pointer = types.int64, types.voidptr
+
+
+def _native(name: str, result: Any, *arguments: Any) -> Any:
+    llvmlite.binding.add_symbol(f"playout_{name}", _ADDRESSES[name])
+    return types.ExternalFunction(f"playout_{name}", result(*arguments))
+
+
+_view_legal = _native("view_legal", _int, _pointer, _pointer)
+_view_after = _native("view_after", types.intp, _pointer, rng_type, _pointer, _int, _int)
+_view_sample = _native("view_sample", types.void, _pointer, rng_type, _pointer)
+_state_words = _native("state_words", _int, _pointer)
+_state_reseed = _native("state_reseed", types.void, _pointer, rng_type)
+_state_to_act = _native("state_to_act", _int, _pointer, _pointer)
+_state_is_over = _native("state_is_over", _int, _pointer)
+_state_legal = _native("state_legal", _int, _pointer, _int, _pointer)
+_state_apply = _native("state_apply", _int, _pointer, _int, _int)
+_state_view = _native("state_view", types.intp, _pointer, _int)
+_state_outcome = _native("state_outcome", _int, _pointer, _pointer)
+
+
+class ViewType(types.Record):
+    """A row of views that has a ViewHeader before it, and so has methods."""
+
+    def __init__(self, row: Any) -> None:
+        fields = [(name, field._asdict()) for name, field in row.fields.items()]
+        super().__init__(fields, row.size, row.aligned)
+        self.row = row
+        self.name = "playout.View"
+
+    @property
+    def key(self) -> Any:
+        return self.row
+
+    def can_convert_to(self, typing_context: Any, other: Any) -> Any:
+        return Conversion.safe if other == self.row else None
+
+    def can_convert_from(self, typing_context: Any, other: Any) -> None:
+        return None
+
+    def unify(self, typing_context: Any, other: Any) -> Any:
+        return other if other == self.row else None
+
+
+@register_model(ViewType)
+class _ViewModel(models.PrimitiveModel):
+    """A pointer also in a list, where a record would be copied and lose its header."""
+
+    def __init__(self, manager: Any, view: ViewType) -> None:
+        super().__init__(manager, view, ir.ArrayType(ir.IntType(8), view.size).as_pointer())
+
+
+@lower_cast(ViewType, types.Record)
+def _as_row(context: Any, builder: Any, view: Any, row: Any, value: Any) -> Any:
+    if isinstance(row, ViewType):
+        raise TypeError("a view of one game is not a view of another")
+    return value
+
+
+class StateType(types.Type):
+    def __init__(self, view: ViewType) -> None:
+        self.view = view
+        super().__init__(name="playout.State")
+
+    @property
+    def key(self) -> Any:
+        return self.view
+
+
+@register_model(StateType)
+class _StateModel(models.StructModel):
+    def __init__(self, manager: Any, state: StateType) -> None:
+        super().__init__(manager, state, [("words", types.uint64[::1])])
+
+
+make_attribute_wrapper(StateType, "words", "_words")
+
+
+@intrinsic
+def _address_of(typing_context: Any, view: Any = None) -> Any:
+    return _pointer(view), reinterpret
+
+
+def _from_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.inttoptr(arguments[1], context.get_value_type(signature.return_type))
+
+
+@intrinsic
+def _rows_at(typing_context: Any, view: Any = None, address: Any = None) -> Any:
+    return types.CPointer(view.row)(view, types.intp), _from_address
+
+
+@intrinsic
+def _view_at(typing_context: Any, state: Any = None, address: Any = None) -> Any:
+    return state.view(state, types.intp), _from_address
+
+
+@intrinsic
+def _state_of(typing_context: Any, source: Any = None, words: Any = None) -> Any:
+    """`source`, a view or a state, only says which game it is."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        state = cgutils.create_struct_proxy(signature.return_type)(context, builder)
+        state.words = arguments[1]
+        context.nrt.incref(builder, words, arguments[1])
+        return state._getvalue()
+
+    return StateType(source.view if isinstance(source, StateType) else source)(source, words), build
+
+
+def _is_absent(argument: Any) -> bool:
+    return argument is None or isinstance(argument, types.NoneType | types.Omitted)
+
+
+def _are_whole(*arguments: Any) -> bool:
+    return all(isinstance(one, types.Integer) for one in arguments)
+
+
+@overload_attribute(ViewType, "legal")
+def _legal_of_view(view: Any) -> Any:
+    def legal(view: Any) -> Any:
+        space = np.empty(_MAX_ACTIONS, np.int32)
+        return space[: _view_legal(_address_of(view), space.ctypes)].copy()
+
+    return legal
+
+
+@numba.njit
+def _rows_after(view: Any, rng: Any, actions: Any, whole_turn: Any) -> Any:
+    wanted = np.empty(len(actions), np.int64)
+    for place, action in enumerate(actions):
+        wanted[place] = action
+    rows = _view_after(_address_of(view), rng, wanted.ctypes, len(wanted), 1 if whole_turn else 0)
+    if rows == 0:
+        raise ValueError("an action is not legal")
+    return numba.carray(_rows_at(view, rows), len(wanted))
+
+
+@overload_method(ViewType, "after")
+def _after(view: Any, rng: Any, actions: Any = None, whole_turn: Any = False) -> Any:
+    def after_all(view: Any, rng: Any, actions: Any = None, whole_turn: Any = False) -> Any:
+        return _rows_after(view, rng, view.legal, whole_turn)
+
+    def after_some(view: Any, rng: Any, actions: Any = None, whole_turn: Any = False) -> Any:
+        return _rows_after(view, rng, actions, whole_turn)
+
+    if rng != rng_type:
+        return None
+    if _is_absent(actions):
+        return after_all
+    return after_some if _are_whole(getattr(actions, "dtype", None)) else None
+
+
+@overload_method(ViewType, "sample")
+def _sample(view: Any, rng: Any) -> Any:
+    def sample(view: Any, rng: Any) -> Any:
+        words = np.empty(_state_words(_address_of(view)), np.uint64)
+        _view_sample(_address_of(view), rng, words.ctypes)
+        return _state_of(view, words)
+
+    return sample if rng == rng_type else None
+
+
+@overload_method(StateType, "copy")
+def _copy(state: Any, rng: Any = None) -> Any:
+    def same_chance(state: Any, rng: Any = None) -> Any:
+        return _state_of(state, state._words.copy())
+
+    def fresh_chance(state: Any, rng: Any = None) -> Any:
+        words = state._words.copy()
+        _state_reseed(words.ctypes, rng)
+        return _state_of(state, words)
+
+    return same_chance if _is_absent(rng) else fresh_chance if rng == rng_type else None
+
+
+@overload_attribute(StateType, "to_act")
+def _to_act(state: Any) -> Any:
+    def to_act(state: Any) -> Any:
+        seats = np.empty(_MAX_SEATS, np.int64)
+        return seats[: _state_to_act(state._words.ctypes, seats.ctypes)]
+
+    return to_act
+
+
+@overload_attribute(StateType, "is_over")
+def _is_over(state: Any) -> Any:
+    def is_over(state: Any) -> Any:
+        return _state_is_over(state._words.ctypes) != 0
+
+    return is_over
+
+
+@overload_method(StateType, "legal")
+def _legal(state: Any, seat: Any) -> Any:
+    def legal(state: Any, seat: Any) -> Any:
+        space = np.empty(_MAX_ACTIONS, np.int32)
+        count = _state_legal(state._words.ctypes, np.int64(seat), space.ctypes)
+        if count < 0:
+            raise ValueError("there is no such seat")
+        return space[:count].copy()
+
+    return legal if _are_whole(seat) else None
+
+
+@overload_method(StateType, "apply")
+def _apply(state: Any, seat: Any, action: Any) -> Any:
+    def apply(state: Any, seat: Any, action: Any) -> None:
+        if not _state_apply(state._words.ctypes, np.int64(seat), np.int64(action)):
+            raise ValueError("the move is not legal")
+
+    return apply if _are_whole(seat, action) else None
+
+
+@overload_method(StateType, "view")
+def _view(state: Any, seat: Any) -> Any:
+    def view(state: Any, seat: Any) -> Any:
+        address = _state_view(state._words.ctypes, np.int64(seat))
+        if address == 0:
+            raise ValueError("there is no such seat")
+        return _view_at(state, address)
+
+    return view if _are_whole(seat) else None
+
+
+@register_rewrite("after-inference")
+class _HideViewMethod(Rewrite):
+    """numba refuses `.view` on all but arrays. Once the method is typed, its name is not needed."""
+
+    def match(self, function: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
+        self._block = block
+        self._found = [
+            use
+            for use in block.find_exprs("getattr")
+            if use.attr == "view" and isinstance(typemap[use.value.name], StateType)
+        ]
+        return bool(self._found)
+
+    def apply(self) -> Any:
+        for use in self._found:
+            use.attr = "view_of_seat"
+        return self._block
+
+
+@numba.njit
+def _outcome(state: Any) -> Any:
+    numbers = np.empty(2 * _MAX_SEATS + 1, np.int64)
+    players = _state_outcome(state._words.ctypes, numbers.ctypes)
+    return numbers[:players], numbers[_MAX_SEATS : _MAX_SEATS + players], numbers[-1]
+
+
+@overload_attribute(StateType, "scores")
+def _scores(state: Any) -> Any:
+    def scores(state: Any) -> Any:
+        return _outcome(state)[0]
+
+    return scores
+
+
+@overload_attribute(StateType, "ranks")
+def _ranks(state: Any) -> Any:
+    def ranks(state: Any) -> Any:
+        return _outcome(state)[1]
+
+    return ranks
+
+
+@overload_attribute(StateType, "length")
+def _length(state: Any) -> Any:
+    def length(state: Any) -> Any:
+        return _outcome(state)[2]
+
+    return length
