@@ -11,8 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import playout
-from playout._run.data.store import DATA_SET
-from playout._storage.run_folder import Journal, _line
+from playout._storage.journal import Journal, _line
 from tests.fuzzing import ROUNDS, mutated
 from tests.helpers import SAMPLES
 
@@ -62,7 +61,7 @@ def edit(path, rng):
 
 
 def entries_of(folder):
-    return list(Journal(folder, DATA_SET).entries())
+    return list(Journal(folder / "journal.log").entries())
 
 
 @pytest.mark.parametrize("sample", RESUMED)

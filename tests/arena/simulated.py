@@ -7,7 +7,7 @@ import numpy as np
 from playout._execution.play.tally import Side, Tally
 from playout._model.totals import Moments, Totals
 from playout.arena import _mixed_ratings
-from playout.arena._compare import _growth, _steps
+from playout.arena._compare import GROWTH, _steps
 from playout.arena._ratings import ELO
 from playout.arena._schedules import Schedule
 from playout.arena._statistics import Shares
@@ -16,7 +16,7 @@ from playout.arena._statistics import Shares
 def sequential_test(rule, chances, rng, most=200_000):
     """A block's gain is -1, 0 or 1, with these chances. Gives the verdict and the blocks."""
     counts = np.zeros(3)
-    for deals in _steps(most, _growth(rule)):
+    for deals in _steps(most, GROWTH):
         counts += rng.multinomial(len(deals), chances)
         total, squares = counts @ [0, 0.5, 1], counts @ [0, 0.25, 1]
         shares = Shares(deals.stop, total / deals.stop, squares - total**2 / deals.stop)

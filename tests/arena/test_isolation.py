@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 import playout
-from playout._execution.workers.output import MAX_OUTPUT_BYTES
+from playout._execution.output import MAX_OUTPUT_BYTES
 from tests.arena.tools import BOLD, failing, write_bot
 from tests.helpers import assert_one_line_error, run_cli, run_python
 

@@ -110,7 +110,7 @@ def test_the_judge_sees_neither_a_hidden_bid_nor_the_cards_to_come():
     def second_verdict(first_bid, chance):
         rest = [(seat, 1 if (seat, card) == (0, first_bid) else card) for seat, card in later]
         record = record_of(game, "ab", [None] * 2, 1, 0, 0, [(0, first_bid), (1, 1), *rest], chance)
-        return Judge("mcts:iterations=200", game, 1).on_record(record, 4)[1]
+        return Judge.of("mcts:iterations=200", game, 1).on_record(record, 4)[1]
 
     assert (
         second_verdict(0, [1, 0, 0]) == second_verdict(3, [1, 2, 1]) != second_verdict(0, [2, 0, 0])

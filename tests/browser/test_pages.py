@@ -4,7 +4,7 @@ import time
 import pytest
 
 import playout
-from playout._execution.workers.output import output_file
+from playout._execution.output import output_file
 from playout.report._bot_pages import write_bot_pages
 from tests.report.fields import troubled
 from tests.report.tools import HOSTILE_NAMES, forget_the_games

@@ -44,8 +44,8 @@ def test_it_resumes_after_kill_9(tmp_path, monkeypatch):
     out = tmp_path / "data"
     arguments = ["collect", "gops", "--games", 40_000, "--seed", 1, "--out", out]
     program = (
-        "from playout._run import stretches; from playout._run.data import writer;"
-        "stretches.STRETCH_BYTES = writer.PART_BYTES = 200_000;"
+        "from playout._execution import pacer; from playout._run.data import writer;"
+        "pacer.MAX_TASK_BYTES = writer.PART_BYTES = 200_000;"
         "from playout.cli import main; main()"
     )
     for parts in 3, 9:
@@ -178,7 +178,7 @@ def test_folders_of_other_kinds_are_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("change", "words"), [({"seed": 2}, "damaged"), ({"format": 2}, "format 2")]
+    ("change", "words"), [({"seed": 2}, "damaged"), ({"format": 3}, "format 3")]
 )
 def test_an_edited_setup_is_refused(tmp_path, change, words):
     collected(tmp_path, 20)
@@ -193,7 +193,7 @@ def test_a_bot_whose_code_has_changed_is_refused(tmp_path):
     bot = write_bot(tmp_path, "bold", BOLD)
     collected(out, 20, bot)
     write_bot(tmp_path, "bold", BOLD.replace("7", "10"))
-    assert_refused(out, "code or options of .*bold", lambda: collected(out, 40, bot))
+    assert_refused(out, "bold.*other code or options", lambda: collected(out, 40, bot))
 
 
 @pytest.mark.parametrize("moves", [True, False])
@@ -209,7 +209,7 @@ def test_a_bot_whose_weights_have_changed_is_found_out_by_play(tmp_path, moves):
     collected(out, 10, bots, moves=moves)
     assert collected(out, 20, bots, moves=moves).games == 20
     weights.write_text("-1")
-    assert_refused(out, "no longer play", lambda: collected(out, 40, bots, moves=moves))
+    assert_refused(out, "reader.*other moves", lambda: collected(out, 40, bots, moves=moves))
 
 
 def test_a_bot_that_does_not_repeat_itself_goes_on_with_a_warning(tmp_path):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from playout._base.text import file_stem
-from playout._execution.workers.output import output_file
+from playout._execution.output import output_file
 from playout.report._bot_pages import MAX_KINDS, bot_page_paths, write_bot_pages
 from tests.report.fields import troubled
 from tests.report.tools import Page

@@ -1,10 +1,12 @@
 """Words the errors and warnings that users get."""
 
 import difflib
+import inspect
 import os
 import re
 import reprlib
 import traceback
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -45,6 +47,16 @@ def unknown(
     hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
     listed = ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
     return InputError(f"unknown {kind} {shown(name)}{where}{hint}; choose from {listed or 'none'}")
+
+
+def warn(message: str) -> None:
+    """Attributes the warning to whoever has called playout: a program, or the command."""
+    level, frame = 1, inspect.currentframe()
+    while frame and re.match(
+        r"playout\.(?!cli\b)|contextlib$", frame.f_globals.get("__name__", "")
+    ):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, stacklevel=level)
 
 
 def check_progress(progress: object) -> None:

@@ -1,4 +1,4 @@
-"""The hash by which a folder knows a bot: its code, its constants and its options.
+"""The digest by which a folder knows a bot: its code, its constants and its options.
 
 It leaves out whatever may differ in an unchanged bot: the state of objects, and all that belongs
 to a library. A change there shows in the bot's play, which is checked as well.
@@ -18,9 +18,9 @@ import numpy as np
 from playout._base.bytecode import global_names, names_in
 from playout._base.paths import path_of
 from playout._bots.built_in import info_of, model_of
-from playout._bots.entrants import Entrant
 from playout._bots.fingerprint import fingerprint
 from playout._bots.libraries import is_from_library, is_users
+from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot
 from playout._bots.snapshot import Snapshot
 from playout._model.game import Game
@@ -29,22 +29,25 @@ from playout.errors import InputError
 _SCALARS = (str, bytes, int, float, complex, PurePath, np.generic, types.NoneType)
 
 
-def identity_of(entrant: Entrant, game: Game, *, of_state: bool = False) -> str:
-    """`of_state` gives the hash of tournament folders of format 1, which covers objects too."""
-    given = entrant.bot
+def digest_of(ref: BotRef, game: Game) -> str:
+    parts = ingredients_of(ref, game)
+    return fingerprint(parts if ref.is_built_in else [_data(parts), _code(parts)])
+
+
+def ingredients_of(ref: BotRef, game: Game) -> list[object]:
+    given = ref.bot
     assert isinstance(given, Bot)
     options = given._options
     files = [digest for value in options.values() if (digest := _file_digest(value))]
-    if entrant.is_built_in:
+    if ref.is_built_in:
         if model := model_of(str(given._target), options, game):
             files.append(model._digest)
-        return fingerprint([given._player(game).name, entrant.version, files])
-    source = entrant.snapshot.digest if entrant.snapshot else given._code
+        return [given._player(game).name, ref.version, files]
+    source = ref.snapshot.digest if ref.snapshot else given._code
     if given._is_native:
         info = info_of(str(given._target), game)
         options = options | {"value": (info["name"], info["version"])}
-    parts = [source, dict(sorted(options.items())), files]
-    return fingerprint(parts if of_state else [_data(parts), _code(parts)])
+    return [source, dict(sorted(options.items())), files]
 
 
 def _file_digest(option: object) -> str | None:

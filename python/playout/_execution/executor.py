@@ -1,124 +1,175 @@
-"""Cuts the deals of tables into jobs, and gets them done: here, or on an executor."""
+"""Gets the tasks of a run done: in this process, in workers, or on the user's executor."""
 
 from __future__ import annotations
 
-import math
+import contextlib
+import dataclasses
 import queue
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import Any, Self, TypeVar
 
-from playout._bots.entrants import Entrant
+from playout._base import _core, numbers
+from playout._base.messages import shown
+from playout._bots.ref import BotRef
+from playout._execution.endings import end_elsewhere
 from playout._execution.host import Host
-from playout._execution.play.seatings import Block, Names
+from playout._execution.interrupts import single_interrupts
+from playout._execution.output import Output
+from playout._execution.pacer import Measured, Pacer
 from playout._execution.settings import RunSettings
 from playout._execution.supervisor import supervise
-from playout._execution.workers.heartbeat import Heartbeat
-from playout._run.workers.dispatcher import Dispatcher, Pending
-from playout._run.workers.jobs import Job, JobResult, Played
-from playout.errors import InputError
+from playout._execution.task import Attempt, DealsTask, Task
+from playout._execution.workers.pool import POOL
+from playout.errors import InputError, InputTypeError
 
-MAX_STORED_GAMES = 2**18  # in a job that keeps a row for each
-LONG_JOB = 2.0  # seconds
+UNKNOWN_WORKERS = 64  # assumed of an executor that does not say how many it has
+MAX_REMOTE_WORKERS = 100_000
 
-
-class _Pace(NamedTuple):
-    blocks: int  # of a table's last job
-    seconds: float
-    shortest: float  # of all its jobs
+_Task = TypeVar("_Task", bound=Task[Any])
+_DealsTask = TypeVar("_DealsTask", bound=DealsTask[Any])
 
 
-class Runner(Dispatcher):
+class TaskExecutor:
+    """Use it in a `with`. `workers=0` does all in this process, on `threads` threads."""
+
     def __init__(
         self,
         settings: RunSettings,
-        entrants: Mapping[str, Entrant],
+        bots: Iterable[BotRef],
         workers: object,
         executor: object,
-        out: Path | None = None,
+        threads: int | None = None,
     ) -> None:
-        super().__init__(settings.run, workers, executor, out)
+        if executor is not None and not isinstance(executor, Executor):
+            raise InputTypeError(
+                f"executor must be a concurrent.futures.Executor, not {shown(executor)}; "
+                "a Dask client gives one with get_executor()"
+            )
+        if workers is not None:
+            most = _core.MAX_THREADS if executor is None else MAX_REMOTE_WORKERS
+            workers = numbers.whole(workers, "workers", 0, most)
+        self.is_inline = workers == 0
         if self.is_inline and (executor or settings.load_limit or settings.memory_limit):
             raise InputError(
                 "workers=0 plays in this process, so without executor, time limit or memory limit"
             )
+        self.workers: int = (
+            workers or getattr(executor, "_max_workers", UNKNOWN_WORKERS)
+            if executor
+            else numbers.threads_or_all(workers or threads)
+        )
         self.settings = settings
-        self.given = entrants
-        self.entrants = {
-            key: one if self.is_inline else one.packed() for key, one in entrants.items()
-        }
-        self._host = Host(Heartbeat(), self.workers)
-        self._paces: dict[Names, _Pace] = {}
+        self.output = Output()
+        distinct = {} if self.is_inline else {one.key: one for one in bots}
+        self.packed = {key: one.packed() for key, one in distinct.items()}
+        self._host = Host(threads=self.workers)
+        self._given = executor
+        self._own: ThreadPoolExecutor | None = None
+        self._pending: set[Future[Any]] = set()
+        self._pacers: dict[tuple[str, ...], Pacer] = {}
+        self._ending = contextlib.ExitStack()
 
-    def job(
-        self, names: Names, block: Block, deals: range, replay: int | None = None, **flags: bool
-    ) -> Job:
-        sides = tuple(self.entrants[name] for name in names)
-        return Job(self.settings, sides, block, deals, replay=replay, recheck=None, **flags)
+    def __enter__(self) -> Self:
+        self._ending.enter_context(single_interrupts())
+        self._ending.callback(self._stop)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._ending.close()
 
     def play(
         self,
-        block: Block,
-        work: Mapping[Names, list[range]],
-        is_wanted: Callable[[Names], bool] = lambda names: True,
-        **flags: bool,
-    ) -> Iterator[tuple[Job, JobResult]]:
-        """Plays these deals of each table, in jobs whose size follows the pace of the last."""
-        total = sum(len(deals) for stretches in work.values() for deals in stretches)
-        most = MAX_STORED_GAMES // len(block) if flags.get("per_game") else total
+        wholes: Sequence[_DealsTask],
+        *,
+        in_order: bool = False,
+        is_wanted: Callable[[_DealsTask], bool] = lambda task: True,
+    ) -> Iterator[tuple[_DealsTask, Any]]:
+        """As `run`, but cuts each task into smaller ones, whose size follows their pace."""
+        share = -(-sum(len(one.deals) for one in wholes) // self.workers)
+        is_many = len(wholes) > 16 * self.workers
 
-        # Where there are few, a long job at the end would leave the other workers idle.
-        seconds = LONG_JOB if len(work) > 16 * self.workers else 1.0 if self._given else 0.25
+        def tasks() -> Iterator[_DealsTask]:
+            for whole in wholes:
+                deals = whole.deals
+                while deals and is_wanted(whole):
+                    size = self._size(whole, share, is_many)
+                    yield dataclasses.replace(whole, deals=deals[:size])
+                    deals = deals[size:]
 
-        def jobs() -> Iterator[Job]:
-            for names, stretches in work.items():
-                for deals in stretches:
-                    while deals and is_wanted(names):
-                        size = min(most, self._size(self.job(names, block, deals), total, seconds))
-                        yield self.job(names, block, deals[:size], None, **flags)
-                        deals = deals[size:]
+        for task, outcome in self.run(tasks(), in_order=in_order):
+            if isinstance(outcome, Measured):
+                self._pacer(task).note(len(task.deals), outcome)
+            yield task, outcome
 
-        return self.do(jobs())
+    def run(self, tasks: Iterable[_Task], *, in_order: bool = False) -> Iterator[tuple[_Task, Any]]:
+        """Gives each task with what came of it, as they end or else `in_order`, in which the same
+        failure is raised however many workers there are. Takes a task only when there is room."""
+        ended: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
+        begun: dict[Future[Any], _Task] = {}
+        # Those that wait hide the way to a remote worker, or a slow task at the head of the line.
+        room = (
+            self.workers * (4 if in_order else 2) if self._given or in_order else self.workers + 1
+        )
 
-    def _size(self, whole: Job, total: int, wanted: float) -> int:
-        """Long enough to hide the cost of a job, and short enough to lose little with it."""
-        is_here = self._is_done_here(whole)
-        least = 16 * self.workers if is_here and whole.is_built_in else 1
-        if whole.names not in self._paces:
-            size = max(least, 4)
-        else:
-            blocks, seconds, shortest = self._paces[whole.names]
-            # Even a single deal costs an exchange between two processes for each of its turns.
-            wanted = LONG_JOB if is_here else min(LONG_JOB, max(wanted, 20 * shortest))
-            size = max(least, int(blocks * min(256, wanted / max(seconds, 1e-9))))
-        return size if is_here else min(size, -(-total // self.workers))
-
-    def do(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, JobResult]]:
-        """Gives each job with its result, as they end. Takes a job only when there is room."""
-        ended: queue.SimpleQueue[Pending[JobResult]] = queue.SimpleQueue()
-        begun: dict[Pending[JobResult], Job] = {}
-
-        def collect(leave: int) -> Iterator[tuple[Job, JobResult]]:
+        def collect(leave: int) -> Iterator[tuple[_Task, Any]]:
             while len(begun) > leave or not ended.empty():
-                future = ended.get()
-                yield self._paced(begun.pop(future), self.result(future))
+                future = next(iter(begun)) if in_order else ended.get()
+                yield begun.pop(future), self._outcome(future)
 
-        for job in jobs:
-            if self._is_done_here(job):
-                yield self._paced(job, self._host.do_alone(job))
+        for task in tasks:
+            if self._is_done_here(task):
+                yield task, task.do(self._host, Attempt())
                 continue
-            future = self.submit(supervise, job)
-            begun[future] = job
-            future.add_done_callback(ended.put)
-            yield from collect(leave=2 * self.workers - 1 if self._given else self.workers)
+            begun[future := self._submit(task)] = task
+            if not in_order:
+                future.add_done_callback(ended.put)
+            yield from collect(leave=room - 1)
         yield from collect(leave=0)
 
-    def _paced(self, job: Job, result: JobResult) -> tuple[Job, JobResult]:
-        if isinstance(result, Played) and not job.is_trial:
-            last = self._paces.get(job.names)
-            shortest = min(result.seconds, last.shortest if last else math.inf)
-            self._paces[job.names] = _Pace(len(job.deals), result.seconds, shortest)
-        return job, result
+    def _is_done_here(self, task: Task[Any]) -> bool:
+        return self.is_inline or (task.prefers_caller and task.is_built_in and not self._given)
 
-    def _is_done_here(self, job: Job) -> bool:
-        return self.is_inline or (job.is_built_in and self._given is None)
+    def _pacer(self, task: DealsTask[Any]) -> Pacer:
+        return self._pacers.setdefault((type(task).__name__, *task.names), Pacer(task.first_deals))
+
+    def _size(self, whole: DealsTask[Any], share: int, is_many: bool) -> int:
+        if self._is_done_here(whole):
+            least = whole.deals_per_thread * self.workers * whole.is_built_in
+            return max(least, self._pacer(whole).deals_for(whole.longest, whole.longest))
+        # Where there are few, a long task at the end would leave the other workers idle.
+        seconds = whole.longest if is_many else 1.0 if self._given else 0.25
+        return min(share, self._pacer(whole).deals_for(seconds, whole.longest))
+
+    def _submit(self, task: Task[Any]) -> Future[Any]:
+        sent = dataclasses.replace(task, bots=tuple(map(self._as_sent, task.bots)))
+        if self._given:
+            future = self._given.submit(supervise, sent)
+        else:
+            if not task.is_built_in:
+                POOL.prepare(self.settings.run)  # in the caller's working directory
+            self._own = self._own or ThreadPoolExecutor(self.workers, "playout")
+            future = self._own.submit(supervise, sent, self.output.add)
+        self._pending.add(future)
+        return future
+
+    def _as_sent(self, bot: BotRef) -> BotRef:
+        return bot if bot.is_built_in else dataclasses.replace(bot, bot=self.packed[bot.key].bot)
+
+    def _outcome(self, future: Future[Any]) -> Any:
+        outcome, printed = future.result()
+        self._pending.remove(future)
+        for bot, output in printed.items():
+            self.output.add(bot, output)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def _stop(self) -> None:
+        running = [future for future in self._pending if not future.cancel()]
+        POOL.end(self.settings.run)
+        if self._given and self._pending:
+            end_elsewhere(self.settings.run, self._given, running)
+        if self._own:
+            self._own.shutdown(wait=False)
+        self.output.close()

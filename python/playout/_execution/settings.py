@@ -1,15 +1,20 @@
-"""What all jobs of a run have in common, and the checks of its limits."""
+"""What all tasks of a run have in common, and the checks of its limits."""
 
 from __future__ import annotations
 
+import dataclasses
 import re
 import secrets
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
-from playout._base import numbers
+from playout._base import _core, numbers
 from playout._base.messages import shown
+from playout._execution.heartbeat import Phase
 from playout._model.game import Game
+from playout._model.game_ref import GameRef
+from playout._model.state import State
 from playout.errors import InputError, InputTypeError
 
 DEFAULT_LOAD_LIMIT = 30.0
@@ -26,35 +31,55 @@ _SIZE = re.compile(r"(\d{1,16}(?:\.\d{1,2})?)\s*(?:([kmgt])(i?))?b?", re.IGNOREC
 @dataclass(frozen=True)
 class RunSettings:
     run: str  # unique, so that no run gets a process in which another has loaded its bots
-    game: Game
+    game_ref: GameRef
     seed: int
-    time_limit: float | None
-    load_limit: float | None
-    max_crashes: int
-    memory_limit: int | None  # bytes, for each process of a Python bot
+    stored_start: dict[str, Any] | None = None  # as `State.to_dict` gives it
+    explore: float = 0.0  # the chance that a move is replaced by a random one
+    time_limit: float | None = None
+    load_limit: float | None = None
+    max_crashes: int = DEFAULT_MAX_CRASHES
+    memory_limit: int | None = None  # bytes, for each process of a Python bot
     is_run_elsewhere: bool = False  # than in the working directory
-    idle_processes: int = IDLE_PROCESSES  # that may wait for their bot's next job
+    idle_processes: int = IDLE_PROCESSES  # that may wait for their bot's next task
+
+    @property
+    def game(self) -> Game:
+        return self.game_ref.load()
+
+    @property
+    def start(self) -> State | None:
+        return None if self.stored_start is None else self.game.from_dict(self.stored_start)
+
+    def limit_in(self, phase: int) -> float | None:
+        return self.load_limit if phase == Phase.LOADING else self.time_limit
+
+    def with_limits(
+        self, time_limit: object, load_limit: object, max_crashes: object, memory_limit: object
+    ) -> RunSettings:
+        per_move = _seconds(time_limit, "time_limit")
+        usual = per_move and max(per_move, DEFAULT_LOAD_LIMIT)
+        return dataclasses.replace(
+            self,
+            time_limit=per_move,
+            load_limit=_seconds(load_limit, "load_limit") or usual,
+            max_crashes=numbers.count(max_crashes, "max_crashes"),
+            memory_limit=None if memory_limit is None else _bytes(memory_limit),
+        )
 
 
 def settings_of(
-    game: Game,
-    seed: object,
-    time_limit: object,
-    load_limit: object,
-    max_crashes: object,
-    memory_limit: object,
+    game: Game, seed: object, start: State | None = None, explore: float = 0.0
 ) -> RunSettings:
-    per_move = _seconds(time_limit, "time_limit")
-    loading = _seconds(load_limit, "load_limit") or (per_move and max(per_move, DEFAULT_LOAD_LIMIT))
-    return RunSettings(
-        secrets.token_hex(8),
-        game,
-        numbers.seed_or_new(seed),
-        per_move,
-        loading,
-        numbers.count(max_crashes, "max_crashes"),
-        None if memory_limit is None else _bytes(memory_limit),
-    )
+    stored_start = None if start is None else start.to_dict()
+    run, chosen = secrets.token_hex(8), numbers.seed_or_new(seed)
+    return RunSettings(run, GameRef.of(game), chosen, stored_start, explore)
+
+
+def workers_if_asked(workers: object, executor: object) -> object:
+    """For the commands that play in this process unless they are told otherwise."""
+    if executor is not None:
+        return workers
+    return 0 if workers is None else numbers.whole(workers, "workers", 0, _core.MAX_THREADS)
 
 
 def _seconds(value: object, name: str) -> float | None:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class GameType(Protocol):
-    """A game before its options are chosen. It is pickled for workers, and compared with ==."""
+    """A game before its options are chosen. It is hashed, and pickled for workers."""
 
     @property
     def info(self) -> GameInfo: ...

@@ -23,13 +23,13 @@ def advise(view: _core.View, bot: BotLike | None = None, *, seed: int | None = N
     return advice_of(adviser(bot, view.game), view, numbers.seed_or_new(seed))
 
 
-def given_or_strongest(bot: BotLike | None, game: Game) -> Player:
+def given_or_strongest(bot: BotLike | None, game: Game) -> BotLike:
     strongest = "expert" if "expert" in game.bots else "mcts"
-    return kept_player_for(strongest if bot is None else bot, game)
+    return strongest if bot is None else bot
 
 
 def adviser(bot: BotLike | None, game: Game) -> Player:
-    player = given_or_strongest(bot, game)
+    player = kept_player_for(given_or_strongest(bot, game), game)
     if not player.advises:
         able = ", ".join(info["name"] for info in game._info["bots"] if info["advises"])
         raise InputError(

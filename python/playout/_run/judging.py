@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
-from playout._bots.players import MoveError
-from playout._bots.resolve import BotLike, failure
+from playout._bots.players import MoveError, Player
+from playout._bots.resolve import BotLike, failure, kept_player_for
 from playout._model.game import Game
 from playout._model.record import MAX_MOVES, Record
 from playout._run.advise import given_or_strongest
@@ -73,17 +73,22 @@ class Verdicts:
 
 
 class Judge:
-    def __init__(self, bot: BotLike | None, game: Game, threads: int) -> None:
-        self._player = given_or_strongest(bot, game)
+    def __init__(self, player: Player, game: Game, threads: int) -> None:
+        self._player = player
         self._game = game
         self._threads = threads
         self.name = self._player.name
         if self._player.measurer is None:
             raise self._unable()
         self._measurer = self._player.measurer
-        self._try_out()
 
-    def _try_out(self) -> None:
+    @staticmethod
+    def of(bot: BotLike | None, game: Game, threads: int) -> Judge:
+        judge = Judge(kept_player_for(given_or_strongest(bot, game), game), game, threads)
+        judge.try_out()
+        return judge
+
+    def try_out(self) -> None:
         """Whether a bot tells win shares may hang on its options."""
         record = replay(self._game, "random", seed=0)
         for step, state in enumerate(record.states()[:-1]):

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import functools
-import operator
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from playout._base import numbers
 from playout._base.messages import check_progress
-from playout._bots.resolve import Bots, players_by_seat
-from playout._execution.play.simulation import Simulation, is_played_here, new_arrays
+from playout._bots.ref import BotRef
+from playout._bots.resolve import Bots, by_seat, players_by_seat
+from playout._execution.play.simulation import Simulation, new_arrays
 from playout._execution.play.table import Progress
+from playout._execution.settings import settings_of, workers_if_asked
 from playout._model.loading import GameLike, game_to_start
 from playout._model.result import Result
 from playout._model.state import State
-from playout._model.totals import SeatingTotals
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -48,7 +46,7 @@ def simulate(
     check_progress(progress)
     plan = Simulation(game, numbers.seed_or_new(seed), start, per_game, final_views)
     thread_count = numbers.threads_or_all(threads)
-    if is_played_here(workers, executor):
+    if executor is None and workers_if_asked(workers, executor) == 0:
         result = _here(plan, bots, count, thread_count, progress)
     else:
         result = _elsewhere(plan, bots, count, workers, executor, progress)
@@ -85,19 +83,23 @@ def _elsewhere(
     executor: object,
     progress: Progress | None,
 ) -> Result:
-    from playout._run.venues import Lineup, Workers  # slow to import
+    from playout._execution.runs import running  # slow to import
+    from playout._execution.tasks.games import GamesTask
 
     arrays = new_arrays(plan.game, count, plan.per_game, plan.final_views)
-    lineup = Lineup.of(bots, plan.game)
-
-    def totals(venue: Workers) -> Iterator[SeatingTotals]:
-        for stretch in venue.play(range(count)):
+    seated = tuple(by_seat(bots, plan.game, BotRef.of))
+    settings = settings_of(plan.game, plan.seed, plan.start)
+    kept = {"per_game": plan.per_game, "final_views": plan.final_views}
+    total = None
+    with running(settings, seated, workers, executor) as tasks:
+        for _, some in tasks.play(
+            [GamesTask(settings, seated, range(count), **kept)], in_order=True
+        ):
             for name, array in arrays.items():
-                array[stretch.deals.start : stretch.deals.stop] = stretch.arrays[name]
+                array[some.deals.start : some.deals.stop] = some.arrays[name]
+            total = total + some.totals if total else some.totals
             if progress is not None:
-                progress(stretch.deals.stop)
-            yield stretch.totals
-
-    with Workers(plan, lineup, workers, executor) as venue:
-        total = functools.reduce(operator.add, totals(venue))
-    return Result(plan.game, lineup.names, lineup.versions, plan.seed, total, arrays)
+                progress(some.deals.stop)
+    assert total
+    names, versions = zip(*((one.name, one.version) for one in seated), strict=True)
+    return Result(plan.game, names, versions, plan.seed, total, arrays)

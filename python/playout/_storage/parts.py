@@ -1,13 +1,16 @@
-"""A file that holds the rows of one job, and is known by its checksum."""
+"""A file that holds the rows of one task, and is known by its checksum."""
 
 from __future__ import annotations
 
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from playout._base.writing import replacing
 from playout.errors import InputError
+
+_REMEDY = "run it again to repair that"
 
 
 class Part(NamedTuple):
@@ -26,7 +29,13 @@ class Part(NamedTuple):
             temporary.write_bytes(content)
         return Part(path, zlib.crc32(content))
 
-    def read(self, remedy: str = "run it again to repair that") -> bytes:
+    def rows(self, columns: Sequence[str] | None = None, remedy: str = _REMEDY) -> Any:
+        import pyarrow as pa  # slow to import
+        import pyarrow.parquet as pq
+
+        return pq.ParquetFile(pa.BufferReader(self.read(remedy))).read(columns, use_threads=False)
+
+    def read(self, remedy: str = _REMEDY) -> bytes:
         content = self.path.read_bytes()
         if zlib.crc32(content) != self.checksum:
             raise InputError(f"{self.path} is damaged; {remedy}")

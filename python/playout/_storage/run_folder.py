@@ -1,148 +1,140 @@
-"""A run's folder: what it was begun with, and a line for each job that is done."""
+"""A run's folder: its lock, the setup that it was begun with, and its journal."""
 
 from __future__ import annotations
 
 import contextlib
 import json
-import os
-import time
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from playout._base.messages import shown
+from playout._base.paths import PathLike, out_path
 from playout._base.reading import check_format, read_json
-from playout._base.writing import replacing, write_text
+from playout._base.writing import write_text
+from playout._execution.settings import RunSettings
+from playout._model.game_ref import game_fields, stored_game
+from playout._storage.journal import Journal
+from playout._storage.locks import locked
 from playout.errors import InputError
 
-Entry: TypeAlias = dict[str, Any]
-
-SYNC_SECONDS = 1.0
 HEX_NAME = "[0-9a-f]" * 16
 
 
 class FolderKind(NamedTuple):
     name: str
     run: str  # that writes it
-    format: int  # the newest
-    folders: tuple[str, ...]  # of its parts
-    files: tuple[str, ...] = ()  # that it writes besides
+    format: int  # today's
+    files: tuple[str, ...] = ()  # patterns of what it writes besides the setup and the journal
 
 
-# A folder keeps its format, which says how its bots are hashed.
 TOURNAMENT = FolderKind(
-    "tournament", "tournament", 2, ("parts",), ("results.json", "games.parquet")
+    "tournament", "tournament", 3, ("parts", "output/*.txt", "results.json", "games.parquet")
 )
+COMPARISON = FolderKind("comparison", "comparison", 2, ("output/*.txt",))
+TUNING = FolderKind("tuning run", "tuning run", 2)
+DATA_SET = FolderKind("data set", "collect", 2, ("games", "moves"))
 
 
-class Journal:
-    """Lines are only added, and each has a checksum. One that was cut short or damaged does not
-    count, so its job is done again."""
+class RunFolder:
+    """A setup has the run's game and seed, the facts that its kind adds, and its bots' digests.
 
-    def __init__(self, folder: Path, kind: FolderKind) -> None:
-        self.folder = folder
-        self._kind = kind
-        self._setup = folder / "setup.json"
-        self._lines = folder / "journal.log"
-        self._synced = time.monotonic()
+    `setup` is empty if the folder is new, and in today's format whatever the folder's is.
+    """
 
-    @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
-        import filelock  # slow to import, and worker processes do not need it
+    def __init__(self, path: Path, kind: FolderKind) -> None:
+        self.path = path
+        self.kind = kind
+        self.journal = Journal(path / "journal.log")
+        self._setup_file = path / "setup.json"
+        self.setup = self._read_setup()
 
-        if self.folder.exists() and not self.folder.is_dir():
-            raise InputError(f"out must be a folder, but {self.folder} is a file")
-        self.folder.mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(self.folder / ".lock")
-        try:
-            lock.acquire(blocking=False)
-        except filelock.Timeout:
-            raise InputError(
-                f"another {self._kind.run} is running in {self.folder}; "
-                "wait for it, or use another `out`"
-            ) from None
-        try:
-            yield
-        finally:
-            lock.release()
-
-    def read_setup(self) -> dict[str, Any] | None:
-        """What the folder's games were played with; None if it is new."""
-        kind = self._kind
-        if not self._setup.exists():
-            names = (self._lines.name, *kind.folders, *kind.files)
-            if taken := [name for name in names if (self.folder / name).exists()]:
-                raise InputError(
-                    f"{self.folder} has {taken[0]} but no setup.json; use another `out`"
-                )
-            return None
-        stored = read_json(self._setup)
-        stored = stored if isinstance(stored, dict) else {}
-        if (found := stored.get("kind", TOURNAMENT.name)) != kind.name:
-            raise InputError(
-                f"{self.folder} holds a {found}, not a {kind.name}; use another folder"
-            )
-        check_format(stored.get("format"), kind.format, str(self._setup))
-        seed = stored.get("seed")
-        played_with = next((entry["seed"] for entry in self.entries() if "seed" in entry), seed)
-        if type(seed) is not int or seed != played_with:
-            raise self.damaged_setup()
-        return stored
-
-    def damaged_setup(self) -> InputError:
-        return InputError(f"{self._setup} is damaged; use another `out`")
+    def checked_facts(self, settings: RunSettings, facts: Mapping[str, Any]) -> dict[str, Any]:
+        """These, with those that all runs have. Refuses a folder that was begun with others."""
+        now = game_fields(settings.game) | {"seed": settings.seed, **facts}
+        if self.setup:
+            check_same_facts(self.path, self.setup, now)
+        return now
 
     def write_setup(self, setup: Mapping[str, Any]) -> None:
-        kind = {} if self._kind == TOURNAMENT else {"kind": self._kind.name}
-        stored = {"format": self._kind.format, **kind, **setup}
-        write_text(self._setup, json.dumps(stored, indent=1) + "\n")
-
-    def keep_only(self, is_kept: Callable[[Entry], bool]) -> None:
-        if self._lines.exists():
-            with replacing(self._lines) as temporary, temporary.open("wb") as file:
-                file.writelines(map(_line, filter(is_kept, self.entries())))
-
-    def entries(self) -> Iterator[Entry]:
-        if not self._lines.exists():
-            return
-        with self._lines.open("rb") as file:
-            for line in file:
-                checksum, _, text = line.strip().partition(b" ")
-                if checksum == b"%08x" % zlib.crc32(text) and text:
-                    yield json.loads(text)
-
-    def add(self, entry: Entry) -> None:
-        try:
-            with self._lines.open("ab") as file:
-                file.write(_line(entry))
-                if time.monotonic() - self._synced > SYNC_SECONDS:
-                    file.flush()
-                    os.fsync(file.fileno())
-                    self._synced = time.monotonic()
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(self._lines)) from None
+        self.setup = {"format": self.kind.format, "kind": self.kind.name, **setup}
+        stored = self.setup | {"checksum": checksum_of(self.setup)}
+        write_text(self._setup_file, json.dumps(stored, indent=1) + "\n")
 
     def sweep_temporaries(self) -> None:
         """Removes what a broken run left half written."""
-        for name in ".", *self._kind.folders:
-            for path in list((self.folder / name).glob(f".{HEX_NAME}.tmp")):
+        for folder in ".", *self.kind.files:
+            for path in list(self.path.glob(f"{folder}/.{HEX_NAME}.tmp")):
                 path.unlink()
 
+    def _read_setup(self) -> dict[str, Any]:
+        if not self._setup_file.exists():
+            patterns = self.journal.path.name, *self.kind.files
+            if taken := next((path for one in patterns for path in self.path.glob(one)), None):
+                name = taken.relative_to(self.path)
+                raise InputError(f"{self.path} has {name} but no setup.json; use another `out`")
+            return {}
+        stored = read_json(self._setup_file)
+        stored = stored if isinstance(stored, dict) else {}
+        damaged = InputError(f"{self._setup_file} is damaged; use another `out`")
+        try:
+            setup = self._in_todays_format(stored)
+            # An option that the game has gained since was at its default.
+            return setup | game_fields(stored_game(setup, self.path))
+        except (KeyError, TypeError, Damaged):
+            raise damaged from None
 
-def check_same_facts(folder: Path, before: Mapping[str, Any], now: Mapping[str, Any]) -> None:
+    def _in_todays_format(self, stored: dict[str, Any]) -> dict[str, Any]:
+        kind = self.kind
+        if (stored.get("kind"), stored.get("format")) == (kind.name, kind.format):
+            if stored.pop("checksum") != checksum_of(stored):
+                raise Damaged
+            return stored
+        from playout._storage import migrations
+
+        if (found := migrations.kind_of(stored)) != kind.name:
+            raise InputError(f"{self.path} holds a {found}, not a {kind.name}; use another folder")
+        check_format(stored.get("format"), kind.format, str(self._setup_file))
+        if (setup := migrations.upgraded_setup(stored, self.journal)) is None:
+            raise Damaged
+        return setup
+
+
+class Damaged(Exception):
+    """A setup is not as it was written."""
+
+
+@contextlib.contextmanager
+def opened(out: PathLike | None, kind: FolderKind) -> Iterator[RunFolder | None]:
+    """For a run to write to. Without `out`, there is no folder."""
+    if out is None:
+        yield None
+        return
+    path = out_path(out)
+    if path.exists() and not path.is_dir():
+        raise InputError(f"out must be a folder, but {path} is a file")
+    refusal = f"another {kind.run} is running in {path}; wait for it, or use another `out`"
+    with locked(path / ".lock", refusal):
+        yield RunFolder(path, kind)
+
+
+def seed_in(folder: RunFolder | None, given: object) -> object:
+    """Without a given seed, a folder that was begun supplies its own."""
+    return folder.setup.get("seed") if folder and given is None else given
+
+
+def checksum_of(setup: Mapping[str, Any]) -> int:
+    return zlib.crc32(json.dumps(setup, sort_keys=True).encode())
+
+
+def check_same_facts(path: Path, before: Mapping[str, Any], now: Mapping[str, Any]) -> None:
     for key, value in now.items():
         if before.get(key) != value:
             raise InputError(
-                f"{folder} was begun with {_difference(key, before.get(key), value)}; "
+                f"{path} was begun with {_difference(key, before.get(key), value)}; "
                 "go back to that, or use another `out`"
             )
-
-
-def _line(entry: Entry) -> bytes:
-    text = json.dumps(entry, separators=(",", ":")).encode()
-    # The line break comes first, to part this line from one that was cut short.
-    return b"\n%08x %s" % (zlib.crc32(text), text)
 
 
 def _difference(key: str, before: object, now: object) -> str:

@@ -9,21 +9,22 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from playout._base import numbers
-from playout._bots.entrants import Entrant
+from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot, BotLike
-from playout._execution.executor import Runner
+from playout._execution.checks import findings_in_run
+from playout._execution.executor import TaskExecutor
 from playout._execution.play.scripts import Recheck, ScriptSample
 from playout._execution.play.seatings import Names, duel
 from playout._execution.play.tally import Forfeit, Side, Tally
+from playout._execution.runs import running
 from playout._execution.settings import settings_of
+from playout._execution.tasks.isolated import BotFailure
+from playout._execution.tasks.match import MatchTask, Played, trial
 from playout._model.game import Game
 from playout._model.loading import GameLike, load
-from playout._run.conduct import findings_of
-from playout._run.likeness import check_likeness
-from playout._run.workers.jobs import BotFailure, Job, Played
-from playout._storage.completed import rounds
 from playout.arena._comparison import game_fields, plain
 from playout.arena._problems import problems_of
+from playout.arena._schedules import rounds
 
 OPPONENTS = ("random", "greedy")  # as far as the game has them
 DEFAULT_GAMES = 1000
@@ -76,58 +77,51 @@ def check(
     """
     game = load(game)
     blocks = duel(game).deals_for(numbers.count(DEFAULT_GAMES if games is None else games))
-    entrant = Entrant.of(bot, game)
-    settings = settings_of(game, seed, time_limit, load_limit, 1, memory_limit)
-    settings = dataclasses.replace(settings, is_run_elsewhere=_needs_no_folder(entrant))
-    with Runner(settings, {entrant.name: entrant}, 1, None) as runner:
-        check_likeness(runner)
-        trial = _Trial(runner, entrant.name)
-        trial.play(blocks, PATIENCE if games is None else float("inf"))
-        problems = [*trial.failures(), *trial.other_problems()]
-    side = trial.side
+    ref = BotRef.of(bot, game)
+    settings = settings_of(game, seed).with_limits(time_limit, load_limit, 1, memory_limit)
+    settings = dataclasses.replace(settings, is_run_elsewhere=_needs_no_folder(ref))
+    with running(settings, [ref], 1, None) as executor:
+        checker = _Checker(executor, ref)
+        checker.play(blocks, PATIENCE if games is None else float("inf"))
+        problems = [*checker.failures(), *checker.other_problems()]
+    side = checker.side
     return Check(
         game=game,
-        bot=entrant.name,
+        bot=ref.name,
         seed=settings.seed,
-        games=trial.games,
+        games=checker.games,
         problems=problems,
         forfeits=side.forfeits,
         seconds_per_move=side.seconds / side.moves if side.moves else None,
     )
 
 
-def _needs_no_folder(entrant: Entrant) -> bool:
+def _needs_no_folder(ref: BotRef) -> bool:
     """An option may be a path from the working directory, and an object may hold one."""
-    return (
-        entrant.snapshot is not None and isinstance(entrant.bot, Bot) and not entrant.bot._options
-    )
+    return ref.snapshot is not None and isinstance(ref.bot, Bot) and not ref.bot._options
 
 
-class _Trial:
-    def __init__(self, runner: Runner, name: str) -> None:
-        self._runner = runner
-        self._name = name
-        self._scripts = ScriptSample(runner.settings.seed)
-        self._block = duel(runner.settings.game)
+class _Checker:
+    def __init__(self, executor: TaskExecutor, bot: BotRef) -> None:
+        self._executor = executor
+        self._bot = bot
+        self._scripts = ScriptSample(executor.settings.seed)
+        self._block = duel(executor.settings.game)
         self._tallies: dict[Names, Tally] = {}
         self._failure: BotFailure | None = None
         self.side = Side()
         self.games = 0
 
     def play(self, blocks: int, seconds: float) -> None:
-        settings = self._runner.settings
-        known = settings.game.bots
-        opponents = [Entrant.of(name, settings.game) for name in OPPONENTS if name in known]
+        settings = self._executor.settings
+        opponents = [name for name in OPPONENTS if name in settings.game.bots]
         spent = 0.0
         for deals in rounds(blocks):
             if spent * deals.stop > seconds * deals.start:
                 return
             for opponent in opponents:
-                sides = self._runner.entrants[self._name], opponent
-                job = Job(
-                    settings, sides, self._block, deals, is_trial=True, transcribe=deals.start < 64
-                )
-                [(_, result)] = self._runner.do([job])
+                task = trial(settings, self._bot, deals, opponent, transcribe=deals.start < 64)
+                [(_, result)] = self._executor.run([task])
                 if isinstance(result, BotFailure):
                     self._failure = result
                     self.side += Side(
@@ -135,13 +129,13 @@ class _Trial:
                     )
                     return
                 assert isinstance(result, Played)
-                self._add(job, result)
+                self._add(task, result)
                 spent += result.seconds
 
-    def _add(self, job: Job, played: Played) -> None:
-        before = self._tallies.get(job.names)
-        self._tallies[job.names] = before + played.tally if before else played.tally
-        self._scripts.add(job.names, job.block, job.deals, played.moves, only=0)
+    def _add(self, task: MatchTask, played: Played) -> None:
+        before = self._tallies.get(task.names)
+        self._tallies[task.names] = before + played.tally if before else played.tally
+        self._scripts.add(task.names, task.block, task.deals, played.moves, only=0)
         self.side += played.tally.sides[0]
         self.games += played.tally.games
 
@@ -159,8 +153,8 @@ class _Trial:
             yield f"forfeited {count}: at {place} it {message}\n{first.traceback}".strip()
 
     def other_problems(self) -> tuple[str, ...]:
-        scripts = self._scripts.of(self._name)
+        scripts = self._scripts.of(self._bot.name)
         wanted = Recheck(scripts, RECHECK_SECONDS, RECHECKED_GAMES, in_new_process=True)
-        is_wanted = scripts and not self._runner.entrants[self._name].is_built_in
-        findings = findings_of(self._runner, {self._name: wanted} if is_wanted else {})
-        return problems_of(self._block, findings, self._tallies, sides=[0]).get(self._name, ())
+        is_wanted = scripts and not self._bot.is_built_in
+        findings = findings_in_run(self._executor, [(self._bot, wanted)] if is_wanted else [])
+        return problems_of(self._block, findings, self._tallies, sides=[0]).get(self._bot.name, ())

@@ -2,36 +2,36 @@
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import replace
 
 from playout._base import _core, numbers
-from playout._base.messages import check_progress
+from playout._base.messages import check_progress, warn
 from playout._base.paths import PathLike
-from playout._bots.entrants import Entrant, pool_of, with_opponents
+from playout._bots.ref import BotRef
 from playout._bots.resolve import BotLike, Bots
-from playout._execution.executor import Runner
+from playout._bots.rosters import pool_of, with_opponents
+from playout._execution.executor import TaskExecutor
 from playout._execution.play.seatings import Block, Names, against_pool, duel
 from playout._execution.play.tally import TOLERATED_FORFEITS, Tally, how_stopped
+from playout._execution.runs import running
 from playout._execution.settings import DEFAULT_MAX_CRASHES, settings_of
+from playout._execution.tasks.isolated import BotFailure
+from playout._execution.tasks.match import MatchTask, Played
 from playout._model.game import Game
 from playout._model.intervals import CONFIDENCE
 from playout._model.loading import GameLike, load
-from playout._run.conduct import noted_findings
-from playout._run.workers.jobs import BotFailure, JobResult, Played
 from playout._storage.completed import CompletedWork
-from playout._storage.run_folder import FolderKind
+from playout._storage.run_folder import COMPARISON, RunFolder, opened, seed_in
 from playout.arena._comparison import Balance, Comparison
-from playout.arena._problems import problems_of, warn_of
-from playout.arena._resume import opened, resume_comparison
+from playout.arena._problems import findings_after_play, problems_of, warn_of
+from playout.arena._resume import resume
 from playout.arena._statistics import Rule, Shares
 from playout.errors import BotError, InputError
 
-COMPARISON = FolderKind("comparison", "comparison", 1, ())
 DEFAULT_MAX_GAMES = 100_000
 FIRST_CHECK = 32  # blocks; with fewer, not even winning them all is proof
+GROWTH = 1.15  # of the deals from one check to the next
 MAX_PYTHON_OPPONENTS = 30  # each has a process, and all of them hold every game
 
 
@@ -63,55 +63,68 @@ def compare(
 
     It stops as soon as the answer is clear, or at `max_games` (100,000). `games` plays a fixed
     number instead, rounded up to whole blocks. With the folder `out`, the same call goes on where
-    it was stopped. A bot that fails forfeits that game, with a warning at the end. The other
-    arguments are those of `tournament`.
+    it was stopped. A bot that fails forfeits that game, with a warning at the end; one that
+    forfeits most of its games is an error. The other arguments are those of `tournament`.
     """
     game = load(game)
     check_progress(progress)
-    if out == "":
-        raise InputError("out is empty; give the path of a folder, or leave it out")
     rule = _rule(games is None, confidence, at_least)
     pool = [] if against is None else pool_of(against)
     block = against_pool(game, 2, len(pool)) if pool else duel(game)
     blocks = _blocks(block, games, max_games)
-    settings = settings_of(game, seed, time_limit, load_limit, max_crashes, memory_limit)
-    entrants = _entrants(game, first, second, pool, is_inline=workers == 0)
-    names = tuple(entrants)
-    is_safe = all(one.is_built_in for one in entrants.values())
-    steps = list(_steps(blocks, _growth(rule) if rule.sequential else blocks if is_safe else 8))
-    with opened(COMPARISON, out, settings, seed, entrants, workers, executor) as (runner, journal):
-        completed = resume_comparison(journal, runner, block, steps)
-        for tally, is_step_done in _tallies(runner, completed, block, steps, not is_safe):
-            _check_stops(names, tally, settings.max_crashes)
-            if progress is not None:
-                progress(tally.games, blocks * len(block))
-            if is_step_done and (pool or at_least is not None):  # released calls only warn
-                _check_forfeits(names, block, tally)
-            if is_step_done and rule.is_settled(Shares.of(tally.totals.block_shares, len(block))):
+    bots = named([BotRef.of(first, game), BotRef.of(second, game)], pool, game)
+    _check_pool_size(list(bots.values())[2:], is_inline=workers == 0)
+    with opened(out, COMPARISON) as folder:
+        settings = settings_of(game, seed_in(folder, seed))
+        settings = settings.with_limits(time_limit, load_limit, max_crashes, memory_limit)
+        with running(settings, bots.values(), workers, executor) as tasks:
+            return comparison_of(tasks, bots, block, blocks, rule, folder, progress)
+
+
+def comparison_of(
+    executor: TaskExecutor,
+    bots: Mapping[str, BotRef],
+    block: Block,
+    deals: int,
+    rule: Rule,
+    folder: RunFolder | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> Comparison:
+    """Of the first two bots. Any others are their pool."""
+    settings, names = executor.settings, tuple(bots)
+    is_safe = all(one.is_built_in for one in bots.values())
+    # With a fixed number of games, a check only looks for a bot that keeps failing.
+    steps = list(_steps(deals, GROWTH if rule.sequential else deals if is_safe else 8))
+    facts = {"compared": list(names[:2]), "against": list(names[2:])}
+    completed = resume(folder, executor, bots, block, steps, facts)
+    for tally, is_step_done in _tallies(executor, tuple(bots.values()), completed, block, steps):
+        _check_stops(names, tally, settings.max_crashes)
+        if progress is not None:
+            progress(tally.games, deals * len(block))
+        if is_step_done:
+            _check_forfeits(names, block, tally)
+            if rule.is_settled(Shares.of(tally.totals.block_shares, len(block))):
                 break
-        seconds = {
-            name: side.seconds
-            for name, side in zip(names, tally.sides, strict=True)
-            if not entrants[name].is_built_in
-        }
-        problems = problems_of(block, noted_findings(runner, completed, seconds), {names: tally})
-    for name, side in zip(names, tally.sides, strict=True):
-        warn_of(name, problems.get(name, ()))
+    sides = list(zip(bots.values(), tally.sides, strict=True))
+    seconds = [(bot, side.seconds) for bot, side in sides if not bot.is_built_in]
+    problems = problems_of(block, findings_after_play(executor, completed, seconds), {names: tally})
+    for bot, side in sides:
+        warn_of(bot.name, problems.get(bot.name, ()))
         if side.forfeits:
-            message = f"bot {name!r} forfeited {side.causes.total():,} of {tally.games:,} games"
-            warnings.warn(f"{message}; first it {side.forfeits[0].message}", stacklevel=2)
+            message = f"bot {bot.name!r} forfeited {side.causes.total():,} of {tally.games:,} games"
+            warn(f"{message}; first it {side.forfeits[0].message}")
     return Balance.of(tally).comparison(
-        game,
+        settings.game,
         block,
         rule,
         bots=names[:2],
-        bot_versions=tuple(entrants[name].version for name in names[:2]),
-        seed=runner.settings.seed,
+        bot_versions=tuple(bots[name].version for name in names[:2]),
+        seed=settings.seed,
         forfeits=[one for side in tally.sides for one in side.forfeits],
         problems=tuple(problems.get(name, ()) for name in names[:2]),
         against=names[2:],
         pool_forfeits=sum(side.causes.total() for side in tally.sides[2:]),
-        pool_win_shares=(_won(block, tally, 0), _won(block, tally, 1)) if pool else None,
+        pool_win_shares=(_won(block, tally, 0), _won(block, tally, 1)) if block.pool else None,
     )
 
 
@@ -132,32 +145,31 @@ def _blocks(block: Block, games: object, max_games: object) -> int:
     return block.deals_for(numbers.count(games))
 
 
-def _entrants(
-    game: Game, first: BotLike, second: BotLike, pool: list[BotLike], is_inline: bool
-) -> dict[str, Entrant]:
-    one, other = Entrant.of(first, game), Entrant.of(second, game)
+def named(both: Sequence[BotRef], pool: Sequence[BotLike], game: Game) -> dict[str, BotRef]:
+    one, other = both
     if one.name == other.name:
-        other = replace(other, name=f"{other.name} (second)")
-    entrants = with_opponents([one, other], pool, game)
-    in_python = sum(not entrant.is_built_in for entrant in list(entrants.values())[2:])
+        other = other.renamed(f"{other.name} (second)")
+    return with_opponents([one, other], pool, game)
+
+
+def _check_pool_size(pool: Sequence[BotRef], is_inline: bool) -> None:
+    in_python = sum(not one.is_built_in for one in pool)
     if in_python > MAX_PYTHON_OPPONENTS and not is_inline:
         raise InputError(
             f"against takes at most {MAX_PYTHON_OPPONENTS} Python bots, not {in_python}, "
             "unless workers=0 plays them all in this process"
         )
-    return entrants
-
-
-def _growth(rule: Rule) -> float:
-    """Of the deals from one check to the next. Released calls must stop where they always did."""
-    return 1.5 if rule.at_least is None else 1.15
 
 
 def _tallies(
-    runner: Runner, completed: CompletedWork, block: Block, steps: list[range], transcribe: bool
+    executor: TaskExecutor,
+    bots: tuple[BotRef, ...],
+    completed: CompletedWork,
+    block: Block,
+    steps: list[range],
 ) -> Iterator[tuple[Tally, bool]]:
-    """All games so far, after each job and at the end of each step, which it says."""
-    names = tuple(runner.entrants)
+    """All games so far, after each task and at the end of each step, which it says."""
+    names = tuple(one.name for one in bots)
     before: Tally | None = None
 
     def so_far(deals: range) -> Tally:
@@ -166,9 +178,13 @@ def _tallies(
         return tally if before is None else before + tally
 
     for deals in steps:
-        work = {names: completed.missing(names, deals)}
-        for job, result in runner.play(block, work, transcribe=transcribe and not deals.start):
-            completed.add(job, _played(result))
+        transcribe = deals.start == 0 and not all(one.is_built_in for one in bots)
+        work = [
+            MatchTask(executor.settings, bots, gap, block=block, transcribe=transcribe)
+            for gap in completed.missing(names, deals)
+        ]
+        for task, outcome in executor.play(work):
+            completed.add(task, _played(outcome))
             if completed.missing(names, deals):
                 yield so_far(deals), False
         before = so_far(deals)
@@ -192,10 +208,9 @@ def _steps(blocks: int, growth: float) -> Iterator[range]:
         start, stop = stop, int(stop * growth)
 
 
-def _played(result: JobResult) -> Played:
+def _played(result: Played | BotFailure) -> Played:
     if isinstance(result, BotFailure):
         raise _error(result)
-    assert isinstance(result, Played)
     return result
 
 
@@ -207,7 +222,7 @@ def _check_stops(names: Names, tally: Tally, most: int) -> None:
 
 
 def _check_forfeits(names: Names, block: Block, tally: Tally) -> None:
-    """Games that are mostly forfeited would pass any change for harmless."""
+    """Games that are mostly forfeited say nothing of either bot."""
     for place, (name, side) in enumerate(zip(names, tally.sides, strict=True)):
         count = side.causes.total()
         if count > max(TOLERATED_FORFEITS, tally.games * block.part_of(place) / 2):

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
 from playout._base import _core
-from playout._execution.executor import Runner
+from playout._bots.ref import BotRef
+from playout._execution.executor import TaskExecutor
 from playout._execution.play.seatings import Block, Names
 from playout._execution.play.tally import GameMerit, Tally
 from playout._model.record import Record, record_from_dict
-from playout._run.workers.jobs import Replayed
+from playout._run.timed_replay import Replayed, ReplayTask
 from playout._storage.completed import CompletedWork
 from playout.arena._results import Highlight
 from playout.arena._standings import BotTotals, sides_of
@@ -19,7 +20,8 @@ Place: TypeAlias = tuple[Names, int, int]  # of a game: with its deal and its se
 
 
 def highlights_of(
-    runner: Runner,
+    executor: TaskExecutor,
+    bots: Mapping[str, BotRef],
     completed: CompletedWork,
     block: Block,
     by_bot: Mapping[str, BotTotals],
@@ -28,14 +30,14 @@ def highlights_of(
     """Also adds to `by_bot` the times of the bots that move inside the engine."""
     chosen = [(bot, *extreme) for bot in by_bot for extreme in _extremes(bot, tallies)]
     places = list(dict.fromkeys(place for _, _, place, _ in chosen))
-    jobs = (
-        runner.job(names, block, range(deal, deal + 1), replay=seating)
+    tasks = (
+        ReplayTask(executor.settings, tuple(bots[name] for name in names), block, deal, seating)
         for names, deal, seating in places
         if completed.recall("replay", names, [deal, seating]) is None
     )
-    for job, result in runner.do(jobs):
+    for task, result in executor.run(tasks):
         note = vars(result if isinstance(result, Replayed) else Replayed())
-        completed.note("replay", job.names, note, [job.deals[0], job.replay])
+        completed.note("replay", task.names, note, [task.deal, task.seating])
     replays = {
         place: Replayed(**completed.recall("replay", place[0], place[1:])) for place in places
     }

@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import itertools
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from playout._base.messages import warn
+from playout._bots.ref import BotRef
+from playout._execution.checks import PROBLEMS, findings_in_run, write_scripts
+from playout._execution.executor import TaskExecutor
+from playout._execution.play.scripts import Recheck
 from playout._execution.play.seatings import Block, Names
 from playout._execution.play.tally import Tally
-from playout._run.conduct import PROBLEMS
+from playout._storage.completed import CompletedWork
 
 LEAST_GAMES = 16  # in which equal scores are no accident
+# What it may cost to recheck a bot: a part of the time that it has played, or a moment.
+SHARE_OF_TIME = 0.03
+LEAST_SECONDS = 0.02
 
 COPIES_CANCEL = (
     "sits at the table more than once, and its copies always score alike: if they make the same "
@@ -18,6 +25,24 @@ COPIES_CANCEL = (
     "alone, give simulate a different bot for each seat"
 )
 ALL_PROBLEMS = (*PROBLEMS.values(), COPIES_CANCEL)
+
+
+def findings_after_play(
+    executor: TaskExecutor,
+    completed: CompletedWork,
+    seconds_played: Iterable[tuple[BotRef, float]],
+) -> dict[str, str]:
+    """By name. Bots without a finding so far are checked, at a cost that the run does not feel."""
+    bots, sample = list(seconds_played), completed.scripts
+    unknown = [(bot, spent) for bot, spent in bots if not completed.finding(bot.name)]
+    write_scripts(executor, [bot for bot, _ in unknown if not sample.of(bot.name)], sample)
+    wanted = (
+        (bot, Recheck(scripts, max(LEAST_SECONDS, SHARE_OF_TIME * spent)))
+        for bot, spent in unknown
+        if (scripts := sample.of(bot.name))
+    )
+    completed.note_findings(findings_in_run(executor, wanted))
+    return {bot.name: noted for bot, _ in bots if (noted := completed.finding(bot.name))}
 
 
 def problems_of(
@@ -52,6 +77,5 @@ def _copies_score_alike(block: Block, tally: Tally, side: int) -> bool:
 
 
 def warn_of(bot: str, problems: tuple[str, ...]) -> None:
-    """From a public function, to its caller."""
     for problem in problems:
-        warnings.warn(f"bot {bot!r} {problem}", stacklevel=3)
+        warn(f"bot {bot!r} {problem}")

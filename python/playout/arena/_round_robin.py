@@ -9,9 +9,11 @@ from __future__ import annotations
 
 import dataclasses
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from playout._execution.executor import Runner
+from playout._bots.ref import BotRef
+from playout._execution.checks import TRIAL_GAMES
+from playout._execution.executor import TaskExecutor
 from playout._execution.play.scripts import SAMPLE_SIZE
 from playout._execution.play.seatings import Names, duel
 from playout._execution.play.tally import (
@@ -22,19 +24,18 @@ from playout._execution.play.tally import (
     Tally,
     how_stopped,
 )
-from playout._run.conduct import sparring_job
-from playout._run.workers.jobs import BotFailure, Job, Played
-from playout._storage.completed import CompletedWork, rounds
-from playout.arena._schedules import Schedule
+from playout._execution.tasks.isolated import BotFailure
+from playout._execution.tasks.match import MatchTask, Played, trial
+from playout._storage.completed import CompletedWork
+from playout.arena._schedules import Schedule, rounds
 from playout.arena._standings import sides_of
-
-TRIAL_GAMES = 16
 
 
 class RoundRobin:
     def __init__(
         self,
-        runner: Runner,
+        executor: TaskExecutor,
+        bots: Mapping[str, BotRef],
         completed: CompletedWork,
         schedule: Schedule,
         blocks: int,
@@ -42,7 +43,8 @@ class RoundRobin:
         per_game: bool,
         progress: Callable[[int, int], object] | None,
     ) -> None:
-        self._runner = runner
+        self._executor = executor
+        self._refs = bots
         self._completed = completed
         self._schedule = schedule
         self._blocks = blocks
@@ -50,8 +52,12 @@ class RoundRobin:
         self._per_game = per_game
         self._progress = progress
         # A verdict stands for as long as these do.
-        self._limits = [runner.settings.time_limit, runner.settings.max_crashes, max_forfeit_rate]
-        self._limits += filter(None, [runner.settings.memory_limit])
+        self._limits = [
+            executor.settings.time_limit,
+            executor.settings.max_crashes,
+            max_forfeit_rate,
+        ]
+        self._limits += filter(None, [executor.settings.memory_limit])
         self._overruns: Counter[str] = Counter()
         self._deals_done = self._deals_due = 0
         self._have_forfeited: set[str] = set()
@@ -59,15 +65,14 @@ class RoundRobin:
 
     @property
     def bots(self) -> list[str]:
-        return [name for name in self._runner.entrants if name not in self.set_aside]
+        return [name for name in self._refs if name not in self.set_aside]
 
     @property
     def tables(self) -> list[Names]:
         return self._schedule.tables(self.bots)
 
     def play(self) -> dict[Names, Tally]:
-        entrants = self._runner.entrants
-        fallible = {name for name, entrant in entrants.items() if not entrant.is_built_in}
+        fallible = {name for name, bot in self._refs.items() if not bot.is_built_in}
         self._hold_trials(sorted(fallible))
         self._schedule.begin(self.bots, self._completed)
         while fallible:
@@ -80,7 +85,7 @@ class RoundRobin:
         return self._tallies(self.tables, every)
 
     def _play_rounds(self, fallible: set[str]) -> None:
-        games_a_deal = self._schedule.games_a_deal * (len(self._runner.entrants) - 1)  # of each bot
+        games_a_deal = self._schedule.games_a_deal * (len(self._refs) - 1)  # of each bot
         self._overruns.clear()
         for deals in rounds(self._blocks):
             tables = [table for table in self.tables if fallible.intersection(table)]
@@ -97,15 +102,15 @@ class RoundRobin:
 
     def _hold_trials(self, bots: list[str]) -> None:
         """A few games against `random` show a broken bot before it has met every other."""
-        settings = self._runner.settings
+        settings = self._executor.settings
         untried = [
             name for name in bots if self._completed.recall("verdict", [name], self._limits) is None
         ]
         for deals in range(1), range(duel(settings.game).deals_for(TRIAL_GAMES)):
-            jobs = [sparring_job(self._runner, name, deals, is_trial=True) for name in untried]
+            trials = [trial(settings, self._refs[name], deals) for name in untried]
             untried = []
-            for job, result in self._runner.do(jobs):
-                name = job.names[0]
+            for task, result in self._executor.run(trials):
+                name = task.names[0]
                 if isinstance(result, BotFailure):
                     self._record(result)
                     continue
@@ -130,55 +135,58 @@ class RoundRobin:
             verdict = {"reason": failure.reason, "forfeits": forfeits}
             self._completed.note("verdict", [failure.bot], verdict, self._limits)
 
-    def _play(self, tables: list[Names], stretches: list[range], transcribe: bool = False) -> None:
-        for job, played in self._jobs(tables, stretches, self._is_wanted, transcribe):
-            self._keep(job, played)
+    def _play(self, tables: list[Names], ranges: list[range], transcribe: bool = False) -> None:
+        for task, played in self._played(tables, ranges, self._is_wanted, transcribe):
+            self._keep(task, played)
 
     def _play_ahead(self, tables: list[Names], deals: range) -> None:
-        """Saves a job for each early round, which costs more than its few games do."""
+        """Saves a task for each early round, which costs more than its few games do."""
 
         def is_wanted(table: Names) -> bool:
             return self._is_wanted(table) and self._have_forfeited.isdisjoint(table)
 
-        for job, played in self._jobs(tables, [deals], is_wanted):
-            if forfeiters := _forfeiters(job.names, played.tally):
+        for task, played in self._played(tables, [deals], is_wanted):
+            if forfeiters := _forfeiters(task.names, played.tally):
                 self._have_forfeited.update(forfeiters)
             else:
-                self._keep(job, played)
+                self._keep(task, played)
 
-    def _jobs(
+    def _played(
         self,
         tables: list[Names],
-        stretches: list[range],
+        ranges: list[range],
         is_wanted: Callable[[Names], bool],
         transcribe: bool = False,
-    ) -> Iterator[tuple[Job, Played]]:
-        work = {
-            table: [gap for deals in stretches for gap in self._completed.missing(table, deals)]
-            for table in self._schedule.in_order_of_play(tables, list(self._runner.entrants))
-        }
+    ) -> Iterator[tuple[MatchTask, Played]]:
+        work = [
+            MatchTask(
+                self._executor.settings,
+                tuple(self._refs[name] for name in table),
+                gap,
+                block=self._schedule.block,
+                sample=True,
+                per_game=self._per_game,
+                transcribe=transcribe,
+            )
+            for table in self._schedule.in_order_of_play(tables, list(self._refs))
+            for deals in ranges
+            for gap in self._completed.missing(table, deals)
+        ]
         every = range(self._blocks)
         gaps = (gap for table in self.tables for gap in self._completed.missing(table, every))
         self._deals_due = len(self.tables) * self._blocks
         self._deals_done = self._deals_due - sum(map(len, gaps))
-        for job, result in self._runner.play(
-            self._schedule.block,
-            work,
-            is_wanted,
-            sample=True,
-            per_game=self._per_game,
-            transcribe=transcribe,
-        ):
+        for task, result in self._executor.play(work, is_wanted=lambda task: is_wanted(task.names)):
             if isinstance(result, BotFailure):
                 self._record(result)
             else:
                 assert isinstance(result, Played)
-                yield job, result
+                yield task, result
 
-    def _keep(self, job: Job, played: Played) -> None:
-        self._completed.add(job, played)
-        self._count_forfeits(job.names, played.tally)
-        self._deals_done += len(job.deals)
+    def _keep(self, task: MatchTask, played: Played) -> None:
+        self._completed.add(task, played)
+        self._count_forfeits(task.names, played.tally)
+        self._deals_done += len(task.deals)
         if self._progress is not None:
             block = len(self._schedule.block)
             self._progress(self._deals_done * block, self._deals_due * block)
@@ -187,7 +195,7 @@ class RoundRobin:
         return not any(name in self.set_aside or self._is_over_limits(name) for name in table)
 
     def _is_over_limits(self, name: str) -> bool:
-        return self._overruns[name] >= self._runner.settings.max_crashes
+        return self._overruns[name] >= self._executor.settings.max_crashes
 
     def _count_forfeits(self, table: Names, tally: Tally) -> None:
         for name, side in zip(table, tally.sides, strict=True):
@@ -207,7 +215,7 @@ class RoundRobin:
                 self.set_aside[name] = BotFailure(name, reason, forfeits)
 
     def _objection(self, side: Side, games: int) -> str | None:
-        if side.stops >= self._runner.settings.max_crashes:
+        if side.stops >= self._executor.settings.max_crashes:
             return f"{how_stopped(side.causes)} in {side.stops:,} of {games:,} games"
         if side.causes.total() > max(TOLERATED_FORFEITS, self._max_forfeit_rate * games):
             return f"forfeited {side.causes.total():,} of {games:,} games"

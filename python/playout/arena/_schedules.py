@@ -20,6 +20,16 @@ KINDS = ("pairs", "mixed")
 GROUP = 24  # the processes of two groups fit among those that are kept idle
 
 
+def rounds(deals: int) -> list[range]:
+    """The deals of each round, after which bots are judged by their forfeits so far.
+
+    So a task in which a bot forfeits must lie within one round. The sample of games ends with a
+    round too.
+    """
+    stops = [4**power for power in range(1, 32) if 4**power < deals] + [deals]
+    return [range(start, stop) for start, stop in zip([0, *stops], stops, strict=False)]
+
+
 def check_tables(kind: object, game: Game, bots: int) -> bool:
     """Whether they are mixed. At two seats, a mixed table is a pair."""
     if not isinstance(kind, str) or kind not in KINDS:

@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 import dataclasses
-import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping
 from concurrent.futures import Executor
 from typing import Literal
 
 from playout._base import numbers
-from playout._base.messages import check_progress, shown, unknown
+from playout._base.messages import check_progress, shown, unknown, warn
 from playout._base.paths import PathLike
-from playout._bots.entrants import NamedBots, entrants_of
-from playout._execution.executor import Runner
+from playout._bots.ref import BotRef
+from playout._bots.rosters import NamedBots, refs_by_name
+from playout._execution.checks import PROBLEMS
+from playout._execution.executor import TaskExecutor
 from playout._execution.play.seatings import Block
+from playout._execution.runs import running
 from playout._execution.settings import DEFAULT_MAX_CRASHES, IDLE_PROCESSES, settings_of
+from playout._execution.tasks.isolated import BotFailure
 from playout._model.loading import GameLike, load
-from playout._run.conduct import PROBLEMS, noted_findings
-from playout._run.workers.jobs import BotFailure
 from playout._storage.completed import CompletedWork
-from playout._storage.run_folder import TOURNAMENT
+from playout._storage.run_folder import TOURNAMENT, opened, seed_in
 from playout.arena._highlights import highlights_of
-from playout.arena._problems import problems_of, warn_of
+from playout.arena._problems import findings_after_play, problems_of, warn_of
 from playout.arena._results import GAMES_FILE, Tournament, save_tournament
-from playout.arena._resume import opened, resume_tournament
+from playout.arena._resume import resume
 from playout.arena._round_robin import RoundRobin
-from playout.arena._schedules import Schedule, check_tables
+from playout.arena._schedules import Schedule, check_tables, rounds
 from playout.arena._standings import BotTotals, balances_of, rank, seat_win_share, totals_by_bot
 from playout.errors import InputError, InputTypeError
 
@@ -68,63 +69,72 @@ def tournament(
     game = load(game)
     check_progress(progress)
     wanted = numbers.count(games)
-    entrants = entrants_of(bots, game)
-    is_mixed = check_tables(tables, game, len(entrants))
-    replaced = _names(replace, entrants)
+    refs = refs_by_name(bots, game)
+    is_mixed = check_tables(tables, game, len(refs))
+    replaced = _names(replace, refs)
     rate = numbers.real(max_forfeit_rate, "max_forfeit_rate", 0, 1)
     if per_game and out is None:
         raise InputError("per_game writes a file in the folder `out`, so give one")
-    settings = settings_of(game, seed, time_limit, load_limit, max_crashes, memory_limit)
-    if is_mixed:  # any bot may be wanted next
-        settings = dataclasses.replace(settings, idle_processes=len(entrants) + IDLE_PROCESSES)
-    with opened(TOURNAMENT, out, settings, seed, entrants, workers, executor) as (runner, journal):
-        schedule = Schedule.of(game, is_mixed, len(entrants), journal.setup() if journal else None)
+    with opened(out, TOURNAMENT) as folder:
+        settings = settings_of(game, seed_in(folder, seed))
+        settings = settings.with_limits(time_limit, load_limit, max_crashes, memory_limit)
+        if is_mixed:  # any bot may be wanted next
+            settings = dataclasses.replace(settings, idle_processes=len(refs) + IDLE_PROCESSES)
+        schedule = Schedule.of(game, is_mixed, len(refs), folder.setup if folder else None)
         block, deals = schedule.block, -(-wanted // schedule.games_a_deal)
         games = deals * schedule.games_a_deal
         facts = {"per_game": bool(per_game), **schedule.facts}
-        completed = resume_tournament(
-            journal, runner, block, deals, games, facts, replaced, replace_changed
-        )
-        robin = RoundRobin(runner, completed, schedule, deals, rate, bool(per_game), progress)
-        results = _results(runner, completed, robin, block, games)
-        if journal and per_game:
+        with running(settings, refs.values(), workers, executor) as tasks:
+            completed = resume(
+                folder, tasks, refs, block, rounds(deals), facts, games, replaced, replace_changed
+            )
+            robin = RoundRobin(
+                tasks, refs, completed, schedule, deals, rate, bool(per_game), progress
+            )
+            results = _results(tasks, refs, completed, robin, block, games)
+        if folder and per_game:
             from playout._storage.game_rows import join_parts  # pyarrow is slow to import
 
-            join_parts(journal.folder / GAMES_FILE, completed.parts(robin.tables), runner.settings)
-            results = dataclasses.replace(results, games_file=journal.folder / GAMES_FILE)
-        if journal:
-            save_tournament(results, journal.folder)
+            join_parts(folder.path / GAMES_FILE, completed.parts(robin.tables), settings)
+            results = dataclasses.replace(results, games_file=folder.path / GAMES_FILE)
+        if folder:
+            save_tournament(results, folder.path)
     for name, why in results.set_aside.items():
-        warnings.warn(f"bot {name!r} was set aside: {why.splitlines()[0]}", stacklevel=2)
+        warn(f"bot {name!r} was set aside: {why.splitlines()[0]}")
     for standing in results.standings:
         warn_of(standing.bot, standing.problems)
     return results
 
 
-def _names(replace: object, entrants: Collection[str]) -> list[str]:
+def _names(replace: object, refs: Collection[str]) -> list[str]:
     if not isinstance(replace, Iterable):
         raise InputTypeError(
             f"replace must be a bot's name or a list of them, not {shown(replace)}"
         )
     names = [replace] if isinstance(replace, str) else list(replace)
     for name in names:
-        if not isinstance(name, str) or name not in entrants:
-            raise unknown("bot", name, entrants, " to replace")
+        if not isinstance(name, str) or name not in refs:
+            raise unknown("bot", name, refs, " to replace")
     return names
 
 
 def _results(
-    runner: Runner, completed: CompletedWork, robin: RoundRobin, block: Block, games: int
+    executor: TaskExecutor,
+    refs: Mapping[str, BotRef],
+    completed: CompletedWork,
+    robin: RoundRobin,
+    block: Block,
+    games: int,
 ) -> Tournament:
-    game = runner.settings.game
+    game = executor.settings.game
     tallies = robin.play()
     is_short = block.is_mixed and not tallies  # too few bots are left to fill a table
     by_bot = totals_by_bot(game, block, [] if is_short else robin.bots, tallies)
-    findings = _findings(runner, completed, by_bot, robin.set_aside)
+    findings = _findings(executor, refs, completed, by_bot, robin.set_aside)
     problems = problems_of(block, findings, tallies)
     unsteady = {bot for bot, finding in findings.items() if finding in PROBLEMS}
     repeatable = {names: one for names, one in tallies.items() if unsteady.isdisjoint(names)}
-    highlights = highlights_of(runner, completed, block, by_bot, repeatable)
+    highlights = highlights_of(executor, refs, completed, block, by_bot, repeatable)
     balances = balances_of(block, tallies)
     standings, cycles = rank(game, block, by_bot, tallies, balances, problems)
     order = [standing.bot for standing in standings]
@@ -134,10 +144,10 @@ def _results(
     forfeits += [one for bot in failures for one in bot.forfeits]
     return Tournament(
         game=game,
-        seed=runner.settings.seed,
+        seed=executor.settings.seed,
         games=games,
         standings=standings,
-        bot_versions={bot: runner.entrants[bot].version for bot in order},
+        bot_versions={bot: refs[bot].version for bot in order},
         cycles=cycles,
         seat_win_share=seat_win_share(game, list(by_bot.values())),
         forfeits=sorted(forfeits, key=lambda one: (one.bot, one.index, one.rotation, one.bots)),
@@ -150,21 +160,22 @@ def _results(
 
 
 def _findings(
-    runner: Runner,
+    executor: TaskExecutor,
+    refs: Mapping[str, BotRef],
     completed: CompletedWork,
     by_bot: Mapping[str, BotTotals],
     set_aside: Mapping[str, BotFailure],
 ) -> dict[str, str]:
     """Also of bots that were set aside for their errors, which mixed-up games may have caused."""
     seconds = {
-        bot: totals.side.seconds
-        for bot, totals in by_bot.items()
-        if not runner.entrants[bot].is_built_in
+        bot: totals.side.seconds for bot, totals in by_bot.items() if not refs[bot].is_built_in
     }
     for bot, failure in set_aside.items():
         if failure.forfeits and all(one.cause in ("error", "illegal") for one in failure.forfeits):
             seconds[bot] = 0.0
-    return noted_findings(runner, completed, seconds)
+    return findings_after_play(
+        executor, completed, ((refs[bot], one) for bot, one in seconds.items())
+    )
 
 
 def _why(failure: BotFailure, problems: Iterable[str]) -> str:

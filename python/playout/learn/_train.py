@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
-from collections.abc import Callable, Sequence
+import os
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
@@ -13,13 +16,14 @@ import numpy as np
 
 from playout._base import _core, numbers
 from playout._base.messages import check_progress, shown
-from playout._base.paths import PathLike
+from playout._base.paths import PathLike, out_path
 from playout._bots.resolve import BotLike, player_for
 from playout._execution.play.table import Seating, Table
 from playout._model import model_file
 from playout._model.game import Game
 from playout._model.loading import GameLike, load
 from playout._model.trained import MAX_GAME_VARIANTS, Model, as_model, file_at, load_model, model_of
+from playout._storage.locks import locked
 from playout._storage.run_folder import check_same_facts
 from playout.arena._statistics import Shares
 from playout.errors import InputError, InputTypeError
@@ -43,7 +47,7 @@ class _Course:
     units: int
     parent: Model | None
 
-    def plan(self) -> dict[str, Any]:
+    def facts(self) -> dict[str, Any]:
         """All that has a bearing on the result."""
         known = list(dict.fromkeys(self.variants))
         return {
@@ -69,7 +73,7 @@ class _Course:
         seen = [*self.variants, *(self.parent.trained_on if self.parent else ())]
         kept = squares if done < self.games else None
         variants = list(dict.fromkeys(seen))[:MAX_GAME_VARIANTS]
-        return model_of(network, variants, facts | {"plan": self.plan()}, kept)
+        return model_of(network, variants, facts | {"plan": self.facts()}, kept)
 
 
 def train(
@@ -94,25 +98,38 @@ def train(
     """
     check_progress(progress)
     thread_count = numbers.threads_or_all(threads)
-    path = None if out is None else file_at(out)
-    stored = load_model(path) if path and path.exists() else None
     parent = None if from_model is None else as_model(from_model, "from_model")
-    course = _Course(
-        variants=_variants(game, parent),
-        games=numbers.count(games),
-        seed=stored.seed if stored and seed is None else numbers.seed_or_new(seed),
-        rate=DEFAULT_RATE if rate is None else _rate(rate),
-        units=_units(units, parent),
-        parent=parent,
-    )
-    model = _resumed(stored, course, path) if stored and path else _untrained(course, path)
-    while (done := model.games - course.games_before) < course.games:
-        model = _after_stage(model, done, course, thread_count, path)
-        if path:
-            model.save(path)
-        if progress is not None:
-            progress(model.games - course.games_before, model.history)
+    with _locked(out) as path:
+        stored = load_model(path) if path and path.exists() else None
+        course = _Course(
+            variants=_variants(game, parent),
+            games=numbers.count(games),
+            seed=stored.seed if stored and seed is None else numbers.seed_or_new(seed),
+            rate=DEFAULT_RATE if rate is None else _rate(rate),
+            units=_units(units, parent),
+            parent=parent,
+        )
+        model = _resumed(stored, course, path) if stored and path else _untrained(course, path)
+        while (done := model.games - course.games_before) < course.games:
+            model = _after_stage(model, done, course, thread_count, path)
+            if path:
+                model.save(path)
+            if progress is not None:
+                progress(model.games - course.games_before, model.history)
     return Model(model._data)  # named by its content, whether it was resumed or not
+
+
+@contextlib.contextmanager
+def _locked(out: PathLike | None) -> Iterator[Path | None]:
+    """Gives the model's file. That is replaced at each checkpoint, so its lock lies beside it."""
+    if out is None:
+        yield None
+        return
+    path = file_at(out_path(out))
+    real = path.resolve()
+    lock = real.with_name(f".{zlib.crc32(os.fsencode(real.name.casefold())):08x}.lock")
+    with locked(lock, f"another training is writing {path}; wait for it, or use another `out`"):
+        yield path
 
 
 def _variants(given: object, parent: Model | None) -> list[Game]:
@@ -153,14 +170,13 @@ def _untrained(course: _Course, path: Path | None) -> Model:
         history = []
     model = course.model(network, np.zeros(len(network.weights()), np.float32), 0, history)
     if path:
-        path.parent.mkdir(parents=True, exist_ok=True)
         model.save(path)
     return model
 
 
 def _resumed(stored: Model, course: _Course, path: Path) -> Model:
     plan = stored._facts.get("plan")
-    check_same_facts(path, plan if isinstance(plan, dict) else {}, course.plan())
+    check_same_facts(path, plan if isinstance(plan, dict) else {}, course.facts())
     done, squares = stored.games - course.games_before, stored._mean_squares
     is_sound = len(squares) == len(stored._network.weights()) and (squares >= 0).all()
     if done != course.games and not (0 <= done < course.games and is_sound):

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import dataclasses
 import json
-from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from playout._base import _core
-from playout._execution.executor import Runner
-from playout._execution.host import Host
-from playout._execution.play.simulation import Simulation, Stretch
-from playout._execution.workers.heartbeat import Heartbeat
-from playout._run.workers.stretch_jobs import StretchJob, play_stretch
+from playout._bots.ref import BotRef
+from playout._execution.executor import TaskExecutor
+from playout._execution.play.scripts import SAMPLE_SIZE, Script, scripts_by_bot
+from playout._execution.play.simulation import Simulated
+from playout._execution.tasks.games import GamesTask
 from playout.errors import BotError, InputError
 
-MOST_DEALS_IN_A_JOB = 10_000
+MOST_DEALS_IN_A_TASK = 10_000
+# Several, since under any one set of options, some of a bot's weights may not count.
+SCRIPTED_CANDIDATES = 4
+
+Options = dict[str, Any]
 
 
 class Score(NamedTuple):
@@ -23,64 +27,75 @@ class Score(NamedTuple):
     margin: float  # its score less the mean of the others'
 
 
+class _Trial(NamedTuple):
+    candidate: int
+    seat: int
+    task: GamesTask
+
+
 class Trials:
     """A candidate takes each seat in turn, among copies of one opponent at a time."""
 
-    def __init__(self, runner: Runner, bot: str, opponents: Sequence[str]) -> None:
-        self._runner = runner
-        self._bot = runner.entrants[bot]
-        self._opponents = [runner.entrants[name] for name in opponents]
-        self._plan = Simulation(runner.settings.game, runner.settings.seed, None, False, False)
-        self._host = Host(Heartbeat())
+    def __init__(self, executor: TaskExecutor, bot: BotRef, opponents: Sequence[BotRef]) -> None:
+        self._executor = executor
+        self._bot = bot
+        self._opponents = opponents
+        self._players = executor.settings.game.players
 
-    def scores(self, candidates: Sequence[dict[str, Any]], deals: range) -> list[Score]:
-        players = self._plan.game.players
+    def scores(self, candidates: Sequence[Options], deals: range) -> list[Score]:
         shares, margins = [0] * len(candidates), [0] * len(candidates)
-        for (index, seat), job, outcome in self._outcomes(self._jobs(candidates, deals)):
-            if isinstance(outcome, Exception):
-                raise _with_options(outcome, job)
-            scores = [one.sum for one in outcome.totals.scores]
-            shares[index] += outcome.totals.shares[seat]
-            margins[index] += players * scores[seat] - sum(scores)
-        games = len(deals) * players * len(self._opponents)
+        for (index, seat, _), played in self._played(self._trials(candidates, deals)):
+            scores = [one.sum for one in played.totals.scores]
+            shares[index] += played.totals.shares[seat]
+            margins[index] += self._players * scores[seat] - sum(scores)
+        games = len(deals) * self._players * len(self._opponents)
         return [
-            Score(share / (games * _core.WHOLE_WIN), margin / (games * (players - 1)))
+            Score(share / (games * _core.WHOLE_WIN), margin / (games * (self._players - 1)))
             for share, margin in zip(shares, margins, strict=True)
         ]
 
-    def _jobs(
-        self, candidates: Sequence[dict[str, Any]], deals: range
-    ) -> Iterator[tuple[tuple[int, int], StretchJob]]:
-        run, seats = self._runner.settings.run, range(self._plan.game.players)
+    def moves(self, candidates: Sequence[Options], deals: range) -> list[list[list[int]]]:
+        """Of a few of these games, by which the Python bots can be known again."""
+        trials = self._scripted(candidates, deals)
+        return [played.moves.by_game() for _, played in self._played(trials) if played.moves]
+
+    def scripts(
+        self, candidates: Sequence[Options], deals: range, moves: Sequence[list[list[int]]]
+    ) -> list[tuple[BotRef, list[Script]]]:
+        """From what `moves` gave: those of each candidate, and of each opponent."""
+        found: dict[object, tuple[BotRef, list[Script]]] = {}
+        for (index, _, task), games in zip(self._scripted(candidates, deals), moves, strict=True):
+            for bot, scripts in scripts_by_bot(task.bots, task.deals, games):
+                key = index if bot.key == self._bot.key else bot.key
+                found.setdefault(key, (bot, []))[1].extend(scripts)
+        return list(found.values())
+
+    def _scripted(self, candidates: Sequence[Options], deals: range) -> list[_Trial]:
+        each = SAMPLE_SIZE // (SCRIPTED_CANDIDATES * self._players * len(self._opponents))
+        trials = self._trials(candidates[:SCRIPTED_CANDIDATES], deals[: max(1, each)], moves=True)
+        return [one for one in trials if not one.task.is_built_in]
+
+    def _trials(
+        self, candidates: Sequence[Options], deals: range, moves: bool = False
+    ) -> list[_Trial]:
+        settings, seats, trials = self._executor.settings, range(self._players), []
         for index, options in enumerate(candidates):
+            candidate = dataclasses.replace(self._bot, options=options)
             for opponent in self._opponents:
                 for own in seats:
-                    seated = tuple(self._bot if seat == own else opponent for seat in seats)
-                    for first in range(0, len(deals), MOST_DEALS_IN_A_JOB):
-                        some = deals[first : first + MOST_DEALS_IN_A_JOB]
-                        job = StretchJob(run, self._plan, seated, some, {self._bot.name: options})
-                        yield (index, own), job
+                    seated = tuple(candidate if seat == own else opponent for seat in seats)
+                    for first in range(0, len(deals), MOST_DEALS_IN_A_TASK):
+                        some = deals[first : first + MOST_DEALS_IN_A_TASK]
+                        task = GamesTask(settings, seated, some, moves=moves)
+                        trials.append(_Trial(index, own, task))
+        return trials
 
-    def _outcomes(
-        self, jobs: Iterator[tuple[tuple[int, int], StretchJob]]
-    ) -> Iterator[tuple[tuple[int, int], StretchJob, Stretch | Exception]]:
-        """In order, so that the same failure is reported however many workers there are."""
-        runner = self._runner
-        if runner.is_inline:
-            yield from ((key, job, job.play(self._host)) for key, job in jobs)
-            return
-        pending: deque[Any] = deque()
-        for key, job in jobs:
-            pending.append((key, job, runner.submit(play_stretch, job)))
-            if len(pending) > 4 * runner.workers:
-                key, job, future = pending.popleft()
-                yield key, job, runner.result(future)
-        for key, job, future in pending:
-            yield key, job, runner.result(future)
-
-
-def _with_options(error: Exception, job: StretchJob) -> Exception:
-    if isinstance(error, BotError | InputError):
-        (options,) = job.options.values()
-        error.args = (f"with the candidate {json.dumps(options)}: {error}",)
-    return error
+    def _played(self, trials: Sequence[_Trial]) -> Iterator[tuple[_Trial, Simulated]]:
+        outcomes = self._executor.run((one.task for one in trials), in_order=True)
+        for trial in trials:
+            try:
+                yield trial, next(outcomes)[1]
+            except (BotError, InputError) as error:
+                options = trial.task.bots[trial.seat].options
+                error.args = (f"with the candidate {json.dumps(options)}: {error}",)
+                raise

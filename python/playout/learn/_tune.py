@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
+import dataclasses
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
@@ -13,25 +13,29 @@ import numpy as np
 
 from playout._base import _core, numbers
 from playout._base.messages import check_progress
-from playout._base.paths import PathLike, path_of
+from playout._base.paths import PathLike
 from playout._bots import resolve
-from playout._bots.entrants import Entrant, pool_of, with_opponents
-from playout._bots.identity import identity_of
+from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot, BotLike, Bots
-from playout._execution.executor import Runner
-from playout._execution.settings import DEFAULT_MAX_CRASHES, settings_of
+from playout._bots.rosters import pool_of, with_opponents
+from playout._execution.executor import TaskExecutor
+from playout._execution.play.seatings import duel
+from playout._execution.runs import running
+from playout._execution.settings import settings_of
 from playout._model.game import Game
+from playout._model.game_ref import game_fields
 from playout._model.loading import GameLike, load
-from playout._run.likeness import check_likeness
-from playout._storage.run_folder import Entry, FolderKind, Journal, check_same_facts
-from playout.arena import Comparison, compare
-from playout.arena._comparison import game_fields
+from playout._storage.resuming import Resumption
+from playout._storage.run_folder import TUNING, opened, seed_in
+from playout.arena._compare import comparison_of, named
+from playout.arena._comparison import Comparison
+from playout.arena._statistics import Rule
 from playout.errors import InputError
-from playout.learn._space import Numbers, Space
+from playout.learn._generations import Generations
+from playout.learn._space import Space
 from playout.learn._train import Progress
 from playout.learn._trials import Score, Trials
 
-TUNING = FolderKind("tuning run", "tuning run", 1, ())
 LEAST_GAMES_EACH = 100  # of a candidate, if the budget allows more than one generation
 HOPELESS = 0.05  # a win share below which the wins are too few to rank by
 
@@ -119,32 +123,30 @@ def tune(
     count = numbers.count(games)
     axes = Space(space, resolve.bot(bot), game)
     start = resolve.bot(bot, **axes.starting_options())
-    entrants = _entrants(start, against, game)
-    tuned, *opponents = entrants
+    pool = pool_of(against)
+    if game.players < 2:
+        raise InputError(f"{game} has one seat, so bots cannot meet in it")
+    bots = with_opponents([BotRef.of(start, game)], pool, game)
+    tuned, *opponents = bots.values()
     schedule = _Schedule.of(count, axes.size, game.players * len(opponents))
-    facts = game_fields(game) | {"games": count, "space": axes.to_list()}
-    with _journal(out, facts, entrants, game, seed) as (journal, seed):
-        settings = settings_of(game, seed, None, None, DEFAULT_MAX_CRASHES, None)
-        with Runner(settings, entrants, workers, executor) as runner:
-            check_likeness(runner)
-            history: list[dict[str, Any]] = []
-            for row in _evolve(axes, schedule, Trials(runner, tuned, opponents), journal, seed):
+    history: list[dict[str, Any]] = []
+    with opened(out, TUNING) as folder:
+        settings = settings_of(game, seed_in(folder, seed))
+        with running(settings, bots.values(), workers, executor) as tasks:
+            done = Generations(folder, axes, Trials(tasks, tuned, opponents), schedule.deals_of)
+            if folder:
+                facts = {"games": count, "space": axes.to_list(), "bots": list(bots)}
+                setup = folder.checked_facts(settings, facts)
+                Resumption(folder, tasks, bots, done).begin(setup)
+            for row in _evolve(axes, schedule, done, settings.seed):
                 history.append(row)
                 if progress is not None:
                     progress(row["games"], list(history))
-    best = resolve.bot(start, **history[-1]["options"])
-    comparison = compare(
-        game,
-        best,
-        start,
-        games=min(20_000, max(200, count // 10)),
-        seed=_core.deal_key(seed, 0) >> 16,  # another, and as short as a drawn one
-        workers=workers,
-        executor=executor,
-    )
+            best = resolve.bot(start, **history[-1]["options"])
+            comparison = _against_start(tasks, tuned, best, history[-1]["options"], count)
     return Tuning(
         game=game,
-        seed=seed,
+        seed=settings.seed,
         games=history[-1]["games"],
         options=dict(history[-1]["options"]),
         bot=best,
@@ -153,47 +155,26 @@ def tune(
     )
 
 
-def _entrants(start: Bot, against: object, game: Game) -> dict[str, Entrant]:
-    """The tuned bot comes first."""
-    pool = pool_of(against)
-    if game.players < 2:
-        raise InputError(f"{game} has one seat, so bots cannot meet in it")
-    return with_opponents([Entrant.of(start, game)], pool, game)
-
-
-@contextlib.contextmanager
-def _journal(
-    out: PathLike | None,
-    facts: dict[str, Any],
-    entrants: Mapping[str, Entrant],
-    game: Game,
-    seed: object,
-) -> Iterator[tuple[Journal | None, int]]:
-    """Gives the seed too, which a folder that was begun supplies if none is given."""
-    if out is None:
-        yield None, numbers.seed_or_new(seed)
-        return
-    journal = Journal(path_of(out), TUNING)
-    hashes = {name: identity_of(one, game) for name, one in entrants.items()}
-    with journal.locked():
-        stored = journal.read_setup()
-        chosen = stored["seed"] if stored and seed is None else numbers.seed_or_new(seed)
-        facts = facts | {"seed": chosen, "bots": list(hashes)}
-        if stored is None:
-            journal.write_setup(facts | {"hashes": list(hashes.values())})
-        else:
-            check_same_facts(journal.folder, stored, facts)
-            if stored.get("hashes") != list(hashes.values()):
-                raise InputError(
-                    f"a bot has changed since {journal.folder} was begun; use another `out`"
-                )
-        yield journal, chosen
+def _against_start(
+    executor: TaskExecutor, start: BotRef, best: Bot, options: Mapping[str, Any], budget: int
+) -> Comparison:
+    """On other deals, and with the bot's code as it was when the run began."""
+    game = executor.settings.game
+    tuned = (
+        BotRef.of(best, game)
+        if start.is_built_in
+        else dataclasses.replace(start, name=best.name, options=options)
+    )
+    seed = _core.deal_key(executor.settings.seed, 0) >> 16  # as short as a drawn one
+    executor.settings = dataclasses.replace(executor.settings, seed=seed)
+    deals = duel(game).deals_for(min(20_000, max(200, budget // 10)))
+    return comparison_of(executor, named([tuned, start], [], game), duel(game), deals, Rule())
 
 
 def _evolve(
-    axes: Space, schedule: _Schedule, trials: Trials, journal: Journal | None, seed: int
+    axes: Space, schedule: _Schedule, done: Generations, seed: int
 ) -> Iterator[dict[str, Any]]:
-    """Generations that are in the journal are told to the optimiser again, and not played."""
+    """Generations that are done already are told to the optimiser again, and not played."""
     from cmaes import CMA  # slow to import
 
     optimiser = CMA(
@@ -203,20 +184,9 @@ def _evolve(
         seed=_core.deal_key(seed, 1) >> 32,
         population_size=schedule.population,
     )
-    stored = journal.entries() if journal else iter(())
-    known: dict[int, Entry] = {entry["generation"]: entry for entry in stored}
     for generation in range(schedule.generations):
-        points: Numbers = np.array([optimiser.ask() for _ in range(schedule.population)])
-        if entry := known.get(generation):
-            points, scores = np.array(entry["points"]), [Score(*one) for one in entry["scores"]]
-        else:
-            known.clear()  # what came after a damaged line was drawn from another past
-            scores = trials.scores(
-                list(map(axes.options_at, points)), schedule.deals_of(generation)
-            )
-            if journal:
-                played = {"points": points.tolist(), "scores": scores}
-                journal.add({"generation": generation, "seed": seed, **played})
+        asked = np.array([optimiser.ask() for _ in range(schedule.population)])
+        points, scores = done.scored(generation, asked)
         optimiser.tell(list(zip(points, _ranks(scores), strict=True)))
         win_share, margin = np.mean(scores, axis=0).tolist()
         yield {

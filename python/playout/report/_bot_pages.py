@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from playout._base.text import file_stem
+from playout._execution.output import output_file
 from playout._execution.play.tally import SAMPLED_DEALS, Forfeit
-from playout._execution.workers.output import output_file
 from playout.arena import Tournament
 from playout.report._highlights import films_of
 from playout.report._pages import write_page

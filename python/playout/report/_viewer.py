@@ -92,6 +92,6 @@ def viewer_page(record: Record, drawn: Iterable[Scene] = (), judged: Judged | No
 def write_viewer(record: Record, path: PathLike, judge: BotLike | None) -> None:
     judged = None
     if judge is not None:
-        able = Judge(judge, record.game, numbers.threads_or_all(None))
+        able = Judge.of(judge, record.game, numbers.threads_or_all(None))
         judged = Judged(able.name, able.on_record(record, SHOWN_MOVES))
     write_text(path, viewer_page(record, judged=judged))

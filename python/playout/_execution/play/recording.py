@@ -32,6 +32,9 @@ class Moves(NamedTuple):
     def joined(parts: Sequence[Moves]) -> Moves:
         return Moves(*map(np.concatenate, zip(*parts, strict=True)))
 
+    def by_game(self) -> list[list[int]]:
+        return [game.tolist() for game in np.split(self.actions, self.counts.cumsum()[:-1])]
+
 
 class RecordingTable(Table):
     explore = 0.0  # the chance that a move is replaced by a random one

@@ -17,10 +17,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._bots.players import MoveRequest, Player, seated_outside
+from playout._bots.ref import BotRef
 from playout._bots.resolve import player_for
 from playout._execution.play.seatings import Block, Names
+from playout._execution.play.simulation import Simulation
 from playout._execution.play.table import Games, Seating, Table
-from playout._model.game import Game
 
 SAMPLE_SIZE = 128  # games of each bot
 CLOSE_LOOK = 16  # games, once one has differed
@@ -58,7 +59,7 @@ class Rechecked:
 
 
 class Transcript:
-    """The moves of a job's games, which arrive a batch at a time."""
+    """The moves of a task's games, which arrive a batch at a time."""
 
     def __init__(self, games: int) -> None:
         self._games = games
@@ -109,15 +110,28 @@ class ScriptSample:
         return [script for _, script in sorted(self._scripts[bot].items())]
 
 
+def scripts_by_bot(
+    seated: Sequence[BotRef], deals: Sequence[int], moves: Sequence[Sequence[int]]
+) -> list[tuple[BotRef, list[Script]]]:
+    """For each Python bot, of games in which the bots have kept their seats."""
+    found = []
+    for key, bot in {one.key: one for one in seated if not one.is_built_in}.items():
+        seating = Seating(tuple(int(one.key != key) for one in seated))
+        games = zip(deals, moves, strict=True)
+        found.append((bot, [Script(deal, seating, played) for deal, played in games]))
+    return found
+
+
 def recheck(
-    game: Game, seed: int, player: Player, wanted: Recheck, before_move: Callable[[], object]
+    run: Simulation, player: Player, wanted: Recheck, before_move: Callable[[], object]
 ) -> Rechecked:
     """The scripts were written among other games, so a sound bot is shown by one retake alone."""
-    players = [seated_outside(player), seated_outside(player_for("random", game))]
-    table = Table(game, players, list(dict.fromkeys(one.seating for one in wanted.scripts)))
+    players = [seated_outside(player), seated_outside(player_for("random", run.game))]
+    seatings = list(dict.fromkeys(one.seating for one in wanted.scripts))
+    table = Table(run.game, players, seatings, run.start)
 
     def retake(scripts: Sequence[Script]) -> list[Departure]:
-        return _Retake(table, seed, scripts, before_move).departures()
+        return _Retake(table, run, scripts, before_move).departures()
 
     first: list[Departure] = []
     deadline = time.perf_counter() + wanted.seconds
@@ -138,9 +152,15 @@ class _Retake(Games):
     """The opponent follows the script for as long as the bot does, and then moves by itself."""
 
     def __init__(
-        self, table: Table, seed: int, scripts: Sequence[Script], before_move: Callable[[], object]
+        self,
+        table: Table,
+        run: Simulation,
+        scripts: Sequence[Script],
+        before_move: Callable[[], object],
     ) -> None:
-        super().__init__(table, seed, len(scripts), 1, on_forfeit=lambda error: None)
+        super().__init__(table, run.seed, len(scripts), 1, on_forfeit=lambda error: None)
+        if run.explore:  # the same moves are replaced as when the scripts were written
+            self.batch.record(run.explore)
         self._scripts = scripts
         self._before_move = before_move
         self._places = [0] * len(scripts)

@@ -1,4 +1,4 @@
-"""The block: the games in which the bots of a job, its sides, play one deal."""
+"""The block: the games in which the bots of a task, its sides, play one deal."""
 
 import functools
 import zlib
@@ -46,7 +46,7 @@ class Block:
         return Seating(tuple(sides), seating.rotation)
 
     def indexes(self, names: Names, deals: range) -> range:
-        """Of these deals in the seed's run. Each mixed table has a stretch of its own, far from
+        """Of these deals in the seed's run. Each mixed table has a range of its own, far from
         the others, so that tables are independent."""
         first = zlib.crc32(ascii(names).encode()) << 20 if self.is_mixed else 0
         return range(first + deals.start, first + deals.stop)

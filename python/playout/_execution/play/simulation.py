@@ -1,17 +1,17 @@
-"""A run with the same bots in the same seats, cut into stretches that can be played anywhere."""
+"""Plays deals with the same bots in the same seats."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from playout._base import _core, numbers
 from playout._base.machine import total_memory
 from playout._bots.players import Player
+from playout._execution.pacer import Measured
 from playout._execution.play.recording import Moves, RecordingTable
 from playout._execution.play.table import Arrays, Progress, Table
 from playout._model.game import Game
@@ -20,19 +20,16 @@ from playout._model.totals import SeatingTotals
 from playout.errors import InputError
 
 SURELY_FITS = 2**24  # bytes; to ask for the limit would take a new worker longer than its job
-STRETCH_BYTES = 2**21
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Simulated(Measured):
     """What came of some consecutive deals."""
 
     deals: range
     totals: SeatingTotals
     arrays: Arrays
     moves: Moves | None
-    bytes: int  # that it took
-    seconds: float
 
 
 @dataclass(frozen=True)
@@ -53,7 +50,7 @@ class Simulation:
         deals: range,
         threads: int,
         progress: Progress | None = None,
-    ) -> Stretch:
+    ) -> Simulated:
         began = time.perf_counter()
         arrays = new_arrays(self.game, len(deals), self.per_game, self.final_views)
 
@@ -69,35 +66,7 @@ class Simulation:
             totals, moves = play_at(Table.by_seat(self.game, seated, self.start)), None
         size = sum(array.nbytes for array in (*arrays.values(), *(moves or ())))
         seconds = time.perf_counter() - began
-        return Stretch(deals, totals, arrays, moves if self.moves else None, size, seconds)
-
-
-class Pace:
-    """Cuts deals into stretches that take about `seconds`, and never much memory."""
-
-    def __init__(self, seconds: float, least: int = 1, first: int = 4) -> None:
-        self._seconds = seconds
-        self._least = least
-        self._size = first
-
-    def cut(self, deals: range, pieces: int = 1) -> Iterator[range]:
-        """Into at least this many pieces, if there are enough deals."""
-        most = -(-len(deals) // pieces)
-        while deals:
-            size = min(most, max(self._least, self._size))
-            yield deals[:size]
-            deals = deals[size:]
-
-    def note(self, deals: range, seconds: float, size: int) -> None:
-        """What the last stretch took; `size` is in bytes."""
-        growth = min(64, self._seconds / max(seconds, 1e-9), STRETCH_BYTES / (size or 1))
-        self._size = int(len(deals) * growth)
-
-
-def is_played_here(workers: object, executor: object) -> bool:
-    if executor is not None:
-        return False
-    return workers is None or numbers.whole(workers, "workers", 0, _core.MAX_THREADS) == 0
+        return Simulated(seconds, size, deals, totals, arrays, moves if self.moves else None)
 
 
 def new_arrays(game: Game, games: int, per_game: bool, final_views: bool = False) -> Arrays:

@@ -120,7 +120,7 @@ class Tally:
     totals: Totals
     sides: tuple[Side, ...]
     # In a duel, side 0's share of each sampled block, as little-endian uint16, by the first deal
-    # of a stretch.
+    # of a task.
     sample: dict[int, bytes] = field(default_factory=dict)
 
     def __add__(self, other: Tally) -> Tally:

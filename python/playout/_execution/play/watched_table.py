@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._bots.players import MoveRequest, Player, seated_outside
+from playout._execution.heartbeat import Heartbeat, Phase
+from playout._execution.peer import Link
 from playout._execution.play.scripts import Transcript
 from playout._execution.play.seatings import Block
 from playout._execution.play.table import Arrays, Games, OnForfeit, Progress, Table
 from playout._execution.play.tally import Cause
-from playout._execution.workers.heartbeat import Heartbeat, Phase
-from playout._execution.workers.peer import Link
 from playout._model.game import Game
 from playout._model.totals import Totals
 
@@ -30,10 +30,11 @@ class Fault:
 
 @dataclass
 class RetryPlan:
-    """How to attempt a job again, from the attempts that have each cost a process."""
+    """How to attempt a task again, from the attempts that have each cost a process."""
 
     faults: dict[int, Fault] = field(default_factory=dict)  # by game
     one_by_one: set[int] = field(default_factory=set)  # sides to be asked for single moves
+    built_ins_apart: bool = False  # in a process that no Python bot shares
 
 
 def _can_fail_in_engine(player: Player) -> bool:

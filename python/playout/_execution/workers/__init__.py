@@ -1,1 +1,1 @@
-"""Jobs, and the processes that do them so that a bot's crash or hang costs one game."""
+"""The processes in which Python bots play, so that a crash or a hang costs one game."""

@@ -20,7 +20,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar
 
-from playout._execution.workers.heartbeat import Heartbeat
+from playout._execution.heartbeat import Heartbeat
+from playout._execution.sockets import socket_pair
 from playout.errors import InputError
 
 MAX_PROCESSES = 1024
@@ -53,7 +54,7 @@ class Launcher:
             )
         self.scratch = Path(tempfile.mkdtemp(prefix="playout-"))
         self._free_slots = deque(range(SLOTS))
-        self._requests, far_end = socket.socketpair()
+        self._requests, far_end = socket_pair()
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - until `close`
         paths = {"PYTHONPATH": os.pathsep.join(str(Path(one).absolute()) for one in sys.path)}
         with tempfile.TemporaryFile() as memory, far_end:

@@ -1,4 +1,4 @@
-"""The worker processes that this process keeps. Each has one bot of one run, all its life."""
+"""The worker processes that this process keeps. Each serves one run and key, all its life."""
 
 from __future__ import annotations
 
@@ -7,13 +7,12 @@ import os
 import resource
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from playout._base.machine import total_memory
-from playout._bots.entrants import Entrant
+from playout._execution.endings import check_wanted, mark_ended
 from playout._execution.settings import IDLE_PROCESSES
-from playout._execution.workers.endings import check_wanted, mark_ended
 from playout._execution.workers.launcher import MAX_PROCESSES, Launcher
 from playout._execution.workers.process import WorkerProcess
 
@@ -24,7 +23,7 @@ _FILES_EACH = 4  # a worker takes two or three, and the rest is left to the prog
 @dataclass
 class _Run:
     launcher: Launcher = field(default_factory=Launcher)
-    slow_in_bulk: set[str] = field(default_factory=set)  # bots to be asked for single moves
+    slow_in_bulk: set[str] = field(default_factory=set)  # keys of bots to be asked for single moves
     most_idle: int = IDLE_PROCESSES
     busy: int = 0
     last_used: float = field(default_factory=time.monotonic)
@@ -33,7 +32,7 @@ class _Run:
 @dataclass(frozen=True)
 class _Idle:
     run: str
-    bot: tuple[str, bool]
+    key: Hashable
     memory: int
 
 
@@ -41,10 +40,6 @@ def _most_processes() -> int:
     files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
     is_ample = files == resource.RLIM_INFINITY
     return MAX_PROCESSES if is_ample else max(2, min(MAX_PROCESSES, files // _FILES_EACH))
-
-
-def _key(bot: Entrant) -> tuple[str, bool]:
-    return bot.name, bot.is_built_in  # a trial's `random` may meet a user's
 
 
 class _WorkerPool:
@@ -71,20 +66,20 @@ class _WorkerPool:
 
     @contextlib.contextmanager
     def workers(
-        self, run: str, bots: Sequence[Entrant], *, new: bool = False
+        self, run: str, keys: Sequence[Hashable], *, new: bool = False
     ) -> Iterator[list[WorkerProcess]]:
-        """One for each bot. All are taken at once, so that no two jobs wait for each other."""
+        """One for each key. All are taken at once, so that no two tasks wait for each other."""
         taken: list[WorkerProcess] = []
         most = _most_processes()
         with self._changed:
-            self._changed.wait_for(lambda: not self._busy or self._busy + len(bots) <= most)
+            self._changed.wait_for(lambda: not self._busy or self._busy + len(keys) <= most)
             state = self.prepare(run)
-            self._busy += len(bots)
+            self._busy += len(keys)
             state.busy += 1
         is_reusable = False
         try:
             with self._changed:
-                found = [None if new else self._take_idle(run, bot) for bot in bots]
+                found = [None if new else self._take_idle(run, key) for key in keys]
                 self._trim(max(0, most - self._busy))
                 taken += filter(None, found)
                 for place, worker in enumerate(found):
@@ -94,21 +89,21 @@ class _WorkerPool:
             is_reusable = True
         finally:
             with self._changed:
-                self._busy -= len(bots)
+                self._busy -= len(keys)
                 state.busy -= 1
                 state.last_used = time.monotonic()
-                for bot, worker in zip(bots, taken, strict=False):
+                for key, worker in zip(keys, taken, strict=False):
                     if is_reusable and worker.is_alive:
-                        self._idle[worker] = _Idle(run, _key(bot), worker.memory(shared=False))
+                        self._idle[worker] = _Idle(run, key, worker.memory(shared=False))
                     else:
                         worker.close()
-                # With many jobs at once, each still finds those that it has just used.
+                # With many tasks at once, each still finds those that it has just used.
                 self._trim(max(state.most_idle, self._busy))
                 self._changed.notify_all()
 
-    def _take_idle(self, run: str, bot: Entrant) -> WorkerProcess | None:
-        wanted = run, _key(bot)
-        for worker in [one for one, idle in self._idle.items() if (idle.run, idle.bot) == wanted]:
+    def _take_idle(self, run: str, key: Hashable) -> WorkerProcess | None:
+        wanted = run, key
+        for worker in [one for one, idle in self._idle.items() if (idle.run, idle.key) == wanted]:
             del self._idle[worker]
             if worker.is_alive:
                 return worker

@@ -1,4 +1,4 @@
-"""A worker process as its supervisor sees it: it can be given a job, measured and stopped.
+"""A worker process as its supervisor sees it: it can be given a task, measured and stopped.
 
 A process pool cannot do this: it does not stop one task or say which one crashed, and the daemonic
 workers of Dask may not start one.
@@ -12,36 +12,21 @@ import os
 import signal
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from multiprocessing import Pipe
-from multiprocessing.reduction import send_handle
-from typing import Literal
+from typing import Any, Literal
 
 import psutil
 
 from playout._base.messages import PACKAGE_FOLDER
-from playout._execution.host import Errand
+from playout._execution.heartbeat import Activity, ProcessEnd
+from playout._execution.output import MAX_OUTPUT_BYTES
 from playout._execution.play.watched_table import RetryPlan
-from playout._execution.workers.heartbeat import Activity
+from playout._execution.sockets import send_descriptors
+from playout._execution.task import Task
 from playout._execution.workers.launcher import Launcher, stack_file
-from playout._execution.workers.output import MAX_OUTPUT_BYTES
-from playout._run.workers.jobs import Job, Order
+from playout._execution.workers.program import Order
 
 _FIRST_FRAME = '  File "<string>", line 1 in <module>\n'
-
-
-@dataclass(frozen=True)
-class ProcessEnd:
-    cause: Literal["crash", "timeout", "memory"]
-    activity: Activity
-    status: int
-    stack: str
-
-    @property
-    def manner(self) -> str:
-        if self.status >= 0:
-            return f"exit status {self.status}"
-        return signal.strsignal(-self.status) or f"signal {-self.status}"
 
 
 class WorkerProcess:
@@ -53,7 +38,7 @@ class WorkerProcess:
             self._slot, self.heartbeat = launcher.start([far_end.fileno(), printing_end.fileno()])
         os.set_blocking(self.output, False)
         self._printed = 0
-        self.bots: set[str] = set()  # those that it has, which need not be sent again
+        self.loaded: set[str] = set()  # the keys of its bots, which need not be sent again
         self._process: psutil.Process | None = None
         self._is_stopped = False
 
@@ -72,26 +57,22 @@ class WorkerProcess:
 
     def begin(
         self,
-        job: Job,
+        task: Task[Any],
         retry_plan: RetryPlan,
         side: int,
         hosts: tuple[int, ...],
         links: Sequence[int],
     ) -> None:
-        """Gives it the job of hosting this side, and the built-in ones that `hosts` put there."""
-        sides = tuple(
-            one.by_name() if host != side or (at == side and one.name in self.bots) else one
-            for at, (one, host) in enumerate(zip(job.sides, hosts, strict=True))
+        """Gives it the task, with the bots that `hosts` put in the process of this side."""
+        bots = tuple(
+            one.without_code() if host != side or one.key in self.loaded else one
+            for one, host in zip(task.bots, hosts, strict=True)
         )
         is_muted = self._printed > MAX_OUTPUT_BYTES
-        order = Order(dataclasses.replace(job, sides=sides), retry_plan, side, hosts, is_muted)
-        self.send(order, links)
-
-    def send(self, order: Order | Errand, links: Sequence[int] = ()) -> None:
+        order = Order(dataclasses.replace(task, bots=bots), retry_plan, side, hosts, is_muted)
         with contextlib.suppress(ConnectionError):  # its end will be seen
             self.connection.send(order)
-            for link in links:
-                send_handle(self.connection, link, 0)
+            send_descriptors(self.connection.fileno(), links)
 
     def read_output(self) -> bytes | None:
         """What it has printed since the last call; None once it can print no more."""

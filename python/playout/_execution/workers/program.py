@@ -1,4 +1,4 @@
-"""The program of a worker process: it does the jobs that its supervisor sends, for one bot."""
+"""The program of a worker process: it does the tasks that its supervisor sends."""
 
 import contextlib
 import faulthandler
@@ -9,17 +9,36 @@ import signal
 import sys
 import threading
 import traceback
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
-from multiprocessing.reduction import recv_handle
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from playout._base.paths import kept_directory
-from playout._execution.host import Errand, Host
-from playout._execution.workers.heartbeat import Heartbeat, Phase
-from playout._execution.workers.peer import Link, peers_of
-from playout._run.workers.jobs import Order
+from playout._execution.heartbeat import Heartbeat, Phase
+from playout._execution.host import Host
+from playout._execution.peer import Link, PeerLost, peers_of
+from playout._execution.play.watched_table import RetryPlan
+from playout._execution.sockets import receive_descriptors
+from playout._execution.task import Attempt, Task
+from playout.errors import BotError, InputError
+
+
+@dataclass(frozen=True)
+class Order:
+    """A task as one worker process gets it."""
+
+    task: Task[Any]
+    retry_plan: RetryPlan
+    side: int  # whose process it is
+    hosts: tuple[int, ...]  # by side, that in whose process it plays; links follow if they differ
+    is_muted: bool  # it has printed more than is kept
+
+
+class Abandoned:
+    """The process of another side did not see the task through."""
 
 
 def main(channel: int, output: int, lifeline: int, heartbeat: Heartbeat, stack: Path) -> None:
@@ -46,29 +65,29 @@ def _serve(connection: Connection, heartbeat: Heartbeat, scratch: Path) -> None:
     host = Host(heartbeat, scratch=scratch)
     while True:
         heartbeat.rest()
-        order: Order | Errand = connection.recv()
+        order: Order = connection.recv()
         heartbeat.show(Phase.ENGINE)
         with kept_directory():
-            if isinstance(order, Order):
-                result = _obey(order, host, connection, scratch)
-            else:
-                result = order.play(host)
+            outcome = _obey(order, host, connection, scratch)
         heartbeat.rest()
         with contextlib.suppress(Exception):  # the bot may have closed or replaced it
             sys.stdout.flush()
-        connection.send(result)
+        connection.send((outcome, set(host.loaded)))
 
 
 def _obey(order: Order, host: Host, connection: Connection, scratch: Path) -> object:
     if order.is_muted:
         _print_to(os.open(os.devnull, os.O_WRONLY))
-    if order.job.settings.is_run_elsewhere:
+    if order.task.settings.is_run_elsewhere:
         os.chdir(scratch)
-    descriptors = [recv_handle(connection) for _ in peers_of(order.side, order.hosts)]
-    if not descriptors:
-        return host.do(order.job, order.retry_plan, None)
-    with Link(descriptors, order.side, order.hosts) as link:
-        return host.do(order.job, order.retry_plan, link)
+    peers = receive_descriptors(connection.fileno(), len(peers_of(order.side, order.hosts)))
+    try:
+        with Link(peers, order.side, order.hosts) if peers else contextlib.nullcontext() as link:
+            return order.task.do(host, Attempt(order.retry_plan, link))
+    except PeerLost:
+        return Abandoned()
+    except (BotError, InputError) as error:
+        return host.sendable(error)
 
 
 def _print_to(descriptor: int) -> None:

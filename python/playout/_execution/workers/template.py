@@ -13,8 +13,9 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from playout._execution.heartbeat import Heartbeat
+from playout._execution.tasks import games, match, recheck  # noqa: F401 - once, before any fork
 from playout._execution.workers import program
-from playout._execution.workers.heartbeat import Heartbeat
 from playout._execution.workers.launcher import REQUEST, START, Launcher, stack_file
 
 
@@ -27,6 +28,10 @@ def main() -> None:
     memory, scratch = int(sys.argv[1]), Path(sys.argv[2])
     del sys.argv[1:]
     Launcher.is_in_worker = True
+    # What the caller blocks or ignores is inherited, and workers are stopped by signals.
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    for number in signal.SIGUSR1, signal.SIGIO, signal.SIGTERM:
+        signal.signal(number, signal.SIG_DFL)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     _Template(memoryview(mmap.mmap(memory, 0)), scratch).serve()
     os._exit(0)

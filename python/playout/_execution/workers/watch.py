@@ -1,4 +1,4 @@
-"""Sees the processes of a job through one attempt at it, and stops one that passes a limit."""
+"""Sees the processes of a task through one attempt at it, and stops one that passes a limit."""
 
 from __future__ import annotations
 
@@ -7,42 +7,45 @@ import select
 import socket
 import time
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import Any
 
+from playout._execution.endings import check_wanted
+from playout._execution.heartbeat import ProcessEnd
+from playout._execution.output import OnOutput
+from playout._execution.peer import peers_of
 from playout._execution.play.watched_table import RetryPlan
-from playout._execution.workers.endings import check_wanted
-from playout._execution.workers.heartbeat import Phase
-from playout._execution.workers.output import OnOutput
-from playout._execution.workers.peer import peers_of
-from playout._execution.workers.process import ProcessEnd, WorkerProcess
-from playout._run.workers.jobs import Abandoned, BotFailure, Job, JobResult
-
-Outcome: TypeAlias = JobResult | Abandoned | ProcessEnd
+from playout._execution.settings import RunSettings
+from playout._execution.sockets import socket_pair
+from playout._execution.task import Task, python_bots
+from playout._execution.workers.process import WorkerProcess
 
 _MEMORY_PAUSE = 0.01
 
 
 def attempt(
-    job: Job,
+    task: Task[Any],
     retry_plan: RetryPlan,
     hosts: tuple[int, ...],
     workers: Mapping[int, WorkerProcess],
     on_output: OnOutput,
-) -> dict[int, Outcome]:
+) -> dict[int, object]:
     """The workers are by the side that each hosts, and so is what came of them."""
-    settings = job.settings
+    settings = task.settings
     pause = min(0.1, max(0.002, (settings.time_limit or 1) / 10))
     pause = min(pause, _MEMORY_PAUSE) if settings.memory_limit else pause
     events = select.poll()
-    watches = {side: _Watch(job, side, one, events, on_output) for side, one in workers.items()}
-    outcomes: dict[int, Outcome] = {}
+    watches = {}
+    for side, worker in workers.items():
+        bots = python_bots([one for one, at in zip(task.bots, hosts, strict=True) if at == side])
+        watches[side] = _Watch(settings, bots, worker, events, on_output)
+    outcomes: dict[int, object] = {}
     with contextlib.ExitStack() as stack:
         lines: dict[int, list[socket.socket]] = {side: [] for side in workers}
         for peer in peers_of(min(hosts), hosts):
-            for side, end in zip((min(hosts), peer), socket.socketpair(), strict=True):
+            for side, end in zip((min(hosts), peer), socket_pair(), strict=True):
                 lines[side].append(stack.enter_context(end))
         for side, worker in workers.items():
-            worker.begin(job, retry_plan, side, hosts, [end.fileno() for end in lines[side]])
+            worker.begin(task, retry_plan, side, hosts, [end.fileno() for end in lines[side]])
         last_look = time.monotonic()
         while watches:
             ready = {descriptor for descriptor, _ in events.poll(pause * 1000)}
@@ -63,10 +66,15 @@ def attempt(
 
 class _Watch:
     def __init__(
-        self, job: Job, side: int, worker: WorkerProcess, events: select.poll, on_output: OnOutput
+        self,
+        settings: RunSettings,
+        bots: str,
+        worker: WorkerProcess,
+        events: select.poll,
+        on_output: OnOutput,
     ) -> None:
-        self._settings = job.settings
-        self._bot = job.sides[side]
+        self._settings = settings
+        self._bots = bots  # the names of its Python bots
         self._worker = worker
         self._events = events
         self._on_output = on_output
@@ -76,27 +84,24 @@ class _Watch:
         self._activity = worker.heartbeat.read()
         self._waited = 0.0
 
-    def hear(self, ready: set[int]) -> Outcome | None:
+    def hear(self, ready: set[int]) -> object:
         worker = self._worker
         if worker.output in ready:
             self._pass_on_output()
         if worker.connection.fileno() not in ready:
             return None
         try:
-            result: JobResult | Abandoned = worker.connection.recv()
+            outcome, worker.loaded = worker.connection.recv()
         except (EOFError, OSError):
             return self._crash()
-        if not isinstance(result, BotFailure) and not self._bot.is_built_in:
-            worker.bots.add(self._bot.name)
-        return self._over_memory() or result
+        return self._over_memory() or outcome
 
     def look(self, pause: float) -> ProcessEnd | None:
         if not self._worker.is_alive:
             return self._crash()
         seen = self._worker.heartbeat.read()
         self._activity, self._waited = seen, self._waited + pause if seen == self._activity else 0.0
-        settings = self._settings
-        limit = settings.load_limit if seen.phase == Phase.LOADING else settings.time_limit
+        limit = self._settings.limit_in(seen.phase)
         if limit is not None and seen.is_running and self._waited >= limit:
             return self._worker.stop("timeout", seen)
         return self._over_memory()
@@ -112,14 +117,14 @@ class _Watch:
 
     def _over_memory(self) -> ProcessEnd | None:
         limit = self._settings.memory_limit
-        if limit is None or self._bot.is_built_in or self._worker.memory() <= limit:
+        if limit is None or not self._bots or self._worker.memory() <= limit:
             return None
         return self._worker.stop("memory", self._worker.heartbeat.read())
 
     def _pass_on_output(self) -> None:
         output = self._worker.output
         if printed := self._worker.read_output():
-            self._on_output(self._bot.name, printed)
+            self._on_output(self._bots or "built-in bots", printed)
         elif printed is None and output in self._descriptors:
             self._descriptors.remove(output)
             self._events.unregister(output)

@@ -136,9 +136,6 @@ class Batches:
         return f"<playout.Batches: {len(self):,} of up to {self._rows:,} moves>"
 
 
-Batch.__module__ = Batches.__module__ = "playout"
-
-
 class _Window:
     """Whole games, of which the moves at the places `wanted` belong to this window."""
 

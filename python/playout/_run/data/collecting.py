@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from numbers import Real
@@ -10,21 +9,26 @@ from typing import Any
 
 from playout._base import numbers
 from playout._base.messages import check_progress, shown, unknown
-from playout._base.paths import PathLike, path_of
-from playout._bots.identity import identity_of
-from playout._bots.resolve import Bots
-from playout._execution.play.simulation import Simulation, is_played_here
+from playout._base.paths import PathLike
+from playout._bots.ref import BotRef
+from playout._bots.resolve import Bots, by_seat
+from playout._execution.executor import TaskExecutor
+from playout._execution.play.simulation import Simulation
 from playout._execution.play.table import Progress
+from playout._execution.runs import running
+from playout._execution.settings import settings_of, workers_if_asked
+from playout._execution.tasks.games import GamesTask
 from playout._model.game import Game
 from playout._model.loading import GameLike, game_to_start
 from playout._model.state import State
 from playout._run.data.data_set import DataSet
+from playout._run.data.past_games import PastGames
 from playout._run.data.rows import Encoder
-from playout._run.data.sameness import check_sameness
 from playout._run.data.setup import Setup
 from playout._run.data.store import Store, StoredGames, gaps
 from playout._run.data.writer import PartWriter
-from playout._run.venues import Lineup, ThisProcess, Venue, Workers
+from playout._storage.resuming import Resumption
+from playout._storage.run_folder import DATA_SET, RunFolder, opened, seed_in
 from playout.errors import InputError, InputTypeError
 
 
@@ -53,55 +57,45 @@ def collect(
     count = numbers.count(games)
     check_progress(progress)
     thread_count = numbers.threads_or_all(threads)
-    is_here = is_played_here(workers, executor)
     chance, kept = _checked_chance(explore), _checked_fields(fields, game, moves)
-    if out is None:
-        raise InputError("collect needs `out`, the folder for its files")
-    lineup = Lineup.of(bots, game)
-    hashes = [identity_of(lineup.entrants[key], game) for key in lineup.seats]
-    store = Store(path_of(out).absolute())
-    with store.journal.locked(), contextlib.ExitStack() as stack:
-        before = Setup.read(store)
-        run_seed = before.plan.seed if before and seed is None else numbers.seed_or_new(seed)
-        plan = Simulation(game, run_seed, start, per_game=True, moves=moves, explore=chance)
-        setup = Setup(plan, lineup.names, lineup.versions, tuple(hashes), kept, count)
-        if before:
-            setup.check_continues(before, store.folder)
-        parts = store.parts()
-        _check_count(parts, count, store)
-        if missing := gaps(parts, count):
-            venue: Venue = (
-                ThisProcess(plan, bots, thread_count)
-                if is_here
-                else stack.enter_context(Workers(plan, lineup, workers, executor))
-            )
-            if not lineup.is_built_in:
-                check_sameness(store.folder, parts, venue)
-        setup.write(store)
-        store.tidy(parts)
-        if missing:
-            _play(store, setup, venue, missing, thread_count, progress)
-        elif progress is not None:
+    seated = tuple(by_seat(bots, game, BotRef.of))
+    names, versions = zip(*((one.name, one.version) for one in seated), strict=True)
+    place = workers_if_asked(workers, executor), executor, thread_count
+    with opened(out, DATA_SET) as folder:
+        if folder is None:
+            raise InputError("collect needs `out`, the folder for its files")
+        settings = settings_of(game, seed_in(folder, seed), start, chance)
+        plan = Simulation(game, settings.seed, start, per_game=True, moves=moves, explore=chance)
+        setup, store = Setup(plan, names, versions, kept), Store(folder)
+        with running(settings, seated, *place) as tasks:
+            missing = _resume(folder, tasks, setup, seated, count)
+            work = [GamesTask(settings, seated, gap, per_game=True, moves=moves) for gap in missing]
+            left = sum(map(len, missing))
+            with PartWriter(store, Encoder(plan, names, kept), left, thread_count) as writer:
+                for _, played in tasks.play(work, in_order=True):
+                    writer.add(played)
+                    left -= len(played.deals)
+                    if progress is not None:
+                        progress(count - left)
+        if progress is not None and not missing:
             progress(count)
-        return DataSet(store.folder, setup, store.parts(verify=False))
+        return DataSet(folder.path, setup, store.parts(verify=False))
 
 
-def _play(
-    store: Store,
-    setup: Setup,
-    venue: Venue,
-    missing: Sequence[range],
-    threads: int,
-    progress: Progress | None,
-) -> None:
-    left = sum(map(len, missing))
-    with PartWriter(store, Encoder(setup.plan, setup.bots, setup.fields), left, threads) as writer:
-        for deals in missing:
-            for stretch in venue.play(deals):
-                writer.add(stretch)
-                left -= len(stretch.deals)
-                if progress is not None:
-                    progress(setup.games - left)
+def _resume(
+    folder: RunFolder, executor: TaskExecutor, setup: Setup, seated: tuple[BotRef, ...], games: int
+) -> list[range]:
+    """Gives the deals that the folder lacks."""
+    facts, store = folder.checked_facts(executor.settings, setup.facts()), Store(folder)
+    if folder.setup:
+        setup.check_same_start(folder)
+    parts = store.parts()
+    _check_count(parts, games, store)
+    bots = {f"seat {seat}": bot for seat, bot in enumerate(seated)}
+    resumption = Resumption(folder, executor, bots, PastGames(parts, seated))
+    resumption.begin(facts | {"start": executor.settings.stored_start, "games": games})
+    store.tidy(parts)
+    return gaps(parts, games)
 
 
 def _check_count(parts: Sequence[StoredGames], games: int, store: Store) -> None:

@@ -12,19 +12,19 @@ from typing import Any
 from playout._base import numbers
 from playout._base.messages import shown
 from playout._base.paths import PathLike, path_of
+from playout._base.pickling import PublicName
 from playout._model.game import Game
 from playout._model.record import Record, record_of
 from playout._model.state import State
 from playout._run.data.batches import Batches
 from playout._run.data.setup import Setup
 from playout._run.data.store import Store, StoredGames, file_name, gaps
+from playout._storage.run_folder import DATA_SET, RunFolder
 from playout.errors import InputError, InputTypeError
 
 
 class DataSet:
     """Stored games. Get one from `playout.collect` or `playout.load_data`."""
-
-    __module__ = "playout"
 
     folder: Path  # as an absolute path
     game: Game  # with its options
@@ -108,6 +108,7 @@ class DataSet:
     def _dataset(self, kind: str) -> Any:
         import pyarrow.dataset as ds  # slow to import
 
+        self._reopened(str(self.folder), _checksums(self._parts))  # pyarrow goes by names alone
         scan = ds.ParquetFragmentScanOptions(page_checksum_verification=True)
         paths = [str(part.files[kind].path) for part in self._parts]
         return ds.dataset(paths, format=ds.ParquetFileFormat(default_fragment_scan_options=scan))
@@ -125,20 +126,41 @@ class DataSet:
         return sum(part.moves for part in self._parts[:place]) + int(within)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return load_data, (str(self.folder),)
+        return PublicName("playout:DataSet._reopened"), (str(self.folder), _checksums(self._parts))
+
+    @staticmethod
+    def _reopened(path: str, checksums: list[list[int]]) -> DataSet:
+        """The games that a DataSet had, though the folder may have grown since."""
+        folder = _folder_at(path)
+        parts = Store(folder).parts(verify=False)[: len(checksums)]
+        if _checksums(parts) != checksums:
+            raise InputError(
+                f"{path} no longer has the games that this data set was opened with; "
+                "playout.load_data opens those that it has now"
+            )
+        return DataSet(folder.path, Setup.of(folder), parts)
 
     def __repr__(self) -> str:
         moves = f" and {self.moves:,} moves" if self.moves else ""
         return f"<playout.DataSet of {self.games:,} games{moves} of {self.game}, in {self.folder}>"
 
 
+def _checksums(parts: Sequence[StoredGames]) -> list[list[int]]:
+    return [[file.checksum for file in part.files.values()] for part in parts]
+
+
+def _folder_at(path: PathLike) -> RunFolder:
+    folder = RunFolder(path_of(path).absolute(), DATA_SET)
+    if not folder.setup:
+        raise InputError(f"{path} is not a data set: it has no setup.json")
+    return folder
+
+
 def load_data(path: PathLike) -> DataSet:
     """Opens a folder that `collect` has written, and checks every file. It runs no bot."""
-    store = Store(path_of(path).absolute())
-    if (setup := Setup.read(store)) is None:
-        raise InputError(f"{path} is not a data set: it has no setup.json")
-    parts = store.parts()
-    missing = gaps(parts, setup.games)
+    folder = _folder_at(path)
+    parts, games = Store(folder).parts(), folder.setup["games"]
+    missing = gaps(parts, games)
     if not parts:
         raise InputError(f"{path} has no games yet; run the same collect again to play them")
     if missing and missing[0].start < parts[-1].deals.stop:
@@ -148,11 +170,8 @@ def load_data(path: PathLike) -> DataSet:
         )
     if missing:
         warnings.warn(
-            f"{path} has {missing[0].start:,} of its {setup.games:,} games; "
+            f"{path} has {missing[0].start:,} of its {games:,} games; "
             "the same collect goes on with the rest",
             stacklevel=2,
         )
-    return DataSet(store.folder, setup, parts)
-
-
-load_data.__module__ = "playout"
+    return DataSet(folder.path, Setup.of(folder), parts)

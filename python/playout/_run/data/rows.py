@@ -1,4 +1,4 @@
-"""The Parquet files of a data set, from stretches of games. docs/data.md lists the columns."""
+"""The Parquet files of a data set, from games that were played. docs/data.md lists the columns."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from playout._base import _core
 from playout._execution.play.recording import Moves
-from playout._execution.play.simulation import Simulation, Stretch
+from playout._execution.play.simulation import Simulated, Simulation
 from playout._model.columns import field_columns, game_columns, names_at
 
 DATA_FORMAT = 1
@@ -38,17 +38,16 @@ class Encoder:
     bots: tuple[str, ...]
     fields: tuple[str, ...]
 
-    def files(self, stretches: Sequence[Stretch]) -> dict[str, bytes]:
+    def files(self, played: Sequence[Simulated]) -> dict[str, bytes]:
         """The content of one part, by the folder that each file goes to."""
-        deals = range(stretches[0].deals.start, stretches[-1].deals.stop)
+        deals = range(played[0].deals.start, played[-1].deals.stop)
         arrays = {
-            name: np.concatenate([one.arrays[name] for one in stretches])
-            for name in stretches[0].arrays
+            name: np.concatenate([one.arrays[name] for one in played]) for name in played[0].arrays
         }
         games = pa.table(game_columns(deals, self.bots, arrays))
         if not self.plan.moves:
             return {"games": self._parquet([games])}
-        moves = Moves.joined([one.moves for one in stretches if one.moves])
+        moves = Moves.joined([one.moves for one in played if one.moves])
         rows = self._move_rows(deals, moves)
         groups = self._with_fields(rows, moves.counts) if self.fields else [rows]
         return {"moves": self._parquet(groups), "games": self._parquet([games])}

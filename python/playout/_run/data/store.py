@@ -1,21 +1,16 @@
-"""The folder of a data set: its setup, and the parts that its journal vouches for."""
+"""The parts of a data set that its journal vouches for."""
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from playout._run.data.rows import DATA_FORMAT
+from playout._base.messages import warn
 from playout._storage.parts import Part
-from playout._storage.run_folder import FolderKind, Journal
+from playout._storage.run_folder import DATA_SET, RunFolder
 
-DATA_SET = FolderKind("data set", "collect", DATA_FORMAT, ("games", "moves"))
 _REMEDY = "delete it or move it away, and the same collect plays its games again"
 
 
@@ -28,14 +23,13 @@ class StoredGames:
     files: dict[str, Part]
 
     def rows(self, kind: str, columns: Sequence[str] | None = None) -> Any:
-        content = pa.BufferReader(self.files[kind].read(_REMEDY))
-        return pq.ParquetFile(content).read(columns, use_threads=False)
+        return self.files[kind].rows(columns, _REMEDY)
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.journal = Journal(folder, DATA_SET)
+    def __init__(self, folder: RunFolder) -> None:
+        self.folder = folder.path
+        self.journal = folder.journal
 
     def parts(self, verify: bool = True) -> list[StoredGames]:
         """Those whose files are all there, in order. A damaged one is refused."""
@@ -61,12 +55,12 @@ class Store:
             by_deals[deals] = StoredGames(deals, entry["moves"], files)
         return list(by_deals.values())
 
-    def add(self, deals: range, moves: int, contents: Mapping[str, bytes], seed: int) -> None:
+    def add(self, deals: range, moves: int, contents: Mapping[str, bytes]) -> None:
         paths = {kind: self._path(kind, deals) for kind in contents}
         try:
             checksums = {kind: Part.write(paths[kind], contents[kind]).checksum for kind in paths}
             span = [deals.start, deals.stop]
-            self.journal.add({"seed": seed, "deals": span, "moves": moves, "checksums": checksums})
+            self.journal.add({"deals": span, "moves": moves, "checksums": checksums})
         except OSError:  # so that whoever reads the files directly finds both or neither
             for path in paths.values():
                 path.unlink(missing_ok=True)
@@ -76,8 +70,7 @@ class Store:
         """Leaves only these parts in the folders, so that no game will be there twice."""
         kept = {file.path for part in whole for file in part.files.values()}
         listed = {file.path for part in self._listed() for file in part.files.values()}
-        self.journal.sweep_temporaries()
-        for kind in DATA_SET.folders:
+        for kind in DATA_SET.files:
             for path in sorted(set((self.folder / kind).glob("*.parquet")) - kept):
                 if path in listed:  # its other half is gone, or other parts have its games
                     path.unlink()
@@ -91,7 +84,7 @@ class Store:
         while aside.exists():
             aside = aside.with_stem(f"{aside.stem}+")
         path.rename(aside)
-        warnings.warn(f"the journal does not list {path}; it is now {aside}", stacklevel=4)
+        warn(f"the journal does not list {path}; it is now {aside}")
 
     def _path(self, kind: str, deals: range) -> Path:
         return self.folder / Path(kind).name / file_name(deals)

@@ -1,4 +1,4 @@
-"""Gathers stretches into parts, and stores those in order while the next games are played."""
+"""Gathers games into parts, and stores those in order while the next games are played."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Self
 
 from playout._base.text import size_text
-from playout._execution.play.simulation import Stretch
+from playout._execution.play.simulation import Simulated
 from playout._run.data.rows import Encoder
 from playout._run.data.store import Store
 from playout.errors import BotError, InputError
@@ -30,7 +30,7 @@ class PartWriter:
         self._games_left = games
         self._spare_threads = min(threads - 1, MOST_ENCODERS)
         self._pool = ThreadPoolExecutor(max(1, self._spare_threads), "playout")
-        self._gathered: list[Stretch] = []
+        self._gathered: list[Simulated] = []
         self._encoding: deque[tuple[range, int, Future[dict[str, bytes]]]] = deque()
         self._began = self._last_part = time.monotonic()
         self._games_stored = self._bytes_stored = 0
@@ -44,10 +44,10 @@ class PartWriter:
                 self._games_left = 0
                 self._end_part(leave=0)
 
-    def add(self, stretch: Stretch) -> None:
-        if self._gathered and self._gathered[-1].deals.stop != stretch.deals.start:
+    def add(self, played: Simulated) -> None:
+        if self._gathered and self._gathered[-1].deals.stop != played.deals.start:
             self._end_part(self._spare_threads)
-        self._gathered.append(stretch)
+        self._gathered.append(played)
         now = time.monotonic()
         if sum(one.bytes for one in self._gathered) >= PART_BYTES:
             self._end_part(self._spare_threads if self._games_stored else 0)
@@ -56,15 +56,15 @@ class PartWriter:
 
     def _end_part(self, leave: int) -> None:
         """Stores all but `leave` of the parts that have been ended."""
-        stretches, self._gathered = self._gathered, []
-        if stretches:
-            deals = range(stretches[0].deals.start, stretches[-1].deals.stop)
-            moves = sum(len(one.moves.actions) for one in stretches if one.moves)
-            self._encoding.append((deals, moves, self._pool.submit(self._encoder.files, stretches)))
+        gathered, self._gathered = self._gathered, []
+        if gathered:
+            deals = range(gathered[0].deals.start, gathered[-1].deals.stop)
+            moves = sum(len(one.moves.actions) for one in gathered if one.moves)
+            self._encoding.append((deals, moves, self._pool.submit(self._encoder.files, gathered)))
         self._last_part = time.monotonic()
         while len(self._encoding) > leave:
             deals, moves, contents = self._encoding.popleft()
-            self._store.add(deals, moves, contents.result(), self._encoder.plan.seed)
+            self._store.add(deals, moves, contents.result())
             self._games_left -= len(deals)
             self._games_stored += len(deals)
             self._bytes_stored += sum(map(_bytes_of_rows, contents.result().values()))

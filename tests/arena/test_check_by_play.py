@@ -8,9 +8,10 @@ import pytest
 
 import playout
 from playout._bots.resolve import player_for
+from playout._execution.checks import PROBLEMS
 from playout._execution.play.scripts import Recheck, Script, recheck
+from playout._execution.play.simulation import Simulation
 from playout._execution.play.table import Seating
-from playout._run.conduct import PROBLEMS
 from playout.arena._problems import COPIES_CANCEL
 from tests.arena.tools import bold, write_bot
 from tests.helpers import run_cli
@@ -97,7 +98,7 @@ def test_bots_that_leave_a_script_by_the_same_move_are_told_apart():
     def departures(pick):
         player = player_for(lambda view, legal, rng: legal[pick if view.round else -1], game)
         return recheck(
-            game, 1, player, Recheck([Script(0, Seating((0, 1)), moves)]), lambda: None
+            Simulation(game, 1), player, Recheck([Script(0, Seating((0, 1)), moves)]), lambda: None
         ).departures
 
     assert departures(0) == departures(0) != departures(1)

@@ -1,4 +1,4 @@
-"""Tells the jobs of a run that it is over, since an executor cannot cancel one that has begun."""
+"""Tells the tasks of a run that it is over, since an executor cannot cancel one that has begun."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ _ended: deque[str] = deque(maxlen=1000)
 
 
 class RunEnded(Exception):
-    """The run is over, so its jobs are no longer wanted."""
+    """The run is over, so its tasks are no longer wanted."""
 
 
 def mark_ended(run: str) -> None:
-    """For the jobs in this process."""
+    """For the tasks in this process."""
     _ended.append(run)
 
 
@@ -28,7 +28,7 @@ def check_wanted(run: str) -> None:
 
 
 def end_elsewhere(run: str, executor: Executor, running: Collection[Future[Any]]) -> None:
-    """For the jobs in other processes: those of this machine, and those of a Dask cluster."""
+    """For the tasks in other processes: those of this machine, and those of a Dask cluster."""
     tombstone = _tombstone(run)
 
     def clear(_: object) -> None:

@@ -1,7 +1,9 @@
 """What a worker is doing, in memory that its supervisor can read while the worker hangs."""
 
 import enum
-from typing import NamedTuple
+import signal
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -19,7 +21,21 @@ class Activity(NamedTuple):
     tick: int
     is_running: bool
     phase: int
-    game: int  # counted from the job's first
+    game: int  # counted from the task's first
+
+
+@dataclass(frozen=True)
+class ProcessEnd:
+    cause: Literal["crash", "timeout", "memory"]
+    activity: Activity
+    status: int
+    stack: str
+
+    @property
+    def manner(self) -> str:
+        if self.status >= 0:
+            return f"exit status {self.status}"
+        return signal.strsignal(-self.status) or f"signal {-self.status}"
 
 
 class Heartbeat:

@@ -17,10 +17,11 @@ from numpy.typing import NDArray
 
 from playout._base import _core
 from playout._bots.players import MoveRequest, Player
+from playout._execution.sockets import socket_at
 
 
 class PeerLost(Exception):
-    """Another process has ended, or has given up the job."""
+    """Another process has ended, or has given up the task."""
 
 
 def peers_of(side: int, hosts: Sequence[int]) -> list[int]:
@@ -30,7 +31,7 @@ def peers_of(side: int, hosts: Sequence[int]) -> list[int]:
 
 
 class Link:
-    """The lines of the process of `side`, for one job: a descriptor for each of its peers."""
+    """The lines of the process of `side`, for one task: a descriptor for each of its peers."""
 
     def __init__(self, descriptors: Sequence[int], side: int, hosts: Sequence[int]) -> None:
         self._side = side
@@ -38,8 +39,7 @@ class Link:
         self._sockets: dict[int, socket.socket] = {}
         for peer, descriptor in zip(peers_of(side, hosts), descriptors, strict=True):
             os.set_inheritable(descriptor, False)
-            self._sockets[peer] = socket.socket(fileno=descriptor)
-            self._sockets[peer].settimeout(None)  # whatever default a bot has set
+            self._sockets[peer] = socket_at(descriptor)
         self.is_hub = side == min(hosts)
 
     def __enter__(self) -> Self:

@@ -17,7 +17,7 @@ _CUT = f"\n[only the first {MAX_OUTPUT_BYTES // 1024} KiB of output are kept]\n"
 
 
 class Printed:
-    """Keeps what a job's bots print on another machine, to send along with its result."""
+    """Keeps what a task's bots print on another machine, to send along with its result."""
 
     def __init__(self) -> None:
         self.by_bot: dict[str, bytes] = {}
@@ -32,10 +32,10 @@ def output_file(out: Path, bot: str) -> Path:
 
 
 class Output:
-    """Writes it to a file for each bot under `out`, or else to stderr after the bot's name."""
+    """Writes it to a file for each bot in `folder`, or else to stderr after the bot's name."""
 
-    def __init__(self, out: Path | None) -> None:
-        self._out = out
+    def __init__(self) -> None:
+        self.folder: Path | None = None
         self._sizes: Counter[str] = Counter()
         self._open_lines: dict[str, bytes] = {}
         self._lock = threading.Lock()
@@ -43,7 +43,7 @@ class Output:
     def add(self, bot: str, printed: bytes) -> None:
         # No bot is to blame for a full disk or a closed stream, and no result depends on this.
         with self._lock, contextlib.suppress(OSError, ValueError):
-            path = self._out and output_file(self._out, bot)
+            path = self.folder and output_file(self.folder, bot)
             if path and bot not in self._sizes and path.exists():
                 self._sizes[bot] = path.stat().st_size
             room = MAX_OUTPUT_BYTES - self._sizes[bot]

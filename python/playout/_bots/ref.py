@@ -1,0 +1,85 @@
+"""A bot of a run, fixed as it was when the run began, and ready to be loaded anywhere."""
+
+from __future__ import annotations
+
+import dataclasses
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from playout._bots import packing, sources
+from playout._bots.built_in import own_options
+from playout._bots.resolve import Bot, BotLike, bot
+from playout._bots.snapshot import Snapshot
+from playout._model.game import Game
+from playout.errors import InputError
+
+
+@dataclass(frozen=True)
+class BotRef:
+    name: str
+    bot: Bot | bytes  # a Python bot travels as bytes, which only its worker process opens
+    version: int | None = None  # only a built-in bot has one
+    snapshot: Snapshot | None = None  # its source files, if a spec has named it
+    obstacle: str | None = None  # why its worker must import its modules, rather than be sent them
+    options: Mapping[str, Any] = field(default_factory=dict)  # in place of its own
+    key: str = field(default_factory=lambda: secrets.token_hex(8))  # by which its code is cached
+
+    @staticmethod
+    def of(target: BotLike, game: Game, name: str | None = None) -> BotRef:
+        """Checks what can be checked without running the user's code."""
+        given = bot(target)
+        if given._is_built_in:
+            player = given._player(game)
+            return BotRef(name or player.name, given, player.version)
+        if given._is_native:
+            own_options(str(given._target), given._options, game)
+        snapshot = None
+        if isinstance(spec := given._code, str) and not (snapshot := Snapshot.of(spec)):
+            found = sources.find(spec)
+            ready = given._with_code(found) if given._is_native else Bot(found, given._options)
+            return BotRef(name or given.name, ready)
+        return BotRef(name or given.name, given, None, snapshot)
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.version is not None
+
+    def renamed(self, name: str) -> BotRef:
+        return dataclasses.replace(self, name=name)
+
+    def without_code(self) -> BotRef:
+        """For a process that has the bot already, or that must not have it."""
+        return dataclasses.replace(self, bot=b"", snapshot=None)
+
+    def packed(self) -> BotRef:
+        """With its objects as they are now."""
+        if self.is_built_in:
+            return self
+        try:
+            return dataclasses.replace(self, bot=packing.packed(self.bot, with_modules=True))
+        except Exception as error:  # such as a lock among the globals of a module
+            obstacle = str(error)
+        try:
+            sent = packing.packed(self.bot, with_modules=False)
+            return dataclasses.replace(self, bot=sent, obstacle=obstacle)
+        except Exception as error:
+            raise InputError(
+                f"the bot {self.name!r} cannot be sent to a worker process ({error}); make what "
+                "it holds in a @playout.factory, or pass workers=0 to play in this process"
+            ) from error
+
+    def load(self, folder: Path | None = None) -> Bot:
+        """Runs the bot's own code, and gives a Bot that no later edit of a file can reach.
+
+        `folder` is where a worker has unpacked its snapshot.
+        """
+        given: Bot = packing.unpacked(self.bot) if isinstance(self.bot, bytes) else self.bot
+        if self.snapshot is None:
+            return given
+        kind = "value function" if given._is_native else "bot"
+        return given._with_code(
+            self.snapshot.find(folder) if folder else sources.find(str(given._code), kind)
+        )

@@ -1,0 +1,1 @@
+"""The tasks that several commands share."""

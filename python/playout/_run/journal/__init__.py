@@ -1,1 +1,0 @@
-"""A run's folder, from which it resumes."""

@@ -1,0 +1,150 @@
+"""Is it the same bot? Asked whenever a folder is opened to go on with, finished or not.
+
+A bot is known by its digest, and by its play: it is given some of the folder's games again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from playout._base.messages import shown, warn
+from playout._bots.identity import digest_of
+from playout._bots.ref import BotRef
+from playout._execution.checks import PROBLEMS, check_by_play
+from playout._execution.executor import TaskExecutor
+from playout._execution.output import output_file
+from playout._execution.play.scripts import Recheck, Rechecked, Script
+from playout._storage.run_folder import TOURNAMENT, RunFolder
+from playout.errors import InputError
+
+# Each bot is given this many of its games again, and then more for this long.
+LEAST_GAMES = 32
+SECONDS = 2.0
+
+
+class Evidence(NamedTuple):
+    scripts: Sequence[tuple[BotRef, Sequence[Script]]] = ()
+    # The folder has no moves, so these are of its games played once more, and they ended otherwise.
+    is_of_other_games: bool = False
+
+
+class PastPlay:
+    """What the bots have done in a folder. They are known by their keys in its digests."""
+
+    def has_played(self, bot: str) -> bool:
+        raise NotImplementedError
+
+    def evidence(self, executor: TaskExecutor, bots: Mapping[str, BotRef]) -> Evidence:
+        """Of these bots, which are written in Python and have played."""
+        raise NotImplementedError
+
+    def finding(self, bot: str) -> str | None:
+        """What the check by play last found, if the folder keeps that."""
+        return None
+
+
+class Resumption:
+    """Refuses a bot that has changed, unless told to replace it. Only `begin` writes."""
+
+    def __init__(
+        self,
+        folder: RunFolder,
+        executor: TaskExecutor,
+        bots: Mapping[str, BotRef],
+        past: PastPlay,
+        replace: Collection[str] = (),
+        replace_changed: bool = False,
+    ) -> None:
+        self._folder = folder
+        self._executor = executor
+        before = folder.setup.get("digests", {})
+        now = {
+            key: _digest(bot, executor, None if key in replace else before.get(key))
+            for key, bot in bots.items()
+        }
+        edited = {key for key in bots if before.get(key, now[key]) != now[key]}
+        played = {key: bot for key, bot in sorted(bots.items()) if past.has_played(key)}
+        changed = {bot.name: "code or options" for key, bot in played.items() if key in edited}
+        self.findings: dict[str, str] = {}  # by name, of the bots whose games stand
+        if not changed or folder.kind == TOURNAMENT:  # which names them all, to be replaced
+            same = {key: bot for key, bot in played.items() if key not in edited}
+            self.findings = _findings(executor, same, past)
+        changed |= {bot: "moves" for bot, found in self.findings.items() if found == "differs"}
+        if changed and not replace_changed:
+            raise _refusal(folder, changed)
+        self.findings = {bot: one for bot, one in self.findings.items() if bot not in changed}
+        self.dropped = {*replace, *edited, *changed}
+        self._changed = changed
+        self._digests = before | now
+
+    def begin(self, facts: Mapping[str, Any]) -> None:
+        """Forgets all that depends on the `dropped` bots, and writes the setup."""
+        folder, dropped = self._folder, self.dropped
+        if dropped:
+            folder.journal.keep_only(lambda entry: dropped.isdisjoint(entry.get("bots", ())))
+        if "output/*.txt" in folder.kind.files:
+            self._executor.output.folder = folder.path
+            for bot in dropped:
+                output_file(folder.path, bot).unlink(missing_ok=True)
+        folder.write_setup({**facts, "digests": self._digests})
+        folder.sweep_temporaries()
+        for bot in self._changed:
+            warn(f"bot {bot!r} has changed, so its games are played anew")
+        for bot, finding in self.findings.items():
+            why = "it ran into a limit" if finding == "unknown" else "it does not repeat itself"
+            if finding != "same":
+                warn(
+                    f"bot {bot!r} resumes on its hash alone: {why}, so its play cannot show if it "
+                    "has changed"
+                )
+
+
+def _digest(bot: BotRef, executor: TaskExecutor, before: str | None) -> str:
+    """A digest of an older kind begins with the name of that kind, and stays while it fits."""
+    game = executor.settings.game
+    if before and ":" in before:
+        from playout._storage import migrations
+
+        if migrations.old_digest(bot, game) == before:
+            return before
+    return digest_of(bot, game)
+
+
+def _findings(executor: TaskExecutor, bots: Mapping[str, BotRef], past: PastPlay) -> dict[str, str]:
+    noted = {bot.name: past.finding(key) for key, bot in bots.items()}
+    unsteady = {name: finding for name, finding in noted.items() if finding in PROBLEMS and finding}
+    wanted = {key: bot for key, bot in bots.items() if not bot.is_built_in}
+    wanted = {key: bot for key, bot in wanted.items() if bot.name not in unsteady}
+    evidence = past.evidence(executor, wanted) if wanted else Evidence()
+    rechecks = [
+        (bot, Recheck(some, SECONDS, LEAST_GAMES)) for bot, some in evidence.scripts if some
+    ]
+    found = {
+        name: "differs" if noted[name] == "same" and _mostly_differs(one) else one.finding
+        for name, one in sorted(check_by_play(executor, rechecks).items())
+    }
+    if evidence.is_of_other_games:
+        # A bot that is unsteady explains that. If there is none, any of them may have changed.
+        found = {name: "mixes" if one == "differs" else one for name, one in found.items()}
+        if set(found.values()) == {"same"}:
+            found = dict.fromkeys(found, "differs")
+    return unsteady | found
+
+
+def _mostly_differs(rechecked: Rechecked) -> bool:
+    """So much that it would have been noticed when the bot was last found to repeat itself."""
+    return 2 * sum(map(bool, rechecked.departures)) > len(rechecked.departures)
+
+
+def _refusal(folder: RunFolder, changed: Mapping[str, str]) -> InputError:
+    remedy = "go back to what has changed, or use another `out`"
+    if folder.kind == TOURNAMENT:
+        remedy = (
+            "to play a bot's games anew, name it in replace= or --replace, or pass replace_changed "
+            "or --replace-changed"
+        )
+    return InputError(
+        f"{', '.join(map(shown, changed))} changed since the games in {folder.path} were played "
+        f"(other {' or '.join(dict.fromkeys(changed.values()))}); {remedy}"
+    )
