@@ -1,22 +1,26 @@
+# Zensical builds the site from this file.
 site_name: playout
 site_description: Simulate tabletop games at native speed, and find out which bot is better
 use_directory_urls: false  # so that the built pages also open from disk
 
 theme:
-  name: readthedocs
   custom_dir: tools/site
-  highlightjs: false  # it would come from a CDN; Pygments colours the code instead
+  font: false  # it would come from a CDN
+  features: [content.code.copy, navigation.footer, navigation.sections]
+  palette:
+    - {media: "(prefers-color-scheme: light)", scheme: default}
+    - {media: "(prefers-color-scheme: dark)", scheme: slate}
+
 extra_css: [manual.css]
 
 markdown_extensions:
-  - codehilite: {guess_lang: false, noclasses: true}
+  - pymdownx.highlight
+  - pymdownx.superfences
   - toc: {permalink: "#", toc_depth: 3}
 
 validation:
-  omitted_files: warn
-  absolute_links: warn
-  unrecognized_links: warn
-  anchors: warn
+  invalid_links: true
+  invalid_link_anchors: true
 
 nav:
   - Start:

@@ -1,4 +1,8 @@
-"""The generated pages are fresh, and agree with what the running package offers."""
+"""The generated pages agree with the running package, and the site lists every page.
+
+These tests read the pages as they are checked in, so they need none of the tools that write them.
+.ci/lint checks that the pages are fresh to the letter, and builds the site.
+"""
 
 import importlib
 import inspect
@@ -7,74 +11,76 @@ import re
 import pytest
 import typer
 
+import playout
 from playout.cli._app import app
-from tests.compatibility.surface import members
 from tests.helpers import ROOT
-from tools import write_reference
 
-each_page = pytest.mark.parametrize("path", ["docs/reference.md", "docs/commands.md"])
+MODULES = ["playout", *(f"playout.{name}" for name in ("arena", "errors", "gops", "learn", "rl"))]
+RENEW = 'renew the page: see "The manual" in CONTRIBUTING.md'
 
 
-@pytest.fixture(scope="module")
-def pages():
-    return write_reference.pages()
+def read(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
 def sections(page, heading):
     """The text under each heading that matches, by the name in it."""
-    _, *parts = re.split(rf"(?m)^{heading}`(.*)`$", page)
+    _, *parts = re.split(rf"(?m)^{heading}`(.*)`$", read(page))
     assert len(set(parts[::2])) == len(parts[::2])
     return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
-@each_page
-def test_the_committed_page_is_fresh(pages, path):
-    if (ROOT / path).read_text(encoding="utf-8") != pages[path]:
-        pytest.fail(f"{path} is stale; renew it with `{write_reference.RENEW}`")
+def public_members(cls):
+    ours = [base for base in cls.__mro__ if base.__module__.startswith("playout")]
+    names = {name for base in ours for name in (*vars(base), *inspect.get_annotations(base))}
+    return sorted(name for name in names if name[0] != "_")
 
 
-@each_page
-def test_nothing_private_or_local_shows(pages, path):
-    assert re.findall(r"(?<!\w)_[A-Za-z]\w*|0x[0-9a-f]{6}|pybind11", pages[path]) == []
-    assert str(ROOT / "python") not in pages[path]
+@pytest.mark.parametrize("page", ["reference.md", "commands.md"])
+def test_nothing_private_or_local_shows(page):
+    assert re.findall(r"(?<!\w)_[A-Za-z]\w*|0x[0-9a-f]{6}|pybind11", read(page)) == []
+    assert str(ROOT / "python") not in read(page)
 
 
-@pytest.mark.parametrize("module_name", write_reference.MODULES)
-def test_every_name_member_and_parameter_is_there(pages, module_name):
-    entries = sections(pages["docs/reference.md"], "### (?:class )?")
+@pytest.mark.parametrize("module_name", MODULES)
+def test_every_name_member_and_parameter_is_there(module_name):
+    entries = sections("reference.md", "### (?:class )?")
     module = importlib.import_module(module_name)
     for key in module.__all__:
-        text = entries.get(key) or entries[f"{module_name.removeprefix('playout.')}.{key}"]
         value = getattr(module, key)
+        path = f"{'playout' if getattr(playout, key, None) is value else module_name}.{key}"
+        assert path in entries, RENEW
         if inspect.isfunction(value):
             taken = [one for one in inspect.signature(value).parameters if one[0] != "_"]
-            assert re.findall(r"(\w+): ", text.split("```")[1]) == taken
+            assert re.findall(r"(\w+): ", entries[path].split("```")[1]) == taken, RENEW
         elif inspect.isclass(value):
-            public = re.findall(rf"(?m)^{key}\.([a-z]\w*)$", "\n".join(members(key, value)))
-            listed = re.findall(rf"(?m)^(?:- \*\*`|#### `{key}\.)(\w+)`", text)
-            assert [one for one in public if listed.count(one) != 1] == [], key
+            listed = re.findall(rf"(?m)^(?:- \*\*`|#### `{path}\.)(\w+)`", entries[path])
+            assert [one for one in public_members(value) if listed.count(one) != 1] == [], RENEW
 
 
-def test_every_command_and_flag_is_there(pages):
-    entries = sections(pages["docs/commands.md"], "## ")
+def test_every_field_and_method_is_explained():
+    page = read("reference.md")
+    assert re.findall(r"(?m)^- \*\*`\w+`\*\*(?: \(`[^`]*`\))?$", page) == []
+    assert re.findall(r"(?m)^#+ `[\w.]*\.([a-z]\w*)`\n\n```py\n[^`]*```\n\n#", page) == []
+
+
+def test_every_command_and_flag_is_there():
+    entries = sections("commands.md", "## ")
     for name, command in typer.main.get_command(app).commands.items():
         options = [one for one in command.params if one.param_type_name == "option"]
-        flags = [flag for one in options for flag in one.opts + one.secondary_opts]
-        assert [flag for flag in flags if f"`{flag}`" not in entries[f"playout {name}"]] == []
+        flags = {flag for one in options for flag in one.opts + one.secondary_opts}
+        listed = " ".join(re.findall(r"(?m)^\* `(-.*?)`", entries[f"playout {name}"]))
+        assert set(re.findall(r"(?<!\S)-[\w-]+", listed)) == {*flags, "--help"}, RENEW
 
 
-def test_a_public_name_without_a_section_is_refused(monkeypatch):
-    monkeypatch.delitem(write_reference.SECTIONS, "Data sets")
-    with pytest.raises(LookupError, match="load_data"):
-        write_reference.pages()
+def test_the_site_lists_every_page():
+    """Zensical's strict mode lets a page pass that is not listed, or is listed and missing."""
+    nav = (ROOT / "mkdocs.yml").read_text(encoding="utf-8").partition("\nnav:\n")[2]
+    pages = [page.relative_to(ROOT / "docs").as_posix() for page in (ROOT / "docs").rglob("*.md")]
+    assert sorted(re.findall(r"(?m)(\S+\.md)$", nav)) == sorted(pages)
 
 
-def test_a_docstring_is_not_taken_for_markup():
-    text = "class/*.py gives <name> or `a | b`.\n\n    load('x')\n\nThe end."
-    assert list(write_reference.paragraphs(text)) == [
-        r"class/\*.py gives &lt;name> or `a | b`.",
-        "```py\nload('x')\n```",
-        "The end.",
-    ]
-    for length in range(90, 101):
-        assert "\n-" not in write_reference.wrapped("n" * length + " - 1")
+def test_links_stay_within_the_site():
+    """Zensical checks links to pages and images, and not those to other files."""
+    pages = "".join(read(page.name) for page in (ROOT / "docs").glob("*.md"))
+    assert re.findall(r"\]\((\.\./[^)]*)", pages) == []
