@@ -62,7 +62,7 @@ def test_names_cannot_drive_the_terminal(record):
         (["gosp"], "did you mean 'gops'"),
         (["lost.json"], "cannot read lost.json"),
         (["game.json", "--seed", 1], "takes no bots"),
-        (["game.json", "--html", "game.json"], "would overwrite the record"),
+        (["game.json", "--html", "game.json"], "is not a page that playout made"),
         (["gops", "--index", 3], "need its --seed"),
         (["gops", "--seed", 1, "--index", -1], "index must be from 0"),
         (["gops", "--html", "nowhere/game.html"], "there is no folder nowhere"),

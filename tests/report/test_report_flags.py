@@ -31,6 +31,8 @@ def files():
         ("--csv run/marks.csv", ["run/marks.csv"]),
         ("--per-bot pages", PAGES),
         ("--per-bot pages --csv marks.csv -o all.html", ["all.html", "marks.csv", *PAGES]),
+        ("--per-bot pages -o pages/all.html", ["pages/all.html", *PAGES]),
+        ("--csv run/marks.txt", ["run/marks.txt"]),
     ],
 )
 def test_only_what_is_asked_for_is_written(flags, written):
@@ -69,12 +71,16 @@ def test_a_printed_table_is_utf_8_in_any_locale():
         ("--per-bot pages --csv run/results.json", "part of the tournament"),
         ("--per-bot linked", "part of the tournament"),
         ("--per-bot run/journal.log", "is not a folder"),
-        ("--per-bot pages -o pages/match.html", "another page"),
-        ("--csv same -o same", "another page"),
-        ("--csv nowhere/marks.csv", "nowhere/marks.csv: No such"),
+        ("--per-bot pages -o pages/match.html", "--per-bot names the same file"),
+        ("--csv same -o same", "--html names the same file"),
+        ("--csv nowhere/marks.csv", "there is no folder nowhere"),
+        ("--csv run/.lock", "part of the tournament"),
+        ("--per-bot pages --csv pages", "it is a folder"),
+        ("--per-bot pages -o nowhere/all.html", "there is no folder nowhere"),
     ],
 )
 def test_a_mistake_gets_one_line_and_changes_nothing(flags, words):
+    Path("run/.lock").touch()
     Path("linked").mkdir()
     Path("linked/random.html").symlink_to("../run/results.json")
     before = files()
@@ -84,4 +90,4 @@ def test_a_mistake_gets_one_line_and_changes_nothing(flags, words):
 
 def test_no_bots_page_lies_where_the_main_page_goes():
     playout.tournament("gops", {"report": "match", "b": "random"}, games=2, out="other")
-    assert_one_line_error(command("report", "other", "--per-bot", "other"), "another page")
+    assert_one_line_error(command("report", "other", "--per-bot", "other"), "the main page")

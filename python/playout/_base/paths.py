@@ -12,18 +12,18 @@ from playout.errors import InputError, InputTypeError
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
-def path_of(path: object) -> Path:
+def path_of(path: object, name: str = "the path") -> Path:
     text = os.fspath(path) if isinstance(path, os.PathLike) else path
     if not isinstance(text, str) or "\0" in text:
         raise InputTypeError(f"expected the path of a file, not {shown(path)}")
+    if not text.strip():  # as from an unset shell variable; Path makes it the working directory
+        raise InputError(f"{name} is empty; name a file or a folder")
     return Path(os.path.expanduser(text))  # noqa: PTH111 - Path.expanduser raises on "~nobody"
 
 
 def out_path(path: object, name: str = "out") -> Path:
     """Where to write. It is absolute, since a bot or a callback may change the directory."""
-    if isinstance(path, str) and not path.strip():  # as from a shell variable that is not set
-        raise InputError(f"{name} is empty; give the path to write to")
-    return path_of(path).absolute()
+    return path_of(path, name).absolute()
 
 
 @contextmanager

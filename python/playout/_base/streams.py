@@ -13,14 +13,23 @@ if TYPE_CHECKING:
 STDOUT, STDERR = 1, 2
 
 _reserved: TextIO | None = None
+_has_reader_left = False
 
 
 class _Results(io.FileIO):
+    """A broken pipe is only noted, so that the command still writes its files.
+
+    If it were raised, Typer and Rich would each make status 1 of it, which means "failed".
+    """
+
     def write(self, data: "ReadableBuffer", /) -> int:
         try:
             return super().write(data)
         except OSError as error:
             _discard(self.fileno())  # or the flush at exit would fail again
+            if isinstance(error, ConnectionError):
+                note_reader_left()
+                return memoryview(data).nbytes
             raise OSError(error.errno, error.strerror, "stdout") from None
 
 
@@ -58,6 +67,8 @@ def _results_on(descriptor: int) -> TextIO:
 
 def prepare() -> None:
     """Call it first. A program that has put a stream of its own in place keeps that."""
+    global _has_reader_left
+    _has_reader_left = False
     # A closed stream's number would go to the next file that is opened, and its output with it.
     while (null := os.open(os.devnull, os.O_RDWR)) <= STDERR:
         os.set_inheritable(null, True)
@@ -85,6 +96,16 @@ def reserve_stdout() -> None:
 
 def results() -> TextIO:
     return _reserved or sys.stdout
+
+
+def note_reader_left() -> None:
+    global _has_reader_left
+    _has_reader_left = True
+
+
+def has_reader_left() -> bool:
+    """Whether any results were lost, because nothing reads their pipe any more."""
+    return _has_reader_left
 
 
 def flush_descriptor() -> None:

@@ -29,6 +29,7 @@ from playout.cli._train import train
 from playout.cli._tune import tune
 from playout.errors import BotError, InputError, ModelWarning, PositionWarning
 
+_INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 _HERE = Path(__file__).parent
 # Typer does not name this class, which is Click's in some of its versions and its own in others.
 _UsageError: Any = typer.BadParameter.__base__
@@ -100,8 +101,8 @@ def main() -> NoReturn:
     try:
         status = app(prog_name="playout", standalone_mode=False)
         sys.stdout.flush()
-    except BrokenPipeError:
-        status = 141
+        if streams.has_reader_left() and status != _INTERRUPTED:
+            status = _BROKEN_PIPE
     except (InputError, ImportError) as error:
         _fail(str(error))
     except OSError as error:
@@ -114,7 +115,7 @@ def main() -> NoReturn:
             print(plain_lines(note), file=sys.stderr)
         _fail(str(error))
     except (typer.Abort, KeyboardInterrupt):
-        status = 130
+        status = _INTERRUPTED
     except _UsageError as error:
         _fail(_usage_mistake(error))
     sys.exit(status or 0)

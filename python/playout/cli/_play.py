@@ -27,18 +27,12 @@ from playout._model.state import State
 from playout._run.advise import advice_of, adviser
 from playout._run.replay import play_one
 from playout.cli._advise import print_advice
+from playout.cli._file_kinds import GAME
+from playout.cli._outputs import Output, Outputs, guarded_outputs
 from playout.cli._play_commentary import Commentary
 from playout.cli._play_menu import Menu, QuitError
 from playout.cli._positions import Sitting, StepOption, read_position
-from playout.cli._records import (
-    HtmlOption,
-    check_outputs,
-    print_result,
-    seat_named,
-    show,
-    tinted,
-    write_outputs,
-)
+from playout.cli._records import HtmlOption, RecordFiles, print_result, seat_named, show, tinted
 from playout.errors import BotError, InputError
 
 _MOVES_IN_A_HINT = 5
@@ -48,7 +42,9 @@ _MOVES_IN_A_HINT = 5
 class Person(Player):
     sitting: Sitting
     commentary: Commentary
-    save_path: str | None
+    outputs: Outputs
+    asked_for: Output | None  # by --save
+    last_saved: Output | None = None
 
     def look(self, view: View) -> None:
         # The moves come last, since a tall position would push them off the screen.
@@ -71,16 +67,26 @@ class Person(Player):
         self.sitting.moves.append((seat, action))
 
     def save(self, typed: str = "") -> None:
-        if not (path := typed.strip("'\"") or self.save_path):
-            raise InputError("say where, as in: save game.json")
-        check_outputs(path, None)
-        if path != self.save_path and path_of(path).is_file():
-            raise InputError(f"{path} is there already; choose another name")
-        self.sitting.save(path)
-        self.save_path = path
+        self.save_as(self._output_named(typed.strip("'\"")))
+
+    def save_as(self, output: Output) -> None:
+        self.outputs.write(output, self.sitting.save)
+        self.last_saved = output
         bots = [] if _are_built_in(self.sitting.bots) else self.sitting.bots
-        command = shlex.join(["playout", "play", self.sitting.game.name, *bots, "--from", path])
+        command = shlex.join(
+            ["playout", "play", self.sitting.game.name, *bots, "--from", output.name]
+        )
         print(printable(f"Saved. To go on: {command}"))
+
+    def _output_named(self, name: str) -> Output:
+        for output in self.last_saved, self.asked_for:
+            if output and name in ("", output.name):
+                return output
+        if not name:
+            raise InputError("say where, as in: save game.json")
+        if path_of(name).is_file():  # in the middle of a game, a slip must not cost another one
+            raise InputError(f"{name} is there already; choose another name")
+        return self.outputs.checked("save", name, GAME)
 
 
 @dataclass(eq=False)
@@ -135,15 +141,19 @@ def play(
     step: StepOption = None,
 ) -> None:
     """Play a game against bots, seeing only what your seat may know."""
-    sitting = _sitting(game, bots, seed, source, step)
+    with guarded_outputs() as outputs:
+        sitting = _sitting(game, bots, seed, source, step, outputs)
+        if getattr(context.get_parameter_source("seat"), "name", "") != "DEFAULT":
+            sitting.seat = numbers.whole(seat, "--seat", 0, sitting.game.players - 1)
+        _play(sitting, outputs, RecordFiles(outputs, save, html))
+
+
+def _play(sitting: Sitting, outputs: Outputs, files: RecordFiles) -> None:
     rules = sitting.game
-    if getattr(context.get_parameter_source("seat"), "name", "") != "DEFAULT":
-        sitting.seat = numbers.whole(seat, "--seat", 0, rules.players - 1)
     seated = _opponents(rules, sitting.bots)
-    check_outputs(save, html)
     names = [player.name for player in seated]
     names.insert(sitting.seat, "you")
-    person = Person("you", sitting, Commentary(names, sitting.seat), save)
+    person = Person("you", sitting, Commentary(names, sitting.seat), outputs, files.saved)
     seated.insert(sitting.seat, person)
     print(f"{rules}: {', '.join(seat_named(names, one) for one in range(rules.players))}")
     print("Type help for help, hint for advice, or quit to leave.")
@@ -157,11 +167,10 @@ def play(
             rules, seated, sitting.seed, 0, 0, person.before_move, sitting.start, made
         )
     except (QuitError, EOFError, KeyboardInterrupt) as error:
-        unsaved = ", so no page was written" if html else ""
+        unsaved = ", so no page was written" if files.page else ""
         print(f"\nYou left before the end{unsaved}. {again}")
-        if save is not None:
-            person.save_path = save
-            person.save()
+        if files.saved:
+            person.save_as(files.saved)
         raise typer.Exit(130 if isinstance(error, KeyboardInterrupt) else 0) from None
     except BotError as error:  # `replay` cannot make the person's moves
         error.args = (f"{str(error).rpartition(': playout.replay')[0]}: --seed {sitting.seed}",)
@@ -169,11 +178,16 @@ def play(
     person.look(record.states()[-1].view(sitting.seat))
     print_result(record)
     print(again)
-    write_outputs(record, save, html)
+    files.write(record)
 
 
 def _sitting(
-    game: str, bots: list[str] | None, seed: int | None, source: str | None, step: int | None
+    game: str,
+    bots: list[str] | None,
+    seed: int | None,
+    source: str | None,
+    step: int | None,
+    outputs: Outputs,
 ) -> Sitting:
     new_seed = numbers.seed_or_new(seed)
     if source is None:
@@ -182,6 +196,8 @@ def _sitting(
         rules = load(game)
         return Sitting(rules, new_seed, 0, bots or _usual_bots(rules), None, [])
     found = read_position(game, source, step, new_seed)
+    if found.is_saved_game:
+        outputs.allow_update(source)
     state, saved = found.state, found.sitting
     if saved is None:
         return Sitting(

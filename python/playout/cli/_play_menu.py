@@ -1,11 +1,14 @@
 """Asks a person for a move, one short question after another."""
 
 import difflib
-from collections.abc import Callable, Mapping, Sequence
+import itertools
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from rich.columns import Columns
 from rich.text import Text
 
+from playout._base import streams
 from playout._base.messages import shown
 from playout._base.terminal import console
 from playout._base.text import printable
@@ -23,6 +26,7 @@ share a line. A move's full name, such as {example!r}, works at any step.
 
 _LONGEST_LABEL = 6  # in words
 _MOST_WORDS = 50
+_MOST_UNSEEN_QUESTIONS = 100  # for one move
 
 
 class QuitError(Exception):
@@ -35,6 +39,15 @@ class _UnclearError(Exception):
 
 def _plain(text: str) -> str:
     return " ".join(text.lower().replace("_", " ").replace(",", " ").replace("$", "").split())
+
+
+def _typed_lines() -> Iterator[str]:
+    """Once nobody reads the questions, only a script goes on, and only while it makes moves."""
+    for asked in itertools.count():
+        sys.stdout.flush()
+        if streams.has_reader_left() and (sys.stdin.isatty() or asked >= _MOST_UNSEEN_QUESTIONS):
+            raise QuitError
+        yield input("> ")
 
 
 class Menu:
@@ -53,8 +66,9 @@ class Menu:
         """The action that the person chooses."""
         answers = self._past_forced(())
         self._show(answers)
+        lines = _typed_lines()
         while True:
-            typed = input("> ").strip()
+            typed = next(lines).strip()
             line = _plain(typed)
             if line in self._by_name:
                 return self._by_name[line]

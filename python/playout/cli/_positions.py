@@ -10,6 +10,7 @@ import typer
 
 from playout._base import _core, numbers, specs
 from playout._base.messages import shown
+from playout._base.paths import PathLike
 from playout._base.reading import check_format, read_json_or_toml
 from playout._base.writing import write_text
 from playout._model.game import Game
@@ -44,7 +45,7 @@ class Sitting:
     def state(self) -> State:
         return follow(self.game, self.seed, 0, self.moves, start=self.start)[0][-1]
 
-    def save(self, path: str) -> None:
+    def save(self, path: PathLike) -> None:
         """A position like any other, with one more key that says how it came about."""
         played = {
             "format": PLAYED_FORMAT,
@@ -60,7 +61,8 @@ class Sitting:
 @dataclass(frozen=True)
 class PositionFile:
     state: State
-    sitting: Sitting | None = None  # if `playout play` saved it
+    is_saved_game: bool  # by `playout play`
+    sitting: Sitting | None = None  # if so, and it has not been edited
     next_move: tuple[int, int] | None = None  # if it is a step of a record
 
 
@@ -107,7 +109,8 @@ def _position_file(
         raise InputError("the game is over in this position")
     sitting = _sitting(game, stored["played"]) if "played" in stored else None
     # Once the position has been edited, the moves no longer lead to it.
-    return PositionFile(state, sitting if sitting and sitting.state == state else None, next_move)
+    unedited = sitting if sitting and sitting.state == state else None
+    return PositionFile(state, sitting is not None, unedited, next_move)
 
 
 def _with_options_of(stored: dict[str, Any], game: Game, spec: str) -> Game:

@@ -1,20 +1,20 @@
 """How `replay` and `play` show a game in the terminal, and keep it."""
 
 import functools
-import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.text import Text
 
 from playout import _games
-from playout._base.paths import path_of
-from playout._base.terminal import console, print_table
+from playout._base.terminal import console, print_note, print_table
 from playout._base.text import printable
 from playout._model.game import Game
 from playout._model.record import Record, outcome_of
-from playout.errors import InputError
+from playout.cli._file_kinds import GAME, PAGE
+from playout.cli._outputs import Output, Outputs
 
 SaveOption = Annotated[
     str | None, typer.Option(metavar="FILE", help="Save the game's record, as JSON.")
@@ -49,25 +49,20 @@ def print_result(record: Record) -> None:
     print(f"\nAfter {len(record.moves):,} moves: {outcome_of(record)}.")
 
 
-def check_outputs(save: str | None, html: str | None) -> None:
-    """Finds a bad path before the game is played, and not after it."""
-    paths = [path_of(one) for one in (save, html) if one is not None]
-    for path in paths:
-        if path.is_dir():
-            raise InputError(f"cannot write {path}: it is a folder")
-        if not path.parent.is_dir():
-            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise InputError(f"cannot write {path}: permission denied")
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise InputError("--save and --html name the same file")
+class RecordFiles:
+    """What --save and --html ask for."""
 
+    def __init__(self, outputs: Outputs, save: str | None, html: str | None) -> None:
+        self._outputs = outputs
+        self.saved = None if save is None else outputs.claim("--save", save, GAME)
+        self.page = None if html is None else outputs.claim("--html", html, PAGE)
 
-def write_outputs(
-    record: Record, save: str | None, html: str | None, judge: str | None = None
-) -> None:
-    save_html = functools.partial(record.save_html, judge=judge)
-    for path, write in ((save, record.save), (html, save_html)):
-        if path is not None:
-            write(path)
-            typer.echo(f"Wrote {printable(path)}", err=True)
+    def write(self, record: Record, judge: str | None = None) -> None:
+        if self.page:  # first, since its judge may yet read the other file
+            self._write(self.page, functools.partial(record.save_html, judge=judge))
+        if self.saved:
+            self._write(self.saved, record.save)
+
+    def _write(self, output: Output, save: Callable[[Path], None]) -> None:
+        self._outputs.write(output, save)
+        print_note(f"Wrote {output.name}")

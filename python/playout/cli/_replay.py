@@ -15,16 +15,16 @@ from playout._model.record import MAX_MOVES, Record, load_record, place_of
 from playout._model.registry import games
 from playout._model.state import State
 from playout._run.replay import replay as replay_game
+from playout.cli._outputs import guarded_outputs
 from playout.cli._positions import FromOption, StepOption, start_from
 from playout.cli._records import (
     HtmlOption,
+    RecordFiles,
     SaveOption,
-    check_outputs,
     print_result,
     seat_named,
     show,
     tinted,
-    write_outputs,
 )
 from playout.errors import InputError
 
@@ -67,30 +67,29 @@ def replay(
     json: JsonOption = False,
 ) -> None:
     """Step through one game, or write it as a web page."""
-    check_outputs(save, html)
     if judge is not None and html is None:
         raise InputError("--judge shows its opinions on a page, so give --html FILE too")
-    if _is_record(source):
-        record = load_record(source)
-        if bots or {seed, index, rotation, position, step} != {None}:
-            raise InputError(
-                "a saved record takes no bots, --seed, --index, --rotation, --from or --step"
-            )
-        if html is not None and path_of(html).resolve() == path_of(source).resolve():
-            raise InputError(f"--html would overwrite the record {source}")
-    elif seed is None and (index, rotation) != (None, None):
-        raise InputError("--index and --rotation name a game of a run, so they need its --seed")
-    else:
-        with bots_to_stderr():
-            record = replay_game(
-                source,
-                bots or "random",
-                seed=numbers.seed_or_new(seed),
-                index=index or 0,
-                rotation=rotation or 0,
-                start=start_from(source, position, step),
-            )
-    write_outputs(record, save, html, judge)
+    with guarded_outputs() as outputs:
+        files = RecordFiles(outputs, save, html)
+        if _is_record(source):
+            record = load_record(source)
+            if bots or {seed, index, rotation, position, step} != {None}:
+                raise InputError(
+                    "a saved record takes no bots, --seed, --index, --rotation, --from or --step"
+                )
+        elif seed is None and (index, rotation) != (None, None):
+            raise InputError("--index and --rotation name a game of a run, so they need its --seed")
+        else:
+            with bots_to_stderr():
+                record = replay_game(
+                    source,
+                    bots or "random",
+                    seed=numbers.seed_or_new(seed),
+                    index=index or 0,
+                    rotation=rotation or 0,
+                    start=start_from(source, position, step),
+                )
+        files.write(record, judge)
     if json:
         print_json(record.to_dict())
         return

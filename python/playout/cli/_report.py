@@ -1,5 +1,6 @@
 """`playout report`"""
 
+import functools
 import io
 import sys
 from pathlib import Path
@@ -8,12 +9,14 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from playout._base.paths import path_of
+from playout._base.paths import PathLike, path_of
 from playout._base.text import printable
+from playout.cli._file_kinds import PAGE, TABLE, FileKind
+from playout.cli._outputs import Output, Outputs, guarded_outputs, real
 from playout.errors import InputError
 
 STDOUT = "-"
-PAGE_SUFFIXES = (".html", ".htm")
+_REPORT_SUFFIXES = (".html", ".htm", ".csv")
 
 
 class ReportCommand(TyperCommand):
@@ -52,54 +55,48 @@ def report(
     from playout.report._bot_pages import bot_page_paths, write_bot_pages
     from playout.report._csv import csv_of, write_csv
 
-    results = load_tournament(folder)
-    home = path_of(folder)
-    main_page = home / "report.html" if html is None else path_of(html)
-    table = None if csv in (None, STDOUT) else path_of(csv)
-    bot_pages = {} if per_bot is None else bot_page_paths(results, path_of(per_bot))
-    # The main page counts even if it is not written now: later, it would replace an author's page.
-    _check_targets(home, [main_page, *bot_pages.values()], table)
-
     def say_written(what: object) -> None:
         print(f"Wrote {printable(str(what))}", file=sys.stderr if csv == STDOUT else sys.stdout)
 
-    if per_bot is not None:
-        _make_folder(path_of(per_bot))
-        write_bot_pages(results, home, bot_pages)
-        say_written(f"{len(bot_pages)} pages in {path_of(per_bot)}")
-    if html is not None or (csv is None and per_bot is None):
-        results.report(main_page)
-        say_written(main_page)
-    if table is not None:
-        write_csv(results, table)
-        say_written(table)
+    home = path_of(folder, "FOLDER")
+    usual_page = home / "report.html"
+    with guarded_outputs() as outputs:
+        results = load_tournament(folder)
+        bot_pages: dict[str, Output] = {}
+        if per_bot is not None:
+            pages_folder = outputs.claim_folder("--per-bot", per_bot)
+            for bot, path in bot_page_paths(results, path_of(per_bot)).items():
+                if html is None and real(path) == real(usual_page):  # a later report would take it
+                    raise InputError(f"{path} is the name of the main page; choose another place")
+                bot_pages[bot] = _claim(outputs, home, "--per-bot", path, PAGE)
+        page = table = None
+        if html is not None:
+            page = _claim(outputs, home, "--html", html, PAGE)
+        elif csv is None and per_bot is None:
+            page = _claim(outputs, home, "report", usual_page, PAGE)
+        if csv is not None and csv != STDOUT:
+            table = _claim(outputs, home, "--csv", csv, TABLE)
+
+        if per_bot is not None:
+            real(pages_folder).mkdir(parents=True, exist_ok=True)
+            write_bot_pages(results, home, {bot: one.path for bot, one in bot_pages.items()})
+            say_written(f"{len(bot_pages)} pages in {path_of(per_bot)}")
+        if page:
+            outputs.write(page, results.report)
+            say_written(page.name)
+        if table:
+            outputs.write(table, functools.partial(write_csv, results))
+            say_written(table.name)
     if csv == STDOUT:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # names must survive any locale
         print(csv_of(results), end="")
 
 
-def _check_targets(home: Path, pages: list[Path], table: Path | None) -> None:
-    """Refuses, before anything is written, to overwrite the tournament or another of the files."""
-    targets: list[tuple[Path, tuple[str, ...]]] = [(page, PAGE_SUFFIXES) for page in pages]
-    if table is not None:
-        targets.append((table, (".csv",)))
-    taken = set()
-    for path, suffixes in targets:
-        real = path.resolve()
-        if (
-            home.resolve() in real.parents
-            and real.is_file()
-            and real.suffix.lower() not in suffixes
-        ):
-            raise InputError(f"{path} may be part of the tournament; give a name in {suffixes[0]}")
-        if real in taken:
-            raise InputError(f"{path} is the name of another page; choose another place")
-        taken.add(real)
-
-
-def _make_folder(path: Path) -> None:
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-    except FileExistsError:
-        raise InputError(f"{path} is not a folder, and --per-bot needs one") from None
+def _claim(outputs: Outputs, home: Path, flag: str, given: PathLike, kind: FileKind) -> Output:
+    """The whole folder is the command's input, also what it does not open, such as the lock."""
+    path = real(path_of(given, flag))
+    is_inside = real(home) in path.parents and path.is_file()
+    if is_inside and path.suffix.lower() not in _REPORT_SUFFIXES and not kind.recognises(path):
+        raise InputError(f"{flag} cannot write {given}: it may be part of the tournament")
+    return outputs.claim(flag, given, kind)

@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption, ThreadsOption
-from playout._base.terminal import print_json, print_table, progress_bar
-from playout._base.text import printable
+from playout._base.terminal import print_json, print_note, print_table, progress_bar
 from playout.cli._arena import AgainstOption, say, say_wrapped
-from playout.cli._records import check_outputs
+from playout.cli._file_kinds import PAGE
+from playout.cli._outputs import guarded_outputs
 
 
 def review(
@@ -31,22 +31,23 @@ def review(
     from playout import arena
     from playout.arena import _wording
 
-    check_outputs(None, html)
-    with progress_bar("judging", None) as report:
-        found = arena.review(
-            game,
-            bot,
-            against or "greedy",
-            games,
-            judge=judge,
-            effort=effort,
-            seed=seed,
-            threads=threads,
-            progress=report,
-        )
-    if html is not None:  # first, since the reader of a pipe may leave early
-        found.report(html)
-        typer.echo(f"Wrote {printable(html)}", err=True)
+    with guarded_outputs() as outputs:
+        page = None if html is None else outputs.claim("--html", html, PAGE)
+        with progress_bar("judging", None) as report:
+            found = arena.review(
+                game,
+                bot,
+                against or "greedy",
+                games,
+                judge=judge,
+                effort=effort,
+                seed=seed,
+                threads=threads,
+                progress=report,
+            )
+        if page:
+            outputs.write(page, found.report)
+            print_note(f"Wrote {page.name}")
     if json:
         print_json(found.to_dict())
     else:

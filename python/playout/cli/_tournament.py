@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from playout._base.flags import JsonOption, SeedOption
-from playout._base.paths import path_of
+from playout._base.paths import out_path, path_of
 from playout._base.terminal import print_json, print_table, progress_bar
 from playout._base.text import duration, rating_with_interval, with_interval
 from playout.cli._arena import (
@@ -68,7 +68,7 @@ def tournament(
         "games": games,
         "tables": tables,
         "seed": seed,
-        "out": None if out is None else path_of(out).absolute(),
+        "out": None if out is None else out_path(out),
         "replace": replace,
         "per_game": per_game or None,
         "workers": workers,

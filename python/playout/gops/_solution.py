@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from playout._base import numbers
 from playout._base._core import View
 from playout._base.messages import check_progress, shown
-from playout._base.paths import PathLike, path_of
+from playout._base.paths import PathLike, out_path, path_of
 from playout._base.writing import replacing
 from playout._model.game import Game
 from playout._model.loading import GameLike, load
@@ -126,13 +127,15 @@ def solve(
         game = game.game
     check_progress(progress)
     thread_count = numbers.threads_or_all(threads)
-    path = None if out is None else path_of(out)
+    path = None if out is None else out_path(out)
+    if path is not None and path.is_symlink():  # or the finished file would take the link's place
+        path = Path(os.path.realpath(path))
     plan = _native.plan(load(game), objective, None if view is None else _checked(view))
     check_resources(plan, path)
     native = plan.solve(path, thread_count, progress)
     if progress is not None:
         progress(plan.matrix_games, plan.matrix_games)
-    return Solution(native, view if path is None else path.absolute())
+    return Solution(native, view if path is None else path)
 
 
 def load_solution(path: PathLike, *, verify: bool = True) -> Solution:
