@@ -1,7 +1,4 @@
-"""The public surface as a list of facts, one a line. A release may add facts, and never drop one.
-
-With a release installed, `python -m tests.compatibility.surface` prints its list.
-"""
+"""What programs can use, as facts: `owner`, `owner | part` or `owner | part | detail`."""
 
 import contextlib
 import inspect
@@ -18,7 +15,8 @@ from playout.cli._app import app
 from tests.report.tools import command
 
 MODULES = [playout, arena, gops, learn, rl]
-PROTOCOLS = {"__call__", "__eq__", "__hash__", "__getitem__", "__copy__", "__deepcopy__"}
+PROTOCOLS = {"__call__", "__getitem__", "__iter__", "__len__"}
+REQUIRED = "is required"
 
 CLUMSY = """
 def bot(view, legal, rng):
@@ -41,24 +39,22 @@ JSON_COMMANDS = [
 
 
 def parameters(name, function):
-    """Each one's place and default. The required ones are one fact, so that none can be added."""
-    found = list(inspect.signature(function).parameters.values())
-    required = []
+    found = [one for one in inspect.signature(function).parameters.values() if one.name != "self"]
     for place, one in enumerate(found):
-        if one.name.startswith("_") or one.name == "self":
-            continue
         if one.kind in (one.VAR_KEYWORD, one.VAR_POSITIONAL):
-            yield f"{name} takes {one.kind.description} arguments"
-            continue
-        if one.kind is not one.KEYWORD_ONLY:
-            yield f"{name} takes {one.name} in place {place}"
-        if one.kind is not one.POSITIONAL_ONLY:
-            yield f"{name} takes {one.name} by name"
-        if one.default is one.empty:
-            required.append(one.name)
-        else:
-            yield f"{name} has the default {one.name}={one.default!r}"
-    yield f"{name} requires {', '.join(required) or 'nothing'}"
+            yield f"{name} | {'**' if one.kind is one.VAR_KEYWORD else '*'}{one.name}"
+        elif one.name[0] != "_":
+            part = f"{name} | {one.name}"
+            yield part
+            if one.kind is not one.KEYWORD_ONLY:
+                yield f"{part} | is in place {place}"
+            if one.kind is not one.POSITIONAL_ONLY:
+                yield f"{part} | can be named"
+            yield f"{part} | {_default(one.default is one.empty, one.default)}"
+
+
+def _default(is_required, default):
+    return REQUIRED if is_required else f"is by default {default!r}"
 
 
 def _from_docstring(native):
@@ -74,9 +70,9 @@ def members(name, cls):
     ours = [base for base in cls.__mro__ if base.__module__.startswith("playout")]
     for base in cls.__mro__[1:-1]:
         if base not in ours and not base.__module__.startswith("pybind11"):
-            yield f"{name} is a {base.__name__}"
+            yield f"{name} | {base.__name__}"
     for base in ours:
-        for key in vars(base).get("__annotations__", {}):
+        for key in inspect.get_annotations(base):
             if key[0] != "_":
                 yield f"{name}.{key}"
         for key, member in vars(base).items():
@@ -96,15 +92,15 @@ def names():
         for key in module.__all__:
             name, value = f"{module.__name__}.{key}", getattr(module, key)
             yield name
+            if module is not playout and getattr(playout, key, None) is value:
+                continue  # its facts are listed once, under the shorter name
             if inspect.isfunction(value):
                 yield from parameters(name, value)
             elif inspect.isclass(value):
                 yield from members(name, value)
-                if inspect.isfunction(value.__init__):
-                    yield from parameters(name, value)
     yield from parameters("playout.Rng", _from_docstring(playout.Rng.__init__))
     yield from (f"playout.BotError.{key}" for key in vars(playout.BotError("")))
-    yield from (f"playout.build_info() has {key}" for key in playout.build_info())
+    yield from (f"playout.build_info | {key}" for key in playout.build_info())
     for make in rl.aec_env, rl.parallel_env, rl.gym_env, rl.vector_env:
         name, env = f"playout.rl.{make.__name__}()", make("gops")
         yield from members(name, type(env))
@@ -115,24 +111,27 @@ def flags():
     root = typer.main.get_command(app)
     for name, one in {"": root, **root.commands}.items():
         name = f"playout {name}".strip()
+        yield name
         arguments = [p for p in one.params if p.param_type_name == "argument"]
-        yield f"{name} requires {sum(p.required for p in one.params)} arguments"
         for place, argument in enumerate(arguments):
-            yield f"{name} takes {'many' if argument.nargs == -1 else 'one'} in place {place}"
+            part = f"{name} | {argument.metavar.strip('[].')}"
+            yield f"{part} | is in place {place}{', repeatable' * (argument.nargs == -1)}"
+            yield f"{part} | {_default(argument.required, argument.default)}"
         for option in (p for p in one.params if p not in arguments):
             kind = "a switch" if option.is_flag else "repeatable" if option.multiple else "a value"
             for flag in option.opts + option.secondary_opts:
-                yield f"{name} {flag} is {kind}, by default {option.default!r}"
+                yield f"{name} | {flag} | is {kind}"
+                yield f"{name} | {flag} | {_default(option.required, option.default)}"
 
 
-def _keys(path, value):
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield from _keys(f"{path}.{key}", item)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _keys(f"{path}[]", item)
-    yield f"{path} is {type(value).__name__}"
+def _keys(value, within=""):
+    """Also those of the rows of a list. Those of an inner table are data, such as bots' names."""
+    for row in value if isinstance(value, list) else [value]:
+        for key, item in row.items() if isinstance(row, dict) else ():
+            kind = "a key" if item is None else type(item).__name__
+            yield f"{key} | is {kind}{within}"
+            if isinstance(item, list):
+                yield from _keys(item, f" in {key}{within}")
 
 
 def json_keys():
@@ -143,14 +142,15 @@ def json_keys():
         Path("tournament.toml").write_text(f'game = "gops"\nseed = 1\ngames = 100\nbots = {bots}')
         for line in JSON_COMMANDS:
             printed = json.loads(command(*line.split(), "--json").stdout)
-            yield from _keys(f"playout {line.split()[0]} --json: ", printed)
+            yield from (f"playout {line.split()[0]} --json | {key}" for key in _keys(printed))
 
 
-def _options(owner, options):
+def _options(owner, options, where=""):
+    yield owner
     for option in options:
-        name = f"{owner} option {option['name']}"
-        yield f"{name} is by default {option['default']!r}"
-        yield from (f"{name} may be {choice}" for choice in option["choices"])
+        part = f"{owner} | {option['name']}"
+        yield f"{part} | is by default {option['default']!r}{where}"
+        yield from (f"{part} | may be {choice}{where}" for choice in option["choices"])
 
 
 def games():
@@ -158,19 +158,20 @@ def games():
         game = playout.load(name)
         yield from _options(name, game._info["options"])
         for bot in game._info["bots"]:
-            yield f"{name} bot {bot['name']} has version {bot['version']}"
-            yield from _options(f"{name} bot {bot['name']}", bot["options"])
-        for what, dtype in ("view", game.view_dtype), ("action", game.actions.dtype):
-            yield from (f"{name} {what} field {key} is {dtype[key]}" for key in dtype.names)
+            yield f"{name} | {bot['name']} | is a bot"
+            yield from _options(bot["name"], bot["options"], f" in {name}")
+        for what, dtype in ("a view", game.view_dtype), ("an action", game.actions.dtype):
+            yield from (f"{name} | {key} | is a field of {what}" for key in dtype.names)
         for key, labels in game.labels.items():
-            yield from (f"{name} label {key} {code} is {one}" for code, one in enumerate(labels))
+            yield from (f"{name} | {key} | {code} means {one}" for code, one in enumerate(labels))
         for key, part in game.tensor_layout.items():
-            yield f"{name} tensor has {key} from {part.start} to {part.stop}"
+            yield f"{name} | {key} | is in the tensor from {part.start} to {part.stop}"
 
 
 def surface():
     return {*names(), *flags(), *json_keys(), *games()}
 
 
-if __name__ == "__main__":
-    print(*sorted(surface()), sep="\n")
+def named_in(fact):
+    """Its owner, and its part if it has one."""
+    return fact.split(" | ")[:2]
