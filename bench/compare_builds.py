@@ -66,6 +66,41 @@ def class_of(game: str, bots: int, games: int, workers: int) -> Work:
     return work
 
 
+def into_a_folder(run: Callable[..., object], *arguments: Any, **options: Any) -> Work:
+    def work() -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            run(*arguments, seed=1, out=folder, **options)
+
+    return work
+
+
+def bidder(view: Any, legal: list[int], rng: Any, above: float = 7.0) -> int:
+    return legal[-1] if view.pot > above else legal[rng.below(len(legal))]
+
+
+def commands() -> dict[str, Work]:
+    """Those that take the road of tasks, other than `tournament`."""
+    seeded = functools.partial(functools.partial, seed=1)
+    pair, tuned = [bidder, "random"], ("gops", bidder, {"above": 5.0}, "random")
+    collect = functools.partial(into_a_folder, playout.collect, threads=1)
+    return {
+        "simulate, 10 games": lambda: [simulation("gops", "random", 10)() for _ in range(500)],
+        "simulate, 2 workers": seeded(playout.simulate, "gops", pair, "400k", workers=2),
+        "collect, greedy": collect("longshot", "greedy", 4000),
+        "collect, scores": collect("gops", "random", "1M", moves=False),
+        "collect, per move": collect("gops", pair, "10k"),
+        "collect, 2 workers": collect("gops", pair, "200k", workers=2),
+        "compare, fixed": seeded(playout.compare, "gops", *pair, games="20k", workers=0),
+        "compare, to a verdict": seeded(playout.compare, "gops", *pair, workers=0),
+        "compare, equal bots": seeded(playout.compare, "gops", bidder, bidder, workers=0),
+        "compare, 2 workers": seeded(playout.compare, "gops", bidder, bidder, workers=2),
+        "review": seeded(playout.review, "gops", "match", games=40, judge="learned", threads=1),
+        "tune": seeded(playout.tune, *tuned, "10k", workers=0),
+        "tune, 2 workers": seeded(playout.tune, *tuned, "100k", workers=2),
+        "train": seeded(playout.train, "gops:cards=7", 200, threads=1),
+    }
+
+
 def cases() -> dict[str, Work]:
     found = {
         "gops random": simulation("gops", "random", 3_000_000),
@@ -101,7 +136,7 @@ def cases() -> dict[str, Work]:
     }
     for form, (bot, games, _) in BOTS.items():
         found[f"gops {form}"] = simulation("gops", [bot, "random"], games // 5)
-    return found
+    return found | commands()
 
 
 def serve() -> None:

@@ -95,8 +95,8 @@ py::dict field_shapes(const Loaded& self) {
 
 py::dict tensor_layout(const Loaded& self) {
   py::dict slices;
-  for (const TensorLayout::Slot& part : self.tensor.parts()) {
-    slices[py::cast(part.name)] = py::slice(part.begin, part.end, std::nullopt);
+  for (const TensorLayout::Slot& slot : self.tensor.slots()) {
+    slices[py::cast(slot.name)] = py::slice(slot.begin, slot.end, std::nullopt);
   }
   return slices;
 }

@@ -8,7 +8,7 @@ TensorLayout::TensorLayout(const Engine& engine) : view_size_(engine.info().view
     int numbers = 1;
     for (const int extent : field.shape_for(engine.players())) numbers *= extent;
     const int end = begin + (numbers * field.encoding.width());
-    parts_.push_back(
+    slots_.push_back(
         {field.name, field.offset, field.is_byte, numbers, field.encoding, begin, end});
     begin = end;
   }

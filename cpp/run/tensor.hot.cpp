@@ -8,14 +8,14 @@
 namespace playout {
 namespace {
 
-// One part of several views, and its place in their tensors.
+// One slot of several views, and its place in their tensors.
 template <class Number>
-struct Strip {
+struct Rows {
   const std::byte* numbers;
   std::size_t view_size;
   float* entries;
   std::size_t tensor_size;
-  int rows;
+  int count;
 
   const Number* from(int row) const {
     return reinterpret_cast<const Number*>(numbers + (row * view_size));
@@ -34,51 +34,51 @@ void map_eight(const Number* from, float* entries, Map map) {
 
 // The last eight overlap those before them, which costs less than a loop over the remainder.
 template <class Number, class Map>
-void map_each(const Strip<Number>& strip, int count, Map map) {
+void map_each(const Rows<Number>& rows, int count, Map map) {
   if (count < 8) {
     for (int index = 0; index < count; ++index) {
-      for (int row = 0; row < strip.rows; ++row) strip.to(row)[index] = map(strip.from(row)[index]);
+      for (int row = 0; row < rows.count; ++row) rows.to(row)[index] = map(rows.from(row)[index]);
     }
     return;
   }
   for (int next = 0; next < count; next += 8) {
     const int index = std::min(next, count - 8);
-    for (int row = 0; row < strip.rows; ++row) {
-      map_eight(strip.from(row) + index, strip.to(row) + index, map);
+    for (int row = 0; row < rows.count; ++row) {
+      map_eight(rows.from(row) + index, rows.to(row) + index, map);
     }
   }
 }
 
 // The entries are zero to begin with.
 template <class Number>
-void mark_each(const Strip<Number>& strip, int count, const Encoding& encoding) {
+void mark_each(const Rows<Number>& rows, int count, const Encoding& encoding) {
   const unsigned first = encoding.first;
   const unsigned width = encoding.width();
-  for (int row = 0; row < strip.rows; ++row) {
+  for (int row = 0; row < rows.count; ++row) {
     for (int index = 0; index < count; ++index) {
-      const unsigned place = strip.from(row)[index] - first;
-      if (place < width) strip.to(row)[(index * width) + place] = 1;
+      const unsigned place = rows.from(row)[index] - first;
+      if (place < width) rows.to(row)[(index * width) + place] = 1;
     }
   }
 }
 
 template <class Number>
-void encode(const TensorLayout::Slot& part, const Strip<Number>& strip) {
-  const auto scale = static_cast<float>(part.encoding.last);
-  switch (part.encoding.kind) {
+void encode(const TensorLayout::Slot& slot, const Rows<Number>& rows) {
+  const auto scale = static_cast<float>(slot.encoding.last);
+  switch (slot.encoding.kind) {
     case Encoding::Kind::kScaled:
-      map_each(strip, part.numbers, [scale](float number) { return number / scale; });
+      map_each(rows, slot.numbers, [scale](float number) { return number / scale; });
       break;
     case Encoding::Kind::kCapped:
-      map_each(strip, part.numbers,
+      map_each(rows, slot.numbers,
                [scale](float number) { return std::min(number, scale) / scale; });
       break;
     case Encoding::Kind::kSquashed:
-      map_each(strip, part.numbers,
+      map_each(rows, slot.numbers,
                [scale](float number) { return number / (std::abs(number) + scale); });
       break;
     case Encoding::Kind::kOneHot:
-      mark_each(strip, part.numbers, part.encoding);
+      mark_each(rows, slot.numbers, slot.encoding);
       break;
   }
 }
@@ -94,13 +94,13 @@ void TensorLayout::write(OnPath<Number> /*path*/, const void* views, float* tens
     const auto rows = static_cast<int>(std::min(kRowsAtOnce, count - first));
     float* block = tensors + (first * length);
     std::fill_n(block, rows * length, 0.0F);
-    for (const Slot& part : parts_) {
+    for (const Slot& slot : slots_) {
       const auto* numbers =
-          static_cast<const std::byte*>(views) + (first * view_size_) + part.offset;
-      if (part.is_byte) {
-        encode<std::uint8_t>(part, {numbers, view_size_, block + part.begin, length, rows});
+          static_cast<const std::byte*>(views) + (first * view_size_) + slot.offset;
+      if (slot.is_byte) {
+        encode<std::uint8_t>(slot, {numbers, view_size_, block + slot.begin, length, rows});
       } else {
-        encode<std::int32_t>(part, {numbers, view_size_, block + part.begin, length, rows});
+        encode<std::int32_t>(slot, {numbers, view_size_, block + slot.begin, length, rows});
       }
     }
   }

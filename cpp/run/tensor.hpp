@@ -26,8 +26,8 @@ class TensorLayout {
 
   explicit TensorLayout(const Engine& engine);
 
-  const std::vector<Slot>& parts() const { return parts_; }
-  int size() const { return parts_.back().end; }
+  const std::vector<Slot>& slots() const { return slots_; }
+  int size() const { return slots_.back().end; }
   // Views and tensors lie end to end. Any bytes are safe as a view.
   void write(const void* views, float* tensors, std::size_t count = 1) const;
 
@@ -36,7 +36,7 @@ class TensorLayout {
   void write(OnPath<Number> path, const void* views, float* tensors, std::size_t count) const;
 
   std::size_t view_size_;
-  std::vector<Slot> parts_;
+  std::vector<Slot> slots_;
 };
 
 }  // namespace playout

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import playout
-from tests.arena.test_conduct import lowest, remembers, unseeded
+from tests.arena.test_check_by_play import lowest, remembers, unseeded
 from tests.arena.tools import BOLD, failing, write_bot
 from tests.helpers import assert_one_line_error, run_cli
 

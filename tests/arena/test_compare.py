@@ -71,10 +71,15 @@ def test_a_drawn_seed_is_reported():
 
 
 def test_a_failing_bot_loses_with_a_warning():
-    with pytest.warns(UserWarning, match="forfeited 64 of 64 games; first it raised KeyError"):
-        found = playout.compare("gops", lambda *_: {}["x"], "random", seed=1, workers=0)
-    assert (found.winner, found.forfeit_counts) == ("second", (64, 0))
+    with pytest.warns(UserWarning, match="forfeited 8 of 8 games; first it raised KeyError"):
+        found = playout.compare("gops", lambda *_: {}["x"], "random", games=8, seed=1, workers=0)
+    assert (found.win_share, found.forfeit_counts) == (0, (8, 0))
     assert json.loads(json.dumps(found.to_dict(), allow_nan=False))["margin"] is None
+
+
+def test_there_is_no_verdict_from_games_that_were_mostly_forfeited():
+    with pytest.raises(playout.BotError, match=r"forfeited most of its games \(64\).*KeyError"):
+        playout.compare("gops", lambda *_: {}["x"], "random", seed=1, workers=0)
 
 
 def test_a_bot_that_does_not_load_is_an_error(tmp_path):

@@ -223,11 +223,11 @@ def test_the_sample_folder_opens_and_resumes(tmp_path, sample):
 
 
 def test_a_folder_from_before_the_game_gained_an_option_resumes(tmp_path):
-    first = run(["match", "random"], tmp_path)
-    setup = json.loads((tmp_path / "setup.json").read_text())
+    out = shutil.copytree(SAMPLES / "tournament-1", tmp_path / "run")
+    setup = json.loads((out / "setup.json").read_text())
     del setup["options"]["ties"]
-    (tmp_path / "setup.json").write_text(json.dumps(setup))
-    assert run(["match", "random"], tmp_path) == first
+    (out / "setup.json").write_text(json.dumps(setup))
+    assert playout.load_tournament(out) == run(["match", "random"], out, 100, per_game=True)
 
 
 @pytest.mark.parametrize("sample", [None, "tournament-1", "tournament-2"])
@@ -251,8 +251,12 @@ def test_a_damaged_part_is_played_again(tmp_path, sample):
         assert jobs_in(out) > jobs_in(pristine) or (sample == "tournament-1" and number > 2)
 
 
-def test_a_damaged_seed_does_not_mix_the_games_of_two(tmp_path):
-    run(["match", "random"], tmp_path, 100)
+@pytest.mark.parametrize("sample", [None, "tournament-2"])
+def test_a_damaged_seed_does_not_mix_the_games_of_two(tmp_path, sample):
+    if sample:
+        shutil.copytree(SAMPLES / sample, tmp_path, dirs_exist_ok=True)
+    else:
+        run(["match", "random"], tmp_path, 100)
     setup = json.loads((tmp_path / "setup.json").read_text())
     (tmp_path / "setup.json").write_text(json.dumps(setup | {"seed": 3}))
     with pytest.raises(playout.InputError, match=r"setup\.json is damaged"):

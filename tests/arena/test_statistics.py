@@ -8,7 +8,7 @@ import pytest
 
 import playout
 from playout.arena import _ratings
-from playout.arena._compare import _steps
+from playout.arena._compare import GROWTH, _steps
 from playout.arena._statistics import Rule, Shares
 from tests.arena.simulated import chances_of, mixed_ratings, sequential_test
 from tests.arena.tools import shifted
@@ -49,7 +49,7 @@ def test_equal_bots_seldom_get_a_winner():
 )
 def test_the_sequence_survives_peeking_where_a_fixed_interval_does_not(values, chances):
     rng = np.random.default_rng(1)
-    stops = np.array([deals.stop for deals in _steps(20_000, 1.5)])
+    stops = np.array([deals.stop for deals in _steps(20_000, GROWTH)])
     fooled = np.zeros(2)
     for _ in range(300):
         counts = rng.multinomial(np.diff(stops, prepend=0), chances).cumsum(axis=0)

@@ -43,7 +43,7 @@ def test_a_result_and_a_record_keep_their_start(tmp_path):
     record.save(tmp_path / "game.json")
     assert playout.load_record(tmp_path / "game.json") == record
     assert record.to_dict()["format"] == 2
-    assert playout.replay("gops", bold, seed=1).to_dict()["format"] == 1
+    assert "start" not in playout.replay("gops", bold, seed=1).to_dict()
 
 
 @pytest.mark.parametrize(

@@ -48,9 +48,9 @@ def packed(value: object, *, with_modules: bool) -> bytes:
                 cloudpickle.unregister_pickle_by_value(modules[name])
 
 
-def unpacked(parcel: bytes) -> Any:
+def unpacked(content: bytes) -> Any:
     """Only for a process of the bot's own: its modules take their places in `sys.modules`."""
-    reader = pickle.Unpickler(io.BytesIO(parcel))
+    reader = pickle.Unpickler(io.BytesIO(content))
     value = reader.load()
     while bindings := reader.load():
         for scope, name, item in bindings:

@@ -37,31 +37,34 @@ class Host:
 
     def player(self, ref: BotRef, game: Game) -> Player:
         """Raises BotError for a bot that cannot be loaded, and InputError for a misnamed one."""
-        if ref.is_built_in:
-            return renamed(bot(ref.load(), **ref.options)._player(game), ref.name)
-        known = self._players.get((ref.key, ref.name))
-        if known is None or known[1] != ref.options:
-            self.heartbeat.show(Phase.LOADING)
-            known = self._players[ref.key, ref.name] = self._new_player(ref, game), ref.options
-            self.heartbeat.rest()
-        return known[0]
-
-    def players(self, refs: tuple[BotRef, ...], game: Game) -> list[Player]:
-        """A bot that has several seats is made ready once."""
-        ready = {key: self.player(one, game) for key, one in {r.key: r for r in refs}.items()}
-        return [ready[one.key] for one in refs]
-
-    def _new_player(self, ref: BotRef, game: Game) -> Player:
         try:
-            if ref.key not in self.loaded:
-                self.loaded[ref.key] = ref.load(self._unpacked(ref))
-            return renamed(bot(self.loaded[ref.key], **ref.options)._player(game), ref.name)
+            return self._made(ref, ref.load(), game) if ref.is_built_in else self._kept(ref, game)
         except (BotError, InputError) as error:
             error.args = (self._explained(str(error), error.__cause__),)
             raise
         except (Exception, SystemExit) as error:
             message = self._explained(f"{ref.name} failed to load: {described(error)}", error)
             raise BotError(message, bot=ref.name) from error
+
+    def players(self, refs: tuple[BotRef, ...], game: Game) -> list[Player]:
+        """A bot that has several seats is made ready once."""
+        ready = {key: self.player(one, game) for key, one in {r.key: r for r in refs}.items()}
+        return [ready[one.key] for one in refs]
+
+    def _kept(self, ref: BotRef, game: Game) -> Player:
+        known = self._players.get((ref.key, ref.name))
+        if known is None or known[1] != ref.options:
+            self.heartbeat.show(Phase.LOADING)
+            if ref.key not in self.loaded:
+                self.loaded[ref.key] = ref.load(self._unpacked(ref))
+            known = self._made(ref, self.loaded[ref.key], game), ref.options
+            self._players[ref.key, ref.name] = known
+            self.heartbeat.rest()
+        return known[0]
+
+    @staticmethod
+    def _made(ref: BotRef, loaded: Bot, game: Game) -> Player:
+        return renamed(bot(loaded, **ref.options)._player(game), ref.name)
 
     def _unpacked(self, ref: BotRef) -> Path | None:
         if not (ref.snapshot and self._scratch):

@@ -1,1 +1,1 @@
-"""Playing games: at tables in this process, and as jobs in others."""
+"""The calls that play games outside the arena: `simulate`, `collect`, `replay` and `advise`."""

@@ -93,7 +93,7 @@ class RunFolder:
             return stored
         from playout._storage import migrations
 
-        if (found := migrations.kind_of(stored)) != kind.name:
+        if "format" in stored and (found := migrations.kind_of(stored)) != kind.name:
             raise InputError(f"{self.path} holds a {found}, not a {kind.name}; use another folder")
         check_format(stored.get("format"), kind.format, str(self._setup_file))
         if (setup := migrations.upgraded_setup(stored, self.journal)) is None:

@@ -89,6 +89,7 @@ def comparison_of(
     rule: Rule,
     folder: RunFolder | None = None,
     progress: Callable[[int, int], object] | None = None,
+    needs_sound_bots: bool = True,
 ) -> Comparison:
     """Of the first two bots. Any others are their pool."""
     settings, names = executor.settings, tuple(bots)
@@ -101,10 +102,10 @@ def comparison_of(
         _check_stops(names, tally, settings.max_crashes)
         if progress is not None:
             progress(tally.games, deals * len(block))
-        if is_step_done:
+        if is_step_done and needs_sound_bots:
             _check_forfeits(names, block, tally)
-            if rule.is_settled(Shares.of(tally.totals.block_shares, len(block))):
-                break
+        if is_step_done and rule.is_settled(Shares.of(tally.totals.block_shares, len(block))):
+            break
     sides = list(zip(bots.values(), tally.sides, strict=True))
     seconds = [(bot, side.seconds) for bot, side in sides if not bot.is_built_in]
     problems = problems_of(block, findings_after_play(executor, completed, seconds), {names: tally})

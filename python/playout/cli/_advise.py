@@ -24,7 +24,7 @@ def advise(
     ],
     bot: Annotated[
         str | None,
-        typer.Argument(metavar="[BOT]", help="A built-in bot; the game's strongest if left out."),
+        typer.Argument(metavar="BOT", help="A built-in bot; the game's strongest if left out."),
     ] = None,
     step: StepOption = None,
     seat: Annotated[int | None, typer.Option(help="The seat to act, if there are several.")] = None,

@@ -60,7 +60,7 @@ def placement(scheduler: str | None, workers: int | None) -> Iterator[dict[str, 
             }
         except (CancelledError, KilledWorker) as error:
             raise ConnectionError(
-                f"the cluster at {scheduler} gave up a job ({type(error).__name__}); "
+                f"the cluster at {scheduler} gave up a task ({type(error).__name__}); "
                 "a run with `out` resumes when you run it again"
             ) from None
 

@@ -121,9 +121,7 @@ def play(
     game: GameArgument,
     bots: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[BOT]...", help=f"One for each other seat, or one for all: {BOT_HELP}."
-        ),
+        typer.Argument(metavar="BOT", help=f"One for each other seat, or one for all: {BOT_HELP}."),
     ] = None,
     seat: Annotated[
         int, typer.Option(help="Your seat, from 0; with --from, the one to act if left out.")

@@ -46,7 +46,7 @@ def replay(
     ],
     bots: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[BOT]...", help=f"By seat, or one for all: {BOT_HELP}."),
+        typer.Argument(metavar="BOT", help=f"By seat, or one for all: {BOT_HELP}."),
     ] = None,
     seed: SeedOption = None,
     index: Annotated[int | None, typer.Option(help="Which game of the run; 0 if left out.")] = None,

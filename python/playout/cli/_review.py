@@ -6,9 +6,10 @@ import typer
 
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption, ThreadsOption
 from playout._base.terminal import print_json, print_note, print_table, progress_bar
-from playout.cli._arena import AgainstOption, say, say_wrapped
+from playout.cli._arena import AgainstOption, SchedulerOption, placement, say, say_wrapped
 from playout.cli._file_kinds import PAGE
 from playout.cli._outputs import guarded_outputs
+from playout.cli._simulate import ProcessesOption
 
 
 def review(
@@ -22,6 +23,8 @@ def review(
     effort: Annotated[int, typer.Option(help="Multiplies the samples that measure a loss.")] = 1,
     seed: SeedOption = None,
     threads: ThreadsOption = None,
+    workers: ProcessesOption = None,
+    scheduler: SchedulerOption = None,
     html: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write a page with the worst moves' replays.")
     ] = None,
@@ -33,7 +36,7 @@ def review(
 
     with guarded_outputs() as outputs:
         page = None if html is None else outputs.claim("--html", html, PAGE)
-        with progress_bar("judging", None) as report:
+        with placement(scheduler, workers) as place, progress_bar("judging", None) as report:
             found = arena.review(
                 game,
                 bot,
@@ -44,6 +47,7 @@ def review(
                 seed=seed,
                 threads=threads,
                 progress=report,
+                **place,
             )
         if page:
             outputs.write(page, found.report)

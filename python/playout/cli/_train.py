@@ -16,7 +16,7 @@ def train(
     variants: Annotated[
         list[str],
         typer.Argument(
-            metavar="GAME...", help="A game with any options; name it again for other options."
+            metavar="GAME", help="A game with any options; name it again for other options."
         ),
     ],
     out: Annotated[str, typer.Option(metavar="FILE", help="The model. Run it again to resume.")],

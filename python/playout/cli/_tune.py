@@ -25,7 +25,7 @@ def tune(
     game: GameArgument,
     bot: Annotated[str, typer.Argument(metavar="BOT", help=f"The bot to tune: {BOT_HELP}.")],
     space: Annotated[
-        list[str], typer.Argument(metavar="OPTION...", help=f"What to tune, each as {_FORMS}.")
+        list[str], typer.Argument(metavar="OPTION", help=f"What to tune, each as {_FORMS}.")
     ],
     against: Annotated[
         list[str] | None,

@@ -168,7 +168,9 @@ def _against_start(
     seed = _core.deal_key(executor.settings.seed, 0) >> 16  # as short as a drawn one
     executor.settings = dataclasses.replace(executor.settings, seed=seed)
     deals = duel(game).deals_for(min(20_000, max(200, budget // 10)))
-    return comparison_of(executor, named([tuned, start], [], game), duel(game), deals, Rule())
+    bots = named([tuned, start], [], game)
+    # The start is no candidate, so it may fail, and that must not cost the whole run.
+    return comparison_of(executor, bots, duel(game), deals, Rule(), needs_sound_bots=False)
 
 
 def _evolve(

@@ -19,7 +19,7 @@ from playout._model.state import State
 from playout._model.totals import SeatingTotals
 from playout.errors import InputError
 
-SURELY_FITS = 2**24  # bytes; to ask for the limit would take a new worker longer than its job
+SURELY_FITS = 2**24  # bytes; to ask for the limit would take a new worker longer than its task
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,10 @@ class _Run:
     busy: int = 0
     last_used: float = field(default_factory=time.monotonic)
 
+    @property
+    def is_abandoned(self) -> bool:
+        return not self.busy and time.monotonic() - self.last_used > IDLE_SECONDS
+
 
 @dataclass(frozen=True)
 class _Idle:
@@ -135,10 +139,7 @@ class _WorkerPool:
         while True:
             time.sleep(IDLE_SECONDS / 30)
             with self._changed:
-                state = self._runs.get(run)
-                if not state or (
-                    not state.busy and time.monotonic() - state.last_used > IDLE_SECONDS
-                ):
+                if run not in self._runs or self._runs[run].is_abandoned:
                     return self._close(run)
 
 
