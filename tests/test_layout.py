@@ -28,7 +28,9 @@ def lines_with(pattern, paths):
 
 @pytest.mark.parametrize("name", playout.games())
 def test_no_code_names_a_game_outside_its_own_folders(name):
-    found = lines_with(rf"(?<![a-z]){name}(?![a-z])", (p for p in SOURCES if name not in p.parts))
+    # What an old release stored may be particular to one of its games.
+    others = (p for p in SOURCES if name not in p.parts and p.name != "migrations.py")
+    found = lines_with(rf"(?<![a-z]){name}(?![a-z])", others)
     is_example = re.compile(r"such as|as in|`load\(")
     for_type_checkers = f"python/playout/__init__.py: from playout import {name} as {name}"
     assert [one for one in found if not is_example.search(one) and one != for_type_checkers] == []

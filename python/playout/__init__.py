@@ -1,6 +1,7 @@
 """Simulate tabletop games at native speed, and find out which bot is better."""
 
 import importlib as _importlib
+import sys as _sys
 import typing as _typing
 from importlib.util import find_spec as _find_spec
 
@@ -8,6 +9,7 @@ from playout import errors as errors
 from playout._base._core import BatchRng, Rng, View
 from playout._base.forms import batched, compiled, factory
 from playout._base.native import build_info
+from playout._base.specs import Typed as _Typed
 from playout._base.version import __version__
 from playout._bots.resolve import Bot, bot
 from playout._model.advice import Advice, Opinion
@@ -17,10 +19,17 @@ from playout._model.record import Record, load_record
 from playout._model.registry import games
 from playout._model.result import Result
 from playout._model.state import State
+from playout._model.state import read_state as _read_state
+from playout._model.state import restore_rng as _restore_rng
+from playout._model.state import restore_view as _restore_view
+from playout._model.totals import Moments as _Moments
+from playout._model.totals import SeatingTotals as _SeatingTotals
 from playout._model.trained import Model, load_model
 from playout._run.advise import advise
 from playout._run.replay import replay
+from playout._run.rollouts import win_shares as _win_shares
 from playout._run.simulate import simulate
+from playout._storage.lost_modules import LostModuleFinder as _LostModuleFinder
 from playout.errors import BotError, InputError
 
 __all__ = [
@@ -73,6 +82,12 @@ __all__ = [
     "train",
     "tune",
 ]
+
+# Pickles name these, so they stay: see _base/pickling.py.
+_PICKLED = _Moments, _SeatingTotals, _Typed, _read_state, _restore_rng, _restore_view
+
+Game._rollouts = staticmethod(_win_shares)
+_sys.meta_path.append(_LostModuleFinder())
 
 if _typing.TYPE_CHECKING:
     from playout import gops as gops

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import playout
-from playout._bots.fingerprint import fingerprint
+from playout._bots.hashing import hash_of
 from playout._execution.play.scripts import SAMPLE_SIZE
 from tests.arena.tools import (
     BOLD,
@@ -101,7 +101,7 @@ def test_a_bot_that_was_set_aside_before_it_played_may_be_mended(tmp_path):
 NOTEBOOK = """
 import dataclasses, functools, numpy as np, playout
 from random import choice
-from playout._bots.fingerprint import fingerprint
+from playout._bots.hashing import hash_of
 
 WEIGHTS = np.arange(13.0)
 WORDS = {"alpha", "beta", "gamma", "delta"}
@@ -118,11 +118,11 @@ class Bot:
     def __call__(self, view, legal, rng):
         return helper(view.pot), WEIGHTS, WORDS, advisor, choice, "x" in {"y", "z", "w"}
 
-print(fingerprint(Bot(0.25).__call__))
+print(hash_of(Bot(0.25).__call__))
 """
 
 
-def test_the_fingerprint_of_an_object_follows_its_code_and_data_but_not_the_process(capsys):
+def test_the_hash_of_an_object_follows_its_code_and_data_but_not_the_process(capsys):
     printed = {run_python("-c", NOTEBOOK, env={"PYTHONHASHSEED": seed}).stdout for seed in "12"}
     assert len(printed) == 1
     assert len(printed.pop()) == 65
@@ -133,7 +133,7 @@ def test_the_fingerprint_of_an_object_follows_its_code_and_data_but_not_the_proc
     first, *changed, moved = capsys.readouterr().out.split()
     assert first == moved
     assert len({first, *changed}) == 7
-    assert fingerprint(playout.batched(bold)) != fingerprint(bold)
+    assert hash_of(playout.batched(bold)) != hash_of(bold)
 
 
 def test_a_second_run_in_the_same_folder_is_refused(tmp_path):

@@ -6,6 +6,7 @@ With release N installed, `python -m tests.compatibility.stored N` writes its sa
 import contextlib
 import copy
 import functools
+import inspect
 import pickle
 import sys
 import warnings
@@ -121,11 +122,24 @@ def objects():
 
 
 def released_functions():
-    """A pickle of a bot, or its fingerprint, names those that it calls."""
+    """A pickle of a bot, or its hash, names those that it calls."""
     names = """batched bot build_info compare compiled factory games load load_record
         load_tournament replay simulate tournament gops.exploitability gops.load_solution
         gops.solve rl.aec_env rl.gym_env rl.parallel_env rl.policy_bot rl.sb3_env rl.vector_env"""
     return [functools.reduce(getattr, name.split("."), playout) for name in names.split()]
+
+
+def definitions():
+    """Each public function, class and method, by its public path."""
+    found = {}
+    for module in playout, gops, rl:
+        for name in module.__all__:
+            if callable(value := getattr(module, name)):
+                found[f"{module.__name__}:{name}"] = value
+            for key, member in vars(value).items() if inspect.isclass(value) else ():
+                if inspect.isfunction(member) and (key == "__call__" or key[0] != "_"):
+                    found[f"{module.__name__}:{name}.{key}"] = member
+    return found
 
 
 def behaviour(value):
@@ -204,6 +218,7 @@ def write_samples(release):
     pickles.mkdir()
     for name, value in objects().items():
         (pickles / f"{name}.pickle").write_bytes(pickle.dumps(value))
+    (SAMPLES / f"definitions-{release}.pickle").write_bytes(pickle.dumps(definitions()))
     half.mkdir()
     (half / "bots.py").write_text(BOTS)
     with contextlib.suppress(KeyboardInterrupt):

@@ -125,12 +125,12 @@ def test_games_that_would_come_back_changed_are_refused():
         pickle.loads(other_opponent)
 
 
-def test_a_pickle_names_only_released_modules_and_does_not_grow():
+def test_a_pickle_names_no_private_module_and_does_not_grow():
     envs = rl.vector_env("gops", num_envs=8)
     envs.reset(seed=1)
     play(envs, 30)
     early = pickle.dumps(envs)
-    assert private_modules(early) == {"playout.rl._gymnasium", "playout.rl._terms"}
+    assert not private_modules(early)
     play(envs, 300)
     assert len(pickle.dumps(envs)) < 1.5 * len(early)
 

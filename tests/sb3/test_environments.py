@@ -60,9 +60,18 @@ def test_a_copy_keeps_its_games_and_their_returns():
     env = started(reward="score")
     play(env, 20)
     data = pickle.dumps(env)
-    assert private_modules(data) == {"playout.rl._sb3", "playout.rl._terms"}
+    assert not private_modules(data)
     twins = pickle.loads(data), copy.deepcopy(env)
     np.testing.assert_equal([play(twin, 20) for twin in twins], [play(env, 20)] * 2)
+
+
+def test_a_policy_bot_is_pickled_by_public_names():
+    model = MaskablePPO("MlpPolicy", VecNormalize(started()), seed=1)
+    assert not private_modules(pickle.dumps(rl.policy_bot(model)))
+
+
+def test_the_class_is_found_where_release_2_pickled_it():
+    assert pickle.loads(b"cplayout.rl._sb3\nSB3Env\n.") is type(started())
 
 
 def test_evaluation_reports_true_returns_under_vec_normalize():

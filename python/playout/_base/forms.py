@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from playout._base.messages import shown
+from playout._base.pickling import PublicName
 from playout.errors import InputTypeError
 
 
@@ -32,7 +33,7 @@ class Form:
         return f"<playout.{type(self).__name__.lower()} {self.__name__}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.function,)
+        return PublicName(f"playout:{type(self).__name__.lower()}"), (self.function,)
 
 
 class Batched(Form):

@@ -1,8 +1,19 @@
-"""Lets a pickle name a public path, so that it opens wherever the code has moved since."""
+"""Lets a pickle name a public path, so that it opens wherever the code has moved since.
 
+What is private gets such a path from an alias in its package's `__init__.py`, with an underscore
+before its name. A path that a release has written must lead to the same thing ever after.
+"""
+
+import copyreg
+import functools
 import pkgutil
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
+
+_Class = TypeVar("_Class", bound=type)
+
+new_instance = vars(copyreg)["__newobj__"]  # with which pickle makes an object, to fill in later
 
 
 @dataclass(frozen=True)
@@ -14,5 +25,35 @@ class PublicName:
     def __call__(self, *arguments: object) -> Any:
         return pkgutil.resolve_name(self.path)(*arguments)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return pkgutil.resolve_name, (self.path,)
+
+
+@dataclass(frozen=True)
+class NewInstance:
+    """Stands in `__reduce__` for `new_instance` with its class, which a pickle finds at `path`."""
+
+    cls: type
+    path: str
+
+    def __call__(self, *arguments: object) -> Any:
+        return new_instance(self.cls, *arguments)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return functools.partial, (new_instance, PublicName(self.path))
+
+
+def pickled_as(path: str) -> Callable[[_Class], _Class]:
+    """For a class without a `__reduce__`. Its subclasses are pickled under their own names."""
+
+    def register(cls: _Class) -> _Class:
+        new = NewInstance(cls, path)
+
+        def reduce(value: Any) -> Any:
+            _, (_, *arguments), *rest = value.__reduce_ex__(2)
+            return new, tuple(arguments), *rest
+
+        copyreg.pickle(cls, reduce)
+        return cls
+
+    return register

@@ -11,6 +11,7 @@ import numpy as np
 
 from playout._base.messages import shown
 from playout._base.numbers import parse_count
+from playout._base.pickling import pickled_as
 from playout.errors import InputError, InputTypeError
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ MAX_SPEC_LENGTH = 10_000
 _KEY = r"\s*[^\W\d][\w-]*\s*="
 
 
+@pickled_as("playout:_Typed")
 class Typed(str):
     """An option's value as it was typed in a spec: it may stand for a number or a flag."""
 

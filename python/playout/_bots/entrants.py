@@ -14,7 +14,7 @@ from playout._base.messages import shown
 from playout._base.paths import path_of
 from playout._bots import packing, sources
 from playout._bots.built_in import own_options
-from playout._bots.fingerprint import fingerprint
+from playout._bots.hashing import hash_of
 from playout._bots.players import Player
 from playout._bots.resolve import Bot, BotLike, bot, renamed
 from playout._bots.snapshot import Snapshot
@@ -133,7 +133,7 @@ def _told_apart(entrants: list[Entrant]) -> list[Entrant]:
     """A name leaves out long options, so bots that differ only in those get a digest of them."""
     uses = Counter(one.name for one in entrants)
     digests = {
-        place: fingerprint(dict(sorted(one.bot._options.items())))[:8]
+        place: hash_of(dict(sorted(one.bot._options.items())))[:8]
         for place, one in enumerate(entrants)
         if uses[one.name] > 1 and isinstance(one.bot, Bot)
     }

@@ -19,7 +19,7 @@ from playout._base.bytecode import global_names, names_in
 from playout._base.paths import path_of
 from playout._bots.built_in import info_of, model_of
 from playout._bots.entrants import Entrant
-from playout._bots.fingerprint import fingerprint
+from playout._bots.hashing import hash_of
 from playout._bots.libraries import is_from_library, is_users
 from playout._bots.resolve import Bot
 from playout._bots.snapshot import Snapshot
@@ -38,13 +38,17 @@ def identity_of(entrant: Entrant, game: Game, *, of_state: bool = False) -> str:
     if entrant.is_built_in:
         if model := model_of(str(given._target), options, game):
             files.append(model._digest)
-        return fingerprint([given._player(game).name, entrant.version, files])
+        return hash_of([given._player(game).name, entrant.version, files])
     source = entrant.snapshot.digest if entrant.snapshot else given._code
     if given._is_native:
         info = info_of(str(given._target), game)
         options = options | {"value": (info["name"], info["version"])}
     parts = [source, dict(sorted(options.items())), files]
-    return fingerprint(parts if of_state else [_data(parts), _code(parts)])
+    if of_state:
+        from playout._storage.migrations import format_1_hash
+
+        return format_1_hash(parts)
+    return hash_of([_data(parts), _code(parts)])
 
 
 def _file_digest(option: object) -> str | None:

@@ -11,6 +11,7 @@ from playout._base import _core, specs
 from playout._base.calls import bound, made_by, snapshot
 from playout._base.forms import Batched, Compiled, Factory, name_of
 from playout._base.messages import shown, unknown
+from playout._base.pickling import PublicName
 from playout._bots import sources
 from playout._bots.built_in import native_player, value_player
 from playout._bots.players import BatchedPlayer, ClassPlayer, MoveError, PerMovePlayer, Player
@@ -26,8 +27,6 @@ _Ready = TypeVar("_Ready")
 
 class Bot:
     """Any bot with its options. Get one from `playout.bot`; seat it, or call it for one move."""
-
-    __module__ = "playout"
 
     def __init__(self, target: BotLike, options: Mapping[str, Any]) -> None:
         self._target = target  # a built-in name, a Python bot's source:name, or the object itself
@@ -123,7 +122,7 @@ class Bot:
         return _python_player(name, found, options, game)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Bot, (self._target, self._options)
+        return PublicName("playout:Bot"), (self._target, self._options)
 
     def __repr__(self) -> str:
         return f"<playout.Bot {self.name}>"

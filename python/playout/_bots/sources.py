@@ -31,7 +31,6 @@ class _Loaded(NamedTuple):
 class _File(NamedTuple):
     module: types.ModuleType
     content: bytes
-    alias: str
     is_listed: bool  # in sys.modules, where pickle and numba look for it
 
 
@@ -56,6 +55,10 @@ def find(target: str, kind: str = "bot") -> Any:
             raise unknown(kind, name, names, f" in {source}")
         found = getattr(found, part)
     return found
+
+
+def file_modules() -> list[types.ModuleType]:
+    return [file.module for file in _files.values()]
 
 
 def _failed(source: str, error: BaseException) -> BotError:
@@ -94,29 +97,26 @@ def _run_file(source: str, path: Path, code: bytes) -> _File:
     """As `import` would. A module of that name that the user has, or could import, stays theirs."""
     spec = PathFinder.find_spec(path.stem)
     rival = Path(spec.origin).resolve() if spec and spec.origin else path
-    name = _private_name(bytes(path)) if _is_librarys(path, rival) else path.stem
+    name = private_name(bytes(path)) if _is_librarys(path, rival) else path.stem
     theirs = sys.modules.get(name)
     spec = ModuleSpec(name, SourceFileLoader(name, str(path)), origin=str(path))
     spec.has_location = True
     module = importlib.util.module_from_spec(spec)
     vars(module)["__builtins__"] = vars(builtins) | {"__import__": _importer(path.parent)}
-    # Caches and pickles that the first release left behind know the module by this name.
-    alias = _private_name(bytes(path) + b"\0" + code)
     with _loading_from(path.parent):
-        sys.modules[name] = sys.modules[alias] = module
+        sys.modules[name] = module
         try:
             exec(compiled(path, code), vars(module))
+        except KeyboardInterrupt:
+            raise
         except BaseException as error:
-            del sys.modules[alias]
-            if isinstance(error, KeyboardInterrupt):
-                raise
             raise _failed(source, error) from error
         finally:
             sys.modules.pop(name, None)
             if theirs:
                 sys.modules[name] = theirs
     is_free = name != path.stem or (theirs is None and rival == path)
-    return _File(module, code, alias, is_listed=is_free or path in PINNED)
+    return _File(module, code, is_listed=is_free or path in PINNED)
 
 
 def _is_librarys(path: Path, rival: Path) -> bool:
@@ -127,7 +127,7 @@ def _is_librarys(path: Path, rival: Path) -> bool:
     return is_reserved or is_in_use or (rival != path and is_installed(rival))
 
 
-def _private_name(key: bytes) -> str:
+def private_name(key: bytes) -> str:
     return "_playout_bot_" + hashlib.sha256(key).hexdigest()[:16]
 
 
@@ -172,7 +172,7 @@ def _loading_from(folder: Path) -> Iterator[None]:
             sys.path.remove(str(folder))
         for name in set(sys.modules) - before:
             if file := _own_file(name, folder):
-                _loaded[folder, name] = _Loaded(folder, sys.modules[name], file, _content(file))
+                _loaded[folder, name] = _Loaded(folder, sys.modules[name], file, content_of(file))
 
 
 def _own_file(name: str, folder: Path) -> Path | None:
@@ -189,14 +189,14 @@ def _own_file(name: str, folder: Path) -> Path | None:
 def _forget_modules(folder: Path) -> None:
     contents = [(one.file, one.content) for one in _loaded.values() if one.home == folder]
     contents += [(path, one.content) for path, one in _files.items() if path.parent == folder]
-    is_edited = any(content != _content(path) for path, content in contents)
+    is_edited = any(content != content_of(path) for path, content in contents)
     for path, file in list(_files.items()):
         name = file.module.__name__
         if is_edited if path.parent == folder else _supplies(folder, name):
             if sys.modules.get(name) is file.module:
                 del sys.modules[name]
             if path.parent == folder:
-                sys.modules.pop(_files.pop(path).alias, None)
+                del _files[path]
     shared = {Path(entry).resolve() for entry in sys.path}
     for (_, name), one in list(_loaded.items()):
         is_foreign = _supplies(folder, name) or one.home not in shared
@@ -207,7 +207,7 @@ def _forget_modules(folder: Path) -> None:
                 del _loaded[one.home, name]
 
 
-def _content(file: Path) -> bytes | None:
+def content_of(file: Path) -> bytes | None:
     try:
         return PINNED[file] if file in PINNED else file.read_bytes()
     except OSError:

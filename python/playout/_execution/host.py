@@ -16,12 +16,12 @@ from playout._bots.entrants import Entrant
 from playout._bots.players import Player
 from playout._bots.resolve import Bot, bot, renamed
 from playout._execution.play.scripts import Transcript, recheck
-from playout._execution.play.simulation import new_arrays
 from playout._execution.play.tally import KEPT_FORFEITS, SAMPLED_DEALS, Side, Tally, earliest
 from playout._execution.play.watched_table import Fault, RetryPlan, WatchedTable
 from playout._execution.workers.heartbeat import Heartbeat, Phase
 from playout._execution.workers.peer import Link, PeerLost, PeerPlayer
 from playout._model.game import Game
+from playout._model.result import new_arrays
 from playout._run.workers.jobs import (
     MAX_TRACEBACK_LENGTH,
     Abandoned,

@@ -6,15 +6,19 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, overload
 
+from playout._base.pickling import pickled_as
 from playout._base.text import with_interval
 from playout._model.game import Game
 from playout._model.intervals import interval_of_mean, share_interval
-from playout._model.notebooks import ShownInNotebooks
+from playout._model.notebooks import Table, notebook_html
 
 if TYPE_CHECKING:
     from playout._base._core import _Figure, _Opinion
 
+SHOWN_MOVES = 10
 
+
+@pickled_as("playout:Opinion")
 @dataclass(frozen=True, kw_only=True)
 class Opinion:
     """What a bot thinks of one move. Whatever it cannot tell is None."""
@@ -29,8 +33,9 @@ class Opinion:
     rating: float | None  # by rules of thumb, in points; only differences count
 
 
+@pickled_as("playout:Advice")
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Advice(ShownInNotebooks, Sequence[Opinion]):
+class Advice(Sequence[Opinion]):
     """An Opinion of each legal move, best first. Get one from `playout.advise`."""
 
     game: Game  # with its options
@@ -61,7 +66,7 @@ class Advice(ShownInNotebooks, Sequence[Opinion]):
         }
 
     def __str__(self) -> str:
-        headers, rows = table_of(self, 10)
+        headers, rows = table_of(self, SHOWN_MOVES)
         widths = [max(map(len, column)) for column in zip(headers, *rows, strict=True)]
         lines = [
             "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip()
@@ -69,11 +74,16 @@ class Advice(ShownInNotebooks, Sequence[Opinion]):
         ]
         return "\n".join(lines + [f"and {len(self) - len(rows):,} more"] * (len(self) > len(rows)))
 
+    def _repr_html_(self) -> str:
+        headers, rows = table_of(self, SHOWN_MOVES)
+        return notebook_html(
+            f"{self.bot} for seat {self.seat}, seed {self.seed}",
+            Table(headers, rows),
+            notes=[f"and {len(self) - len(rows):,} more"] if len(self) > len(rows) else [],
+        )
+
     def __repr__(self) -> str:
         return f"<playout.Advice of {self.bot}: {self[0].name!r} is the first of {len(self)}>"
-
-
-Opinion.__module__ = Advice.__module__ = "playout"
 
 
 def opinion_of(game: Game, native: _Opinion) -> Opinion:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from playout._model.game import Game
+if TYPE_CHECKING:
+    from playout._model.game import Game
 
 
 def names_at(places: NDArray[np.integer[Any]], names: Sequence[str]) -> Any:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core, numbers, specs
 from playout._base.messages import shown, unknown
+from playout._base.pickling import PublicName
 from playout._model.registry import game_type
 from playout._model.state import State, read_state
 from playout.errors import InputTypeError
@@ -20,7 +21,9 @@ from playout.errors import InputTypeError
 class Game:
     """A game with its options. Get one from `playout.load`. It never changes."""
 
-    __module__ = "playout"
+    # What `view.evaluate` calls for other bots than "random". The package fills it in, since it
+    # takes the layers that seat bots, and those are built on this class.
+    _rollouts: ClassVar[Callable[..., NDArray[np.float64]]]
 
     def __init__(self, name: str, options: Mapping[str, Any] | None = None) -> None:
         self._type = game_type(name)
@@ -133,11 +136,6 @@ class Game:
             raise InputTypeError(f"views must be an array of {self.name}'s view_dtype{or_else}")
         return np.require(array.reshape(-1), self.view_dtype, ["C", "A"])
 
-    def _rollouts(self, view: _core.View, bots: Any, playouts: int, rng: _core.Rng) -> Any:
-        from playout._run.rollouts import win_shares  # a lower layer
-
-        return win_shares(view, bots, playouts, rng)
-
     @cached_property
     def _action_names(self) -> list[str]:
         return self._engine.action_names()
@@ -150,6 +148,11 @@ class Game:
     def _identity(self) -> str:
         return json.dumps([self.name, self.options])
 
+    @cached_property
+    def _reduced(self) -> tuple[Any, ...]:
+        """Kept, because it is part of each state's pickle."""
+        return PublicName("playout:Game"), (self.name, self.options)
+
     def _state(self, position: _core.Position) -> State:
         return State(self, position)
 
@@ -160,7 +163,7 @@ class Game:
         return hash(self._identity)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self.name, self.options)
+        return self._reduced
 
     def __str__(self) -> str:
         return specs.spec_of(self.name, specs.changed(self.options, self._info["options"]))

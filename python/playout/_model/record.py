@@ -10,10 +10,10 @@ from typing import Any
 from playout._base import _core, numbers
 from playout._base.messages import shown
 from playout._base.paths import PathLike
+from playout._base.pickling import pickled_as
 from playout._base.reading import check_format, read_json
 from playout._base.writing import write_text
 from playout._model.game import Game
-from playout._model.notebooks import ShownInNotebooks
 from playout._model.state import State, check_rules_version
 from playout.errors import InputError
 
@@ -21,8 +21,9 @@ RECORD_FORMAT = 2
 MAX_MOVES = 100_000
 
 
+@pickled_as("playout:Record")
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Record(ShownInNotebooks):
+class Record:
     """A finished game. Get one from `playout.replay` or `playout.load_record`."""
 
     game: Game  # with its options
@@ -73,18 +74,20 @@ class Record(ShownInNotebooks):
 
         A `judge`, such as "expert", adds each seat's chance to win, and marks the costly moves.
         """
-        from playout.report._viewer import write_viewer  # a lower layer
+        from playout.report._viewer import write_viewer  # a later layer
 
         write_viewer(self, path, judge)
+
+    def _repr_html_(self) -> str:
+        from playout.report._viewer import viewer_for_notebook  # a later layer
+
+        return viewer_for_notebook(self)
 
     def __repr__(self) -> str:
         return (
             f"<playout.Record of {self.game}, seed {self.seed}, index {self.index}: "
             f"{len(self.moves)} moves, scores {self.scores}>"
         )
-
-
-Record.__module__ = "playout"
 
 
 def record_of(

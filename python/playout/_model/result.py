@@ -3,27 +3,32 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
-from playout._model.game import Game
+from playout._base.machine import total_memory
+from playout._base.pickling import pickled_as
+from playout._base.text import with_interval
 from playout._model.intervals import mean_interval, share_interval
-from playout._model.notebooks import ShownInNotebooks
-from playout._model.state import State
+from playout._model.notebooks import SHARE_HEADERS, Table, notebook_html, share_cells
 from playout._model.totals import SeatingTotals
 from playout.errors import InputError
 
+if TYPE_CHECKING:
+    from playout._model.game import Game
+    from playout._model.state import State
+
+SURELY_FITS = 2**24  # bytes; to ask for the limit would take a new worker longer than its job
 _FACTS = ("game", "bots", "bot_versions", "seed", "_totals")
 _ARRAYS = ("scores", "ranks", "lengths", "final_views")
 
 
-class Result(ShownInNotebooks):
+@pickled_as("playout:Result")
+class Result:
     """The results of `simulate` or `state.playouts`. Arrays are by seat; intervals are 95 %."""
-
-    __module__ = "playout"
 
     game: Game  # with its options
     bots: tuple[str, ...]  # their names, by seat
@@ -142,6 +147,23 @@ class Result(ShownInNotebooks):
             and all(np.array_equal(getattr(self, name), getattr(other, name)) for name in _ARRAYS)
         )
 
+    def _repr_html_(self) -> str:
+        rows = [
+            [
+                seat,
+                bot,
+                *share_cells(self.win_share[seat], self.win_share_interval[seat]),
+                *with_interval(self.mean_score[seat], self.mean_score_interval[seat]),
+            ]
+            for seat, bot in enumerate(self.bots)
+        ]
+        origin = "" if self.start is None else ", from a position"
+        return notebook_html(
+            f"{self.game}, {self.games:,} games, seed {self.seed}{origin}",
+            Table(["seat", "bot", *SHARE_HEADERS, "mean score", "95 % interval"], rows, left=2),
+            notes=[f"draws {self.draw_rate * 100:.2f} %, mean length {self.mean_length:.2f}"],
+        )
+
     def __repr__(self) -> str:
         shares = ", ".join(
             f"{bot} {share:.2%}" for bot, share in zip(self.bots, self.win_share, strict=True)
@@ -149,3 +171,24 @@ class Result(ShownInNotebooks):
         return (
             f"<playout.Result of {self.games:,} games of {self.game}, seed {self.seed}: {shares}>"
         )
+
+
+def new_arrays(
+    game: Game, games: int, per_game: bool, final_views: bool = False
+) -> dict[str, NDArray[Any]]:
+    """The arrays for the engine to fill. Refuses at once what would not fit in memory."""
+    rows: dict[str, np.dtype[Any]] = {}
+    if per_game:
+        by_seat = np.dtype((np.int32, (game.players,)))
+        rows = {"scores": by_seat, "ranks": by_seat, "lengths": np.dtype(np.int32)}
+    if final_views:
+        rows["final_views"] = game.view_dtype
+    needed = games * sum(row.itemsize for row in rows.values())
+    too_much = f"a row for each of {games:,} games needs {needed / 1e9:,.1f} GB"
+    advice = "play fewer games, or leave out per_game and final_views"
+    if needed > SURELY_FITS and needed > total_memory() // 2:
+        raise InputError(f"{too_much}, more than half of this machine's memory; {advice}")
+    try:
+        return {name: np.empty(games, row) for name, row in rows.items()}
+    except MemoryError:
+        raise InputError(f"{too_much}, which this process cannot get; {advice}") from None

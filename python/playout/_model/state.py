@@ -7,26 +7,28 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from playout._base import _core
+from playout._base import _core, numbers
 from playout._base.messages import shown
-from playout._base.numbers import whole
+from playout._base.numbers import seed_or_new, threads_or_all, whole
+from playout._base.pickling import PublicName
 from playout._base.reading import check_format
 from playout._base.specs import folded
-from playout._model.notebooks import ShownInNotebooks
+from playout._model.notebooks import captions, notebook_html
+from playout._model.result import Result, new_arrays
+from playout._model.totals import Totals
 from playout.errors import InputError, InputTypeError, PositionWarning
 
 if TYPE_CHECKING:
     from playout._model.game import Game
-    from playout._model.result import Result
 
 STATE_FORMAT = 1
 _PURPOSES = 4
+_READ_STATE = PublicName("playout:_read_state")
 
 
-class State(ShownInNotebooks):
+class State:
     """All the facts of a game in progress, and a stream of chance. Get one from `game.start`."""
 
-    __module__ = "playout"
     __slots__ = ("_game", "_position")
 
     def __init__(self, game: Game, position: _core.Position) -> None:
@@ -95,9 +97,15 @@ class State(ShownInNotebooks):
         final_views: bool = False,
     ) -> Result:
         """Random games from here, each with fresh chance. The arguments are those of `simulate`."""
-        from playout._run.simulate import play_from  # a lower layer
-
-        return play_from(self, games, seed, threads, per_game, final_views)
+        game, engine = self._game, self._game._engine
+        count, seed, threads = numbers.count(games), seed_or_new(seed), threads_or_all(threads)
+        arrays = new_arrays(game, count, per_game, final_views)
+        bot = engine.bot("random", engine.bot_options("random", {}), None)
+        table = _core.table([bot], [((0,) * game.players, 0)], engine, 0, False)
+        raw, _ = _core.play(engine, table, seed, 0, count, threads, self._position, arrays, None)
+        version = next(one["version"] for one in game._info["bots"] if one["name"] == "random")
+        names, versions = ("random",) * game.players, (version,) * game.players
+        return Result(game, names, versions, seed, Totals.from_core(raw).seatings[0], arrays)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data that JSON can hold, and `game.from_dict` reads."""
@@ -121,7 +129,16 @@ class State(ShownInNotebooks):
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return read_state, (self._game, self.to_dict())
+        return _READ_STATE, (self._game, self.to_dict())
+
+    def _repr_html_(self) -> str:
+        from playout._games import scenes  # a later layer
+
+        (scene,) = scenes(self._game, [self])
+        heading = "Game over" if self.is_over else scene.heading
+        names = [f"seat {seat}" for seat in range(self._game.players)]
+        title = ": ".join(filter(None, [str(self._game), heading]))
+        return notebook_html(title, scene=scene, captions=captions(names, self.scores))
 
     def __str__(self) -> str:
         return self._position.render()
@@ -192,11 +209,11 @@ def restore_rng(key: int, position: int) -> _core.Rng:
 def _reduce_view(view: _core.View) -> tuple[Any, ...]:
     state = view.sample(_core.Rng._at(0, 0))
     offered = [] if view.legal == state.legal(view.seat) else [view.legal]
-    return restore_view, (state, view.seat, *offered)
+    return PublicName("playout:_restore_view"), (state, view.seat, *offered)
 
 
 def _reduce_rng(rng: _core.Rng) -> tuple[Any, ...]:
-    return restore_rng, rng._place()
+    return PublicName("playout:_restore_rng"), rng._place()
 
 
 _core.View.__reduce__ = _reduce_view  # type: ignore[assignment, method-assign]

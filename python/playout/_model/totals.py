@@ -7,12 +7,15 @@ import operator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
+from playout._base.pickling import pickled_as
+
 if TYPE_CHECKING:
     from playout._base._core import _Totals
 
 Rows: TypeAlias = tuple[tuple[int, ...], ...]
 
 
+@pickled_as("playout:_Moments")
 @dataclass(frozen=True)
 class Moments:
     count: int = 0
@@ -32,6 +35,7 @@ class Moments:
         return (self.squares * self.count - self.sum**2) / self.count if self.count else 0.0
 
 
+@pickled_as("playout:_SeatingTotals")
 @dataclass(frozen=True)
 class SeatingTotals:
     """A forfeited game counts in `games` and `shares` alone."""

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from playout._base import _core, numbers, specs
 from playout._base.messages import shown
 from playout._base.paths import PathLike, path_of
+from playout._base.pickling import PublicName
 from playout._base.reading import read_bytes
 from playout._base.writing import replacing
 from playout._model import model_file
@@ -39,8 +40,6 @@ class Model:
 
     It never changes. Give it to `learned`, `expert`, `lookahead` or `mcts` as `value`.
     """
-
-    __module__ = "playout"
 
     def __init__(self, data: bytes, name: str | None = None) -> None:
         source = name or "the model"
@@ -105,7 +104,7 @@ class Model:
     @functools.cached_property
     def bot(self) -> Bot:
         """The bot that it was trained as: `learned`, with this model."""
-        from playout._bots.resolve import bot  # a lower layer
+        from playout._bots.resolve import bot  # which imports this module
 
         return bot("learned", value=self)
 
@@ -182,7 +181,7 @@ class Model:
         return hash(self._digest)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self._data, self.__name__)
+        return PublicName("playout:Model"), (self._data, self.__name__)
 
     def __repr__(self) -> str:
         others = len(self._variants) - 1

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from playout._base import numbers
 from playout._base.messages import check_progress
 from playout._bots.resolve import Bots, players_by_seat
-from playout._execution.play.simulation import Simulation, is_played_here, new_arrays
+from playout._execution.play.simulation import Simulation, is_played_here
 from playout._execution.play.table import Progress
 from playout._model.loading import GameLike, game_to_start
-from playout._model.result import Result
+from playout._model.result import Result, new_arrays
 from playout._model.state import State
 from playout._model.totals import SeatingTotals
 
@@ -55,14 +55,6 @@ def simulate(
     if start is not None:
         result.start = start.copy()
     return result
-
-
-def play_from(
-    state: State, games: object, seed: object, threads: object, per_game: bool, final_views: bool
-) -> Result:
-    count = numbers.count(games)
-    plan = Simulation(state.game, numbers.seed_or_new(seed), state, per_game, final_views)
-    return _here(plan, "random", count, numbers.threads_or_all(threads), None)
 
 
 def _here(

@@ -3,6 +3,7 @@
 from playout._execution.play.tally import Forfeit
 from playout.arena._check import Check, check
 from playout.arena._compare import compare
+from playout.arena._comparison import Balance as _Balance  # noqa: F401 - for pickles
 from playout.arena._comparison import Comparison
 from playout.arena._losses import Loss
 from playout.arena._results import Highlight, Standing, Tournament, load_tournament

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from playout._base import numbers
+from playout._base.pickling import pickled_as
 from playout._bots.entrants import Entrant
 from playout._bots.resolve import Bot, BotLike
 from playout._execution.executor import Runner
@@ -32,6 +33,7 @@ DEFAULT_TIME_LIMIT = 10.0
 RECHECKED_GAMES, RECHECK_SECONDS = 8, 2.0  # at least so many, and then more for this long
 
 
+@pickled_as("playout:Check")
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Check:
     """What `playout.check` has found. A sound bot has no `problems`."""
@@ -54,9 +56,6 @@ class Check:
             f"<playout.Check of {self.bot} in {self.games:,} games of {self.game}, "
             f"seed {self.seed}: {found or 'no problems'}>"
         )
-
-
-Check.__module__ = "playout"
 
 
 def check(

@@ -8,17 +8,20 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from playout._base import _core
+from playout._base.pickling import pickled_as
 from playout._execution.play.seatings import Block
 from playout._execution.play.tally import Forfeit, Tally
 from playout._model.game import Game
 from playout._model.intervals import CONFIDENCE, mean_interval
-from playout._model.notebooks import ShownInNotebooks
+from playout._model.notebooks import Bar, Table, notebook_html
 from playout._model.totals import Moments
+from playout.arena import _wording
 from playout.arena._statistics import Rule, Shares
 
 
+@pickled_as("playout:Comparison")
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Comparison(ShownInNotebooks):
+class Comparison:
     """Two bots, against each other or against a pool. Figures are those of the first."""
 
     game: Game  # with its options
@@ -60,6 +63,15 @@ class Comparison(ShownInNotebooks):
         names += ["gain", "gain_interval"]
         return game_fields(self.game) | {name: plain(getattr(self, name)) for name in names}
 
+    def _repr_html_(self) -> str:
+        headers, rows = _wording.comparison_table(self)
+        bars = ["" if self.against else Bar(self.win_share, *self.interval), "", ""]
+        notes = [*_wording.pool_results(self), _wording.comparison_verdict(self)]
+        for faults in zip(self.bots, self.forfeit_counts, self.problems, strict=True):
+            notes += _wording.fault_warnings(*faults)
+        table = Table([*headers, ""], [[*row, bar] for row, bar in zip(rows, bars, strict=False)])
+        return notebook_html(_wording.comparison_title(self), table, notes=notes)
+
     def __repr__(self) -> str:
         low, high = self.interval
         found = f"win share {self.win_share:.2%} ({low:.2%} to {high:.2%}), winner {self.winner}"
@@ -74,9 +86,6 @@ class Comparison(ShownInNotebooks):
             f"<playout.Comparison of {self.bots[0]} with {self.bots[1]}{pool}: {found}, "
             f"{self.games:,} games of {self.game}{forfeited}, seed {self.seed}>"
         )
-
-
-Comparison.__module__ = "playout"
 
 
 def game_fields(game: Game) -> dict[str, Any]:
@@ -94,6 +103,7 @@ def plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
+@pickled_as("playout.arena:_Balance")
 @dataclass(frozen=True)
 class Balance:
     """The exact sums behind a Comparison."""

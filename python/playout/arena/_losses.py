@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from playout._base.pickling import pickled_as
 from playout._model.game import Game
 from playout._model.intervals import interval_of_mean
 from playout._model.totals import Moments
@@ -18,6 +19,7 @@ Split: TypeAlias = Literal["kind", "better kind", "stage"]
 STAGES = ("early", "middle", "late")  # thirds of a game's moves
 
 
+@pickled_as("playout:Loss")
 @dataclass(frozen=True, kw_only=True)
 class Loss:
     """The win share that some of a bot's moves have lost."""
@@ -27,9 +29,6 @@ class Loss:
     loss_per_game: float  # the win share that these moves give away in a mean game
     interval: tuple[float, float]  # 95 %
     moves_per_game: float  # that had a choice
-
-
-Loss.__module__ = "playout"
 
 
 def kinds_of(game: Game) -> list[str]:

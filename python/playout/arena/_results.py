@@ -11,24 +11,29 @@ from typing import Any, Literal
 
 from playout._base.messages import unknown
 from playout._base.paths import PathLike, path_of
+from playout._base.pickling import pickled_as
 from playout._base.reading import check_format
+from playout._base.text import duration, rating_with_interval
 from playout._base.writing import write_text
 from playout._execution.play.seatings import Block, duel, mixed
 from playout._execution.play.tally import Forfeit
 from playout._model.game import Game
-from playout._model.notebooks import ShownInNotebooks
+from playout._model.notebooks import SHARE_HEADERS, Table, notebook_html, share_cells
 from playout._model.record import Record, record_from_dict
 from playout._model.state import check_rules_version
 from playout._model.totals import Moments
 from playout.arena._comparison import Balance, Comparison, game_fields, plain
 from playout.arena._statistics import Rule
+from playout.arena._wording import fault_warnings
 from playout.errors import InputError
 
 RESULTS_FORMAT = 2
 RESULTS_FILE = "results.json"
 GAMES_FILE = "games.parquet"
+MOST_FOR_HEAD_TO_HEAD = 12  # bots, in a notebook
 
 
+@pickled_as("playout:Standing")
 @dataclass(frozen=True, kw_only=True)
 class Standing:
     """One bot's results against all the others. Intervals are 95 %."""
@@ -48,6 +53,7 @@ class Standing:
     problems: tuple[str, ...] = field(default=(), compare=False)
 
 
+@pickled_as("playout:Highlight")
 @dataclass(frozen=True, kw_only=True)
 class Highlight:
     """A game worth a look. Its record has the tournament's names for the bots."""
@@ -57,8 +63,9 @@ class Highlight:
     record: Record  # the game
 
 
+@pickled_as("playout:Tournament")
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Tournament(ShownInNotebooks):
+class Tournament:
     """A finished round robin. Get one from `playout.tournament` or `playout.load_tournament`.
 
     Bots that were set aside appear in `set_aside` and `forfeits` alone. `score_histograms` and
@@ -117,7 +124,7 @@ class Tournament(ShownInNotebooks):
 
     def report(self, path: PathLike) -> None:
         """Writes the results as one self-contained HTML page."""
-        from playout.report._report import write_report
+        from playout.report._report import write_report  # a later layer
 
         write_report(self, path)
 
@@ -143,15 +150,39 @@ class Tournament(ShownInNotebooks):
             return self._balances[first, second]
         return self._balances[second, first].mirrored(block)
 
+    def _repr_html_(self) -> str:
+        rows = [
+            [
+                one.rank,
+                one.bot,
+                *rating_with_interval(one.rating, one.rating_interval),
+                *share_cells(one.win_share, one.win_share_interval),
+                duration(one.seconds_per_move),
+            ]
+            for one in self.standings
+        ]
+        headers = ["#", "bot", "rating", "95 % interval", *SHARE_HEADERS, "a move"]
+        tables = [Table(headers, rows, left=2)]
+        if 2 < len(self.bots) <= MOST_FOR_HEAD_TO_HEAD:
+            cells = [
+                [bot, *(f"{shares[b] * 100:.1f} %" if b in shares else "" for b in self.bots)]
+                for bot, shares in self.head_to_head.items()
+            ]
+            corner = "finished ahead of" if self.tables == "mixed" else "win share against"
+            tables.append(Table([corner, *self.bots], cells))
+        aside = self.set_aside.items()
+        notes = [f"{bot} was set aside: {why.splitlines()[0]}" for bot, why in aside]
+        notes += [f"A cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in self.cycles]
+        for one in self.standings:
+            notes += fault_warnings(one.bot, one.forfeits, one.problems)
+        return notebook_html(f"{self.game}, {self._size}, seed {self.seed}", *tables, notes=notes)
+
     def __repr__(self) -> str:
         ratings = ", ".join(f"{one.bot} {one.rating:+.0f}" for one in self.standings)
         aside = f"; set aside: {', '.join(self.set_aside)}" if self.set_aside else ""
         return (
             f"<playout.Tournament of {self.game}, {self._size}, seed {self.seed}: {ratings}{aside}>"
         )
-
-
-Standing.__module__ = Highlight.__module__ = Tournament.__module__ = "playout"
 
 
 def _checksum(stored: dict[str, Any]) -> int:

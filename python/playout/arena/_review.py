@@ -17,11 +17,12 @@ from playout._bots.players import Player
 from playout._bots.resolve import BotLike, Bots, player_for
 from playout._execution.play.recording import Moves, RecordingTable
 from playout._execution.play.seatings import against_pool
-from playout._execution.play.simulation import Pace, new_arrays
+from playout._execution.play.simulation import Pace
 from playout._model.game import Game
 from playout._model.intervals import Z
 from playout._model.loading import GameLike, load
 from playout._model.record import Record, record_of
+from playout._model.result import new_arrays
 from playout._model.totals import Moments
 from playout._run.judging import CHOSEN, LOSS_UNITS, PLAYED, Judge, Verdict, Verdicts, keys_for
 from playout.arena._losses import STAGES, Losses, kinds_of

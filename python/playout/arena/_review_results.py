@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from playout._base.paths import PathLike
+from playout._base.pickling import pickled_as
 from playout._base.text import with_interval
 from playout._model.game import Game
-from playout._model.notebooks import ShownInNotebooks
+from playout._model.notebooks import Table, notebook_html
 from playout._model.record import Record
+from playout.arena import _wording
 from playout.arena._comparison import game_fields, plain
 from playout.arena._losses import Loss, Split
 
 
+@pickled_as("playout:Mistake")
 @dataclass(frozen=True, kw_only=True)
 class Mistake:
     """A costly move. `record.states()[step].view(seat)` is what the bot saw."""
@@ -39,8 +42,9 @@ class Mistake:
         return {key: plain(value) for key, value in (place | own).items()}
 
 
+@pickled_as("playout:Review")
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Review(ShownInNotebooks):
+class Review:
     """Where a bot loses, by a judge's lights. Get one from `playout.review`.
 
     Losses are in win share, so 0.01 is one point. Intervals are 95 %.
@@ -77,7 +81,7 @@ class Review(ShownInNotebooks):
 
     def report(self, path: PathLike) -> None:
         """Writes one self-contained HTML page, with a replay of each of the worst moves."""
-        from playout.report._review import write_review  # a lower layer
+        from playout.report._review import write_review  # a later layer
 
         write_review(self, path)
 
@@ -91,12 +95,15 @@ class Review(ShownInNotebooks):
     def _by(self, split: Split) -> dict[str, float]:
         return {one.name: one.loss_per_game for one in self.losses if one.split == split}
 
+    def _repr_html_(self) -> str:
+        tables = [Table(*_wording.loss_table(self, one)) for one in _wording.useful_splits(self)]
+        tables += [Table(*_wording.worst_table(self), left=2)] if self.worst else []
+        notes = [_wording.review_summary(self)]
+        return notebook_html(_wording.review_title(self), *tables, notes=notes)
+
     def __repr__(self) -> str:
         loss, interval = with_interval(self.loss_per_game, self.loss_interval, percent=True)
         return (
             f"<playout.Review of {self.bot} by {self.judge}: loses {loss} a game "
             f"({interval}), {self.games:,} games of {self.game}, seed {self.seed}>"
         )
-
-
-Mistake.__module__ = Review.__module__ = "playout"

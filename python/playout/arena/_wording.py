@@ -1,13 +1,17 @@
 """What the terminal, notebooks and pages all say of the arena's results."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from playout._base.text import with_interval
-from playout.arena._comparison import Comparison
-from playout.arena._losses import Split
-from playout.arena._review_results import Mistake, Review
+
+if TYPE_CHECKING:
+    from playout.arena._comparison import Comparison
+    from playout.arena._losses import Split
+    from playout.arena._review_results import Mistake, Review
 
 SPLITS: dict[Split, str] = {
     "kind": "it played",
@@ -28,6 +32,11 @@ def points(value: float, interval: Iterable[float], sign: str = "") -> tuple[str
         return f"{value * 100:{sign}.1f}", ""
     figure, between = with_interval(value * 100, (low * 100, high * 100))
     return figure if figure.startswith("-") else sign + figure, between
+
+
+def fault_warnings(bot: str, forfeits: int, problems: Iterable[str]) -> list[str]:
+    faults = [f"forfeited {forfeits:,} games"] if forfeits else []
+    return [f"Warning: {bot} {problem}." for problem in (*faults, *problems)]
 
 
 def comparison_title(found: Comparison) -> str:

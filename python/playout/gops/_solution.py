@@ -14,6 +14,7 @@ from playout._base import numbers
 from playout._base._core import View
 from playout._base.messages import check_progress, shown
 from playout._base.paths import PathLike, path_of
+from playout._base.pickling import PublicName
 from playout._base.writing import replacing
 from playout._model.game import Game
 from playout._model.loading import GameLike, load
@@ -24,8 +25,6 @@ from playout.gops._resources import check_disk, check_resources
 
 class Solution:
     """The value of every position of a game or an endgame, and so the best play in each."""
-
-    __module__ = "playout.gops"
 
     def __init__(self, native: _native.Solution, source: Path | View | None) -> None:
         if not isinstance(native, _native.Solution):
@@ -78,8 +77,8 @@ class Solution:
 
     def __reduce__(self) -> tuple[Any, ...]:
         if isinstance(self._source, Path):
-            return load_solution, (self._source,), self._problem
-        return solve, (self._source or self.game, self.objective)
+            return PublicName("playout.gops:load_solution"), (self._source,), self._problem
+        return PublicName("playout.gops:solve"), (self._source or self.game, self.objective)
 
     def __setstate__(self, problem: tuple[object, ...]) -> None:
         if problem != self._problem:

@@ -14,6 +14,7 @@ import numpy as np
 from playout._base import _core, numbers
 from playout._base.messages import check_progress
 from playout._base.paths import PathLike, path_of
+from playout._base.pickling import pickled_as
 from playout._bots import resolve
 from playout._bots.entrants import Entrant, pool_of, with_opponents
 from playout._bots.identity import identity_of
@@ -36,6 +37,7 @@ LEAST_GAMES_EACH = 100  # of a candidate, if the budget allows more than one gen
 HOPELESS = 0.05  # a win share below which the wins are too few to rank by
 
 
+@pickled_as("playout:Tuning")
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Tuning:
     """What `playout.tune` found."""
@@ -67,9 +69,6 @@ class Tuning:
             f"<playout.Tuning of {self.game}: win share {self.comparison.win_share:.2%} "
             f"({low:.2%} to {high:.2%}) against the start, {self.games:,} games, seed {self.seed}>"
         )
-
-
-Tuning.__module__ = "playout"
 
 
 @dataclass(frozen=True)

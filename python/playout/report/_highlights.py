@@ -1,6 +1,6 @@
 """Which highlighted games a page shows, and under what titles."""
 
-from playout.arena import Highlight
+from playout.arena._results import Highlight
 from playout.report._viewer import Film, film_of
 
 MAX_FILMS = 40

@@ -2,7 +2,8 @@
 
 from playout._base.paths import PathLike
 from playout._run.judging import Verdict
-from playout.arena import Mistake, Review, _wording
+from playout.arena import _wording
+from playout.arena._review_results import Mistake, Review
 from playout.report._pages import write_page
 from playout.report._viewer import Film, Judged, film_of
 

@@ -13,6 +13,7 @@ from playout._base.writing import write_text
 from playout._bots.resolve import BotLike
 from playout._games import scenes
 from playout._games.svg import Scene
+from playout._model.notebooks import captions, notebook_html
 from playout._model.record import Record, outcome_of, place_of
 from playout._run.judging import CHOSEN, PLAYED, Judge, Verdict
 from playout.report._pages import rendered
@@ -87,6 +88,17 @@ def _shown(record: Record, verdict: Verdict, judged: Judged) -> dict[str, Any]:
 
 def viewer_page(record: Record, drawn: Iterable[Scene] = (), judged: Judged | None = None) -> str:
     return rendered("replay.html", record=record, films=[film_of(record, "", drawn, judged)])
+
+
+def viewer_for_notebook(record: Record) -> str:
+    drawn = list(scenes(record.game, record.states()))
+    names = [f"seat {seat}, {bot}" for seat, bot in enumerate(record.bots)]
+    return notebook_html(
+        f"{record.game}, {place_of(record)}: {outcome_of(record)} after {len(record.moves)} moves",
+        scene=drawn[-1],
+        captions=captions(names, record.scores),
+        viewer=viewer_page(record, drawn),
+    )
 
 
 def write_viewer(record: Record, path: PathLike, judge: BotLike | None) -> None:

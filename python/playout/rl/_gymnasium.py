@@ -7,13 +7,13 @@ from typing import Any, TypeAlias
 import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
-from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from playout._base import _core, numbers
 from playout._base.messages import unknown
+from playout._base.pickling import pickled_as
 from playout._bots.resolve import Bots
 from playout._model.loading import GameLike
 from playout._model.registry import games
@@ -36,13 +36,13 @@ Info: TypeAlias = dict[str, Any]
 _METADATA: Info = {"render_modes": list(RENDER_MODES), "render_fps": 1}
 
 
-class GymEnv(HasLearner, gymnasium.Env[Tensor, Any], EzPickle):
+@pickled_as("playout.rl:_GymEnv")
+class GymEnv(HasLearner, gymnasium.Env[Tensor, Any]):
     """One learner against bots, in one game at a time. `gym_env` makes it."""
 
     metadata = _METADATA
 
     def __init__(self, terms: Terms, opponents: Bots, seat: Seat) -> None:
-        EzPickle.__init__(self, terms, opponents, seat)
         self._learner = Learner(terms, opponents, seat, 1, 1)
         self.metadata = dict(_METADATA)  # Gymnasium 1.1's vector environments write to it
         self.game = terms.game
@@ -56,8 +56,10 @@ class GymEnv(HasLearner, gymnasium.Env[Tensor, Any], EzPickle):
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_learner" in state:
             super().__setstate__(state)
-        else:  # the first release stored only the settings
-            EzPickle.__setstate__(self, state)
+        else:
+            from playout._storage.migrations import restore_gym_env
+
+            restore_gym_env(self, state)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Tensor, Info]:
         """Begins the next game, or with a `seed`, the first of that seed. `options` is unused."""
@@ -94,6 +96,7 @@ class GymEnv(HasLearner, gymnasium.Env[Tensor, Any], EzPickle):
         return report.observations[0], report.info_of(0)
 
 
+@pickled_as("playout.rl:_VectorEnv")
 class VectorEnv(HasLearner, gymnasium.vector.VectorEnv[Tensor, ArrayLike, NDArray[Any]]):
     """One learner against bots, in many games at once. `vector_env` makes it."""
 

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from playout._base.pickling import PublicName, pickled_as
 from playout._model.game import Game
 from playout.errors import InputError
 from playout.rl._terms import tensor_size
@@ -25,6 +26,7 @@ class _Weights:
         return torch.from_numpy, (self.array,)
 
 
+@pickled_as("playout.rl:_Statistics")
 @dataclass(eq=False)
 class _Statistics:
     """All that a VecNormalize does to an observation, without its environment or its rewards."""
@@ -92,6 +94,5 @@ class Network:
         bare.action_dist.distribution = None
         for space in bare.observation_space, bare.action_space:
             space._np_random = None
-        if self.normalizer is None:
-            return Network, (bare,)
-        return Network, (bare, _Statistics.of(self.normalizer))
+        statistics = () if self.normalizer is None else (_Statistics.of(self.normalizer),)
+        return PublicName("playout.rl:_Network"), (bare, *statistics)

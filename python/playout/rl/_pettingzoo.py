@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from playout._base import _core, numbers
 from playout._base.messages import shown, unknown
+from playout._base.pickling import pickled_as
 from playout._model.loading import GameLike
 from playout._model.state import State
 from playout.errors import InputError, InputTypeError
@@ -157,6 +158,7 @@ class _Agents:
             self.render()
 
 
+@pickled_as("playout.rl:_AECEnv")
 class AECEnv(_Agents, pettingzoo.AECEnv):  # type: ignore[misc]
     """An agent in every seat, moving one at a time. `aec_env` makes it."""
 
@@ -188,6 +190,7 @@ class AECEnv(_Agents, pettingzoo.AECEnv):  # type: ignore[misc]
         self.agent_selection = self.agents[to_act[0] if to_act else 0]
 
 
+@pickled_as("playout.rl:_ParallelEnv")
 class ParallelEnv(_Agents, pettingzoo.ParallelEnv):  # type: ignore[misc]
     """An agent in every seat, all in one step. `parallel_env` makes it."""
 

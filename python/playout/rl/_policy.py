@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 from playout._base import _core
 from playout._base.forms import Batched, Factory, name_of
 from playout._base.messages import shown
+from playout._base.pickling import pickled_as
 from playout._model.game import Game
 from playout.errors import InputError, InputTypeError
 
 
+@pickled_as("playout.rl:_PolicyBot")
 @dataclass
 class _PolicyBot:
     policy: Callable[..., Any]

@@ -14,6 +14,7 @@ from stable_baselines3.common.vec_env import VecEnv
 
 from playout._base import _core
 from playout._base.messages import unknown
+from playout._base.pickling import pickled_as
 from playout.errors import InputError
 from playout.rl._learner import HasLearner, Learner
 
@@ -21,10 +22,9 @@ _METHODS = ("action_masks", "get_wrapper_attr", "render", "view")
 _SETTINGS = ("game", "opponents", "num_envs", "seat", "reward", "on_illegal", "render_mode")
 
 
+@pickled_as("playout.rl:_SB3Env")
 class SB3Env(HasLearner, VecEnv):  # type: ignore[misc]
     """One learner against bots, in many games at once. `sb3_env` makes it."""
-
-    __module__ = "playout.rl._sb3"
 
     def __init__(self, learner: Learner) -> None:
         self._learner = learner

@@ -14,6 +14,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from playout._base.messages import shown, unknown
+from playout._base.pickling import pickled_as
 from playout._model.game import Game
 from playout._model.loading import GameLike, load
 from playout.errors import InputError, InputTypeError
@@ -25,6 +26,7 @@ RenderMode: TypeAlias = Literal["ansi", "human", "rgb_array"] | None
 RENDER_MODES = ("ansi", "human", "rgb_array")
 
 
+@pickled_as("playout.rl:_Terms")
 @dataclass(frozen=True)
 class Terms:
     game: Game

@@ -5,21 +5,16 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
 
 from playout._base import _core, numbers
-from playout._base.machine import total_memory
 from playout._bots.players import Player
 from playout._execution.play.recording import Moves, RecordingTable
 from playout._execution.play.table import Arrays, Progress, Table
 from playout._model.game import Game
+from playout._model.result import new_arrays
 from playout._model.state import State
 from playout._model.totals import SeatingTotals
-from playout.errors import InputError
 
-SURELY_FITS = 2**24  # bytes; to ask for the limit would take a new worker longer than its job
 STRETCH_BYTES = 2**21
 
 
@@ -98,22 +93,3 @@ def is_played_here(workers: object, executor: object) -> bool:
     if executor is not None:
         return False
     return workers is None or numbers.whole(workers, "workers", 0, _core.MAX_THREADS) == 0
-
-
-def new_arrays(game: Game, games: int, per_game: bool, final_views: bool = False) -> Arrays:
-    """The arrays for `Table.play` to fill. Refuses at once what would not fit in memory."""
-    rows: dict[str, np.dtype[Any]] = {}
-    if per_game:
-        by_seat = np.dtype((np.int32, (game.players,)))
-        rows = {"scores": by_seat, "ranks": by_seat, "lengths": np.dtype(np.int32)}
-    if final_views:
-        rows["final_views"] = game.view_dtype
-    needed = games * sum(row.itemsize for row in rows.values())
-    too_much = f"a row for each of {games:,} games needs {needed / 1e9:,.1f} GB"
-    advice = "play fewer games, or leave out per_game and final_views"
-    if needed > SURELY_FITS and needed > total_memory() // 2:
-        raise InputError(f"{too_much}, more than half of this machine's memory; {advice}")
-    try:
-        return {name: np.empty(games, row) for name, row in rows.items()}
-    except MemoryError:
-        raise InputError(f"{too_much}, which this process cannot get; {advice}") from None

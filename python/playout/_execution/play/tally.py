@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
+from playout._base.pickling import pickled_as
 from playout._execution.play.seatings import Block
 from playout._execution.play.table import Arrays
 from playout._model.totals import Totals
@@ -26,6 +27,7 @@ Cause: TypeAlias = Literal["error", "illegal", "timeout", "crash", "memory"]
 GameMerit: TypeAlias = tuple[int, int, int, int]
 
 
+@pickled_as("playout:Forfeit")
 @dataclass(frozen=True, kw_only=True)
 class Forfeit:
     """A game that a bot lost by failing. `playout.replay` takes its `index` and `rotation`."""
@@ -41,9 +43,6 @@ class Forfeit:
     @staticmethod
     def _from_dict(stored: dict[str, Any]) -> Forfeit:
         return dataclasses.replace(Forfeit(**stored), bots=tuple(stored["bots"]))
-
-
-Forfeit.__module__ = "playout"
 
 
 def how_stopped(causes: Iterable[str], usual: str = "hung or crashed") -> str:

@@ -50,12 +50,3 @@ def sb3_env(
         ) from error
     terms = Terms(game_for(sb3_env, game, options), reward, on_illegal, render_mode)
     return SB3Env(Learner(terms, opponents, seat, num_envs, threads))
-
-
-def __getattr__(name: str) -> Any:
-    """Pickles look for the class here, in a module that they have always named."""
-    if name != "SB3Env":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from playout.rl._sb3_vec_env import SB3Env
-
-    return SB3Env

@@ -1,7 +1,7 @@
 """A hash of a Python object's code and data that is the same in every process.
 
 A pickle is not: it holds line numbers, the order of sets, and ids that cloudpickle gives classes.
-Stored folders hold these hashes, so no value's hash may ever change.
+Stored folders hold these hashes, so that of plain data or of a user's object may never change.
 """
 
 import copyreg
@@ -9,15 +9,18 @@ import functools
 import hashlib
 import random
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from playout._base.bytecode import global_names
 from playout._bots.libraries import is_from_library, is_users
 from playout._bots.snapshot import Snapshot
+
+# Given a value and the parts by which it is hashed, it returns those to take in their place.
+Revise: TypeAlias = Callable[[object, list[object]], list[object]]
 
 _NOT_CODE = {
     "__dict__",
@@ -29,7 +32,7 @@ _NOT_CODE = {
 }
 
 
-def fingerprint(root: object) -> str:
+def hash_of(root: object, revise: Revise | None = None) -> str:
     digest = hashlib.sha256()
     seen: dict[int, tuple[int, object]] = {}  # holds each object, so that its id stays its own
     pending = [root]
@@ -47,18 +50,20 @@ def fingerprint(root: object) -> str:
         else:
             if not isinstance(value, tuple | frozenset):  # which of these are shared is chance
                 seen[id(value)] = len(seen), value
-            parts = _parts(value)
+            parts = _parts(value, revise)
+            if revise:
+                parts = revise(value, parts)
             pending += [*parts, len(parts)]
     return digest.hexdigest()
 
 
-def _parts(value: Any) -> list[object]:
+def _parts(value: Any, revise: Revise | None) -> list[object]:
     if type(value) in (list, tuple):
         return list(value)
     if type(value) in (dict, types.MappingProxyType):
         return list(value.items())
     if isinstance(value, set | frozenset):
-        return [*sorted(map(fingerprint, value))]
+        return [*sorted(hash_of(item, revise) for item in value)]
     if isinstance(value, np.ndarray) and not value.dtype.hasobject:
         return [str(value.dtype), value.shape, value.tobytes()]
     if isinstance(value, types.CodeType):
