@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from playout._base.messages import shown
 from playout._base.paths import path_of
-from playout._bots.fingerprint import fingerprint
+from playout._bots.hashing import hash_of
 from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot, BotLike, bot
 from playout._model.game import Game
@@ -69,7 +69,7 @@ def _told_apart(refs: list[BotRef]) -> list[BotRef]:
     """A name leaves out long options, so bots that differ only in those get a digest of them."""
     uses = Counter(one.name for one in refs)
     digests = {
-        place: fingerprint(dict(sorted(one.bot._options.items())))[:8]
+        place: hash_of(dict(sorted(one.bot._options.items())))[:8]
         for place, one in enumerate(refs)
         if uses[one.name] > 1 and isinstance(one.bot, Bot)
     }

@@ -17,10 +17,10 @@ from playout._execution.host import Host
 from playout._execution.pacer import Measured
 from playout._execution.play.recording import Moves, RecordingTable
 from playout._execution.play.seatings import Block
-from playout._execution.play.simulation import new_arrays
 from playout._execution.settings import RunSettings
 from playout._execution.task import Attempt, DealsTask, Task
 from playout._model.record import Record, record_of
+from playout._model.result import new_arrays
 from playout._run.judging import LOSS_UNITS, PLAYED, Judge, Verdict, Verdicts, keys_for
 from playout.errors import BotError
 

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from playout._base.messages import shown, warn
-from playout._bots.identity import digest_of
+from playout._bots.digest import digest_of
 from playout._bots.ref import BotRef
 from playout._execution.checks import PROBLEMS, check_by_play
 from playout._execution.executor import TaskExecutor

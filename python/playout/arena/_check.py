@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from playout._base import numbers
+from playout._base.pickling import pickled_as
 from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot, BotLike
 from playout._execution.checks import findings_in_run
@@ -21,8 +22,9 @@ from playout._execution.settings import settings_of
 from playout._execution.tasks.isolated import BotFailure
 from playout._execution.tasks.match import MatchTask, Played, trial
 from playout._model.game import Game
+from playout._model.game_ref import game_fields
 from playout._model.loading import GameLike, load
-from playout.arena._comparison import game_fields, plain
+from playout.arena._comparison import plain
 from playout.arena._problems import problems_of
 from playout.arena._schedules import rounds
 
@@ -33,6 +35,7 @@ DEFAULT_TIME_LIMIT = 10.0
 RECHECKED_GAMES, RECHECK_SECONDS = 8, 2.0  # at least so many, and then more for this long
 
 
+@pickled_as("playout:Check")
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Check:
     """What `playout.check` has found. A sound bot has no `problems`."""
@@ -55,9 +58,6 @@ class Check:
             f"<playout.Check of {self.bot} in {self.games:,} games of {self.game}, "
             f"seed {self.seed}: {found or 'no problems'}>"
         )
-
-
-Check.__module__ = "playout"
 
 
 def check(

@@ -8,17 +8,21 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from playout._base import _core
+from playout._base.pickling import pickled_as
 from playout._execution.play.seatings import Block
 from playout._execution.play.tally import Forfeit, Tally
 from playout._model.game import Game
+from playout._model.game_ref import game_fields
 from playout._model.intervals import CONFIDENCE, mean_interval
-from playout._model.notebooks import ShownInNotebooks
+from playout._model.notebooks import Bar, HtmlTable, notebook_html
 from playout._model.totals import Moments
+from playout.arena import _wording
 from playout.arena._statistics import Rule, Shares
 
 
+@pickled_as("playout:Comparison")
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Comparison(ShownInNotebooks):
+class Comparison:
     """Two bots, against each other or against a pool. Figures are those of the first."""
 
     game: Game  # with its options
@@ -60,6 +64,17 @@ class Comparison(ShownInNotebooks):
         names += ["gain", "gain_interval"]
         return game_fields(self.game) | {name: plain(getattr(self, name)) for name in names}
 
+    def _repr_html_(self) -> str:
+        headers, rows = _wording.comparison_table(self)
+        bars = ["" if self.against else Bar(self.win_share, *self.interval), "", ""]
+        notes = [*_wording.pool_results(self), _wording.comparison_verdict(self)]
+        for faults in zip(self.bots, self.forfeit_counts, self.problems, strict=True):
+            notes += _wording.fault_warnings(*faults)
+        table = HtmlTable(
+            [*headers, ""], [[*row, bar] for row, bar in zip(rows, bars, strict=False)]
+        )
+        return notebook_html(_wording.comparison_title(self), table, notes=notes)
+
     def __repr__(self) -> str:
         low, high = self.interval
         found = f"win share {self.win_share:.2%} ({low:.2%} to {high:.2%}), winner {self.winner}"
@@ -76,13 +91,6 @@ class Comparison(ShownInNotebooks):
         )
 
 
-Comparison.__module__ = "playout"
-
-
-def game_fields(game: Game) -> dict[str, Any]:
-    return {"game": game.name, "options": game.options, "rules_version": game.rules_version}
-
-
 def plain(value: Any) -> Any:
     """The value as JSON would give it back."""
     if dataclasses.is_dataclass(value):
@@ -94,6 +102,7 @@ def plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
+@pickled_as("playout.arena:_Balance")
 @dataclass(frozen=True)
 class Balance:
     """The exact sums behind a Comparison."""

@@ -71,11 +71,16 @@ def tournament(
     wanted = numbers.count(games)
     refs = refs_by_name(bots, game)
     is_mixed = check_tables(tables, game, len(refs))
-    replaced = _names(replace, refs)
     rate = numbers.real(max_forfeit_rate, "max_forfeit_rate", 0, 1)
     if per_game and out is None:
         raise InputError("per_game writes a file in the folder `out`, so give one")
     with opened(out, TOURNAMENT) as folder:
+        known = folder.setup.get("digests", {}) if folder else {}
+        if any("#" in name for name in known.keys() - refs.keys()):
+            from playout._storage import migrations
+
+            refs = migrations.named_as_stored(refs, known)
+        replaced = _names(replace, refs)
         settings = settings_of(game, seed_in(folder, seed))
         settings = settings.with_limits(time_limit, load_limit, max_crashes, memory_limit)
         if is_mixed:  # any bot may be wanted next

@@ -18,7 +18,6 @@ from playout._execution.host import Host
 from playout._execution.pacer import Measured
 from playout._execution.play.scripts import Transcript
 from playout._execution.play.seatings import Block, duel
-from playout._execution.play.simulation import new_arrays
 from playout._execution.play.table import Arrays
 from playout._execution.play.tally import (
     KEPT_FORFEITS,
@@ -33,6 +32,7 @@ from playout._execution.play.watched_table import Fault, RetryPlan, WatchedTable
 from playout._execution.settings import RunSettings
 from playout._execution.task import Attempt, DealsTask
 from playout._execution.tasks.isolated import MAX_TRACEBACK_LENGTH, BotFailure, IsolatedTask
+from playout._model.result import new_arrays
 
 MAX_MESSAGE_LENGTH = 500
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import bisect
 import itertools
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, SupportsIndex
@@ -19,6 +19,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from playout._base import _core, numbers
+from playout._base.pickling import PublicName, pickled_as
 from playout._execution.play.simulation import Simulation
 from playout._run.data.rows import retraced
 from playout._run.data.store import StoredGames
@@ -29,6 +30,7 @@ WINDOW_ROWS = 2**18
 _COLUMNS = ["index", "step", "action", "explored", "value", "policy_actions", "policy"]
 
 
+@pickled_as("playout:Batch")
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Batch:
     """Some moves. Each array has a row for each, and speaks for the seat that moved."""
@@ -72,13 +74,14 @@ class Batches:
         moves: range,
         rows: object,
         shuffle: object,
-        remake: Callable[[int, int | None], Batches],
+        source: tuple[object, range],
     ) -> None:
         self._rows = numbers.whole(rows, "rows", 1, MAX_ROWS)
         self._seed = (
             None if shuffle is None else numbers.whole(shuffle, "shuffle", 0, numbers.MAX_SEED)
         )
-        self._plan, self._parts, self._moves, self._remake = plan, parts, moves, remake
+        self._plan, self._parts, self._moves = plan, parts, moves
+        self._source = source  # the data set and its games, for pickle
         self._firsts = list(itertools.accumulate((part.moves for part in parts), initial=0))
         self._per_window = WINDOW_ROWS // self._rows  # batches
         self._window_rows = self._per_window * self._rows
@@ -130,7 +133,7 @@ class Batches:
             moves = moves[len(own) :]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._remake, (self._rows, self._seed)
+        return PublicName("playout:DataSet._batches_of"), (*self._source, self._rows, self._seed)
 
     def __repr__(self) -> str:
         return f"<playout.Batches: {len(self):,} of up to {self._rows:,} moves>"

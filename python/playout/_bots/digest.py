@@ -18,7 +18,7 @@ import numpy as np
 from playout._base.bytecode import global_names, names_in
 from playout._base.paths import path_of
 from playout._bots.built_in import info_of, model_of
-from playout._bots.fingerprint import fingerprint
+from playout._bots.hashing import hash_of
 from playout._bots.libraries import is_from_library, is_users
 from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot
@@ -31,7 +31,7 @@ _SCALARS = (str, bytes, int, float, complex, PurePath, np.generic, types.NoneTyp
 
 def digest_of(ref: BotRef, game: Game) -> str:
     parts = ingredients_of(ref, game)
-    return fingerprint(parts if ref.is_built_in else [_data(parts), _code(parts)])
+    return hash_of(parts if ref.is_built_in else [_data(parts), _code(parts)])
 
 
 def ingredients_of(ref: BotRef, game: Game) -> list[object]:
