@@ -11,18 +11,22 @@ from tests.helpers import SAMPLES, play_out
 RECORDS = sorted(SAMPLES.glob("record-*.json"))
 
 
+def with_every_option(stored):
+    return stored | {"options": playout.load(stored["game"]).options | stored["options"]}
+
+
 @pytest.mark.parametrize("path", RECORDS, ids=lambda path: path.stem)
 def test_sample_records_open(path):
     stored, record = json.loads(path.read_text()), playout.load_record(path)
     assert list(record.states()[-1].scores) == stored["scores"]
-    assert record.to_dict() == stored
+    assert record.to_dict() == with_every_option(stored) | {"format": 2}
 
 
 @pytest.mark.parametrize("path", sorted(SAMPLES.glob("state-*.json")), ids=lambda path: path.stem)
 def test_sample_states_open_as_dicts_and_as_pickles(path):
     stored = json.loads(path.read_text())
     state = playout.load(stored["game"], **stored["options"]).from_dict(stored)
-    assert state.to_dict() == stored
+    assert state.to_dict() == with_every_option(stored)
     assert pickle.loads(path.with_suffix(".pickle").read_bytes()) == state
     assert play_out(state, playout.Rng(1)).is_over
 

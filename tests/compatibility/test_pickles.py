@@ -141,8 +141,8 @@ def test_a_module_that_has_vanished_falls_back_on_the_public_name(module, name, 
 
 def test_what_never_was_is_not_found():
     with pytest.raises(AttributeError, match="nothing"):
-        by_reference("playout._gone", "nothing")
-    for module in "playout.gone", "playout._games.gops.colours", "playout._Typed", "_playout_bot_0":
+        by_reference("playout._game", "nothing")
+    for module in "playout._gone", "playout._games.gops.colours", "playout._Typed", "_playout_bot_0":
         assert importlib.util.find_spec(module) is None
 
 

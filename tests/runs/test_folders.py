@@ -12,7 +12,7 @@ import pytest
 import playout
 from tests.arena.tools import contents
 from tests.helpers import SAMPLES
-from tests.runs.tools import GAME, SOURCE, WITH_A_FOLDER, call, write_mine
+from tests.runs.tools import GAME, SOURCE, WITH_A_FOLDER, call, told_apart, write_mine
 
 pytestmark = pytest.mark.filterwarnings("error")
 each_command = pytest.mark.parametrize("command", WITH_A_FOLDER)
@@ -177,3 +177,10 @@ def test_a_data_set_gives_its_own_rows_or_none():
     for read in lambda: data.record(0), data.batches:
         with pytest.raises(playout.InputError, match="is damaged"):
             read()
+
+
+def test_bots_that_a_hash_tells_apart_keep_the_names_that_their_folder_has():
+    shutil.copytree(SAMPLES / "folders/told-apart", "run")
+    stored, journal = playout.load_tournament("run"), Path("run/journal.log").read_bytes()
+    assert told_apart(out="run") == stored
+    assert Path("run/journal.log").read_bytes() == journal

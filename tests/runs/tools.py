@@ -63,3 +63,10 @@ WITHOUT = {
 
 def call(command, **options):
     return (WITH_A_FOLDER | WITHOUT)[command](**{"seed": 1, "workers": 0} | options)
+
+
+def told_apart(**options):
+    """Two bots that differ only in an option too long for their names."""
+    Path("table.py").write_text("def bot(view, legal, rng, k, table): return legal[table[0]]")
+    bots = [playout.bot("table.py:bot:k=1", table=[first] * 20) for first in (0, -1)]
+    return playout.tournament(GAME, bots, 8, seed=1, workers=0, **options)

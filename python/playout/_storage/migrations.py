@@ -36,7 +36,7 @@ from playout._storage.parts import Part
 
 
 def knows_module(module: str) -> bool:
-    """Whether `find_moved` can stand in for this module, which cannot be imported."""
+    """Whether a pickle may name this module, which is gone. `find_moved` then stands in for it."""
     return module in _RELEASE_1_MODULES or _bot_module(module) is not None
 
 
