@@ -129,9 +129,8 @@ def test_the_functions_and_classes_that_a_pickled_bot_may_name_are_found(path):
 @pytest.mark.parametrize(
     ("module", "name", "public"),
     [
-        ("playout._run.gone", "simulate", "playout:simulate"),
-        ("playout._gone.too", "Tournament", "playout:Tournament"),
-        ("playout.gops._gone", "solve", "playout.gops:solve"),
+        ("playout._simulate", "simulate", "playout:simulate"),
+        ("playout.rl._sb3", "sb3_env", "playout.rl:sb3_env"),
         ("playout._base.errors", "ModelWarning", "playout.errors:ModelWarning"),
     ],
 )
@@ -142,7 +141,12 @@ def test_a_module_that_has_vanished_falls_back_on_the_public_name(module, name, 
 def test_what_never_was_is_not_found():
     with pytest.raises(AttributeError, match="nothing"):
         by_reference("playout._game", "nothing")
-    for module in "playout._gone", "playout._games.gops.colours", "playout._Typed", "_playout_bot_0":
+    for module in (
+        "playout._gone",
+        "playout._games.gops.colours",
+        "playout._Typed",
+        "_playout_bot_0",
+    ):
         assert importlib.util.find_spec(module) is None
 
 

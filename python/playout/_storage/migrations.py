@@ -34,10 +34,12 @@ from playout._storage.parts import Part
 
 # Pickles
 
+_MOVED_LATER = ("playout._base.errors",)  # modules that defined something public after release 1
+
 
 def knows_module(module: str) -> bool:
     """Whether a pickle may name this module, which is gone. `find_moved` then stands in for it."""
-    return module in _RELEASE_1_MODULES or _bot_module(module) is not None
+    return module in (*_RELEASE_1_MODULES, *_MOVED_LATER) or _bot_module(module) is not None
 
 
 def find_moved(module: str, name: str) -> Any:
