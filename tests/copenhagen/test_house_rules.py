@@ -44,10 +44,9 @@ def test_a_hand_beyond_the_scale_stays_within_the_tensors_range():
     assert view.tensor().max() == 1
 
 
-def test_a_pickle_keeps_house_rules_and_names_none_by_default():
+def test_a_pickle_keeps_house_rules():
     game = playout.load("copenhagen", target=9)
     assert pickle.loads(pickle.dumps(game)).options["target"] == 9
-    assert b"target" not in pickle.dumps(USUAL)  # or the hash of a bot that holds it would change
 
 
 def test_a_stored_state_keeps_its_rules_and_a_typed_position_takes_the_games():

@@ -69,6 +69,15 @@ def test_a_bot_that_failed_before_it_played_may_be_mended(command):
     assert call(command, out="run") == call(command, out="other")
 
 
+@pytest.mark.parametrize("command", ["compare", "collect", "tune"])
+def test_a_bot_that_no_longer_loads_does_not_pass_for_the_same(command):
+    Path("mine.py").write_text(SOURCE + "WEIGHTS.stat()")
+    call(command, out="run")
+    Path("weights.txt").unlink()
+    with pytest.raises(playout.BotError, match="failed to load: FileNotFoundError"):
+        call(command, out="run", workers=1)
+
+
 STORED = sorted((SAMPLES / "folders").glob("*-[0-9]"))
 
 

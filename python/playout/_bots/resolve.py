@@ -84,20 +84,21 @@ class Bot:
     def _is_built_in(self) -> bool:
         return self._code is None
 
-    def _player(self, game: Game) -> Player:
+    def _player(self, game: Game, name: str | None = None) -> Player:
         """For a run. A Python bot is made ready afresh, because its code may have changed."""
-        return self._kept_player(game) if self._is_built_in else self._new_player(game)
+        if not self._is_built_in:
+            return self._new_player(game, name or self.name)
+        return self._kept_player(game) if name is None else renamed(self._kept_player(game), name)
 
     def _kept_player(self, game: Game) -> Player:
         """A player that was made from something that can change says whether it `is_current`."""
         if game not in self._players or not getattr(self._players[game], "is_current", True):
             if len(self._players) >= 64:
                 self._players.clear()
-            self._players[game] = self._new_player(game)
+            self._players[game] = self._new_player(game, self.name)
         return self._players[game]
 
-    def _new_player(self, game: Game) -> Player:
-        name = self.name
+    def _new_player(self, game: Game, name: str) -> Player:
         if self._is_built_in:
             return native_player(str(self._target), self._options, game)
         if self._is_native:

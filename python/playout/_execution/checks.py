@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from playout._bots.ref import BotRef
 from playout._execution.executor import TaskExecutor
 from playout._execution.play.scripts import Recheck, Rechecked, ScriptSample
 from playout._execution.play.seatings import duel
+from playout._execution.tasks.isolated import BotFailure
 from playout._execution.tasks.match import Played, trial
 from playout._execution.tasks.recheck import RecheckTask
 
@@ -45,27 +46,28 @@ def write_scripts(
 
 def check_by_play(
     executor: TaskExecutor, wanted: Iterable[tuple[BotRef, Recheck]]
-) -> dict[str, Rechecked]:
-    """By name, the first that found something. A bot that cannot be loaded has no finding."""
-    tasks = [RecheckTask(executor.settings, (bot,), recheck) for bot, recheck in wanted]
-    found = _rechecked(executor, tasks)
-    # It may have drawn something once, as it was loaded.
-    again = {
-        place: RecheckTask(
-            one.settings, one.bots, dataclasses.replace(one.wanted, in_new_process=True)
-        )
-        for place, one in enumerate(tasks)
-        if place in found and found[place].finding == "differs" and not executor.is_inline
-    }
-    for at, second in _rechecked(executor, list(again.values())).items():
-        place = list(again)[at]
-        both = zip(found[place].departures, second.departures, strict=False)
-        if any(one != other for one, other in both):
-            found[place] = dataclasses.replace(found[place], finding="erratic")
-    by_name: dict[str, Rechecked] = {}
-    for place in sorted(found, key=lambda place: found[place].finding == "same"):
-        by_name.setdefault(tasks[place].names[0], found[place])
-    return by_name
+) -> dict[str, Rechecked | BotFailure]:
+    """By name. Of a bot that is listed several times, the first check that found something."""
+    tasks = (RecheckTask(executor.settings, (bot,), recheck) for bot, recheck in wanted)
+    found: dict[str, Rechecked | BotFailure] = {}
+    for task, outcome in list(executor.run(tasks, in_order=True)):
+        so_far = found.get(name := task.names[0], Rechecked("same"))
+        if isinstance(so_far, Rechecked) and so_far.finding == "same":
+            found[name] = _confirmed(executor, task, outcome)
+    return found
+
+
+def _confirmed(
+    executor: TaskExecutor, task: RecheckTask, first: Rechecked | BotFailure
+) -> Rechecked | BotFailure:
+    """A bot that differs may have drawn something once, as it was loaded: so it is loaded anew."""
+    if isinstance(first, BotFailure) or first.finding != "differs" or executor.is_inline:
+        return first
+    again = dataclasses.replace(task.wanted, in_new_process=True)
+    [(_, second)] = executor.run([dataclasses.replace(task, wanted=again)])
+    both = zip(first.departures, getattr(second, "departures", ()), strict=False)
+    is_steady = all(one == other for one, other in both)
+    return first if is_steady else dataclasses.replace(first, finding="erratic")
 
 
 def findings_in_run(
@@ -75,10 +77,5 @@ def findings_in_run(
     return {
         bot: "mixes" if one.finding == "differs" else one.finding
         for bot, one in check_by_play(executor, wanted).items()
+        if isinstance(one, Rechecked)
     }
-
-
-def _rechecked(executor: TaskExecutor, tasks: Sequence[RecheckTask]) -> dict[int, Rechecked]:
-    """By their place in `tasks`."""
-    outcomes = (outcome for _, outcome in executor.run(tasks, in_order=True))
-    return {place: one for place, one in enumerate(outcomes) if isinstance(one, Rechecked)}

@@ -9,7 +9,7 @@ from typing import Any
 from playout._base.messages import described, users_traceback
 from playout._bots.players import Player
 from playout._bots.ref import BotRef
-from playout._bots.resolve import Bot, bot, renamed
+from playout._bots.resolve import Bot, bot
 from playout._execution.heartbeat import Heartbeat, Phase
 from playout._model.game import Game
 from playout.errors import BotError, InputError
@@ -38,7 +38,9 @@ class Host:
     def player(self, ref: BotRef, game: Game) -> Player:
         """Raises BotError for a bot that cannot be loaded, and InputError for a misnamed one."""
         try:
-            return self._made(ref, ref.load(), game) if ref.is_built_in else self._kept(ref, game)
+            if ref.is_built_in:
+                return bot(ref.load(), **ref.options)._player(game, ref.name)
+            return self._kept(ref, game)
         except (BotError, InputError) as error:
             error.args = (self._explained(str(error), error.__cause__),)
             raise
@@ -57,14 +59,10 @@ class Host:
             self.heartbeat.show(Phase.LOADING)
             if ref.key not in self.loaded:
                 self.loaded[ref.key] = ref.load(self._unpacked(ref))
-            known = self._made(ref, self.loaded[ref.key], game), ref.options
+            known = bot(self.loaded[ref.key], **ref.options)._player(game, ref.name), ref.options
             self._players[ref.key, ref.name] = known
             self.heartbeat.rest()
         return known[0]
-
-    @staticmethod
-    def _made(ref: BotRef, loaded: Bot, game: Game) -> Player:
-        return renamed(bot(loaded, **ref.options)._player(game), ref.name)
 
     def _unpacked(self, ref: BotRef) -> Path | None:
         if not (ref.snapshot and self._scratch):

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from playout._base import numbers
 from playout._base.messages import check_progress
-from playout._bots.ref import BotRef
 from playout._bots.resolve import Bots, by_seat, players_by_seat
 from playout._execution.play.simulation import Simulation
 from playout._execution.play.table import Progress
@@ -75,7 +74,8 @@ def _elsewhere(
     executor: object,
     progress: Progress | None,
 ) -> Result:
-    from playout._execution.runs import running  # slow to import
+    from playout._bots.ref import BotRef  # these are slow to import
+    from playout._execution.runs import running
     from playout._execution.tasks.games import GamesTask
 
     arrays = new_arrays(plan.game, count, plan.per_game, plan.final_views)

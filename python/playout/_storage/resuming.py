@@ -67,9 +67,11 @@ class Resumption:
         played = {key: bot for key, bot in sorted(bots.items()) if past.has_played(key)}
         changed = {bot.name: "code or options" for key, bot in played.items() if key in edited}
         self.findings: dict[str, str] = {}  # by name, of the bots whose games stand
-        if not changed or folder.kind == TOURNAMENT:  # which names them all, to be replaced
+        # A tournament goes on without some bots, so it must know about each.
+        needs_all = folder.kind != TOURNAMENT
+        if not (changed and needs_all):
             same = {key: bot for key, bot in played.items() if key not in edited}
-            self.findings = _findings(executor, same, past)
+            self.findings = _findings(executor, same, past, needs_all)
         changed |= {bot: "moves" for bot, found in self.findings.items() if found == "differs"}
         if changed and not replace_changed:
             raise _refusal(folder, changed)
@@ -111,25 +113,30 @@ def _digest(bot: BotRef, executor: TaskExecutor, before: str | None) -> str:
     return digest_of(bot, game)
 
 
-def _findings(executor: TaskExecutor, bots: Mapping[str, BotRef], past: PastPlay) -> dict[str, str]:
-    noted = {bot.name: past.finding(key) for key, bot in bots.items()}
-    unsteady = {name: finding for name, finding in noted.items() if finding in PROBLEMS and finding}
-    wanted = {key: bot for key, bot in bots.items() if not bot.is_built_in}
-    wanted = {key: bot for key, bot in wanted.items() if bot.name not in unsteady}
-    evidence = past.evidence(executor, wanted) if wanted else Evidence()
-    rechecks = [
-        (bot, Recheck(some, SECONDS, LEAST_GAMES)) for bot, some in evidence.scripts if some
-    ]
-    found = {
-        name: "differs" if noted[name] == "same" and _mostly_differs(one) else one.finding
-        for name, one in sorted(check_by_play(executor, rechecks).items())
-    }
-    if evidence.is_of_other_games:
-        # A bot that is unsteady explains that. If there is none, any of them may have changed.
-        found = {name: "mixes" if one == "differs" else one for name, one in found.items()}
-        if set(found.values()) == {"same"}:
-            found = dict.fromkeys(found, "differs")
-    return unsteady | found
+def _findings(
+    executor: TaskExecutor, bots: Mapping[str, BotRef], past: PastPlay, needs_all: bool
+) -> dict[str, str]:
+    """With `needs_all`, a bot that no longer loads is an error."""
+    noted = {bot.name: past.finding(key) or "" for key, bot in bots.items()}
+    found = {name: finding for name, finding in noted.items() if finding in PROBLEMS}
+    wanted = {key: bot for key, bot in bots.items() if not (bot.is_built_in or bot.name in found)}
+    scripts, is_of_other_games = past.evidence(executor, wanted) if wanted else Evidence()
+    rechecks = [(bot, Recheck(some, SECONDS, LEAST_GAMES)) for bot, some in scripts if some]
+    for name, one in sorted(check_by_play(executor, rechecks).items()):
+        if isinstance(one, Rechecked):
+            is_new = noted[name] == "same" and _mostly_differs(one)
+            found[name] = "differs" if is_new else one.finding
+        elif needs_all:
+            raise one.error()
+    if not is_of_other_games:
+        return found
+    # An unsteady bot explains that. If all are steady, one has changed, and none can tell which.
+    are_steady = set(found.values()) == {"same"}
+    return (
+        dict.fromkeys(found, "differs")
+        if are_steady
+        else {name: "erratic" for name, one in found.items() if one != "same"}
+    )
 
 
 def _mostly_differs(rechecked: Rechecked) -> bool:

@@ -59,7 +59,7 @@ class RunFolder:
 
     def write_setup(self, setup: Mapping[str, Any]) -> None:
         self.setup = {"format": self.kind.format, "kind": self.kind.name, **setup}
-        stored = self.setup | {"checksum": checksum_of(self.setup)}
+        stored = self.setup | {"checksum": _checksum(self.setup)}
         write_text(self._setup_file, json.dumps(stored, indent=1) + "\n")
 
     def sweep_temporaries(self) -> None:
@@ -77,32 +77,23 @@ class RunFolder:
             return {}
         stored = read_json(self._setup_file)
         stored = stored if isinstance(stored, dict) else {}
-        damaged = InputError(f"{self._setup_file} is damaged; use another `out`")
-        try:
-            setup = self._in_todays_format(stored)
-            # An option that the game has gained since was at its default.
-            return setup | game_fields(stored_game(setup, self.path))
-        except (KeyError, TypeError, Damaged):
-            raise damaged from None
+        with contextlib.suppress(KeyError, TypeError):
+            if setup := self._in_todays_format(stored):
+                # An option that the game has gained since was at its default.
+                return setup | game_fields(stored_game(setup, self.path))
+        raise InputError(f"{self._setup_file} is damaged; use another `out`")
 
-    def _in_todays_format(self, stored: dict[str, Any]) -> dict[str, Any]:
+    def _in_todays_format(self, stored: dict[str, Any]) -> dict[str, Any] | None:
+        """None if it is not as it was written."""
         kind = self.kind
         if (stored.get("kind"), stored.get("format")) == (kind.name, kind.format):
-            if stored.pop("checksum") != checksum_of(stored):
-                raise Damaged
-            return stored
+            return stored if stored.pop("checksum") == _checksum(stored) else None
         from playout._storage import migrations
 
         if "format" in stored and (found := migrations.kind_of(stored)) != kind.name:
             raise InputError(f"{self.path} holds a {found}, not a {kind.name}; use another folder")
         check_format(stored.get("format"), kind.format, str(self._setup_file))
-        if (setup := migrations.upgraded_setup(stored, self.journal)) is None:
-            raise Damaged
-        return setup
-
-
-class Damaged(Exception):
-    """A setup is not as it was written."""
+        return migrations.upgraded_setup(stored, self.journal)
 
 
 @contextlib.contextmanager
@@ -124,7 +115,7 @@ def seed_in(folder: RunFolder | None, given: object) -> object:
     return folder.setup.get("seed") if folder and given is None else given
 
 
-def checksum_of(setup: Mapping[str, Any]) -> int:
+def _checksum(setup: Mapping[str, Any]) -> int:
     return zlib.crc32(json.dumps(setup, sort_keys=True).encode())
 
 

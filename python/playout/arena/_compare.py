@@ -27,7 +27,7 @@ from playout.arena._comparison import Balance, Comparison
 from playout.arena._problems import findings_after_play, problems_of, warn_of
 from playout.arena._resume import resume
 from playout.arena._statistics import Rule, Shares
-from playout.errors import BotError, InputError
+from playout.errors import InputError
 
 DEFAULT_MAX_GAMES = 100_000
 FIRST_CHECK = 32  # blocks; with fewer, not even winning them all is proof
@@ -211,7 +211,7 @@ def _steps(blocks: int, growth: float) -> Iterator[range]:
 
 def _played(result: Played | BotFailure) -> Played:
     if isinstance(result, BotFailure):
-        raise _error(result)
+        raise result.error()
     return result
 
 
@@ -219,7 +219,7 @@ def _check_stops(names: Names, tally: Tally, most: int) -> None:
     for name, side in zip(names, tally.sides, strict=True):
         if side.stops >= most:
             reason = f"{how_stopped(side.causes)} in {side.stops} games"
-            raise _error(BotFailure(name, reason, side.forfeits))
+            raise BotFailure(name, reason, side.forfeits).error()
 
 
 def _check_forfeits(names: Names, block: Block, tally: Tally) -> None:
@@ -230,17 +230,4 @@ def _check_forfeits(names: Names, block: Block, tally: Tally) -> None:
             first = side.forfeits[0]
             reason = f"forfeited most of its games ({count:,}), so there can be no verdict"
             reason += f"; first it {first.message}"
-            raise _error(BotFailure(name, reason, traceback=first.traceback))
-
-
-def _error(failure: BotFailure) -> Exception:
-    if failure.is_mistake:
-        return InputError(failure.reason)
-    message, trace = f"bot {failure.bot!r}: {failure.reason}", failure.traceback
-    if failure.forfeits:
-        message += f"; first it {failure.forfeits[0].message}; max_crashes lets it go on for longer"
-        trace = failure.forfeits[0].traceback
-    error = BotError(message, bot=failure.bot)
-    if trace:
-        error.add_note(trace.rstrip())  # its cause was raised in another process
-    return error
+            raise BotFailure(name, reason, traceback=first.traceback).error()

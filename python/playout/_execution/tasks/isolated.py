@@ -30,6 +30,20 @@ class BotFailure:
     traceback: str = ""
     is_mistake: bool = False  # in how it was named, rather than in its code
 
+    def error(self) -> Exception:
+        """For a run that cannot go on without the bot."""
+        if self.is_mistake:
+            return InputError(self.reason)
+        message, trace = f"bot {self.bot!r}: {self.reason}", self.traceback
+        if self.forfeits:
+            first = self.forfeits[0]
+            message += f"; first it {first.message}; max_crashes lets it go on for longer"
+            trace = first.traceback
+        error = BotError(message, bot=self.bot)
+        if trace:
+            error.add_note(trace.rstrip())  # its cause was raised in another process
+        return error
+
 
 @dataclass(frozen=True)
 class IsolatedTask(Task[Outcome | BotFailure]):

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
-from numbers import Real
-from typing import Any
 
 from playout._base import numbers
 from playout._base.messages import check_progress, shown, unknown
@@ -57,7 +55,7 @@ def collect(
     count = numbers.count(games)
     check_progress(progress)
     thread_count = numbers.threads_or_all(threads)
-    chance, kept = _checked_chance(explore), _checked_fields(fields, game, moves)
+    chance, kept = numbers.real(explore, "explore", 0, 1), _checked_fields(fields, game, moves)
     seated = tuple(by_seat(bots, game, BotRef.of))
     names, versions = zip(*((one.name, one.version) for one in seated), strict=True)
     place = workers_if_asked(workers, executor), executor, thread_count
@@ -104,14 +102,6 @@ def _check_count(parts: Sequence[StoredGames], games: int, store: Store) -> None
             f"{store.folder} has {parts[-1].deals.stop:,} games already, more than {games:,}; "
             "ask for as many or more, or use another `out`"
         )
-
-
-def _checked_chance(explore: Any) -> float:
-    if isinstance(explore, bool) or not isinstance(explore, Real):
-        raise InputTypeError(f"explore must be a number from 0 to 1, not {shown(explore)}")
-    if not (explore >= 0 and explore <= 1):  # type: ignore[operator]
-        raise InputError(f"explore must be from 0 to 1, not {shown(explore)}")
-    return float(explore)
 
 
 def _checked_fields(fields: object, game: Game, moves: object) -> tuple[str, ...]:

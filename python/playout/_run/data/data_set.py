@@ -13,6 +13,7 @@ from playout._base.messages import shown
 from playout._base.paths import PathLike, path_of
 from playout._base.pickling import PublicName
 from playout._model.game import Game
+from playout._model.game_ref import game_fields
 from playout._model.record import Record, record_of
 from playout._model.state import State
 from playout._run.data.batches import Batches
@@ -93,9 +94,7 @@ class DataSet:
         """The summary as plain data, which `playout collect --json` prints."""
         return {
             "folder": str(self.folder),
-            "game": self.game.name,
-            "options": self.game.options,
-            "rules_version": self.game.rules_version,
+            **game_fields(self.game),
             "bots": list(self.bots),
             "bot_versions": list(self.bot_versions),
             "seed": self.seed,
