@@ -193,3 +193,19 @@ def test_bots_that_a_hash_tells_apart_keep_the_names_that_their_folder_has():
     stored, journal = playout.load_tournament("run"), Path("run/journal.log").read_bytes()
     assert told_apart(out="run") == stored
     assert Path("run/journal.log").read_bytes() == journal
+
+
+def test_a_refusal_names_the_files_that_options_name():
+    Path("reader.py").write_text("def bot(view, legal, rng, table): return legal[0]")
+    playout.collect(GAME, "reader.py:bot:table=weights.txt", 4, "run")
+    write_mine(weights=2)
+    with pytest.raises(playout.InputError, match=r"counts too: weights\.txt"):
+        playout.collect(GAME, "reader.py:bot:table=weights.txt", 4, "run")
+
+
+def test_a_tournament_says_so_if_a_bot_that_has_played_no_longer_loads():
+    Path("mine.py").write_text(SOURCE + "WEIGHTS.stat()")
+    call("tournament", out="run")
+    Path("weights.txt").unlink()
+    with pytest.warns(UserWarning, match="hash alone: it could not be tried"):
+        call("tournament", out="run", workers=1)

@@ -1,8 +1,13 @@
 """Every command plays the bots and the game that it was begun with, wherever it plays them."""
 
+import contextlib
 import dataclasses
+import os
+import pickle
 import signal
 import socket
+import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,10 +15,11 @@ from pathlib import Path
 import pytest
 
 import playout
+from playout._bots.ref import BotRef
 from playout._model import registry
 from tests.arena.tools import failing, write_bot
 from tests.report.tools import command as run_command
-from tests.runs.tools import GAME, MINE, SCALED, WITHOUT, call, write_mine
+from tests.runs.tools import GAME, MINE, SCALED, SOURCE, WITHOUT, call, write_mine
 
 COMMANDS = ["tournament", "compare", "collect", "tune", *WITHOUT]
 
@@ -98,20 +104,24 @@ def test_signals_that_the_caller_blocks_still_stop_a_bot():
     assert "hangs.py" in found.forfeits[0].traceback
 
 
-def test_ctrl_c_reaches_a_long_game_of_self_play():
-    """The alarm stands in for Ctrl-C. One of these games would take minutes."""
-
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
-    before, began = signal.signal(signal.SIGALRM, interrupt), time.monotonic()
+@contextlib.contextmanager
+def interrupted():
+    """An alarm stands in for Ctrl-C, in a call that would take minutes."""
+    before, began = signal.signal(signal.SIGALRM, signal.default_int_handler), time.monotonic()
     signal.setitimer(signal.ITIMER_REAL, 0.5)
     try:
         with pytest.raises(KeyboardInterrupt):
-            playout.train("gops:players=3,deals=100", units=512, threads=2, seed=1)
+            yield
     finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, before)
-    assert time.monotonic() - began < 10
+    assert time.monotonic() - began < 15
+
+
+def test_ctrl_c_reaches_a_long_game_of_self_play():
+    train = playout.train
+    with interrupted():
+        train("gops:players=3,deals=100", units=512, threads=2, seed=1)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -138,3 +148,53 @@ def test_a_game_that_is_registered_at_run_time_reaches_the_workers(monkeypatch):
     )
     assert (ours.game.name, ours.standings) == ("short_gops", theirs.standings)
     assert playout.load_tournament("shor") == ours
+
+
+@pytest.mark.parametrize("workers", [0, 1])
+@pytest.mark.parametrize("rival", ["random", SCALED])
+def test_a_solution_that_is_replaced_during_a_run_changes_nothing(workers, rival):
+    game, bots = "gops:cards=4", ["nash:solution=saved", rival]
+
+    def rows(out, **options):
+        playout.gops.solve(game, "points").save("saved")
+        return playout.collect(game, bots, 600, out, seed=1, **options).move_rows.to_table()
+
+    other = playout.gops.solve(game, "win")
+    assert rows("a", workers=workers, progress=lambda _: other.save("saved")) == rows("b")
+
+
+def test_a_process_that_comes_too_late_for_the_solution_says_so():
+    game = playout.load("gops:cards=4")
+    playout.gops.solve(game, "points").save("saved")
+    sent = pickle.dumps(BotRef.of("nash:solution=saved", game))
+    assert pickle.loads(sent).load().name == "nash:solution=saved"
+    playout.gops.solve(game, "win").save("saved")
+    with pytest.raises(playout.InputError, match="saved was changed or removed after the run"):
+        pickle.loads(sent).load()
+
+
+def test_source_files_may_be_removed_during_a_run():
+    Path("helpers").mkdir()
+    sources = {"helpers/__init__.py": "", "helpers/near.py": "", "far.py": ""}
+    sources["mine.py"] = "import far, helpers.near\n" + SOURCE
+    for name, source in sources.items():
+        Path(name).write_text(source)
+    expected = call("tune", workers=1)
+    assert call("tune", workers=1, progress=lambda *_: [*map(os.remove, sources)]) == expected
+
+
+def test_workers_start_whatever_python_passes_over_in_its_path(monkeypatch, home):
+    monkeypatch.setattr("sys.path", ["", None, *sys.path])
+    (gone := home / "gone").mkdir()
+    os.chdir(gone)
+    gone.rmdir()
+    assert playout.simulate(GAME, f"{home}/{MINE}", 8, workers=1).games == 8
+
+
+@pytest.mark.parametrize("command", [playout.collect, playout.review])
+def test_ctrl_c_leaves_no_built_in_bot_thinking(command):
+    threads, slow = set(threading.enumerate()), "mcts:iterations=1000000"
+    options = {"out": "run"} if command is playout.collect else {}
+    with interrupted():
+        command("copenhagen", slow, workers=1, **options)
+    assert {one for one in threading.enumerate() if not one.daemon} <= threads

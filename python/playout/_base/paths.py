@@ -1,6 +1,7 @@
 """The paths that users give, and the working directory that they are relative to."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -24,6 +25,15 @@ def path_of(path: object, name: str = "the path") -> Path:
 def out_path(path: object, name: str = "out") -> Path:
     """Where to write. It is absolute, since a bot or a callback may change the directory."""
     return path_of(path, name).absolute()
+
+
+def import_folders(*first: str) -> list[Path]:
+    """Those of `sys.path`, without what Python passes over, such as a directory that is gone."""
+    folders = []
+    for entry in *first, *sys.path:
+        with suppress(OSError, TypeError):
+            folders.append(Path(entry).absolute())
+    return folders
 
 
 @contextmanager

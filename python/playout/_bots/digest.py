@@ -6,11 +6,12 @@ to a library. A change there shows in the bot's play, which is checked as well.
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import hashlib
 import types
-from collections.abc import Mapping
-from pathlib import PurePath
+from collections.abc import Iterator, Mapping
+from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,7 @@ def ingredients_of(ref: BotRef, game: Game) -> list[object]:
     given = ref.bot
     assert isinstance(given, Bot)
     options = given._options
-    files = [digest for value in options.values() if (digest := _file_digest(value))]
+    files = list(_file_digests(ref))
     if ref.is_built_in:
         if model := model_of(str(given._target), options, game):
             files.append(model._digest)
@@ -50,15 +51,18 @@ def ingredients_of(ref: BotRef, game: Game) -> list[object]:
     return [source, dict(sorted(options.items())), files]
 
 
-def _file_digest(option: object) -> str | None:
-    try:
-        path = path_of(option)
-        if not path.is_file():
-            return None
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except (InputError, OSError):
-        return None
+def option_files(ref: BotRef) -> Iterator[Path]:
+    assert isinstance(ref.bot, Bot)
+    for option in ref.bot._options.values():
+        with contextlib.suppress(InputError, OSError):
+            if (path := path_of(option)).is_file():
+                yield path
+
+
+def _file_digests(ref: BotRef) -> Iterator[str]:
+    for path in option_files(ref):
+        with contextlib.suppress(OSError), path.open("rb") as file:
+            yield hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _data(value: Any) -> object:

@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 
+from playout._base.paths import import_folders
+
 PINNED: dict[Path, bytes] = {}
 
 
@@ -29,8 +31,16 @@ class _Finder:
         self, name: str, path: Sequence[str] | None, target: object = None
     ) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path)
-        if spec and spec.origin and Path(spec.origin).absolute() in PINNED:
-            spec.loader = _Loader(name, str(Path(spec.origin).absolute()))
+        if spec and spec.origin:
+            files = [Path(spec.origin).absolute()]
+        else:  # it may have been removed since
+            folders = import_folders() if path is None else map(Path, path)
+            stems = (folder / name.rpartition(".")[2] for folder in folders)
+            files = [one for stem in stems for one in (stem / "__init__.py", Path(f"{stem}.py"))]
+        for file in filter(PINNED.__contains__, files):
+            return importlib.util.spec_from_file_location(
+                name, file, loader=_Loader(name, str(file))
+            )
         return spec
 
 

@@ -11,6 +11,8 @@ from typing import Any
 
 from playout._bots import packing, sources
 from playout._bots.built_in import own_options
+from playout._bots.file_players import mark_of
+from playout._bots.players import Player
 from playout._bots.resolve import Bot, BotLike, bot
 from playout._bots.snapshot import Snapshot
 from playout._model.game import Game
@@ -26,6 +28,10 @@ class BotRef:
     obstacle: str | None = None  # why its worker must import its modules, rather than be sent them
     options: Mapping[str, Any] = field(default_factory=dict)  # in place of its own
     key: str = field(default_factory=lambda: secrets.token_hex(8))  # by which its code is cached
+    # A built-in bot as it was made when the run began. It stays in this process, and elsewhere
+    # the files that it was made from must still have these marks.
+    ready: Player | None = None
+    marks: Mapping[str, str] = field(default_factory=dict)
 
     @staticmethod
     def of(target: BotLike, game: Game, name: str | None = None) -> BotRef:
@@ -33,7 +39,8 @@ class BotRef:
         given = bot(target)
         if given._is_built_in:
             player = given._player(game)
-            return BotRef(name or player.name, given, player.version)
+            marks = {path: mark_of(path) for path in getattr(player, "files", ())}
+            return BotRef(name or player.name, given, player.version, ready=player, marks=marks)
         if given._is_native:
             own_options(str(given._target), given._options, game)
         snapshot = None
@@ -46,6 +53,9 @@ class BotRef:
     @property
     def is_built_in(self) -> bool:
         return self.version is not None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"ready": None}
 
     def renamed(self, name: str) -> BotRef:
         return dataclasses.replace(self, name=name)
@@ -77,6 +87,9 @@ class BotRef:
         `folder` is where a worker has unpacked its snapshot.
         """
         given: Bot = packing.unpacked(self.bot) if isinstance(self.bot, bytes) else self.bot
+        for path, mark in self.marks.items():
+            if mark_of(path) != mark:
+                raise InputError(f"{path} was changed or removed after the run began")
         if self.snapshot is None:
             return given
         kind = "value function" if given._is_native else "bot"

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playout._base.paths import path_of
+from playout._base.paths import import_folders, path_of
 from playout._base.reading import read_bytes
 from playout._bots import sources
 from playout._bots.libraries import is_installed
@@ -37,7 +37,7 @@ class Snapshot:
         if source == "__main__":
             return None
         parts = source.split(".")
-        for folder in (Path(entry).resolve() for entry in ["", *sys.path]):
+        for folder in map(Path.resolve, import_folders("")):
             paths = list(_module_files(folder, parts))
             if any(parts[-1] in (path.stem, path.parent.name) for path in paths[-1:]):
                 return Snapshot(folder, source, attribute, _gather(folder, paths))
@@ -65,12 +65,12 @@ class Snapshot:
         if is_installed(self.folder):
             return self.folder
         folder = self.folder
-        if not all((folder / name).is_file() for name in self.files):
+        if not folder.is_dir():
             folder = scratch / f"{self.digest[:16]}-{os.getpid()}"
             for name, code in self.files.items():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(code)
-        elif any((folder / name).read_bytes() != code for name, code in self.files.items()):
+        elif any(sources.content_of(folder / name) != code for name, code in self.files.items()):
             # numba would store what it makes of the old code as that of the edited file.
             os.environ["NUMBA_CACHE_DIR"] = str(scratch)
         pin({folder / name: code for name, code in self.files.items()})

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from playout._base.messages import described, unknown
-from playout._base.paths import kept_directory, path_of
+from playout._base.paths import import_folders, kept_directory, path_of
 from playout._base.reading import read_bytes
 from playout._bots.libraries import is_installed, is_users
 from playout._bots.pinned import PINNED, compiled
@@ -197,7 +197,7 @@ def _forget_modules(folder: Path) -> None:
                 del sys.modules[name]
             if path.parent == folder:
                 del _files[path]
-    shared = {Path(entry).resolve() for entry in sys.path}
+    shared = set(map(Path.resolve, import_folders()))
     for (_, name), one in list(_loaded.items()):
         is_foreign = _supplies(folder, name) or one.home not in shared
         if is_edited if one.home == folder else is_foreign:

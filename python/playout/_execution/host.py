@@ -9,7 +9,7 @@ from typing import Any
 from playout._base.messages import described, users_traceback
 from playout._bots.players import Player
 from playout._bots.ref import BotRef
-from playout._bots.resolve import Bot, bot
+from playout._bots.resolve import Bot, bot, renamed
 from playout._execution.heartbeat import Heartbeat, Phase
 from playout._model.game import Game
 from playout.errors import BotError, InputError
@@ -38,8 +38,8 @@ class Host:
     def player(self, ref: BotRef, game: Game) -> Player:
         """Raises BotError for a bot that cannot be loaded, and InputError for a misnamed one."""
         try:
-            if ref.is_built_in:
-                return bot(ref.load(), **ref.options)._player(game, ref.name)
+            if ref.ready and not ref.options:
+                return renamed(ref.ready, ref.name)
             return self._kept(ref, game)
         except (BotError, InputError) as error:
             error.args = (self._explained(str(error), error.__cause__),)
@@ -56,7 +56,8 @@ class Host:
     def _kept(self, ref: BotRef, game: Game) -> Player:
         known = self._players.get((ref.key, ref.name))
         if known is None or known[1] != ref.options:
-            self.heartbeat.show(Phase.LOADING)
+            if not ref.is_built_in:  # which has no limits
+                self.heartbeat.show(Phase.LOADING)
             if ref.key not in self.loaded:
                 self.loaded[ref.key] = ref.load(self._unpacked(ref))
             known = bot(self.loaded[ref.key], **ref.options)._player(game, ref.name), ref.options

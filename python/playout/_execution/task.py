@@ -33,8 +33,8 @@ class Task(Generic[Outcome]):
     """
 
     is_repeat: ClassVar[bool] = False  # so what its bots print has been heard before
-    # Whether built-in bots had better do it in the caller, on all threads, than on one worker.
-    prefers_caller: ClassVar[bool] = False
+    # Whether built-in bots do it in the caller, which has all threads and hears Ctrl-C.
+    prefers_caller: ClassVar[bool] = True
 
     settings: RunSettings
     bots: tuple[BotRef, ...]

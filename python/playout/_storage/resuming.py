@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from playout._base.messages import shown, warn
-from playout._bots.digest import digest_of
+from playout._bots.digest import digest_of, option_files
 from playout._bots.ref import BotRef
 from playout._execution.checks import PROBLEMS, check_by_play
 from playout._execution.executor import TaskExecutor
@@ -74,7 +74,7 @@ class Resumption:
             self.findings = _findings(executor, same, past, needs_all)
         changed |= {bot: "moves" for bot, found in self.findings.items() if found == "differs"}
         if changed and not replace_changed:
-            raise _refusal(folder, changed)
+            raise _refusal(folder, changed, [bots[key] for key in edited & played.keys()])
         self.findings = {bot: one for bot, one in self.findings.items() if bot not in changed}
         self.dropped = {*replace, *edited, *changed}
         self._changed = changed
@@ -94,7 +94,7 @@ class Resumption:
         for bot in self._changed:
             warn(f"bot {bot!r} has changed, so its games are played anew")
         for bot, finding in self.findings.items():
-            why = "it ran into a limit" if finding == "unknown" else "it does not repeat itself"
+            why = "it could not be tried" if finding == "unknown" else "it does not repeat itself"
             if finding != "same":
                 warn(
                     f"bot {bot!r} resumes on its hash alone: {why}, so its play cannot show if it "
@@ -128,6 +128,8 @@ def _findings(
             found[name] = "differs" if is_new else one.finding
         elif needs_all:
             raise one.error()
+        else:
+            found[name] = "unknown"
     if not is_of_other_games:
         return found
     # An unsteady bot explains that. If all are steady, one has changed, and none can tell which.
@@ -144,13 +146,15 @@ def _mostly_differs(rechecked: Rechecked) -> bool:
     return 2 * sum(map(bool, rechecked.departures)) > len(rechecked.departures)
 
 
-def _refusal(folder: RunFolder, changed: Mapping[str, str]) -> InputError:
+def _refusal(folder: RunFolder, changed: Mapping[str, str], edited: Sequence[BotRef]) -> InputError:
     remedy = "go back to what has changed, or use another `out`"
     if folder.kind == TOURNAMENT:
         remedy = (
             "to play a bot's games anew, name it in replace= or --replace, or pass replace_changed "
             "or --replace-changed"
         )
+    if files := sorted({str(path) for bot in edited for path in option_files(bot)}):
+        remedy = f"a file that an option names counts too: {', '.join(files)}; {remedy}"
     return InputError(
         f"{', '.join(map(shown, changed))} changed since the games in {folder.path} were played "
         f"(other {' or '.join(dict.fromkeys(changed.values()))}); {remedy}"

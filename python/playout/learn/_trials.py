@@ -27,6 +27,10 @@ class Score(NamedTuple):
     margin: float  # its score less the mean of the others'
 
 
+class _CandidateTask(GamesTask):
+    prefers_caller = False  # each is too small to keep many threads busy
+
+
 class _Trial(NamedTuple):
     candidate: int
     seat: int
@@ -86,7 +90,7 @@ class Trials:
                     seated = tuple(candidate if seat == own else opponent for seat in seats)
                     for first in range(0, len(deals), MOST_DEALS_IN_A_TASK):
                         some = deals[first : first + MOST_DEALS_IN_A_TASK]
-                        task = GamesTask(settings, seated, some, moves=moves)
+                        task = _CandidateTask(settings, seated, some, moves=moves)
                         trials.append(_Trial(index, own, task))
         return trials
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any
 
 from playout._base.text import size_text
 from playout._bots.players import Player
@@ -47,8 +47,6 @@ class BotFailure:
 
 @dataclass(frozen=True)
 class IsolatedTask(Task[Outcome | BotFailure]):
-    prefers_caller: ClassVar[bool] = True
-
     def _play(self, players: list[Player], host: Host, attempt: Attempt) -> Outcome:
         raise NotImplementedError
 

@@ -20,6 +20,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar
 
+from playout._base.paths import import_folders
 from playout._execution.heartbeat import Heartbeat
 from playout._execution.sockets import socket_pair
 from playout.errors import InputError
@@ -56,7 +57,7 @@ class Launcher:
         self._free_slots = deque(range(SLOTS))
         self._requests, far_end = socket_pair()
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - until `close`
-        paths = {"PYTHONPATH": os.pathsep.join(str(Path(one).absolute()) for one in sys.path)}
+        paths = {"PYTHONPATH": os.pathsep.join(map(str, import_folders()))}
         with tempfile.TemporaryFile() as memory, far_end:
             memory.write(bytes(SLOTS * Heartbeat.BYTES))
             memory.flush()
