@@ -95,7 +95,7 @@ py::dict field_shapes(const Loaded& self) {
 
 py::dict tensor_layout(const Loaded& self) {
   py::dict slices;
-  for (const TensorLayout::Part& part : self.tensor.parts()) {
+  for (const TensorLayout::Slot& part : self.tensor.parts()) {
     slices[py::cast(part.name)] = py::slice(part.begin, part.end, std::nullopt);
   }
   return slices;

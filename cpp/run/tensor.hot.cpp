@@ -63,7 +63,7 @@ void mark_each(const Strip<Number>& strip, int count, const Encoding& encoding) 
 }
 
 template <class Number>
-void encode(const TensorLayout::InputGroup& part, const Strip<Number>& strip) {
+void encode(const TensorLayout::Slot& part, const Strip<Number>& strip) {
   const auto scale = static_cast<float>(part.encoding.last);
   switch (part.encoding.kind) {
     case Encoding::Kind::kScaled:
@@ -94,7 +94,7 @@ void TensorLayout::write(OnPath<Number> /*path*/, const void* views, float* tens
     const auto rows = static_cast<int>(std::min(kRowsAtOnce, count - first));
     float* block = tensors + (first * length);
     std::fill_n(block, rows * length, 0.0F);
-    for (const InputGroup& part : parts_) {
+    for (const Slot& part : parts_) {
       const auto* numbers =
           static_cast<const std::byte*>(views) + (first * view_size_) + part.offset;
       if (part.is_byte) {

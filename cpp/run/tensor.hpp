@@ -14,7 +14,7 @@ class TensorLayout {
  public:
   static constexpr std::size_t kRowsAtOnce = 16;  // few enough to stay in the cache
 
-  struct InputGroup {
+  struct Slot {
     std::string_view name;
     std::size_t offset = 0;  // in the view
     bool is_byte = false;
@@ -26,7 +26,7 @@ class TensorLayout {
 
   explicit TensorLayout(const Engine& engine);
 
-  const std::vector<InputGroup>& parts() const { return parts_; }
+  const std::vector<Slot>& parts() const { return parts_; }
   int size() const { return parts_.back().end; }
   // Views and tensors lie end to end. Any bytes are safe as a view.
   void write(const void* views, float* tensors, std::size_t count = 1) const;
@@ -36,7 +36,7 @@ class TensorLayout {
   void write(OnPath<Number> path, const void* views, float* tensors, std::size_t count) const;
 
   std::size_t view_size_;
-  std::vector<InputGroup> parts_;
+  std::vector<Slot> parts_;
 };
 
 }  // namespace playout

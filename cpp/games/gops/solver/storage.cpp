@@ -179,6 +179,10 @@ Solution solve_to_file(const std::shared_ptr<const Plan>& plan, const fs::path& 
   const auto written = open_to_read(file.path());
   Solution solution = solution_in(written, plan, path, true);
   check_is_of(*written, plan->problem);
+  if (fs::exists(path)) {
+    throw InputError(path.string() +
+                     " has appeared during the solve; move it away, and run the same again");
+  }
   fs::rename(file.path(), path);
   return solution;
 }
