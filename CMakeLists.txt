@@ -19,6 +19,7 @@ find_package(Threads REQUIRED)
 option(PLAYOUT_TUNED_PATHS "Also compile the hot code for newer processors" ON)
 option(PLAYOUT_UNITY "Compile files together, which is quicker" ON)
 set(PLAYOUT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+option(PLAYOUT_QUICK_BUILD "Compile in half the time, for slower code" OFF)
 option(PLAYOUT_TESTS "Build the tests in tests/native" OFF)
 
 # Fused multiply-adds would make results differ between the paths.
@@ -35,6 +36,10 @@ if(PLAYOUT_SANITIZE)
   add_compile_options(-fsanitize=${PLAYOUT_SANITIZE} -fno-sanitize-recover=all -O1 -g1 -UNDEBUG)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${PLAYOUT_SANITIZE})
+endif()
+if(PLAYOUT_QUICK_BUILD)
+  # Each [[gnu::flatten]] loop compiles a copy of all that it calls. No flag turns that off.
+  add_compile_definitions(flatten=unused)
 endif()
 
 include_directories(cpp)
@@ -87,7 +92,13 @@ pybind11_add_module(_core NO_EXTRAS ${generated}/bind_games.cpp ${binding_source
 set_target_properties(_core PROPERTIES UNITY_BUILD ${PLAYOUT_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(_core PRIVATE bindings)
 target_link_libraries(_core PRIVATE engine)
-target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O2>)  # -O3 costs time and gains nothing
+if(NOT PLAYOUT_QUICK_BUILD)
+  target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O2>)  # -O3 costs time and gains nothing
+elseif(PLAYOUT_SANITIZE)
+  target_compile_options(_core PRIVATE -Og)
+else()
+  target_compile_options(_core PRIVATE -O0)
+endif()
 install(TARGETS _core DESTINATION playout/_base)
 
 if(PLAYOUT_TESTS)
