@@ -1,3 +1,7 @@
+import gc
+import os
+
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -9,6 +13,11 @@ settings.register_profile(
 )
 settings.load_profile("playout")
 
+# OpenBLAS's threads would spin for a while after each import of NumPy, and after each product.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+# numba and the plain-Python models make millions of objects, and few of them are in cycles.
+gc.set_threshold(50_000, 20, 20)
+
 
 def pytest_addoption(parser):
     parser.addoption(
@@ -17,3 +26,20 @@ def pytest_addoption(parser):
     parser.addoption(
         "--few-specs", action="store_true", help="conformance: the defaults and mixed options alone"
     )
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.get_closest_marker("early") is None)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the modules and the tests stay to the end
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    """Neighbours share games and compiled bots, so a worker keeps its run of tests unless another
+    has none left. This is not in `addopts`, since pytest must run without xdist too."""
+    from xdist.scheduler import WorkStealingScheduling
+
+    return WorkStealingScheduling(config, log) if config.getoption("dist") == "load" else None

@@ -3,12 +3,19 @@
 import os
 import subprocess
 import sys
+from collections import deque
 from pathlib import Path
 
 import playout
+from tests import warm
 
 SAMPLES = Path(__file__).parent / "samples"
 ROOT = Path(__file__).parents[1]
+
+# They take turns, so that a command shares no hash seed and no address with the one before it.
+# Elsewhere than on Linux, and under a sanitizer, libraries may not survive a fork.
+_can_fork = sys.platform == "linux" and "LD_PRELOAD" not in os.environ
+_idle_interpreters = deque(warm.Interpreter() for _ in range(2 if _can_fork else 0))
 
 
 def run_python(*arguments, env=None, timeout=300, **options):
@@ -23,7 +30,18 @@ def run_python(*arguments, env=None, timeout=300, **options):
 
 
 def run_cli(*arguments, **options):
-    return run_python("-m", "playout", *arguments, **options)
+    """To test what the command imports, call `run_python("-m", "playout", ...)` instead."""
+    if (
+        not _idle_interpreters
+        or options.keys() - {"cwd", "input", "timeout"}
+        or warm.environment() != _idle_interpreters[0].environment
+    ):
+        return run_python("-m", "playout", *arguments, **options)
+    interpreter = _idle_interpreters.popleft()
+    try:
+        return interpreter.run(list(map(str, arguments)), **options)
+    finally:
+        _idle_interpreters.append(interpreter)
 
 
 def assert_one_line_error(finished, *words):

@@ -28,6 +28,7 @@ def has_examples(page):
     )
 
 
+@pytest.mark.early
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -48,6 +48,7 @@ def test_signatures(name, kind, check):
     check(f"{name}.{kind}.txt", KINDS[kind](name))
 
 
+@pytest.mark.early
 @each_kind
 @pytest.mark.parametrize("path", sorted(set(_core.CPU_PATHS) - {playout.build_info()["cpu"]}))
 def test_every_other_processor_path_plays_the_same_games(kind, path):

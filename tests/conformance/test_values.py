@@ -23,6 +23,15 @@ def numbers_of(row):
     return np.concatenate([np.ravel(row[name]) for name in row.dtype.names]).astype(np.int64)
 
 
+@numba.njit
+def dot(numbers, weights, first):
+    """A loop, which numba compiles far sooner than an expression of arrays."""
+    total = 0
+    for place in range(len(numbers)):
+        total += numbers[place] * weights[first + place]
+    return total
+
+
 @functools.cache
 def jumbles(name):
     """A value that changes with every number of the view, in each form."""
@@ -39,10 +48,14 @@ def jumbles(name):
     terms, done = [], 0
     for field in dtype.names:
         size = int(np.prod(dtype[field].shape))
-        numbers = f"view.{field}.ravel()" if dtype[field].shape else f"view.{field}"
-        terms.append(f"dot({numbers}, weights[{done}:{done + size}])")
+        is_array = bool(dtype[field].shape)
+        terms.append(
+            f"dot(view.{field}.ravel(), weights, {done})"
+            if is_array
+            else f"view.{field} * weights[{done}]"
+        )
         done += size
-    scope = {"weights": weights, "dot": numba.njit(lambda one, other: (one * other).sum())}
+    scope = {"weights": weights, "dot": dot}
     compiled = eval(f"lambda view: ({' + '.join(terms)}) % 17", scope)
     return plain, playout.batched(batched), playout.compiled(compiled)
 

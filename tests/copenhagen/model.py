@@ -3,6 +3,7 @@
 A game is a generator: it yields the options of each decision, and is sent the one chosen.
 """
 
+import functools
 import itertools
 from collections import Counter
 
@@ -50,6 +51,39 @@ PLACEMENTS = {
 }
 
 
+@functools.cache
+def around(cells):
+    return {(x + i, y + j) for x, y in cells for i, j in ((1, 0), (-1, 0), (0, 1), (0, -1))}
+
+
+# A facade stays the same for many decisions, so what follows from it alone is kept.
+@functools.lru_cache(64)
+def supported_by(filled):
+    return frozenset((x, y) for x, y in BOARD - filled if y == 0 or (x, y - 1) in filled)
+
+
+@functools.lru_cache(1024)
+def places_beside(filled, tile):
+    supported = supported_by(filled)
+    return [
+        (cells, brick)
+        for cells, brick in PLACEMENTS[tile]
+        if cells.isdisjoint(filled) and not cells.isdisjoint(supported)
+    ]
+
+
+@functools.lru_cache(64)
+def drawing_of(coloured_cells, bricks):
+    colours = dict(coloured_cells)
+
+    def letter(cell):
+        initial = colours.get(cell, ".")[0]
+        return initial.upper() if cell in bricks else initial
+
+    height = max((y + 1 for _, y in colours), default=0)
+    return ["".join(letter((x, y)) for x in range(5)) for y in reversed(range(height))]
+
+
 class GameOverError(Exception):
     pass
 
@@ -70,18 +104,13 @@ class Player:
         self.abilities[ability] = "spent"
 
     def supported(self):
-        empty = BOARD - self.colours.keys()
-        return {(x, y) for x, y in empty if y == 0 or (x, y - 1) in self.colours}
+        return supported_by(frozenset(self.colours))
 
     def places(self, tile):
-        filled, supported = set(self.colours), self.supported()
-        for cells, brick in PLACEMENTS[tile]:
-            if cells.isdisjoint(filled) and not cells.isdisjoint(supported):
-                yield cells, brick
+        return places_beside(frozenset(self.colours), tile)
 
     def price(self, colour, cells):
-        around = [(x + i, y + j) for x, y in cells for i, j in ((1, 0), (-1, 0), (0, 1), (0, -1))]
-        return len(cells) - any(self.colours.get(cell) == colour for cell in around)
+        return len(cells) - (colour in map(self.colours.get, around(cells)))
 
     def payments(self, colour, price):
         """Each as ("pay", discount, other colour, cards of that colour)."""
@@ -95,12 +124,10 @@ class Player:
                         yield ("pay", discount, other, n)
 
     def drawing(self):
-        def letter(cell):
-            initial = self.colours.get(cell, ".")[0]
-            return initial.upper() if cell in self.bricks else initial
+        return drawing_of(*self.facade())
 
-        height = max((y + 1 for _, y in self.colours), default=0)
-        return ["".join(letter((x, y)) for x in range(5)) for y in reversed(range(height))]
+    def facade(self):
+        return tuple(self.colours.items()), frozenset(self.bricks)
 
 
 def has_neighbours(slots):

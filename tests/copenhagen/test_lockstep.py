@@ -1,5 +1,6 @@
 """The core against the plain-Python model, at every step of whole games."""
 
+import functools
 from collections import Counter
 
 import numpy as np
@@ -20,7 +21,18 @@ def erratic(view, legal, rng):
 
 
 def by_colour(cards):
-    return [Counter(cards)[colour] for colour in COLOURS]
+    counts = cards if isinstance(cards, Counter) else Counter(cards)
+    return [counts.get(colour, 0) for colour in COLOURS]
+
+
+@functools.lru_cache(64)
+def grids(coloured_cells, bricks, labels):
+    """A facade's colours, and its windows."""
+    colours, rows = dict(coloured_cells), [[(x, y) for x in range(5)] for y in range(9)]
+    return (
+        [[labels.index(colours.get(cell, "empty")) for cell in row] for row in rows],
+        [[cell in colours and cell not in bricks for cell in row] for row in rows],
+    )
 
 
 def expected_view(model, seat, labels):
@@ -28,10 +40,7 @@ def expected_view(model, seat, labels):
     unseen = sum((one.hand - one.known for one in players[1:]), Counter())
     unseen.update([] if model.reshuffled else model.pile)
     colour, price = model.owed
-
-    def grids(value):
-        return [[[value(one, (x, y)) for x in range(5)] for y in range(9)] for one in players]
-
+    drawn = [grids(*one.facade(), tuple(labels["facades"])) for one in players]
     return {
         "seat": seat,
         "players": len(players),
@@ -59,8 +68,8 @@ def expected_view(model, seat, labels):
         ],
         "used_ready_all": [one.used_ready_all for one in players],
         "reshuffled": model.reshuffled,
-        "facades": grids(lambda one, cell: labels["facades"].index(one.colours.get(cell, "empty"))),
-        "windows": grids(lambda one, cell: cell in one.colours and cell not in one.bricks),
+        "facades": [colours for colours, _ in drawn],
+        "windows": [windows for _, windows in drawn],
     }
 
 

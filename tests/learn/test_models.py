@@ -40,6 +40,7 @@ def test_learned_takes_more_than_its_share_at_every_table(spec):
     assert share_among_greedy(spec, "learned", 24) > 1.1 / playout.load(spec).players
 
 
+@pytest.mark.early
 @pytest.mark.parametrize("players", range(2, 9))
 @pytest.mark.filterwarnings("error")
 def test_so_it_does_in_long_shot(players):

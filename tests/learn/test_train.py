@@ -1,3 +1,4 @@
+import functools
 import json
 import shutil
 import signal
@@ -79,6 +80,11 @@ def test_a_checkpoint_of_format_1_is_trained_on(tmp_path):
     assert playout.train("longshot", 1030, out=out).games == 1030
 
 
+@functools.cache
+def unbroken_model():
+    return playout.train(SMALL, 12_000, seed=1)
+
+
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
 def test_a_killed_command_goes_on_to_the_same_model(tmp_path, how, status):
     out, arguments = tmp_path / "mine.model", ["train", SMALL, "--games=12k", "--seed=1"]
@@ -90,7 +96,7 @@ def test_a_killed_command_goes_on_to_the_same_model(tmp_path, how, status):
     assert process.returncode == status
     assert 0 < playout.load_model(out).games < 12_000
     printed = json.loads(run_cli(*arguments, "--out", out, "--json").stdout)
-    whole = playout.train(SMALL, 12_000, seed=1)
+    whole = unbroken_model()
     assert (playout.load_model(out), printed) == (whole, whole.to_dict())
 
 

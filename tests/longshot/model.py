@@ -4,7 +4,8 @@
 Triggers nest as ordinary calls, where the core keeps counts.
 """
 
-from collections import Counter
+import functools
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 HORSES = range(1, 9)
@@ -58,12 +59,14 @@ def built_in(name):
     }
 
 
+@functools.cache
 def row_of(cell):
-    return {other for other in GRID if other[:2] == cell[:2]}
+    return frozenset(other for other in GRID if other[:2] == cell[:2])
 
 
+@functools.cache
 def column_of(cell):
-    return {other for other in GRID if other[2:] == cell[2:]}
+    return frozenset(other for other in GRID if other[2:] == cell[2:])
 
 
 def named(prefix, targets):
@@ -87,6 +90,9 @@ class Player:
 class Model:
     def __init__(self, players, stable, chance):
         self.stable = stable
+        self.horses_with = defaultdict(set)
+        for horse in HORSES:
+            self.horses_with[stable[horse]["ability"]].add(horse)
         self.chance = iter(chance)
         self.positions = dict.fromkeys(HORSES, 0)
         self.marks = {horse: set(stable[horse]["marks"]) for horse in HORSES}
@@ -130,13 +136,14 @@ class Model:
         return [horse for horse in HORSES if horse not in self.podium]
 
     def for_sale(self):
-        return [h for h in self.racing() if not any(h in one.horses for one in self.players)]
+        owned = set().union(*(one.horses for one in self.players))
+        return [horse for horse in self.racing() if horse not in owned]
 
     def open_to_bets(self, player):
         return [h for h in self.racing() if self.positions[h] <= 11 or h in player.helmets]
 
     def has(self, player, ability):
-        return any(self.stable[horse]["ability"] == ability for horse in player.horses)
+        return not player.horses.isdisjoint(self.horses_with[ability])
 
     # Decisions. `options` maps each name to what is returned for it.
 

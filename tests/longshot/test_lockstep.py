@@ -1,5 +1,6 @@
 """The core against the model at every decision, and the lanes against the core."""
 
+import functools
 from collections import Counter
 
 import pytest
@@ -19,15 +20,15 @@ def assert_same_table(model, state):
     assert written["marks"] == [sorted(model.marks[horse]) for horse in HORSES]
     assert written["bonuses_owed"] == sum(player.owed for player in model.players)
     for player, sheet in zip(model.players, written["sheets"], strict=True):
-        assert sheet | {"bonuses": Counter(sheet["bonuses"])} == {
+        assert sheet | {"bonuses": sorted(sheet["bonuses"])} == {
             "cash": player.cash,
             "wilds": player.wilds,
-            "bets": [player.bets[horse] for horse in HORSES],
+            "bets": [player.bets.get(horse, 0) for horse in HORSES],
             "crossed": sorted(player.crossed),
             "helmets": sorted(player.helmets),
             "jerseys": sorted(player.jerseys),
             "horses": sorted(player.horses),
-            "bonuses": player.bonuses,
+            "bonuses": sorted(player.bonuses.elements()),
         }
     assert state.length == model.rounds
     return written
@@ -48,14 +49,14 @@ def follow(stable, players, bot, index):
     record = playout.replay(game, bot, seed=5, index=index)
     model = Model(players, built_in(stable) if stable in STABLES else stable, record.chance)
     *before_moves, last = record.states()
-    steps, chosen = model.play(), None
+    steps, chosen, name_of = model.play(), None, functools.cache(game.action_name)
     for state, (seat, action) in zip(before_moves, record.moves, strict=True):
-        assert steps.send(chosen) == (seat, set(map(game.action_name, state.legal(seat))))
+        assert steps.send(chosen) == (seat, set(map(name_of, state.legal(seat))))
         written = assert_same_table(model, state)
         if written["decision"] != "action":
             assert game.from_dict(written).view(seat) == state.view(seat)
             assert state.view(seat).sample(playout.Rng(1)).legal(seat) == state.legal(seat)
-        chosen = game.action_name(action)
+        chosen = name_of(action)
     with pytest.raises(StopIteration):
         steps.send(chosen)
     assert next(model.chance, None) is None

@@ -8,6 +8,12 @@ from scipy.optimize import linprog
 
 def matrix_value(payoffs):
     """The value of a zero-sum game to its row player."""
+    return _matrix_value(tuple(map(tuple, payoffs.tolist())))
+
+
+@cache  # many positions, also under other rules, have the same matrix
+def _matrix_value(entries):
+    payoffs = np.array(entries)
     rows, columns = payoffs.shape
     if rows == 1:
         return payoffs.min()

@@ -144,6 +144,7 @@ def test_nash_plays_the_file_as_it_is_now(tmp_path):
                 use()
 
 
+@pytest.mark.early
 def test_a_solve_notices_that_its_unfinished_file_was_emptied(tmp_path):
     def empty(done, total):
         if total / 2 < done < total:
@@ -223,6 +224,7 @@ def test_a_solve_goes_on_from_any_remnant(tmp_path):
         path.unlink()
 
 
+@pytest.mark.early
 def test_finished_layers_are_not_solved_again(tmp_path):
     path, partial = tmp_path / "file", tmp_path / "file.partial"
     reports = []
