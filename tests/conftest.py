@@ -1,5 +1,7 @@
 import gc
+import itertools
 import os
+import re
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -26,6 +28,16 @@ def pytest_addoption(parser):
     parser.addoption(
         "--few-specs", action="store_true", help="conformance: the defaults and mixed options alone"
     )
+
+
+_folder_numbers = itertools.count()
+
+
+@pytest.fixture
+def tmp_path(request, tmp_path_factory):
+    """As pytest's own, which reads the names of all earlier folders to find the next number."""
+    name = re.sub(r"\W", "_", request.node.name)[:30]
+    return tmp_path_factory.mktemp(f"{name}-{next(_folder_numbers)}", numbered=False)
 
 
 def pytest_collection_modifyitems(items):

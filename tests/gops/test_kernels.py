@@ -55,7 +55,7 @@ def test_lanes_go_on_from_any_position(options):
         for start in playout.replay(game, history, seed=1, index=index).states()[:-1]:
             for bots in *IN_LANES, history:
                 lanes = games_of(game, bots, 70, start=start)
-                assert lanes == games_of(game, bots, 70, start=start, final_views=True)
+                assert lanes == games_of(game, bots, 70, start=start, threads=1, final_views=True)
 
 
 @pytest.mark.parametrize("players", [2, 3])
