@@ -5,10 +5,11 @@ from typing import Annotated
 import typer
 
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption, ThreadsOption
-from playout._base.terminal import print_json, print_table, progress_bar
-from playout._base.text import printable
-from playout.cli._arena import AgainstOption, say, say_wrapped
-from playout.cli._records import check_outputs
+from playout._base.terminal import print_json, print_note, print_table, progress_bar
+from playout.cli._arena import AgainstOption, SchedulerOption, placement, say, say_wrapped
+from playout.cli._file_kinds import PAGE
+from playout.cli._outputs import guarded_outputs
+from playout.cli._simulate import ProcessesOption
 
 
 def review(
@@ -22,6 +23,8 @@ def review(
     effort: Annotated[int, typer.Option(help="Multiplies the samples that measure a loss.")] = 1,
     seed: SeedOption = None,
     threads: ThreadsOption = None,
+    workers: ProcessesOption = None,
+    scheduler: SchedulerOption = None,
     html: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write a page with the worst moves' replays.")
     ] = None,
@@ -31,22 +34,24 @@ def review(
     from playout import arena
     from playout.arena import _wording
 
-    check_outputs(None, html)
-    with progress_bar("judging", None) as report:
-        found = arena.review(
-            game,
-            bot,
-            against or "greedy",
-            games,
-            judge=judge,
-            effort=effort,
-            seed=seed,
-            threads=threads,
-            progress=report,
-        )
-    if html is not None:  # first, since the reader of a pipe may leave early
-        found.report(html)
-        typer.echo(f"Wrote {printable(html)}", err=True)
+    with guarded_outputs() as outputs:
+        page = None if html is None else outputs.claim("--html", html, PAGE)
+        with placement(scheduler, workers) as place, progress_bar("judging", None) as report:
+            found = arena.review(
+                game,
+                bot,
+                against or "greedy",
+                games,
+                judge=judge,
+                effort=effort,
+                seed=seed,
+                threads=threads,
+                progress=report,
+                **place,
+            )
+        if page:
+            outputs.write(page, found.report)
+            print_note(f"Wrote {page.name}")
     if json:
         print_json(found.to_dict())
     else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,8 @@ from numpy.typing import NDArray
 from playout._base import numbers
 from playout._base._core import View
 from playout._base.messages import check_progress, shown
-from playout._base.paths import PathLike, path_of
+from playout._base.paths import PathLike, out_path, path_of
+from playout._base.pickling import PublicName
 from playout._base.writing import replacing
 from playout._model.game import Game
 from playout._model.loading import GameLike, load
@@ -24,8 +26,6 @@ from playout.gops._resources import check_disk, check_resources
 
 class Solution:
     """The value of every position of a game or an endgame, and so the best play in each."""
-
-    __module__ = "playout.gops"
 
     def __init__(self, native: _native.Solution, source: Path | View | None) -> None:
         if not isinstance(native, _native.Solution):
@@ -78,8 +78,8 @@ class Solution:
 
     def __reduce__(self) -> tuple[Any, ...]:
         if isinstance(self._source, Path):
-            return load_solution, (self._source,), self._problem
-        return solve, (self._source or self.game, self.objective)
+            return PublicName("playout.gops:load_solution"), (self._source,), self._problem
+        return PublicName("playout.gops:solve"), (self._source or self.game, self.objective)
 
     def __setstate__(self, problem: tuple[object, ...]) -> None:
         if problem != self._problem:
@@ -126,13 +126,15 @@ def solve(
         game = game.game
     check_progress(progress)
     thread_count = numbers.threads_or_all(threads)
-    path = None if out is None else path_of(out)
+    path = None if out is None else out_path(out)
+    if path is not None and path.is_symlink():  # or the finished file would take the link's place
+        path = Path(os.path.realpath(path))
     plan = _native.plan(load(game), objective, None if view is None else _checked(view))
     check_resources(plan, path)
     native = plan.solve(path, thread_count, progress)
     if progress is not None:
         progress(plan.matrix_games, plan.matrix_games)
-    return Solution(native, view if path is None else path.absolute())
+    return Solution(native, view if path is None else path)
 
 
 def load_solution(path: PathLike, *, verify: bool = True) -> Solution:

@@ -13,6 +13,7 @@ from playout._base.writing import write_text
 from playout._bots.resolve import BotLike
 from playout._games import scenes
 from playout._games.svg import Scene
+from playout._model.notebooks import captions, notebook_html
 from playout._model.record import Record, outcome_of, place_of
 from playout._run.judging import CHOSEN, PLAYED, Judge, Verdict
 from playout.report._pages import rendered
@@ -89,9 +90,20 @@ def viewer_page(record: Record, drawn: Iterable[Scene] = (), judged: Judged | No
     return rendered("replay.html", record=record, films=[film_of(record, "", drawn, judged)])
 
 
+def viewer_for_notebook(record: Record) -> str:
+    drawn = list(scenes(record.game, record.states()))
+    names = [f"seat {seat}, {bot}" for seat, bot in enumerate(record.bots)]
+    return notebook_html(
+        f"{record.game}, {place_of(record)}: {outcome_of(record)} after {len(record.moves)} moves",
+        scene=drawn[-1],
+        captions=captions(names, record.scores),
+        viewer=viewer_page(record, drawn),
+    )
+
+
 def write_viewer(record: Record, path: PathLike, judge: BotLike | None) -> None:
     judged = None
     if judge is not None:
-        able = Judge(judge, record.game, numbers.threads_or_all(None))
+        able = Judge.of(judge, record.game, numbers.threads_or_all(None))
         judged = Judged(able.name, able.on_record(record, SHOWN_MOVES))
     write_text(path, viewer_page(record, judged=judged))

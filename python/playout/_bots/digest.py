@@ -1,0 +1,142 @@
+"""The digest by which a folder knows a bot: its code, its constants and its options.
+
+It leaves out whatever may differ in an unchanged bot: the state of objects, and all that belongs
+to a library. A change there shows in the bot's play, which is checked as well.
+"""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import types
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from playout._base.bytecode import global_names, names_in
+from playout._base.paths import path_of
+from playout._bots.built_in import info_of, model_of
+from playout._bots.hashing import hash_of
+from playout._bots.libraries import is_from_library, is_users
+from playout._bots.ref import BotRef
+from playout._bots.resolve import Bot
+from playout._bots.snapshot import Snapshot
+from playout._model.game import Game
+from playout.errors import InputError
+
+_SCALARS = (str, bytes, int, float, complex, PurePath, np.generic, types.NoneType)
+
+
+def digest_of(ref: BotRef, game: Game) -> str:
+    parts = ingredients_of(ref, game)
+    return hash_of(parts if ref.is_built_in else [_data(parts), _code(parts)])
+
+
+def ingredients_of(ref: BotRef, game: Game) -> list[object]:
+    given = ref.bot
+    assert isinstance(given, Bot)
+    options = given._options
+    files = [digest for value in options.values() if (digest := _file_digest(value))]
+    if ref.is_built_in:
+        if model := model_of(str(given._target), options, game):
+            files.append(model._digest)
+        return [given._player(game).name, ref.version, files]
+    source = ref.snapshot.digest if ref.snapshot else given._code
+    if given._is_native:
+        info = info_of(str(given._target), game)
+        options = options | {"value": (info["name"], info["version"])}
+    return [source, dict(sorted(options.items())), files]
+
+
+def _file_digest(option: object) -> str | None:
+    try:
+        path = path_of(option)
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except (InputError, OSError):
+        return None
+
+
+def _data(value: Any) -> object:
+    """Numbers and texts, also in containers; None stands for anything else."""
+    if isinstance(value, list | tuple):
+        return [_data(item) for item in value]
+    if isinstance(value, dict):
+        return _data(list(value.items()))
+    if isinstance(value, np.ndarray):
+        return None if value.dtype.hasobject else value
+    return repr(value) if isinstance(value, _SCALARS) else None
+
+
+def _code(root: object) -> list[object]:
+    """The user's code that can be reached from `root`, and the constants that it names."""
+    code: list[object] = []
+    named: list[tuple[str, object]] = []
+    assigned: set[str] = set()
+    seen: dict[int, object] = {}
+    pending = [root]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, _SCALARS) or id(value) in seen:
+            continue
+        seen[id(value)] = value
+        scope: Mapping[str, object] = {}
+        if isinstance(value, types.FunctionType) and not is_from_library(value):
+            code += [value.__code__, _constant(value.__defaults__)]
+            assigned.update(names_in(value.__code__, "STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR"))
+            scope = _scope(value)
+        elif isinstance(value, type) and not is_from_library(value):
+            scope = {name: one for name, one in vars(value).items() if _is_own(name, one)}
+        elif isinstance(value, types.ModuleType) and is_users(value):
+            code.append(value.__name__ != "__main__" and Snapshot.of(f"{value.__file__}:"))
+        named += scope.items()
+        pending += [one for one in scope.values() if not isinstance(one, list | dict)]
+        pending += _leads(value)
+    return [code, [(name, _constant(one)) for name, one in named if name not in assigned]]
+
+
+def _constant(value: object) -> object:
+    if isinstance(value, tuple):
+        return [_constant(item) for item in value]
+    return _data(value) if isinstance(value, _SCALARS) else None
+
+
+def _is_own(name: str, attribute: object) -> bool:
+    """Unlike what Python adds to a class, which differs from version to version."""
+    return not name.startswith("__") or (callable(attribute) and "annotate" not in name)
+
+
+def _cells(function: types.FunctionType) -> dict[str, object]:
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return {name: cell.cell_contents for name, cell in cells if cell != types.CellType()}
+
+
+def _scope(function: types.FunctionType) -> dict[str, object]:
+    known = function.__globals__
+    read = [name for name in global_names(function.__code__) if not name.startswith("__")]
+    used = {name: known[name] for name in read if name in known}
+    return used | _cells(function) | (function.__kwdefaults__ or {})
+
+
+def _leads(value: Any) -> list[object]:
+    """Where a container, a wrapper or an instance may hold more of the user's code."""
+    if isinstance(value, list | tuple | dict):
+        return list(value.values() if isinstance(value, dict) else value)
+    if isinstance(value, types.FunctionType):
+        return [one for one in _cells(value).values() if callable(one)]
+    if isinstance(value, type):
+        return list(value.__bases__)
+    if isinstance(value, functools.partial):
+        return [value.func, value.args, value.keywords]
+    if isinstance(value, types.MethodType | classmethod):
+        return [value.__func__, getattr(value, "__self__", None)]
+    if isinstance(value, property):
+        return [value.fget]
+    if isinstance(value, Bot):
+        return [value._code]
+    held = getattr(value, "__dict__", {}) if callable(value) else {}
+    return [type(value), held.get("__wrapped__"), held.get("function")]

@@ -1,0 +1,256 @@
+"""All that is known of older formats. It is imported only when something old is opened."""
+
+import importlib
+import itertools
+import json
+import sys
+import types
+import zlib
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from playout import errors
+from playout._base import _core, forms, specs
+from playout._base.pickling import NewInstance, PublicName, new_instance
+from playout._bots import sources
+from playout._bots.digest import digest_of, ingredients_of
+from playout._bots.hashing import hash_of
+from playout._bots.libraries import is_users
+from playout._bots.ref import BotRef
+from playout._bots.resolve import Bot
+from playout._execution.play.seatings import Names, duel
+from playout._execution.play.table import Seating
+from playout._execution.play.tally import Tally
+from playout._model.game import Game
+from playout._model.record import Record
+from playout._model.state import State
+from playout._model.totals import Moments, SeatingTotals
+from playout._storage.journal import Entry, Journal
+from playout._storage.parts import Part
+
+# Pickles
+
+_MOVED_LATER = ("playout._base.errors",)  # modules that defined something public after release 1
+
+
+def knows_module(module: str) -> bool:
+    """Whether a pickle may name this module, which is gone. `find_moved` then stands in for it."""
+    return module in (*_RELEASE_1_MODULES, *_MOVED_LATER) or _bot_module(module) is not None
+
+
+def find_moved(module: str, name: str) -> Any:
+    """What a pickle means by `name` in a private module: whatever has that name in public now."""
+    if not name.startswith("__"):
+        if not module.startswith("playout."):
+            return getattr(_bot_module(module), name)
+        package = importlib.import_module(module.partition("._")[0])
+        if name in package.__all__:
+            return getattr(package, name)
+        if callable(private := getattr(package, f"_{name.lstrip('_')}", None)):
+            return private
+        for home in errors, forms:
+            if getattr(getattr(home, name, None), "__module__", None) == home.__name__:
+                return getattr(home, name)
+    raise AttributeError(f"playout has no module {module!r}, and no public name {name!r} for it")
+
+
+def _bot_module(name: str) -> types.ModuleType | None:
+    """Release 1 named a bot's module by its path and content, also in pickles and numba's cache."""
+    for module in [*sys.modules.values(), *sources.file_modules()]:
+        if is_users(module) and (file := vars(module).get("__file__")):
+            code = sources.content_of(Path(file)) or b""
+            if name == sources.private_name(bytes(Path(file)) + b"\0" + code):
+                return module
+    return None
+
+
+def restore_gym_env(env: Any, state: dict[str, Any]) -> None:
+    """Release 1 stored only the arguments that it was made with."""
+    env.__init__(*state["_ezpickle_args"])
+
+
+# The hash by which a tournament's folder of format 1 knows a bot
+
+_RELEASE_1_MODULES = {
+    "playout._bots": "Bot bot",
+    "playout._errors": "BotError InputError InputTypeError",
+    "playout._forms": "Form Batched Compiled Factory batched compiled factory",
+    "playout._game": "Game games load",
+    "playout._info": "build_info",
+    "playout._record": "Record load_record replay",
+    "playout._result": "Result",
+    "playout._simulate": "simulate",
+    "playout._spec": "Typed",
+    "playout._state": "State read_state restore_rng restore_view",
+    "playout._totals": "Moments SeatingTotals",
+    "playout.arena._compare": "compare",
+    "playout.arena._comparison": "Balance Comparison",
+    "playout.arena._results": "Tournament load_tournament",
+    "playout.arena._tournament": "tournament",
+    "playout.gops._exploitability": "exploitability",
+    "playout.gops._solution": "Solution load_solution solve",
+    "playout.rl._gymnasium": "GymEnv VectorEnv gym_env vector_env",
+    "playout.rl._network": "Network _Statistics",
+    "playout.rl._pettingzoo": "AECEnv ParallelEnv aec_env parallel_env",
+    "playout.rl._policy": "_PolicyBot policy_bot",
+    "playout.rl._sb3": "SB3Env sb3_env",
+    "playout.rl._terms": "Terms",
+}
+_OPTIONS_SINCE_RELEASE_1 = {"copenhagen": ("target", "hand_limit")}
+
+
+def format_1_hash(parts: object) -> str:
+    """It covers playout's own objects in a bot, by the modules and reductions that they had."""
+    return hash_of(parts, _as_in_release_1)
+
+
+def _as_in_release_1(value: object, parts: list[Any]) -> list[Any]:
+    match value, parts:
+        case type() | types.FunctionType(), [str(module), str(name), *rest]:
+            if module.startswith("playout."):
+                return [_release_1_module(value, module, name), name, *rest]
+        case Game() as game, [PublicName(), _]:
+            return [Game, (game.name, _release_1_options(game))]
+        case State(), [PublicName(path), (game, stored)]:
+            return [resolve_name(path), (game, stored | {"options": _release_1_options(game)})]
+        case _, [PublicName(path), *rest]:
+            return [resolve_name(path), *rest]
+        case _, [NewInstance(cls), arguments, state, *rest]:
+            return _as_in_release_1(value, [new_instance, (cls, *arguments), state, *rest])
+        case Record(start=None), [make, arguments, dict(fields), *rest]:
+            return [make, arguments, {k: v for k, v in fields.items() if k != "start"}, *rest]
+    return parts
+
+
+def _release_1_module(defined: object, module: str, name: str) -> str:
+    if isinstance(defined, type):  # a public class claimed its package, but its methods did not
+        for package in "playout", "playout.gops":
+            if name in getattr(sys.modules.get(package), "__all__", ()):
+                return package
+    owner = name.partition(".")[0]
+    return next((old for old, held in _RELEASE_1_MODULES.items() if owner in held.split()), module)
+
+
+def _release_1_options(game: Game) -> dict[str, Any]:
+    later = _OPTIONS_SINCE_RELEASE_1.get(game.name, ())
+    changed = specs.changed(game.options, game._info["options"])
+    return {key: one for key, one in game.options.items() if key in changed or key not in later}
+
+
+# Folders: formats 1 and 2 of tournaments, and format 1 of the other kinds.
+
+_FORMAT_1_HASH = "format 1:"
+
+
+def kind_of(setup: Mapping[str, Any]) -> object:
+    return setup.get("kind", "tournament")
+
+
+def upgraded_setup(stored: dict[str, Any], journal: Journal) -> dict[str, Any] | None:
+    """None if it is damaged. Only a data set's had a checksum, but each entry had the seed."""
+    kind, seed = kind_of(stored), stored["seed"]
+    setup = {key: one for key, one in stored.items() if key not in ("format", "kind", "checksum")}
+    played_with = next((entry["seed"] for entry in journal.entries() if "seed" in entry), seed)
+    if type(seed) is not int or seed != played_with:
+        return None
+    if kind == "data set":
+        if stored["checksum"] != zlib.crc32(json.dumps(setup, sort_keys=True).encode()):
+            return None
+        digests = {f"seat {seat}": one for seat, one in enumerate(setup.pop("hashes"))}
+    elif kind == "tuning run":
+        digests = dict(itertools.zip_longest(setup["bots"], setup.pop("hashes")))
+    else:
+        digests = setup.pop("bots")
+    if not isinstance(digests, dict) or not all(isinstance(one, str) for one in digests.values()):
+        return None
+    if kind == "tournament":
+        setup.setdefault("tables", "pairs")
+        if stored["format"] == 1:
+            digests = {bot: _FORMAT_1_HASH + one for bot, one in digests.items()}
+    return setup | {"digests": digests}
+
+
+def old_digest(bot: BotRef, game: Game) -> str:
+    """As a tournament of format 1 knows a bot. It has no moves of its games, so this stays."""
+    if bot.is_built_in:
+        return _FORMAT_1_HASH + digest_of(bot, game)
+    return _FORMAT_1_HASH + format_1_hash(ingredients_of(bot, game))
+
+
+def upgraded_games(entry: Entry, parts: Path, game: Game) -> Entry:
+    """A tournament's first entries had no moves, and no checksum of their part."""
+    entry = {"moves": [], "checksum": None} | entry
+    part = entry["part"] and entry["checksum"] is None and Part.at(parts / Path(entry["part"]).name)
+    tally, deals = Tally.from_dict(entry["tally"]), range(*entry["deals"])
+    if part and _adds_up(part, game, entry["bots"], deals, tally):
+        entry["checksum"] = part.checksum
+    return entry
+
+
+def _adds_up(part: Part, game: Game, pair: Names, deals: range, tally: Tally) -> bool:
+    import pyarrow as pa  # slow to import
+
+    block = duel(game).seatings
+    try:
+        rows = part.rows()
+        rows.validate(full=True)
+        for place, (seating, totals) in enumerate(zip(block, tally.totals.seatings, strict=True)):
+            games = rows[place :: len(block)]
+            if _sums(games, game) != _expected_sums(seating, totals, pair, deals):
+                return False
+    except (pa.ArrowException, OSError, KeyError, ValueError):
+        return False
+    return True
+
+
+def _sums(games: Any, game: Game) -> list[object]:
+    def moments(name: str) -> Moments:
+        values = games[name].drop_null().to_numpy().astype(np.int64)
+        return Moments(len(values), int(values.sum()), int(values @ values))
+
+    seats = range(game.players)
+    is_first = np.array([games[f"rank_{seat}"].to_numpy() == 1 for seat in seats])
+    shares = is_first * (_core.WHOLE_WIN // np.maximum(1, is_first.sum(axis=0)))
+    return [
+        games["index"].to_pylist(),
+        games["rotation"].unique().to_pylist(),
+        [games[f"bot_{seat}"].unique().to_pylist() for seat in seats],
+        [moments(f"score_{seat}") for seat in seats],
+        shares.sum(axis=1).tolist(),
+        moments("length").sum,
+        games["forfeit"].null_count,
+    ]
+
+
+def _expected_sums(
+    seating: Seating, totals: SeatingTotals, pair: Names, deals: range
+) -> list[object]:
+    return [
+        list(deals),
+        [seating.rotation],
+        [[pair[side]] for side in seating.players],
+        list(totals.scores),
+        list(totals.shares),
+        totals.lengths,
+        totals.scores[0].count,
+    ]
+
+
+def upgraded_results(stored: dict[str, Any]) -> dict[str, Any]:
+    return {"tables": "pairs"} | stored
+
+
+def named_as_stored(bots: Mapping[str, BotRef], stored: Collection[str]) -> dict[str, BotRef]:
+    """The hash that tells two bots' names apart was once that of format 1."""
+    named = {}
+    for name, ref in bots.items():
+        if "#" in name and isinstance(ref.bot, Bot):
+            options = dict(sorted(ref.bot._options.items()))
+            old = f"{name.rpartition('#')[0]}#{format_1_hash(options)[:8]}"
+            ref = ref.renamed(old) if old in stored else ref
+        named[ref.name] = ref
+    return dict(sorted(named.items()))
