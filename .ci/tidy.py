@@ -22,6 +22,8 @@ BUILD = Path(sys.argv[1]).resolve()
 SOURCE = BUILD.parent
 FOLDERS = "bindings", "cpp", "tests/native"
 INCLUDED = re.compile(r'^#include ([<"][^>"]+[>"])', re.MULTILINE)
+# A file with one is read alone, or a neighbour's use of the name would hide that it is unused.
+BORROWED_NAME = re.compile(r"^(using [\w:]+;|namespace \w+ =)", re.MULTILINE)
 
 
 class Group(NamedTuple):
@@ -53,14 +55,17 @@ def tidy(file, *flags):
 
 
 def check_tidiness(group, files, stem):
-    if len(files) > 1:
-        joined = stem.with_suffix(".cpp")
+    texts = {file: file.read_text(encoding="utf-8") for file in files}
+    together = [file for file in files if not BORROWED_NAME.search(texts[file])]
+    if len(together) > 1:
         # After the games' files, its declarations would be redundant.
-        in_order = sorted(files, key=lambda file: file.name != "registry.cpp")
-        joined.write_bytes(b"".join(file.read_bytes() for file in in_order))
-        if not tidy(joined, *group.flags, "-iquote", group.folder):
-            return ""
-        print(f"Reading the files of {group.folder} one at a time", flush=True)
+        together.sort(key=lambda file: file.name != "registry.cpp")
+        joined = stem.with_suffix(".cpp")
+        joined.write_text("".join(map(texts.get, together)), encoding="utf-8")
+        if tidy(joined, *group.flags, "-iquote", group.folder):
+            print(f"Reading the files of {group.folder} one at a time", flush=True)
+        else:
+            files = [file for file in files if file not in together]
     return "".join(tidy(file, *group.flags) for file in files)
 
 
