@@ -175,6 +175,7 @@ def behaviour(value):
     return value
 
 
+@functools.cache
 def entrants():
     """A folder knows a bot by a hash of all that it holds, the names of playout's code included."""
     made = objects()

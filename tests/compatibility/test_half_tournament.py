@@ -16,13 +16,19 @@ each_sample = pytest.mark.parametrize(
 )
 
 
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unbroken")
+    (folder / "bots.py").write_text(BOTS)
+    return play_tournament(folder)
+
+
 @each_sample
 @pytest.mark.parametrize("workers", [0, 1])
-def test_it_resumes_and_ends_as_an_unbroken_one(sample, workers, tmp_path):
+def test_it_resumes_and_ends_as_an_unbroken_one(sample, workers, unbroken, tmp_path):
     folder = shutil.copytree(sample, tmp_path / "half")
     journal, reports = (folder / "run/journal.log").read_bytes(), []
     resumed = play_tournament(folder, workers=workers, progress=lambda *two: reports.append(two))
-    unbroken = play_tournament(folder, out="unbroken")
     assert resumed == unbroken
     assert pq.read_table(resumed.games_file) == pq.read_table(unbroken.games_file)
     assert (folder / "run/journal.log").read_bytes().startswith(journal)

@@ -160,7 +160,9 @@ def _check_options(game: Game, options: object, is_stored: bool) -> None:
     """A typed position is silent on an option that it omits; in a stored one, that is a default."""
     if not isinstance(options, dict):
         raise InputError(f"options must be a dict, not {shown(options)}")
-    ours, theirs = game.options, type(game)(game.name, options).options
+    if repr(options) == repr(ours := game.options):  # unlike ==, it tells 1 from True
+        return
+    theirs = type(game)(game.name, options).options
     for name in ours if is_stored else map(folded, map(str, options)):
         if theirs[name] != ours[name]:
             raise InputError(
