@@ -44,6 +44,12 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.get_closest_marker("early") is None)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call():
+    """A launcher of workers serves the next run only if the environment is the same."""
+    os.environ.pop("PYTEST_CURRENT_TEST", None)
+
+
 def pytest_collection_finish():
     gc.freeze()  # the modules and the tests stay to the end
 

@@ -17,7 +17,7 @@ import pytest
 import playout
 from playout._bots.ref import BotRef
 from playout._model import registry
-from tests.arena.tools import failing, write_bot
+from tests.arena.tools import failing, is_running, write_bot
 from tests.report.tools import command as run_command
 from tests.runs.tools import GAME, MINE, SCALED, SOURCE, WITHOUT, call, write_mine
 
@@ -198,3 +198,22 @@ def test_ctrl_c_leaves_no_built_in_bot_thinking(command):
     with interrupted():
         command("copenhagen", slow, workers=1, **options)
     assert {one for one in threading.enumerate() if not one.daemon} <= threads
+
+
+def test_a_later_run_has_the_same_launcher_but_todays_directory_and_variables(monkeypatch):
+    def tells(view, legal, rng):
+        Path("told").write_text(f"{os.getppid()} {os.getpid()} {os.environ.get('MOOD')}")
+        return legal[0]
+
+    def told():
+        playout.simulate(GAME, tells, 1, workers=1)
+        return Path("told").read_text().split()
+
+    launcher, worker, _ = told()
+    assert not is_running(int(worker))
+    Path("inner").mkdir()
+    monkeypatch.chdir("inner")
+    assert told()[0] == launcher
+    monkeypatch.setenv("MOOD", "bold")
+    assert told()[2] == "bold"
+    assert not is_running(int(launcher))

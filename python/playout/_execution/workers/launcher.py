@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import mmap
 import os
+import resource
 import shutil
 import socket
 import struct
@@ -29,6 +30,7 @@ MAX_PROCESSES = 1024
 SLOTS = 2 * MAX_PROCESSES  # so that one is long out of use before it is given out again
 REQUEST = struct.Struct("ii")  # a slot, and the signal for its worker or else START
 START = 0
+_LIMITS = [kind for name, kind in vars(resource).items() if name.startswith("RLIMIT_")]
 
 _PROGRAM = "from playout._execution.workers.template import main; main()"
 _DEFAULTS = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -44,6 +46,18 @@ def stack_file(scratch: Path, slot: int) -> Path:
     return scratch / f"{slot}.stack"
 
 
+def _environment() -> dict[str, str]:
+    paths = {"PYTHONPATH": os.pathsep.join(map(str, import_folders()))}
+    return _DEFAULTS | os.environ | _FIXED | paths
+
+
+def _inheritance() -> object:
+    """What a process that began now would get from this one, other than its directory."""
+    limits = [resource.getrlimit(kind) for kind in _LIMITS]
+    cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
+    return _environment(), limits, cores, os.nice(0), os.geteuid(), os.getegid(), sys.executable
+
+
 class Launcher:
     is_in_worker: ClassVar[bool] = False
 
@@ -57,7 +71,7 @@ class Launcher:
         self._free_slots = deque(range(SLOTS))
         self._requests, far_end = socket_pair()
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - until `close`
-        paths = {"PYTHONPATH": os.pathsep.join(map(str, import_folders()))}
+        self._inherited = _inheritance()
         with tempfile.TemporaryFile() as memory, far_end:
             memory.write(bytes(SLOTS * Heartbeat.BYTES))
             memory.flush()
@@ -68,13 +82,22 @@ class Launcher:
                 stdout=self._log,
                 stderr=self._log,
                 pass_fds=[memory.fileno()],
-                env=_DEFAULTS | os.environ | _FIXED | paths,
+                env=_environment(),
                 start_new_session=True,  # out of reach of Ctrl-C
             )
 
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
+
+    @property
+    def is_as_new(self) -> bool:
+        return self.is_alive and self.scratch.is_dir() and self._inherited == _inheritance()
+
+    def clear_scratch(self) -> None:
+        with contextlib.suppress(OSError):
+            for path in self.scratch.iterdir():
+                (shutil.rmtree if path.is_dir() else os.unlink)(path)
 
     def start(self, descriptors: Sequence[int]) -> tuple[int, Heartbeat]:
         """Does not wait for the worker. Gives its slot, which must be given back with `free`."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import os
 import resource
@@ -22,7 +23,9 @@ _FILES_EACH = 4  # a worker takes two or three, and the rest is left to the prog
 
 @dataclass
 class _Run:
-    launcher: Launcher = field(default_factory=Launcher)
+    launcher: Launcher
+    # The working directory in which the run began.
+    directory: int = field(default_factory=lambda: os.open(".", getattr(os, "O_PATH", os.O_RDONLY)))
     slow_in_bulk: set[str] = field(default_factory=set)  # keys of bots to be asked for single moves
     most_idle: int = IDLE_PROCESSES
     busy: int = 0
@@ -52,13 +55,15 @@ class _WorkerPool:
         self._runs: dict[str, _Run] = {}
         self._idle: dict[WorkerProcess, _Idle] = {}  # the longest idle first
         self._busy = 0
+        self._spare: Launcher | None = None  # of the last run, kept a while for the next
+        self._spare_timer = threading.Timer(IDLE_SECONDS, self.close_spare)
 
     def prepare(self, run: str, most_idle: int = 0) -> _Run:
         """Starts the run's launcher, if it is not there."""
         with self._changed:
             check_wanted(run)
             if run not in self._runs:
-                self._runs[run] = _Run()
+                self._runs[run] = _Run(self._take_spare() or Launcher())
                 threading.Thread(target=self._close_when_idle, args=[run], daemon=True).start()
             state = self._runs[run]
             if not state.launcher.is_alive:
@@ -83,12 +88,13 @@ class _WorkerPool:
         is_reusable = False
         try:
             with self._changed:
+                check_wanted(run)
                 found = [None if new else self._take_idle(run, key) for key in keys]
                 self._trim(max(0, most - self._busy))
                 taken += filter(None, found)
                 for place, worker in enumerate(found):
                     if worker is None:
-                        taken.insert(place, WorkerProcess(state.launcher))
+                        taken.insert(place, WorkerProcess(state.launcher, state.directory))
             yield taken
             is_reusable = True
         finally:
@@ -129,11 +135,40 @@ class _WorkerPool:
             self._close(run)
 
     def _close(self, run: str) -> None:
-        if state := self._runs.pop(run, None):
-            state.launcher.close()
-        for worker in [one for one, idle in self._idle.items() if idle.run == run]:
+        workers = [one for one, idle in self._idle.items() if idle.run == run]
+        for worker in workers:
             del self._idle[worker]
             worker.close()
+        if state := self._runs.pop(run, None):
+            os.close(state.directory)
+            if not state.busy and all(one.has_ended(1) for one in workers):
+                self._keep_as_spare(state.launcher)
+            else:
+                state.launcher.close()
+
+    def _keep_as_spare(self, launcher: Launcher) -> None:
+        """Starting a launcher takes longer than many a run."""
+        self.close_spare()
+        launcher.clear_scratch()
+        self._spare = launcher
+        self._spare_timer = threading.Timer(IDLE_SECONDS, self.close_spare)
+        self._spare_timer.daemon = True
+        self._spare_timer.start()
+
+    def _take_spare(self) -> Launcher | None:
+        if not (self._spare and self._spare.is_as_new):
+            self.close_spare()
+            return None
+        self._spare_timer.cancel()
+        spare, self._spare = self._spare, None
+        return spare
+
+    def close_spare(self) -> None:
+        with self._changed:
+            if self._spare:
+                self._spare_timer.cancel()
+                self._spare.close()
+                self._spare = None
 
     def _close_when_idle(self, run: str) -> None:
         while True:
@@ -144,4 +179,5 @@ class _WorkerPool:
 
 
 POOL = _WorkerPool()
+atexit.register(POOL.close_spare)
 os.register_at_fork(after_in_child=POOL.__init__)  # type: ignore[misc]

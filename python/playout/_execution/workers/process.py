@@ -30,12 +30,15 @@ _FIRST_FRAME = '  File "<string>", line 1 in <module>\n'
 
 
 class WorkerProcess:
-    def __init__(self, launcher: Launcher) -> None:
+    def __init__(self, launcher: Launcher, directory: int) -> None:
+        """`directory` is a descriptor of its working directory."""
         self._launcher = launcher
         self.connection, far_end = Pipe()
         self._output, printing_end = Pipe(duplex=False)
         with far_end, printing_end:
-            self._slot, self.heartbeat = launcher.start([far_end.fileno(), printing_end.fileno()])
+            self._slot, self.heartbeat = launcher.start(
+                [far_end.fileno(), printing_end.fileno(), directory]
+            )
         os.set_blocking(self.output, False)
         self._printed = 0
         self.loaded: set[str] = set()  # the keys of its bots, which need not be sent again
@@ -97,6 +100,12 @@ class WorkerProcess:
         self._await_end(0.5)
         return ProcessEnd(cause, activity, 0, self._stack())
 
+    def has_ended(self, patience: float) -> bool:
+        deadline = time.monotonic() + patience
+        while self._is_there and time.monotonic() < deadline:
+            time.sleep(0.001)
+        return not self._is_there
+
     def crash(self) -> ProcessEnd:
         self._await_end(2.0)
         if not self.heartbeat.pid:
@@ -109,9 +118,7 @@ class WorkerProcess:
 
     def _await_end(self, patience: float) -> None:
         self._is_stopped = True
-        deadline = time.monotonic() + patience
-        while self._is_there and time.monotonic() < deadline:
-            time.sleep(0.001)
+        self.has_ended(patience)
         self._launcher.signal(self._slot, signal.SIGKILL)
 
     def _stack(self) -> str:

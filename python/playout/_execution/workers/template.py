@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import importlib
 import mmap
 import os
 import resource
@@ -27,6 +28,7 @@ class _Child(NamedTuple):
 def main() -> None:
     memory, scratch = int(sys.argv[1]), Path(sys.argv[2])
     del sys.argv[1:]
+    os.chdir("/")  # each worker is given the directory of its run
     Launcher.is_in_worker = True
     # What the caller blocks or ignores is inherited, and workers are stopped by signals.
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
@@ -66,7 +68,7 @@ class _Template:
             self._endings.recv(4096)
             self._reap()
             return True
-        request, descriptors, *_ = socket.recv_fds(self._requests, REQUEST.size, 2)
+        request, descriptors, *_ = socket.recv_fds(self._requests, REQUEST.size, 3)
         if not request:
             return False
         slot, number = REQUEST.unpack(request)
@@ -77,13 +79,13 @@ class _Template:
                 os.kill(pid, number)
         return True
 
-    def _fork(self, slot: int, channel: int, output: int) -> None:
+    def _fork(self, slot: int, channel: int, output: int, directory: int) -> None:
         heartbeat = Heartbeat(self._heartbeats, slot)
         far_end, lifeline = os.pipe()
         if pid := os.fork():
             heartbeat.pid = pid
             self._children[pid] = _Child(slot, lifeline)
-            for descriptor in channel, output, far_end:
+            for descriptor in channel, output, directory, far_end:
                 os.close(descriptor)
             return
         try:
@@ -94,6 +96,9 @@ class _Template:
                 end.close()
             for descriptor in lifeline, *(child.lifeline for child in self._children.values()):
                 os.close(descriptor)
+            os.fchdir(directory)
+            os.close(directory)
+            importlib.invalidate_caches()  # an earlier run may have begun this launcher
             stack = stack_file(self._scratch, slot)
             program.main(channel, output, far_end, heartbeat, stack)
         finally:
