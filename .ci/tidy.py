@@ -41,6 +41,9 @@ def groups_of_files():
         file = Path(entry["file"])
         compiler, *words = shlex.split(entry["command"])
         flags = tuple(words[: words.index("-o")])
+        # These only instantiate templates, and the games' own hot files are read for each path.
+        if BUILD in file.parents and ".hot" in file.suffixes and "-DPLAYOUT_THIS_PATH=0" in flags:
+            continue
         groups[Group(compiler, flags, file.parent, tuple(file.suffixes))].append(file)
     return groups
 
