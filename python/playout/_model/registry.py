@@ -62,8 +62,8 @@ def games() -> list[str]:
 
 
 def game_type(name: object) -> GameType:
-    if isinstance(name, str) and specs.folded(name) in _types:
-        return _types[specs.folded(name)]
+    if isinstance(name, str) and (found := _types.get(name) or _types.get(specs.folded(name))):
+        return found
     if isinstance(name, str) and specs.folded(head := name.split(":")[0]) in _types:
         raise InputError(f"options are written {head}:key=value,key=value, unlike {shown(name)}")
     raise unknown("game", name, games())

@@ -28,7 +28,10 @@ class Score(NamedTuple):
 
 
 class _CandidateTask(GamesTask):
-    prefers_caller = False  # each is too small to keep many threads busy
+    """It is too small to keep several threads busy."""
+
+    prefers_caller = False
+    uses_threads = False
 
 
 class _Trial(NamedTuple):

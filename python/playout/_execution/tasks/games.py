@@ -13,6 +13,7 @@ class GamesTask(DealsTask[Simulated]):
     """Its bots are by seat. The flags say what is kept of each game."""
 
     deals_per_thread: ClassVar[int] = 4
+    uses_threads: ClassVar[bool] = True
 
     per_game: bool = False
     final_views: bool = False
@@ -23,4 +24,5 @@ class GamesTask(DealsTask[Simulated]):
         kept = self.per_game, self.final_views, self.moves
         simulation = Simulation(game, run.seed, run.start, *kept, run.explore)
         seated = host.players(self.bots, game)
-        return simulation.play(seated, self.deals, host.threads, host.progress)
+        threads = host.threads if self.uses_threads else 1
+        return simulation.play(seated, self.deals, threads, host.progress)
