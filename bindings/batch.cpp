@@ -14,25 +14,6 @@ namespace {
 
 using Rows = Array<std::int32_t>;
 
-// A Python object that is used again unless a bot has kept it. Making one costs more than a move.
-template <class Held>
-class Recycled {
- public:
-  PyObject* holding(Held value) {
-    if (object_ && object_.ref_count() == 1) {
-      *held_ = std::move(value);
-    } else {
-      object_ = py::cast(std::move(value));
-      held_ = &object_.cast<Held&>();
-    }
-    return object_.ptr();
-  }
-
- private:
-  py::object object_;
-  Held* held_ = nullptr;
-};
-
 class PyBatch {
  public:
   PyBatch(py::object game, const Table& table, std::uint64_t seed, int rows)
@@ -94,6 +75,7 @@ class PyBatch {
   py::tuple where(int row) {
     return py::make_tuple(batch().deal(row), batch().seating(row), batch().seat(row));
   }
+  int bot(int row) { return batch().bot(row, batch().seat(row)); }
 
   // The arguments of a batched bot. They are new for each call, so the bot may keep them.
   py::tuple observe(const Rows& rows) {
@@ -132,37 +114,6 @@ class PyBatch {
       if (!games.submit(rows.data()[index], actions.data()[index])) refused.push_back(index);
     }
     return refused;
-  }
-
-  // Asks a per-move bot in each row. `bot_for(row, seat)`, if given, finds that seat's instance.
-  // `failed(row, answer, error)` is called where the bot raised or gave no legal action.
-  // `current_row` is set before each call, for whoever watches the bot.
-  void ask_each(const Rows& rows, const py::object& bot, const py::object& bot_for,
-                const py::object& failed, Array<std::int64_t>& current_row) {
-    std::int64_t& current = current_row.mutable_at(0);
-    Recycled<View> seen;
-    Recycled<Rng> generator;
-    for (const int row : items_of(rows)) {
-      current = row;
-      View shown = view(row);
-      const py::object legal = py::cast(shown.observation.legal());
-      py::object answer;
-      try {
-        const py::object mover = bot_for.is_none() ? bot : bot_for(row, batch().seat(row));
-        const std::array arguments{seen.holding(std::move(shown)), legal.ptr(),
-                                   generator.holding(rng(row))};
-        answer = py::reinterpret_steal<py::object>(
-            PyObject_Vectorcall(mover.ptr(), arguments.data(), arguments.size(), nullptr));
-        if (!answer) throw py::error_already_set();
-      } catch (const py::error_already_set& error) {
-        if (error.matches(PyExc_KeyboardInterrupt)) throw;
-        if (error.trace()) PyException_SetTraceback(error.value().ptr(), error.trace().ptr());
-        failed(row, py::none(), error.value());
-        continue;
-      }
-      const auto action = as_integer(answer);
-      if (!action || !batch().submit(row, *action)) failed(row, answer, py::none());
-    }
   }
 
   // Asks a native bot in each row, and returns the rows in which it failed.
@@ -227,12 +178,12 @@ void bind_batch(py::module_& module) {
       .def("advance", &PyBatch::advance)
       .def("waiting", &PyBatch::waiting)
       .def("where", &PyBatch::where)
+      .def("bot", &PyBatch::bot)
       .def("view", &PyBatch::view)
       .def("seed", &PyBatch::seed)
       .def("rng", &PyBatch::rng)
       .def("observe", &PyBatch::observe)
       .def("submit", &PyBatch::submit)
-      .def("ask_each", &PyBatch::ask_each)
       .def("ask_native", &PyBatch::ask_native)
       .def("last_moves", &PyBatch::last_moves)
       .def("forfeit", &PyBatch::forfeit)

@@ -39,6 +39,7 @@ PYBIND11_MODULE(_core, module) {
   bind_state(module);
   bind_run(module);
   bind_batch(module);
+  bind_per_move(module);
   bind_moves(module);
   bind_judging(module);
   bind_rows(module);

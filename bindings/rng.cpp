@@ -81,6 +81,7 @@ void bind_rng(py::module_& module) {
              &choice, "legal"_a);
   rng.def("__repr__", [](const Rng&) { return "<playout.Rng>"; })
       .def("_place", [](const Rng& self) { return std::pair(self.key(), self.position()); })
+      .def("_seed_for_others", &Rng::seed_for_others)
       .def_static("_at", [](std::uint64_t key, std::uint64_t place) { return Rng(key, place); })
       .def_static("_for_decision", [](std::uint64_t seed, std::uint64_t deal,
                                       std::uint32_t rotation, int seat, std::uint64_t decision) {

@@ -78,6 +78,9 @@ class Rng {
     return mix((high << 32) | bits());
   }
 
+  // Seeds another kind of generator, and draws nothing.
+  constexpr std::uint64_t seed_for_others() const { return mix(key_ ^ position_); }
+
   constexpr std::uint64_t key() const { return key_; }
   constexpr std::uint64_t position() const { return position_; }
 

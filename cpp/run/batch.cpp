@@ -46,6 +46,7 @@ void GameBatch::start(int row, std::uint64_t seed, std::uint64_t deal, int seati
   if (seating < 0 || seating >= table_.size()) throw InputError("there is no such seating");
   const SeatStreams streams{{deal_key(seed, deal)}, table_.lineup(seating).origins};
   rows_.at(row) = {streams, seed, deal, seating, kGameOver, Stage::kMoved};
+  first_open_ = 0;
   if (!drawn_.empty()) {
     const Company company(streams.chance.key, table_.players(), table_.pool());
     drawn_[row] = table_.lineup(seating, company);
@@ -58,6 +59,7 @@ void GameBatch::start_rollouts(const Observation& observation, int playouts,
                                std::uint64_t first_deal, Rng& rng) {
   const GameInfo& info = engine_->info();
   if (&observation.engine().info() != &info) throw InputError("the view is of another game");
+  first_open_ = 0;
   for (std::size_t playout = 0, row = 0; std::cmp_less(playout, playouts); ++playout) {
     const Position world = observation.sample(rng);
     for (const Action action : observation.legal()) {
@@ -118,6 +120,14 @@ void GameBatch::advance(int threads) {
   parallel_for(rows_.size(), is_slow_ ? threads : 1, 512,
                [this](int, std::uint64_t begin, std::uint64_t end) { advance_rows(begin, end); });
   is_slow_ = std::chrono::steady_clock::now() - began > std::chrono::microseconds(500);
+}
+
+int GameBatch::advance_first() {
+  for (; first_open_ < size(); ++first_open_) {
+    advance_rows(first_open_, first_open_ + 1);
+    if (rows_[first_open_].stage == Stage::kWaiting) return first_open_;
+  }
+  return kNoRow;
 }
 
 std::vector<std::int32_t> GameBatch::waiting(int bot) const {

@@ -17,6 +17,7 @@ namespace playout {
 class GameBatch {
  public:
   static constexpr int kMaxRows = 1 << 20;
+  static constexpr int kNoRow = -1;
 
   struct Decision {
     const void* state;
@@ -46,12 +47,18 @@ class GameBatch {
                       Rng& rng);
   // Lets the bots inside the engine move, in every row where something has happened.
   void advance(int threads);
+  // The same for one game at a time: gives the first row that is not over, which then waits.
+  int advance_first();
   // The rows that wait for this bot. For a compiled bot, those are the rows in which it failed.
   std::vector<std::int32_t> waiting(int bot) const;
 
   std::uint64_t seed(int row) const { return started(row).seed; }
   std::uint64_t deal(int row) const { return started(row).deal; }
   int seating(int row) const { return started(row).seating; }
+  int bot(int row, int seat) const {
+    started(row);
+    return lineup(row).indexes.at(seat);
+  }
   bool is_over(int row) const { return started(row).stage == Stage::kOver; }
   bool is_waiting(int row) const { return rows_.at(row).stage == Stage::kWaiting; }
   bool is_forfeit(int row) const { return is_over(row) && rows_[row].seat != kGameOver; }
@@ -131,6 +138,7 @@ class GameBatch {
   std::optional<Position> from_;
   std::vector<Trajectory> trajectories_;
   double explore_ = 0;
+  int first_open_ = 0;   // no game before this row is in progress
   bool is_slow_ = true;  // whether the last advance was long enough to pay for threads
 };
 

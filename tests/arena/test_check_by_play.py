@@ -9,9 +9,9 @@ import pytest
 import playout
 from playout._bots.resolve import player_for
 from playout._execution.checks import PROBLEMS
+from playout._execution.play.lineup import Seating
 from playout._execution.play.scripts import Recheck, Script, recheck
 from playout._execution.play.simulation import Simulation
-from playout._execution.play.table import Seating
 from playout.arena._problems import COPIES_CANCEL
 from tests.arena.tools import bold, write_bot
 from tests.helpers import run_cli

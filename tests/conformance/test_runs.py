@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import playout
-from playout._execution.play.table import Games, Seating, Table
+from playout._execution.play.lineup import Seating
+from playout._execution.play.table import Games, Table
 from tests.conformance.cases import quick_bots, states
 from tests.helpers import games_of
 

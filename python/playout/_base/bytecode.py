@@ -1,6 +1,7 @@
 """What a function's bytecode refers to."""
 
 import dis
+import functools
 import types
 from collections.abc import Iterator
 
@@ -15,3 +16,19 @@ def names_in(code: types.CodeType, *instructions: str) -> Iterator[str]:
 
 def global_names(code: types.CodeType) -> Iterator[str]:
     return names_in(code, "LOAD_GLOBAL", "LOAD_NAME")
+
+
+@functools.lru_cache(maxsize=4096)
+def dotted_names(code: types.CodeType) -> frozenset[tuple[str, ...]]:
+    """Each global or enclosed name that is read, with the attributes that follow it."""
+    found: list[list[str]] = []
+    dotted: list[str] = []
+    for step in dis.get_instructions(code):
+        if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF"):
+            found.append(dotted := [step.argval])
+        elif step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            dotted.append(step.argval)
+        elif step.opname != "EXTENDED_ARG":
+            dotted = []
+    inner = (dotted_names(one) for one in code.co_consts if isinstance(one, types.CodeType))
+    return frozenset(map(tuple, found)).union(*inner)

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import functools
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
 from playout._base.messages import described, shown
+from playout._bots.blueprint import Blueprint
+from playout._bots.memory import Care, Memory
 from playout._model.game import Game
 
 if TYPE_CHECKING:
@@ -33,7 +36,7 @@ class MoveError(Exception):
         self.cause = cause
 
 
-def _problem(answer: object, error: BaseException | None) -> str:
+def problem_of(answer: object, error: BaseException | None) -> str:
     if error is not None:
         return f"raised {described(error)}"
     if isinstance(answer, Integral) and not isinstance(answer, bool):
@@ -49,7 +52,7 @@ def attempt(function: Callable[..., Any], *arguments: object) -> Any:
     except BaseException as error:  # sys.exit in a bot is that bot's fault too
         if isinstance(error.__context__, MoveError):  # it is being asked again, for fewer games
             error.__suppress_context__ = True
-        raise MoveError(_problem(None, error), error) from None
+        raise MoveError(problem_of(None, error), error) from None
 
 
 def checked(answer: Any, legal: Sequence[int]) -> int:
@@ -59,7 +62,7 @@ def checked(answer: Any, legal: Sequence[int]) -> int:
         answer = attempt(answer.__index__)
         if answer in legal:
             return int(answer)
-    raise MoveError(_problem(answer, None))
+    raise MoveError(problem_of(answer, None))
 
 
 def one_per_row(answer: object, rows: int, kinds: str, wanted: str) -> NDArray[Any]:
@@ -71,6 +74,14 @@ def one_per_row(answer: object, rows: int, kinds: str, wanted: str) -> NDArray[A
     return array
 
 
+class Mover(NamedTuple):
+    """What the engine calls for a move: `function`, or else `function_for(row, seat)`."""
+
+    function: Callable[..., Any] | _core.NativeBot | None
+    function_for: Callable[[int, int], Callable[..., Any]] | None = None
+    seed_generators: Callable[[int], object] | None = None
+
+
 @dataclass(slots=True)
 class MoveRequest:
     """The games of a batch that wait for one player."""
@@ -79,7 +90,6 @@ class MoveRequest:
     batch: _core.GameBatch
     rows: NDArray[np.int32]
     failed: Failed
-    instances: Instances
     # A player that moves game by game first writes the row here, for whoever watches it.
     current_row: NDArray[np.int64]
 
@@ -91,18 +101,6 @@ class MoveRequest:
         for row in rows:
             self.failed(row, f"{problem} (for a batch, but for no row alone)", cause)
 
-    def ask_each(
-        self,
-        function: Callable[..., Any] | None = None,
-        function_for: Callable[[int, int], Callable[..., Any]] | None = None,
-    ) -> None:
-        """Calls `function`, or else `function_for(row, seat)`, for the move in each row."""
-
-        def failed(row: int, answer: object, error: BaseException | None) -> None:
-            self.failed(row, _problem(answer, error), error)
-
-        self.batch.ask_each(self.rows, function, function_for, failed, self.current_row)
-
 
 @dataclass(eq=False)
 class Player:
@@ -110,8 +108,10 @@ class Player:
 
     can_fail: ClassVar[bool] = True  # it may raise, hang or answer with an illegal action
     is_batched: ClassVar[bool] = False  # one call answers for all the games of a request
+    is_python: ClassVar[bool] = False  # it runs the user's Python code, in this process
 
     name: str
+    memory: Memory = field(default_factory=Memory, kw_only=True)
 
     @property
     def inside(self) -> _core.NativeBot | None:
@@ -132,9 +132,13 @@ class Player:
         """What may measure moves for it in a review."""
         return self.inside if self.advises else None
 
-    def for_seat(self) -> Player:
+    def for_seat(self, seat: int) -> Player:
         """The player of one seat in one game."""
         return self
+
+    def mover(self, instances: Instances) -> Mover | None:
+        """If the engine can ask it for a move without the help of `move_in`."""
+        return None
 
     def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
         """One of `view.legal`, or a MoveError."""
@@ -196,6 +200,9 @@ class _SeatedOutside(Player):
     def version(self) -> int | None:
         return self.inner.version
 
+    def mover(self, instances: Instances) -> Mover:
+        return Mover(self.bot)
+
     def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
         return self.inner.move(view, rng, deal)
 
@@ -216,40 +223,72 @@ def seated_outside(player: Player, threads: int = 1) -> Player:
 
 @dataclass(eq=False)
 class PerMovePlayer(Player):
+    is_python: ClassVar[bool] = True
+
     function: Callable[..., Any]
+    _copies: dict[int, Callable[..., Any]] = field(default_factory=dict, init=False)  # by seat
+
+    @functools.cached_property
+    def blueprint(self) -> Blueprint:
+        return Blueprint(self.function)
+
+    @functools.cached_property
+    def stand_in(self) -> PerMovePlayer:
+        """A copy that prints nothing."""
+        return type(self)(self.name, self.blueprint.copy(is_quiet=True))
+
+    def _function_for(self, seat: int) -> Callable[..., Any]:
+        if Care.APART not in self.memory.needs:
+            return self.function
+        if seat not in self._copies:
+            self._copies[seat] = self.blueprint.copy()
+        return self._copies[seat]
+
+    def for_seat(self, seat: int) -> Player:
+        return PerMovePlayer(self.name, self._function_for(seat))
+
+    def mover(self, instances: Instances) -> Mover:
+        if Care.APART in self.memory.needs:
+            return Mover(None, lambda row, seat: self._function_for(seat))
+        return Mover(self.function)
 
     def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
         return checked(attempt(self.function, view, view.legal, rng), view.legal)
 
-    def move_in(self, request: MoveRequest) -> None:
-        request.ask_each(self.function)
-
 
 @dataclass(eq=False)
-class ClassPlayer(Player):
-    """A class, of which each seat of each game gets an instance of its own."""
+class ClassPlayer(PerMovePlayer):
+    """Its `function` is a class, of which each seat of each game gets an instance of its own."""
 
-    make: Callable[[], Callable[..., Any]]
+    def for_seat(self, seat: int) -> Player:
+        return PerMovePlayer(self.name, attempt(self._function_for(seat)))
 
-    def for_seat(self) -> Player:
-        return PerMovePlayer(self.name, attempt(self.make))
-
-    def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
-        return self.for_seat().move(view, rng)
-
-    def move_in(self, request: MoveRequest) -> None:
+    def mover(self, instances: Instances) -> Mover:
         def instance_for(row: int, seat: int) -> Callable[..., Any]:
-            by_seat = request.instances.setdefault(row, {})
+            by_seat = instances.setdefault(row, {})
             if seat not in by_seat:
-                by_seat[seat] = self.make()
+                by_seat[seat] = self._function_for(seat)()
             return by_seat[seat]
 
-        request.ask_each(function_for=instance_for)
+        return Mover(None, instance_for)
+
+    def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
+        return self.for_seat(view.seat).move(view, rng)
+
+
+def per_move_among(players: Iterable[Player | None]) -> dict[int, PerMovePlayer]:
+    """By their places."""
+    return {place: one for place, one in enumerate(players) if isinstance(one, PerMovePlayer)}
+
+
+def draws_of(players: Iterable[Player]) -> set[str]:
+    return {module for player in players for module in player.memory.draws}
 
 
 @dataclass(eq=False)
 class BatchedPlayer(Player):
     is_batched: ClassVar[bool] = True
+    is_python: ClassVar[bool] = True
 
     function: Callable[..., Any]
 
@@ -279,7 +318,7 @@ class BatchedPlayer(Player):
                 return
             rows, actions = rows[is_sound], actions[is_sound]
         for place in batch.submit(rows, actions):
-            failed(int(rows[place]), _problem(actions[place], None), None)
+            failed(int(rows[place]), problem_of(actions[place], None), None)
 
     def _retry_by_row(
         self, batch: _core.GameBatch, rows: NDArray[np.int32], failed: Failed

@@ -12,6 +12,7 @@ from typing import Any
 from playout._bots import packing, sources
 from playout._bots.built_in import own_options
 from playout._bots.file_players import mark_of
+from playout._bots.memory import Care
 from playout._bots.players import Player
 from playout._bots.resolve import Bot, BotLike, bot
 from playout._bots.snapshot import Snapshot
@@ -32,6 +33,7 @@ class BotRef:
     # the files that it was made from must still have these marks.
     ready: Player | None = None
     marks: Mapping[str, str] = field(default_factory=dict)
+    needs: Care = Care.NONE  # as far as the run has found out
 
     @staticmethod
     def of(target: BotLike, game: Game, name: str | None = None) -> BotRef:

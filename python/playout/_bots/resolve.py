@@ -12,8 +12,9 @@ from playout._base.calls import bound, made_by, snapshot
 from playout._base.forms import Batched, Compiled, Factory, name_of
 from playout._base.messages import shown, unknown
 from playout._base.pickling import PublicName
-from playout._bots import sources
+from playout._bots import generators, sources
 from playout._bots.built_in import native_player, value_player
+from playout._bots.memory import Memory
 from playout._bots.players import BatchedPlayer, ClassPlayer, MoveError, PerMovePlayer, Player
 from playout._model.game import Game
 from playout._model.registry import game_type, games
@@ -117,7 +118,8 @@ class Bot:
         lists = isinstance(found, Compiled)
         options = {key: specs.python_value(value, lists) for key, value in self._options.items()}
         if isinstance(found, Factory):
-            found, options = made_by(name, found.function, game, options), {}
+            with generators.seeded(0):  # so that every process makes the same bot
+                found, options = made_by(name, found.function, game, options), {}
         if isinstance(found, Bot | Model | str | Factory):
             return renamed(bot(found, **options)._player(game), name)
         return _python_player(name, found, options, game)
@@ -245,7 +247,12 @@ def _python_player(name: str, found: Any, options: dict[str, Any], game: Game) -
             raise InputTypeError(
                 f"the class {name} needs a method __call__(self, view, legal, rng)"
             )
-        return ClassPlayer(name, bound(name, found, [], options))
+        return ClassPlayer(name, bound(name, found, [], options), memory=_memory_of(found))
     if not callable(found):
         raise InputTypeError(f"{name} gives {shown(found)}, which is not a bot")
-    return PerMovePlayer(name, bound(name, found, ["view", "legal", "rng"], options))
+    function = bound(name, found, ["view", "legal", "rng"], options)
+    return PerMovePlayer(name, function, memory=_memory_of(found))
+
+
+def _memory_of(per_move: object) -> Memory:
+    return Memory(draws=generators.named_by(per_move))

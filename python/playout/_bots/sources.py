@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from playout._base.messages import described, unknown
 from playout._base.paths import import_folders, kept_directory, path_of
 from playout._base.reading import read_bytes
+from playout._bots import generators
 from playout._bots.libraries import is_installed, is_users
 from playout._bots.pinned import PINNED, compiled
 from playout.errors import BotError, InputError
@@ -164,7 +165,7 @@ def _loading_from(folder: Path) -> Iterator[None]:
     sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
     try:
-        with kept_directory():
+        with kept_directory(), generators.seeded(0):  # so that it is the same in every process
             yield
     finally:
         sys.dont_write_bytecode = wrote_none

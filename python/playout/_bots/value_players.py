@@ -27,6 +27,8 @@ def _not_a_value(answer: object) -> MoveError:
 
 @dataclass(eq=False)
 class _ValuePlayer(Player):
+    is_python: ClassVar[bool] = True
+
     bot: _core.NativeBot
     function: Callable[..., Any]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterable
 
+from playout._bots.memory import Care, Memory
 from playout._bots.ref import BotRef
 from playout._execution.executor import TaskExecutor
 from playout._execution.play.scripts import Recheck, Rechecked, ScriptSample
@@ -19,13 +20,12 @@ TRIAL_GAMES = 16
 PROBLEMS = {
     "erratic": (
         "does not repeat itself: given the same game twice, it made other moves, so its results "
-        "cannot be reproduced. It may draw from the global random instead of its rng, read the "
-        "clock, or remember earlier games"
+        "cannot be reproduced. It may draw from a generator of its own instead of its rng, read "
+        "the clock, or remember earlier games"
     ),
     "mixes": (
         "plays differently alone and among other games, so its results do not show how it was "
-        "meant to play. Many games run at once: keep a game's memory in an instance of a class, "
-        "not in a global"
+        "meant to play. A batched bot's move in each row must depend on that row alone"
     ),
 }
 
@@ -73,9 +73,12 @@ def _confirmed(
 def findings_in_run(
     executor: TaskExecutor, wanted: Iterable[tuple[BotRef, Recheck]]
 ) -> dict[str, str]:
-    """Of bots that wrote their scripts in this run, and so cannot have changed since."""
-    return {
-        bot: "mixes" if one.finding == "differs" else one.finding
-        for bot, one in check_by_play(executor, wanted).items()
-        if isinstance(one, Rechecked)
-    }
+    """Of bots that wrote their scripts in this run, and so cannot have changed since.
+
+    Raises SpoiledRun if one differs, and interleaved games may be the cause.
+    """
+    checked = check_by_play(executor, wanted).items()
+    found = {bot: one.finding for bot, one in checked if isinstance(one, Rechecked)}
+    differing = [bot for bot, finding in found.items() if finding == "differs"]
+    executor.needs.note((bot, Memory(needs=Care.IN_TURN)) for bot in differing)
+    return {**found, **dict.fromkeys(differing, "erratic")}

@@ -17,6 +17,7 @@ from playout._execution.host import Host
 from playout._execution.interrupts import single_interrupts
 from playout._execution.output import Output
 from playout._execution.pacer import Measured, Pacer
+from playout._execution.play.restarts import RunNeeds
 from playout._execution.settings import RunSettings
 from playout._execution.supervisor import supervise
 from playout._execution.task import Attempt, DealsTask, Task
@@ -64,6 +65,9 @@ class TaskExecutor:
         distinct = {} if self.is_inline else {one.key: one for one in bots}
         self.packed = {key: one.packed() for key, one in distinct.items()}
         self._host = Host(threads=self.workers)
+        self.needs = RunNeeds()
+        for name, care in self.needs.by_bot.items():
+            self._host.memories[name].needs = care
         self._given = executor
         self._own: ThreadPoolExecutor | None = None
         self._pending: set[Future[Any]] = set()
@@ -119,7 +123,9 @@ class TaskExecutor:
 
         for task in tasks:
             if self._is_done_here(task):
-                yield task, task.do(self._host, Attempt())
+                outcome = task.do(self._host, Attempt())
+                self.needs.note(self._host.memories.items())
+                yield task, outcome
                 continue
             begun[future := self._submit(task)] = task
             if not in_order:
@@ -154,13 +160,17 @@ class TaskExecutor:
         return future
 
     def _as_sent(self, bot: BotRef) -> BotRef:
-        return bot if bot.is_built_in else dataclasses.replace(bot, bot=self.packed[bot.key].bot)
+        if bot.is_built_in:
+            return bot
+        needs = self.needs.by_bot[bot.name]
+        return dataclasses.replace(bot, bot=self.packed[bot.key].bot, needs=needs)
 
     def _outcome(self, future: Future[Any]) -> Any:
-        outcome, printed = future.result()
+        outcome, printed, memories = future.result()
         self._pending.remove(future)
         for bot, output in printed.items():
             self.output.add(bot, output)
+        self.needs.note(memories)
         if isinstance(outcome, Exception):
             raise outcome
         return outcome

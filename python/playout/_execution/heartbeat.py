@@ -46,6 +46,7 @@ class Heartbeat:
     def __init__(self, shared: memoryview | None = None, slot: int = 0) -> None:
         memory = shared or memoryview(bytearray(self.BYTES))
         self._cells = memory[slot * self.BYTES : (slot + 1) * self.BYTES].cast("q")
+        self.pulse = np.asarray(self._cells[:5])  # which the engine writes for a per-move bot
         self.current_row = np.asarray(self._cells[4:5])  # counts on from the `game` that is shown
 
     def clear(self) -> None:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from playout._base.messages import described, users_traceback
+from playout._bots.memory import Memory
 from playout._bots.players import Player
 from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot, bot, renamed
@@ -30,6 +32,7 @@ class Host:
         self.threads = threads
         self.progress = None if poll is None else lambda _: poll()
         self.loaded: dict[str, Bot] = {}  # by key
+        self.memories: defaultdict[str, Memory] = defaultdict(Memory)  # by name
         self._scratch = scratch
         # By key and name, the last that was made, and its options.
         self._players: dict[tuple[str, str], tuple[Player, Mapping[str, Any]]] = {}
@@ -63,7 +66,13 @@ class Host:
             known = bot(self.loaded[ref.key], **ref.options)._player(game, ref.name), ref.options
             self._players[ref.key, ref.name] = known
             self.heartbeat.rest()
-        return known[0]
+        player = known[0]
+        if player.is_python:  # what is found of it holds under other options too
+            memory = self.memories[ref.name]
+            memory.draws |= player.memory.draws
+            memory.needs |= ref.needs
+            player.memory = memory
+        return player
 
     def _unpacked(self, ref: BotRef) -> Path | None:
         if not (ref.snapshot and self._scratch):

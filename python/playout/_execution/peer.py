@@ -63,6 +63,22 @@ class Link:
 
     def receive(self, side: int, count: int) -> NDArray[np.int64]:
         source = self._sockets[self._hosts[side] if self.is_hub else min(self._hosts)]
+        moves = self._read(source, count)
+        self.send(moves, source)
+        return moves
+
+    def joined_bits(self, own: int) -> int:
+        """All processes call it at the same point, and get the bits that any has set."""
+        bits = np.array([own], np.int64)
+        if not self.is_hub:
+            self.send(bits)
+        for line in self._sockets.values():
+            bits |= self._read(line, 1)
+        if self.is_hub:
+            self.send(bits)
+        return int(bits[0])
+
+    def _read(self, source: socket.socket, count: int) -> NDArray[np.int64]:
         moves = np.empty(count, np.int64)
         unfilled = moves.data.cast("B")
         try:
@@ -72,7 +88,6 @@ class Link:
             raise PeerLost from None
         if unfilled:
             raise PeerLost
-        self.send(moves, source)
         return moves
 
 

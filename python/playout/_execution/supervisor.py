@@ -5,8 +5,9 @@ others there.
 """
 
 import signal
-from typing import Any
+from typing import Any, NamedTuple
 
+from playout._bots.memory import Memory
 from playout._execution.endings import check_wanted
 from playout._execution.heartbeat import Phase, ProcessEnd
 from playout._execution.host import Host
@@ -21,24 +22,27 @@ from playout.errors import BotError, InputError
 RETRIES = 2
 
 
-def supervise(task: Task[Any], on_output: OnOutput | None = None) -> tuple[Any, dict[str, bytes]]:
-    """Gives what each bot has printed as well, unless that has gone to `on_output`.
+class Supervised(NamedTuple):
+    outcome: Any  # an error is not raised, so that executors neither log it nor try again
+    printed: dict[str, bytes]  # by bot, unless it has gone to `on_output`
+    memories: list[tuple[str, Memory]]  # what each process knows of its bots, with their names
 
-    An error is returned and not raised, so that executors neither log it nor try again.
-    """
+
+def supervise(task: Task[Any], on_output: OnOutput | None = None) -> Supervised:
     printed = Printed()
+    memories: list[tuple[str, Memory]] = []
     try:
         if task.is_built_in:
             outcome = task.do(Host(poll=lambda: check_wanted(task.settings.run)), Attempt())
         else:
             hear: OnOutput = (lambda *_: None) if task.is_repeat else on_output or printed.add
-            outcome = _in_workers(task, hear)
+            outcome = _in_workers(task, hear, memories)
     except (BotError, InputError) as error:
         outcome = error
-    return outcome, printed.by_bot
+    return Supervised(outcome, printed.by_bot, memories)
 
 
-def _in_workers(task: Task[Any], on_output: OnOutput) -> Any:
+def _in_workers(task: Task[Any], on_output: OnOutput, memories: list[tuple[str, Memory]]) -> Any:
     run, keys = task.settings.run, [one.key for one in task.bots]
     slow_in_bulk = POOL.prepare(run, task.settings.idle_processes).slow_in_bulk
     plan = RetryPlan(one_by_one={side for side, key in enumerate(keys) if key in slow_in_bulk})
@@ -50,6 +54,7 @@ def _in_workers(task: Task[Any], on_output: OnOutput) -> Any:
         wanted = [task.process_key(side) for side in sides]
         with POOL.workers(run, wanted, new=task.needs_new_process) as workers:
             found = attempt(task, plan, hosts, dict(zip(sides, workers, strict=True)), on_output)
+            memories += (one for worker in workers for one in worker.memories.items())
         ends = [(side, one) for side, one in found.items() if isinstance(one, ProcessEnd)]
         if not ends:
             at_fault = {fault.side for fault in plan.faults.values()}

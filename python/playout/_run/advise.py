@@ -2,6 +2,7 @@
 
 from playout._base import _core, numbers
 from playout._base.messages import shown
+from playout._bots import generators
 from playout._bots.players import MoveError, Player
 from playout._bots.resolve import BotLike, failure, kept_player_for
 from playout._model.advice import Advice, opinion_of
@@ -40,8 +41,10 @@ def adviser(bot: BotLike | None, game: Game) -> Player:
 
 
 def advice_of(player: Player, view: _core.View, seed: int) -> Advice:
+    rng = _core.Rng(seed)
     try:
-        found = player.advice(view, _core.Rng(seed))
+        with generators.seeded(rng._seed_for_others(), is_needed=player.is_python):
+            found = player.advice(view, rng)
     except MoveError as error:
         raise failure(player.name, error.problem, view) from error.cause
     opinions = tuple(opinion_of(view.game, one) for one in found)

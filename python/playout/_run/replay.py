@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 
 from playout._base import _core
-from playout._bots.players import MoveError, Player
+from playout._bots import generators
+from playout._bots.players import MoveError, Player, per_move_among
 from playout._bots.resolve import Bots, players_by_seat
-from playout._execution.play.table import failure_in_game
+from playout._execution.play.lineup import failure_in_game
+from playout._execution.play.memory_check import FAILED, MemoryCheck, Question
+from playout._execution.play.restarts import again_if_spoiled
 from playout._model.game import Game
 from playout._model.loading import GameLike, game_to_start
 from playout._model.record import Record, checked_place, follow, record_of
 from playout._model.state import State
+from playout.errors import BotError
 
 
 def replay(
@@ -29,7 +34,25 @@ def replay(
     """
     game = game_to_start(game, start)
     seed, index, rotation = checked_place(seed, index, rotation)
-    return play_one(game, players_by_seat(bots, game), seed, index, rotation, start=start)
+    return _with_seats_apart(game, players_by_seat(bots, game), seed, index, rotation, start)
+
+
+@again_if_spoiled
+def _with_seats_apart(
+    game: Game, seated: Sequence[Player], seed: int, index: int, rotation: int, start: State | None
+) -> Record:
+    play = functools.partial(play_one, game, seated, seed, index, rotation, start=start)
+    if len(per_move := per_move_among(seated)) < 2:
+        return play()
+    check, asked = MemoryCheck(per_move), list[Question]()
+    check.begin()
+    try:
+        record = play(asked=asked)
+    except BotError:
+        check.require_seats_apart(asked)
+        raise
+    check.require_seats_apart(asked)
+    return record
 
 
 def play_one(
@@ -41,30 +64,41 @@ def play_one(
     before_move: Callable[[State, int, int], None] | None = None,
     start: State | None = None,
     made: Sequence[tuple[int, int]] = (),
+    asked: list[Question] | None = None,
 ) -> Record:
     """Plays on from `start`, or else from the deal, after the moves that were `made` already.
 
-    `before_move` is given the state, the seat and the action that is about to be applied.
+    `before_move` is given the state, the seat and the action that is about to be applied. Each
+    question to a bot is added to `asked`, with its seat for the bot.
     """
     state = follow(game, seed, index, made, start=start)[0][-1]
     movers: dict[int, Player] = {}
     decisions = [sum(mover == seat for mover, _ in made) for seat in range(game.players)]
     moves = list(made)
-    while not state.is_over:
-        seat = state.to_act[0]
-        view = state.view(seat)
-        rng = _core.Rng._for_decision(seed, index, rotation, seat, decisions[seat])
-        try:
-            if seat not in movers:
-                movers[seat] = seated[seat].for_seat()
-            action = movers[seat].move(view, rng, index)
-        except MoveError as error:
-            place = seed, index, rotation, start is not None
-            raise failure_in_game(seated[seat].name, error.problem, view, *place) from error.cause
-        if before_move is not None:
-            before_move(state, seat, action)
-        state.apply(seat, action)
-        decisions[seat] += 1
-        moves.append((seat, action))
+    has_python = not all(player.inside for player in seated)
+    with generators.seeded(0, is_needed=has_python):
+        while not state.is_over:
+            seat = state.to_act[0]
+            view, action = state.view(seat), FAILED
+            decision = seed, index, rotation, seat, decisions[seat]
+            rng = _core.Rng._for_decision(*decision)
+            if not seated[seat].inside:
+                generators.seed_imported(rng._seed_for_others())
+            try:
+                if seat not in movers:
+                    movers[seat] = seated[seat].for_seat(seat)
+                action = movers[seat].move(view, rng, index)
+            except MoveError as error:
+                name, place = seated[seat].name, (seed, index, rotation, start is not None)
+                raise failure_in_game(name, error.problem, view, *place) from error.cause
+            finally:
+                if asked is not None:
+                    fresh = _core.Rng._for_decision(*decision)
+                    asked.append(Question(seat, seat, view, fresh, action))
+            if before_move is not None:
+                before_move(state, seat, action)
+            state.apply(seat, action)
+            decisions[seat] += 1
+            moves.append((seat, action))
     names, versions = [player.name for player in seated], [player.version for player in seated]
     return record_of(game, names, versions, seed, index, rotation, moves, start=start)

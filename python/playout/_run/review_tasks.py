@@ -16,6 +16,7 @@ from playout._bots.ref import BotRef
 from playout._execution.host import Host
 from playout._execution.pacer import Measured
 from playout._execution.play.recording import Moves, RecordingTable
+from playout._execution.play.restarts import again_if_spoiled
 from playout._execution.play.seatings import Block
 from playout._execution.settings import RunSettings
 from playout._execution.task import Attempt, DealsTask, Task
@@ -110,6 +111,7 @@ class ReviewTask(DealsTask[Reviewed]):
             verdicts=Verdicts.joined([one.verdicts for one in seats]),
         )
 
+    @again_if_spoiled
     def _judged(self, seat: int, players: list[Player], judge: Judge, host: Host) -> _SeatGames:
         game, seed, deals = self.settings.game, self.settings.seed, self.deals
         table = RecordingTable(game, players, [self.block.seatings[seat]], pool=self.block.pool)

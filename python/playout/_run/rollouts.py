@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
+from playout._bots import generators
+from playout._bots.players import draws_of
 from playout._bots.resolve import Bots, by_seat, failure, kept_player_for
 from playout._execution.play.table import Table
 from playout.errors import BotError
@@ -25,10 +27,13 @@ def win_shares(view: _core.View, bots: Bots, playouts: int, rng: _core.Rng) -> N
         return totals
     step = min(playouts, max(1, table.rows_per_batch() // actions))
     games = table.new_games(0, step * actions, 1, None)
-    for done in range(0, playouts, step):
-        worlds = min(step, playouts - done)
-        games.forget(np.arange(worlds * actions, dtype=np.int32))
-        games.batch.start_rollouts(view, worlds, done * actions, rng)
-        games.advance()
-        totals += games.batch.shares(worlds * actions, view.seat).reshape(worlds, -1).sum(axis=0)
+    games.in_turn = bool(table.per_move) and not table.has_batched
+    with generators.kept(draws_of(table.per_move.values())):
+        for done in range(0, playouts, step):
+            worlds = min(step, playouts - done)
+            games.forget(np.arange(worlds * actions, dtype=np.int32))
+            games.batch.start_rollouts(view, worlds, done * actions, rng)
+            games.advance()
+            shares = games.batch.shares(worlds * actions, view.seat)
+            totals += shares.reshape(worlds, -1).sum(axis=0)
     return totals / (playouts * _core.WHOLE_WIN)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from playout._base import numbers
 from playout._base.messages import check_progress
 from playout._bots.resolve import Bots, by_seat, players_by_seat
+from playout._execution.play.restarts import again_if_spoiled
 from playout._execution.play.simulation import Simulation
 from playout._execution.play.table import Progress
 from playout._execution.settings import settings_of, workers_if_asked
@@ -66,6 +67,7 @@ def _here(
     return Result(plan.game, names, versions, plan.seed, played.totals, played.arrays)
 
 
+@again_if_spoiled
 def _elsewhere(
     plan: Simulation,
     bots: Bots,

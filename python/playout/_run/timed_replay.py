@@ -34,9 +34,9 @@ class _Timed(Player):
     def version(self) -> int | None:
         return self.bot_version
 
-    def for_seat(self) -> Player:
+    def for_seat(self, seat: int) -> Player:
         self.heartbeat.show(Phase.ONE_MOVE)
-        seated = dataclasses.replace(self, inner=self.inner.for_seat())
+        seated = dataclasses.replace(self, inner=self.inner.for_seat(seat))
         self.heartbeat.rest()
         return seated
 

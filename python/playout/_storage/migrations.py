@@ -22,8 +22,8 @@ from playout._bots.hashing import hash_of
 from playout._bots.libraries import is_users
 from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot
+from playout._execution.play.lineup import Seating
 from playout._execution.play.seatings import Names, duel
-from playout._execution.play.table import Seating
 from playout._execution.play.tally import Tally
 from playout._model.game import Game
 from playout._model.record import Record

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from playout._base.messages import shown, warn
 from playout._bots.digest import digest_of, option_files
 from playout._bots.ref import BotRef
-from playout._execution.checks import PROBLEMS, check_by_play
+from playout._execution.checks import check_by_play
 from playout._execution.executor import TaskExecutor
 from playout._execution.output import output_file
 from playout._execution.play.scripts import Recheck, Rechecked, Script
@@ -118,7 +118,7 @@ def _findings(
 ) -> dict[str, str]:
     """With `needs_all`, a bot that no longer loads is an error."""
     noted = {bot.name: past.finding(key) or "" for key, bot in bots.items()}
-    found = {name: finding for name, finding in noted.items() if finding in PROBLEMS}
+    found = {name: finding for name, finding in noted.items() if finding == "erratic"}
     wanted = {key: bot for key, bot in bots.items() if not (bot.is_built_in or bot.name in found)}
     scripts, is_of_other_games = past.evidence(executor, wanted) if wanted else Evidence()
     rechecks = [(bot, Recheck(some, SECONDS, LEAST_GAMES)) for bot, some in scripts if some]

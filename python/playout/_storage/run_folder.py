@@ -13,6 +13,7 @@ from playout._base.messages import shown
 from playout._base.paths import PathLike, out_path
 from playout._base.reading import check_format, read_json
 from playout._base.writing import write_text
+from playout._execution.play.restarts import SpoiledRun
 from playout._execution.settings import RunSettings
 from playout._model.game_ref import game_fields, stored_game
 from playout._storage.journal import Journal
@@ -107,7 +108,14 @@ def opened(out: PathLike | None, kind: FolderKind) -> Iterator[RunFolder | None]
         raise InputError(f"out must be a folder, but {path} is a file")
     refusal = f"another {kind.run} is running in {path}; wait for it, or use another `out`"
     with locked(path / ".lock", refusal):
-        yield RunFolder(path, kind)
+        folder = RunFolder(path, kind)
+        try:
+            yield folder
+        except SpoiledRun as spoiled:
+            bots = spoiled.bots
+            if kind != DATA_SET:  # whose lines stand for files, which `collect` removes
+                folder.journal.keep_only(lambda entry: bots.isdisjoint(entry.get("bots", bots)))
+            raise
 
 
 def seed_in(folder: RunFolder | None, given: object) -> object:

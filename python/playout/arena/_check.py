@@ -14,6 +14,7 @@ from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot, BotLike
 from playout._execution.checks import findings_in_run
 from playout._execution.executor import TaskExecutor
+from playout._execution.play.restarts import again_if_spoiled
 from playout._execution.play.scripts import Recheck, ScriptSample
 from playout._execution.play.seatings import Names, duel
 from playout._execution.play.tally import Forfeit, Side, Tally
@@ -60,6 +61,7 @@ class Check:
         )
 
 
+@again_if_spoiled
 def check(
     game: GameLike,
     bot: BotLike,

@@ -12,6 +12,7 @@ from playout._bots.ref import BotRef
 from playout._bots.resolve import BotLike, Bots
 from playout._bots.rosters import pool_of, with_opponents
 from playout._execution.executor import TaskExecutor
+from playout._execution.play.restarts import again_if_spoiled
 from playout._execution.play.seatings import Block, Names, against_pool, duel
 from playout._execution.play.tally import TOLERATED_FORFEITS, Tally, how_stopped
 from playout._execution.runs import running
@@ -35,6 +36,7 @@ GROWTH = 1.15  # of the deals from one check to the next
 MAX_PYTHON_OPPONENTS = 30  # each has a process, and all of them hold every game
 
 
+@again_if_spoiled
 def compare(
     game: GameLike,
     first: BotLike,

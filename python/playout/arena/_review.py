@@ -11,6 +11,7 @@ from playout._bots.ref import BotRef
 from playout._bots.resolve import BotLike, Bots
 from playout._bots.rosters import pool_of
 from playout._execution.executor import TaskExecutor
+from playout._execution.play.restarts import again_if_spoiled
 from playout._execution.play.seatings import against_pool
 from playout._execution.runs import running
 from playout._execution.settings import settings_of, workers_if_asked
@@ -28,6 +29,7 @@ SECOND_LOOK = 3  # times the effort, for each of the worst moves
 MAX_EFFORT = 1000
 
 
+@again_if_spoiled
 def review(
     game: GameLike,
     bot: BotLike,

@@ -14,6 +14,7 @@ from playout._bots.ref import BotRef
 from playout._bots.rosters import NamedBots, refs_by_name
 from playout._execution.checks import PROBLEMS
 from playout._execution.executor import TaskExecutor
+from playout._execution.play.restarts import again_if_spoiled
 from playout._execution.play.seatings import Block
 from playout._execution.runs import running
 from playout._execution.settings import DEFAULT_MAX_CRASHES, IDLE_PROCESSES, settings_of
@@ -31,6 +32,7 @@ from playout.arena._standings import BotTotals, balances_of, rank, seat_win_shar
 from playout.errors import InputError, InputTypeError
 
 
+@again_if_spoiled
 def tournament(
     game: GameLike,
     bots: NamedBots,

@@ -17,7 +17,8 @@ from playout._base.flags import BOT_HELP, GameArgument, SeedOption
 from playout._base.paths import path_of
 from playout._base.terminal import bots_to_stderr
 from playout._base.text import printable
-from playout._bots.players import Player
+from playout._bots.memory import Care
+from playout._bots.players import Player, per_move_among
 from playout._bots.resolve import bot, player_for
 from playout._games import routes_for
 from playout._model.game import Game
@@ -99,9 +100,9 @@ class _Opponent(Player):
     def version(self) -> int | None:
         return self.bot.version
 
-    def for_seat(self) -> Player:
+    def for_seat(self, seat: int) -> Player:
         with bots_to_stderr():
-            return _Opponent(self.name, self.bot.for_seat())
+            return _Opponent(self.name, self.bot.for_seat(seat))
 
     def move(self, view: View, rng: Rng, deal: int = 0) -> int:
         with bots_to_stderr():
@@ -236,4 +237,9 @@ def _opponents(game: Game, bots: Sequence[str]) -> list[Player]:
         )
     with bots_to_stderr():
         players = [player_for(spec, game) for spec in bots]
-    return [_Opponent(one.name, one) for one in players * (others // len(bots))]
+    seated = players * (others // len(bots))
+    if len(per_move := per_move_among(seated)) > 1:
+        # A person's game cannot be played again if they turn out to share their memory.
+        for one in per_move.values():
+            one.memory.needs = Care.APART
+    return [_Opponent(one.name, one) for one in seated]

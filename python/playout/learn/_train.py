@@ -18,7 +18,8 @@ from playout._base import _core, numbers
 from playout._base.messages import check_progress, shown
 from playout._base.paths import PathLike, out_path
 from playout._bots.resolve import BotLike, player_for
-from playout._execution.play.table import Seating, Table
+from playout._execution.play.lineup import Seating
+from playout._execution.play.table import Table
 from playout._model import model_file
 from playout._model.game import Game
 from playout._model.loading import GameLike, load

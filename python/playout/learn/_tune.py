@@ -20,6 +20,7 @@ from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot, BotLike, Bots
 from playout._bots.rosters import pool_of, with_opponents
 from playout._execution.executor import TaskExecutor
+from playout._execution.play.restarts import again_if_spoiled
 from playout._execution.play.seatings import duel
 from playout._execution.runs import running
 from playout._execution.settings import settings_of
@@ -97,6 +98,7 @@ class _Schedule:
         return range(generation * self.deals, (generation + 1) * self.deals)
 
 
+@again_if_spoiled
 def tune(
     game: GameLike,
     bot: BotLike,

@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
+from playout._bots import generators
 from playout._bots.players import Instances, MoveRequest, Player
-from playout._execution.play.table import Games, Table
+from playout._execution.play.games import Games
+from playout._execution.play.table import Table
 
 Rows: TypeAlias = NDArray[np.int32]
 
@@ -60,15 +62,19 @@ class TracedGames(Games):
         """Lets the opponents move. The engine calls it."""
         self._history.begin(new_games)
         self.forget(new_games)
-        self.advance()
+        if not self._per_move_draws:
+            self.advance()
+            return
+        with generators.kept(self._per_move_draws):
+            self.advance()
 
     def move_again(self) -> None:
         history = self._history
-        self.batch.advance(self._threads)
+        self.batch.advance(self.threads)
         for number, (rows, actions) in enumerate(history.turns, history.dropped):
             is_current = history.first_turns[rows] <= number
             _submit_or_forfeit(self.batch, rows[is_current], actions[is_current])
-            self.batch.advance(self._threads)
+            self.batch.advance(self.threads)
 
     def _move(self, player: Player, request: MoveRequest) -> None:
         super()._move(player, request)

@@ -15,10 +15,12 @@ from playout._base import _core, numbers
 from playout._base.messages import shown
 from playout._bots.players import Player
 from playout._bots.resolve import Bots, player_for
-from playout._execution.play.table import Seating, Table
+from playout._execution.play.lineup import Seating
+from playout._execution.play.table import Table
 from playout._model.game import Game
 from playout.errors import InputError, InputTypeError
 from playout.rl._history import History, TracedGames
+from playout.rl._opponents import check_opponents
 from playout.rl._terms import Terms
 
 Seat: TypeAlias = int | Literal["random"]
@@ -78,6 +80,7 @@ class Learner:
         self.size = numbers.whole(num_envs, "num_envs", 1, MAX_ENVS)
         threads = numbers.threads_or_all(threads)
         table = _table(terms.game, opponents, seat)
+        check_opponents(table, self.size)
         self._history = history or History.empty(self.size)
         self._games = TracedGames(table, self._history, threads)
         pull = self._games.pull if table.asked else None

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from playout._base import _core
 from playout._bots.resolve import failure
-from playout._execution.play.table import MAX_BATCH_ROWS, Games, OnForfeit, Table
+from playout._execution.play.games import Games, OnForfeit
+from playout._execution.play.table import MAX_BATCH_ROWS, Table
 from playout.errors import BotError
 
 

@@ -5,6 +5,7 @@ In a retake the opponent's moves come from the script, so that only one bot is n
 
 from __future__ import annotations
 
+import dataclasses
 import math
 import time
 import zlib
@@ -16,12 +17,17 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from playout._bots import generators
+from playout._bots.memory import Care
 from playout._bots.players import MoveRequest, Player, seated_outside
 from playout._bots.ref import BotRef
 from playout._bots.resolve import player_for
+from playout._execution.play.games import Games
+from playout._execution.play.lineup import Seating
+from playout._execution.play.restarts import SpoiledGames, again_if_spoiled
 from playout._execution.play.seatings import Block, Names
 from playout._execution.play.simulation import Simulation
-from playout._execution.play.table import Games, Seating, Table
+from playout._execution.play.table import Table
 
 SAMPLE_SIZE = 128  # games of each bot
 CLOSE_LOOK = 16  # games, once one has differed
@@ -49,7 +55,7 @@ class Recheck:
 
 @dataclass(frozen=True)
 class Rechecked:
-    """`erratic`: it does not repeat itself. `mixes`: it does, but not among other games.
+    """`erratic`: it does not repeat itself. `mixes`: it does, but not in a batch.
 
     `differs`: it does both, but not as the scripts say. `unknown`: it ran into a limit.
     """
@@ -122,6 +128,7 @@ def scripts_by_bot(
     return found
 
 
+@again_if_spoiled
 def recheck(
     run: Simulation, player: Player, wanted: Recheck, before_move: Callable[[], object]
 ) -> Rechecked:
@@ -145,11 +152,20 @@ def recheck(
     scripts = wanted.scripts[: len(first)]
     if first != [retake([script])[0] for script in scripts]:
         return Rechecked("erratic", first)
-    return Rechecked("differs" if retake(scripts) == first else "mixes", first)
+    if table.has_shared_process and Care.APART not in player.memory.needs:
+        # Its seats may have had copies of their own when the scripts were written.
+        apart = dataclasses.replace(player, memory=dataclasses.replace(player.memory))
+        apart.memory.needs = Care.APART
+        if (found := recheck(run, apart, wanted, before_move)).finding == "same":
+            return found
+    mixes = player.is_batched and retake(scripts) != first
+    return Rechecked("mixes" if mixes else "differs", first)
 
 
 class _Retake(Games):
     """The opponent follows the script for as long as the bot does, and then moves by itself."""
+
+    looks_for_draws = True
 
     def __init__(
         self,
@@ -172,7 +188,10 @@ class _Retake(Games):
             [self.table.seatings.index(one.seating) for one in self._scripts], np.int32
         )
         self.start(np.arange(len(deals), dtype=np.int32), deals, places)
-        self.advance()
+        with generators.kept():
+            self.advance()
+        if self.has_unseeded_draw:
+            raise SpoiledGames
         return self._departures
 
     def _move(self, player: Player, request: MoveRequest) -> None:
@@ -185,7 +204,7 @@ class _Retake(Games):
             self._follow_scripts(rows[~has_left])
         elif len(rows):
             self._before_move()
-            player.move_in(request.only(rows))
+            self._ask(player, request.only(rows))
             for row, made in zip(rows.tolist(), self.batch.last_moves(rows).tolist(), strict=True):
                 self._note(row, made)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from playout._base import _core
-from playout._execution.play.table import Seating
+from playout._execution.play.lineup import Seating
 from playout._model.game import Game
 from playout.errors import InputError
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from playout._bots.players import Player
 from playout._execution.pacer import Measured
 from playout._execution.play.recording import Moves, RecordingTable
+from playout._execution.play.restarts import again_if_spoiled
 from playout._execution.play.table import Arrays, Progress, Table
 from playout._model.game import Game
 from playout._model.result import new_arrays
@@ -38,6 +39,7 @@ class Simulation:
     moves: bool = False
     explore: float = 0.0
 
+    @again_if_spoiled
     def play(
         self,
         seated: Sequence[Player],

@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 from playout._bots.players import MoveRequest, Player, seated_outside
 from playout._execution.heartbeat import Heartbeat, Phase
 from playout._execution.peer import Link
+from playout._execution.play.games import Games, OnForfeit
+from playout._execution.play.interleaving import News
 from playout._execution.play.scripts import Transcript
 from playout._execution.play.seatings import Block
-from playout._execution.play.table import Arrays, Games, OnForfeit, Progress, Table
+from playout._execution.play.table import Arrays, Progress, Table
 from playout._execution.play.tally import Cause
 from playout._model.game import Game
 from playout._model.totals import Totals
@@ -91,6 +93,9 @@ class WatchedTable(Table):
             on_forfeit=lambda error: None,
         )
 
+    def agreed(self, news: News) -> News:
+        return News(self.link.joined_bits(news.value)) if self.link else news
+
     def new_games(self, seed: int, rows: int, threads: int, on_forfeit: OnForfeit | None) -> Games:
         return _WatchedGames(self, seed, rows, threads)
 
@@ -100,8 +105,8 @@ class _WatchedGames(Games):
     _first_game = 0  # the one in row 0
 
     def __init__(self, table: WatchedTable, seed: int, rows: int, threads: int) -> None:
-        super().__init__(table, seed, rows, threads)
-        self._unwatched_row, self._current_row = self._current_row, table.heartbeat.current_row
+        super().__init__(table, seed, rows, threads, heartbeat=table.heartbeat)
+        self._unwatched_row = np.zeros(1, np.int64)
 
     def start(
         self, rows: NDArray[np.int32], deals: NDArray[np.int64], seatings: NDArray[np.int32]
@@ -109,6 +114,26 @@ class _WatchedGames(Games):
         super().start(rows, deals, seatings)
         self._first_game = (int(deals[0]) - self.table.deals.start) * len(self.table.seatings)
         self._hand_to_engine()
+
+    def before_asking_again(self, row: int) -> None:
+        self.table.heartbeat.show(Phase.ONE_MOVE, self._first_game + row)
+
+    def _play_in_turn(self) -> None:
+        table = self.table
+        if table.link or table.retry_plan.faults:  # then `_move` must see each move
+            self.caller.play_in_turn([None] * len(table.players), self._call_failed)
+            return
+        self.caller.keep_moves(table.transcript is not None)
+        table.heartbeat.show(Phase.ONE_MOVE, self._first_game)
+        table.heartbeat.rest()
+        super()._play_in_turn()
+        for side in range(len(table.players)):
+            seconds, moves = self.caller.take_time(side)
+            table.seconds[side] += seconds
+            table.moves[side] += moves
+        if table.transcript:
+            rows, actions = self.caller.take_moves().T
+            table.transcript.add(rows + self._first_game, actions)
 
     def _hand_to_engine(self) -> None:
         if self.table.may_fail_in_engine:
@@ -129,7 +154,7 @@ class _WatchedGames(Games):
             self._hand_to_engine()
         else:
             request.current_row = self._unwatched_row
-            player.move_in(request)
+            self._ask(player, request)
         if player.inside is None:  # one that the engine calls comes here only to fail
             table.seconds[side] += time.perf_counter() - began
             table.moves[side] += len(rows)
@@ -143,14 +168,14 @@ class _WatchedGames(Games):
         heartbeat, rows = self.table.heartbeat, request.rows
         if not player.is_batched:
             heartbeat.show(Phase.ONE_MOVE, self._first_game)
-            player.move_in(request)
+            self._ask(player, request)
         elif len(rows) > 1 and side not in self.table.retry_plan.one_by_one:
             heartbeat.show(Phase.MANY_MOVES)
-            player.move_in(request)
+            self._ask(player, request)
         else:
             for place, row in enumerate(rows.tolist()):
                 heartbeat.show(Phase.ONE_MOVE, self._first_game + row)
-                player.move_in(request.only(rows[place : place + 1]))
+                self._ask(player, request.only(rows[place : place + 1]))
 
     def _without_known_faults(self, side: int, rows: NDArray[np.int32]) -> NDArray[np.int32]:
         faults = self.table.retry_plan.faults

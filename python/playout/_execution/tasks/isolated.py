@@ -12,6 +12,7 @@ from playout._bots.players import Player
 from playout._execution.heartbeat import Phase, ProcessEnd
 from playout._execution.host import Host
 from playout._execution.peer import PeerPlayer
+from playout._execution.play.memory_check import SharedMemoryError
 from playout._execution.play.tally import Forfeit
 from playout._execution.play.watched_table import RetryPlan
 from playout._execution.task import Attempt, Outcome, Task
@@ -22,7 +23,7 @@ MAX_TRACEBACK_LENGTH = 4000
 
 @dataclass(frozen=True)
 class BotFailure:
-    """A bot that cannot go on. Without forfeits, it could not be loaded."""
+    """A bot that cannot go on. Without forfeits, it could not be loaded or seated."""
 
     bot: str
     reason: str
@@ -77,7 +78,10 @@ class IsolatedTask(Task[Outcome | BotFailure]):
                     traceback=host.traceback(error.__cause__),
                     is_mistake=isinstance(error, InputError),
                 )
-        return self._play(players, host, attempt)
+        try:
+            return self._play(players, host, attempt)
+        except SharedMemoryError as error:
+            return BotFailure(error.bot, str(error))
 
     def hosts(self, retry_plan: RetryPlan) -> tuple[int, ...]:
         """Built-in bots play in the process of the first Python bot, or apart in one of theirs."""

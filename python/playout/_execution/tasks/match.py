@@ -16,6 +16,7 @@ from playout._bots.ref import BotRef
 from playout._execution.heartbeat import Phase, ProcessEnd
 from playout._execution.host import Host
 from playout._execution.pacer import Measured
+from playout._execution.play.restarts import again_if_spoiled
 from playout._execution.play.scripts import Transcript
 from playout._execution.play.seatings import Block, duel
 from playout._execution.play.table import Arrays
@@ -60,6 +61,7 @@ class MatchTask(IsolatedTask[Played], DealsTask[Played | BotFailure]):
     def indexes(self) -> range:
         return self.block.indexes(self.names, self.deals)
 
+    @again_if_spoiled
     def _play(self, players: list[Player], host: Host, attempt: Attempt) -> Played:
         began = time.perf_counter()
         game, games = self.settings.game, len(self.deals) * len(self.block)

@@ -18,6 +18,7 @@ from typing import Any, Literal
 import psutil
 
 from playout._base.messages import PACKAGE_FOLDER
+from playout._bots.memory import Memory
 from playout._execution.heartbeat import Activity, ProcessEnd
 from playout._execution.output import MAX_OUTPUT_BYTES
 from playout._execution.play.watched_table import RetryPlan
@@ -42,6 +43,7 @@ class WorkerProcess:
         os.set_blocking(self.output, False)
         self._printed = 0
         self.loaded: set[str] = set()  # the keys of its bots, which need not be sent again
+        self.memories: dict[str, Memory] = {}  # of its bots, by name
         self._process: psutil.Process | None = None
         self._is_stopped = False
 

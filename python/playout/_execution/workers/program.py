@@ -72,7 +72,7 @@ def _serve(connection: Connection, heartbeat: Heartbeat, scratch: Path) -> None:
         heartbeat.rest()
         with contextlib.suppress(Exception):  # the bot may have closed or replaced it
             sys.stdout.flush()
-        connection.send((outcome, set(host.loaded)))
+        connection.send((outcome, set(host.loaded), host.memories))
 
 
 def _obey(order: Order, host: Host, connection: Connection, scratch: Path) -> object:

@@ -91,7 +91,7 @@ class _Watch:
         if worker.connection.fileno() not in ready:
             return None
         try:
-            outcome, worker.loaded = worker.connection.recv()
+            outcome, worker.loaded, worker.memories = worker.connection.recv()
         except (EOFError, OSError):
             return self._crash()
         return self._over_memory() or outcome

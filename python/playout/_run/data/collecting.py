@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 
 from playout._base import numbers
@@ -11,6 +12,7 @@ from playout._base.paths import PathLike
 from playout._bots.ref import BotRef
 from playout._bots.resolve import Bots, by_seat
 from playout._execution.executor import TaskExecutor
+from playout._execution.play.restarts import SpoiledRun, again_if_spoiled
 from playout._execution.play.simulation import Simulation
 from playout._execution.play.table import Progress
 from playout._execution.runs import running
@@ -30,6 +32,7 @@ from playout._storage.run_folder import DATA_SET, RunFolder, opened, seed_in
 from playout.errors import InputError, InputTypeError
 
 
+@again_if_spoiled
 def collect(
     game: GameLike,
     bots: Bots = "random",
@@ -69,7 +72,8 @@ def collect(
             missing = _resume(folder, tasks, setup, seated, count)
             work = [GamesTask(settings, seated, gap, per_game=True, moves=moves) for gap in missing]
             left = sum(map(len, missing))
-            with PartWriter(store, Encoder(plan, names, kept), left, thread_count) as writer:
+            writer = PartWriter(store, Encoder(plan, names, kept), left, thread_count)
+            with _removed_if_spoiled(store, missing), writer:
                 for _, played in tasks.play(work, in_order=True):
                     writer.add(played)
                     left -= len(played.deals)
@@ -78,6 +82,16 @@ def collect(
         if progress is not None and not missing:
             progress(count)
         return DataSet(folder.path, setup, store.parts(verify=False))
+
+
+@contextlib.contextmanager
+def _removed_if_spoiled(store: Store, missing: Sequence[range]) -> Iterator[None]:
+    try:
+        yield
+    except SpoiledRun:
+        parts = store.parts(verify=False)
+        store.tidy([one for one in parts if not any(one.deals.start in gap for gap in missing)])
+        raise
 
 
 def _resume(

@@ -1,0 +1,150 @@
+"""The games in progress at a table, and the asking of those bots that the engine cannot call."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._base import _core
+from playout._bots import generators
+from playout._bots.players import Instances, MoveRequest, Player, draws_of, problem_of
+from playout._execution.heartbeat import Heartbeat
+from playout._execution.play.lineup import Lineup
+from playout._execution.play.memory_check import Question
+from playout.errors import BotError
+
+OnForfeit: TypeAlias = Callable[[BotError], object]
+
+
+class Games:
+    """A row for each game. `batch` shows them, and takes outside moves.
+
+    While they are `in_turn`, each game is played to its end before the next.
+    """
+
+    in_turn = False
+    looks_for_draws = False  # from a global generator that was not seeded
+    has_unseeded_draw = False
+
+    def __init__(
+        self,
+        table: Lineup,
+        seed: int,
+        rows: int,
+        threads: int,
+        on_forfeit: OnForfeit | None = None,
+        heartbeat: Heartbeat | None = None,
+    ) -> None:
+        heartbeat = heartbeat or Heartbeat()
+        self.table = table
+        self.batch = _core.batch(table.game, table.native, seed, rows)
+        self.batch.start_from(table.start)
+        self.caller = _core.per_move_caller(table.game, self.batch, heartbeat.pulse)
+        self.threads = threads
+        self.failed_rows: list[int] = []  # by a per-move bot, since the start
+        self._on_forfeit = on_forfeit
+        self._instances: Instances = {}
+        self._current_row = heartbeat.current_row
+        # Seeding a generator for a bot that has no use for it changes nothing.
+        self._per_move_draws = draws_of(table.per_move.values())
+        seed_generators = generators.seeder(self._per_move_draws)
+        movers = (player and player.mover(self._instances) for player in table.players)
+        self._movers = [one and one._replace(seed_generators=seed_generators) for one in movers]
+
+    def start(
+        self, rows: NDArray[np.int32], deals: NDArray[np.int64], seatings: NDArray[np.int32]
+    ) -> None:
+        self.forget(rows)
+        self.batch.start(rows, deals, seatings)
+
+    def forget(self, rows: NDArray[np.int32]) -> None:
+        """Drops the bots that were made for the last games in these rows."""
+        self.failed_rows.clear()
+        if self._instances:
+            for row in rows.tolist():
+                self._instances.pop(row, None)
+
+    def advance(self) -> None:
+        """Plays on until each game is over, or waits for a move from outside."""
+        has_moved = True
+        while has_moved:
+            if self.in_turn:
+                self._play_in_turn()
+            else:
+                self.batch.advance(self.threads)
+            has_moved = False
+            for index, player in self.table.asked:
+                if len(rows := self.batch.waiting(index)):
+                    failed = functools.partial(self._failed, player)
+                    game, row = self.table.game, self._current_row
+                    self._move(player, MoveRequest(game, self.batch, rows, failed, row))
+                    has_moved = True
+
+    def questions(self, row: int) -> list[Question]:
+        """Those that per-move bots were asked in this game, if the `caller` has kept them."""
+        return list(map(Question._make, self.caller.questions(row)))
+
+    def before_asking_again(self, row: int) -> None:
+        """For a subclass that watches its bots."""
+
+    def _play_in_turn(self) -> None:
+        play = functools.partial(self.caller.play_in_turn, self._movers, self._call_failed)
+        self._noting_draws(self.table.per_move.values(), self._per_move_draws, play)
+
+    def _move(self, player: Player, request: MoveRequest) -> None:
+        self._ask(player, request)
+
+    def _ask(self, player: Player, request: MoveRequest) -> None:
+        if not player.is_python:
+            player.move_in(request)
+        elif mover := self._movers[self.table.players.index(player)]:
+            ask = functools.partial(self.caller.ask, request.rows, mover, self._call_failed)
+            self._noting_draws([player], self._per_move_draws, ask)
+        else:
+            ask = functools.partial(_ask_seeded, player, request)
+            self._noting_draws([player], player.memory.draws, ask)
+
+    def _noting_draws(
+        self, players: Iterable[Player], seeded: set[str], ask: Callable[[], object]
+    ) -> None:
+        if not self.looks_for_draws:
+            ask()
+            return
+        before = generators.marks()
+        try:
+            ask()
+        finally:
+            if used := generators.used_since(before) - seeded:
+                self.has_unseeded_draw = True
+                for player in players:
+                    # Seeding costs a batched bot dearly, and it may only have built its network.
+                    if player.memory.has_drawn or not player.is_batched:
+                        player.memory.draws |= used
+                    player.memory.has_drawn = True
+
+    def _call_failed(self, row: int, answer: object, error: BaseException | None) -> None:
+        self.failed_rows.append(row)
+        player = self.table.per_move[self.batch.bot(row)]
+        self._failed(player, row, problem_of(answer, error), error)
+
+    def _failed(self, player: Player, row: int, problem: str, cause: BaseException | None) -> None:
+        error = self.table.failure(player.name, problem, self.batch, row)
+        if self._on_forfeit is None:
+            raise error from cause
+        error.__cause__ = cause
+        self._on_forfeit(error)
+        self.batch.forfeit(row)
+
+
+def _ask_seeded(player: Player, request: MoveRequest) -> None:
+    """One that draws is asked for one row at a time, or its draws would depend on the batch."""
+    if not (seed := generators.seeder(player.memory.draws)):
+        player.move_in(request)
+        return
+    for alone in request.rows.reshape(-1, 1):
+        seed(request.batch.rng(int(alone[0]))._seed_for_others())
+        player.move_in(request.only(alone))
