@@ -28,7 +28,7 @@ class ThreadRun {
   // Plays these blocks of the run, and says whether all were finished.
   bool play(std::uint64_t begin, std::uint64_t end) {
     const Deals deals{run_.seed, run_.first_deal + begin, static_cast<int>(end - begin)};
-    if (table_.pool() == 0) return play(deals, {});
+    if (table_.pool() <= 1) return play(deals, {});
     // Deals that have the same company are played together, so that lane kernels can take them.
     sort_by_company(deals);
     for (int first = 0, last = 0; first < deals.count; first = last) {
@@ -115,8 +115,8 @@ RunResult play_all(const Engine& engine, const Table& table, const Run& run,
   if (!table.is_all_inside() || table.players() != engine.players()) {
     throw InputError("a run needs a native or compiled bot in each seat of the game");
   }
-  if (table.pool() > 0 && (run.per_game.scores != nullptr || run.per_game.final_views != nullptr)) {
-    throw InputError("a run with a pool keeps no row for each game");
+  if (table.pool() > 1 && (run.per_game.scores != nullptr || run.per_game.final_views != nullptr)) {
+    throw InputError("a run with a pool of several keeps no row for each game");
   }
   // Each thread makes its own part, which keeps their memory apart.
   std::vector<std::unique_ptr<ThreadRun>> parts(run.threads);
