@@ -70,8 +70,6 @@ def test_an_edited_setup_is_refused_or_changes_no_result(sample, copy_of):
     expected = RESUMED[sample](copy_of(sample))
     for _ in range(ROUNDS // 50):
         edit((folder := copy_of(sample)) / "setup.json", rng)
-        if json.loads((folder / "setup.json").read_text()).get("meetings", 4) != 4:
-            continue  # another number asks for other tables, which are then played
         try:
             assert RESUMED[sample](folder) == expected, (folder / "setup.json").read_text()
         except playout.InputError:

@@ -43,12 +43,15 @@ def test_a_failure_is_a_problem(tmp_path, source, words):
     [
         ("longshot", unseeded, "does not repeat itself"),
         ("gops", remembers, "plays differently alone"),
-        ("gops:players=3", lowest, "its copies always score alike"),
     ],
 )
 def test_misleading_play_is_a_problem(game, bot, words):
     [problem] = playout.check(game, bot, games=60, seed=1).problems
     assert words in problem
+
+
+def test_a_bot_without_luck_is_sound_where_seats_move_at_once():
+    assert playout.check("gops:players=3", lowest, games=60, seed=1).problems == []
 
 
 def test_a_file_that_is_found_only_from_the_authors_folder_is_a_problem(tmp_path):

@@ -12,7 +12,6 @@ from playout._execution.checks import PROBLEMS
 from playout._execution.play.scripts import Recheck, Script, recheck
 from playout._execution.play.simulation import Simulation
 from playout._execution.play.table import Seating
-from playout.arena._problems import COPIES_CANCEL
 from tests.arena.tools import bold, write_bot
 from tests.helpers import run_cli
 
@@ -117,15 +116,8 @@ def test_a_highlight_is_a_game_that_was_played(tmp_path):
         assert record.scores == played[record.index, *record.bots]
 
 
-def test_copies_that_cancel_each_other_are_warned_of():
-    bots = [lowest, "match", "random"]
-    found, told = warned(playout.tournament, "gops:players=3", bots, 120, seed=1, workers=0)
-    assert sorted(told) == [f"bot {bot!r} {COPIES_CANCEL}" for bot in ("lowest", "match")]
-    assert {row.bot for row in found.standings if row.problems} == {"lowest", "match"}
-
-
 @pytest.mark.parametrize("game", ["gops", "copenhagen:players=3", "longshot:players=3"])
-def test_copies_that_do_not_cancel_are_not(game):
+def test_copies_that_do_not_cancel_are_not_warned_of(game):
     assert warned(playout.compare, game, "greedy", "random", games=120, seed=1)[1] == []
 
 

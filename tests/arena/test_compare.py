@@ -6,7 +6,7 @@ import pytest
 
 import playout
 from playout._execution.play.seatings import duel
-from tests.arena.tools import bold, write_bot
+from tests.arena.tools import bold, failing, write_bot
 from tests.helpers import assert_one_line_error, run_cli, run_python
 
 
@@ -32,18 +32,18 @@ def test_a_comparison_is_the_games_of_simulate_from_both_seats():
 
 
 def test_at_three_seats_the_margin_is_between_mean_scores():
-    found = playout.compare("gops:players=3", "match", "random", games=7, seed=2)
-    scores, won = {"match": [], "random": []}, 0
+    found = playout.compare("copenhagen:players=3", "greedy", "random", games=7, seed=2)
+    scores, won = {"greedy": [], "random": []}, 0
     for index in range(2):
         for one in duel(found.game).seatings:
             bots = [found.bots[side] for side in one.players]
             game = playout.replay(found.game, bots, seed=2, index=index, rotation=one.rotation)
             for bot, score, rank in zip(bots, game.scores, game.ranks, strict=True):
                 scores[bot].append(score)
-                won += (bot == "match" and rank == 1) / game.ranks.count(1)
+                won += (bot == "greedy" and rank == 1) / game.ranks.count(1)
     assert found.games == 12
     assert found.win_share == pytest.approx(won / 12)
-    assert found.margin == pytest.approx((sum(scores["match"]) - sum(scores["random"])) / 18)
+    assert found.margin == pytest.approx((sum(scores["greedy"]) - sum(scores["random"])) / 18)
 
 
 def test_it_stops_early_for_a_clear_difference_whichever_bot_is_first():
@@ -80,6 +80,21 @@ def test_a_failing_bot_loses_with_a_warning():
 def test_there_is_no_verdict_from_games_that_were_mostly_forfeited():
     with pytest.raises(playout.BotError, match=r"forfeited most of its games \(64\).*KeyError"):
         playout.compare("gops", lambda *_: {}["x"], "random", seed=1, workers=0)
+
+
+def test_nor_if_each_bot_forfeits_a_part_of_them(tmp_path):
+    def failing_in(prizes):
+        when = f"view.round == 0 and view.prize in {prizes}"
+        return write_bot(tmp_path, f"from_{prizes[0]}", failing("1 / 0", when))
+
+    bots = failing_in(range(1, 6)), failing_in(range(6, 10))
+    with pytest.raises(playout.BotError, match=r"forfeited \d+ of 64 games, and others \d+"):
+        playout.compare("gops", *bots, seed=1, workers=0)
+
+
+def test_nor_from_a_few_games_that_a_few_forfeits_decide():
+    with pytest.raises(playout.BotError, match="forfeited 8 of 8 games, so there can be no"):
+        playout.compare("gops", lambda *_: {}["x"], "random", games=8, at_least=0.5, workers=0)
 
 
 def test_a_bot_that_does_not_load_is_an_error(tmp_path):

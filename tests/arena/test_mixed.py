@@ -187,7 +187,7 @@ def test_it_resumes_and_grows(tmp_path):
     with pytest.raises(playout.InputError, match="more games"):
         play(bots, tmp_path)
     with pytest.raises(playout.InputError, match="tables 'mixed', not 'pairs'"):
-        run(bots, tmp_path, 300, THREE)
+        run(bots, tmp_path, 300, THREE, tables="pairs")
     assert contents(tmp_path) == before
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import playout
+from playout._model.totals import Moments
 from playout.arena import _ratings
 from playout.arena._compare import GROWTH, _steps
 from playout.arena._statistics import Rule, Shares
@@ -85,6 +86,18 @@ def test_intervals_cover_the_known_share_of_match_against_random(size):
         assert covered <= 0.98
         margins = [run.margin_interval for run in runs]
         assert np.mean([low <= 8 <= high for low, high in margins]) >= 0.93  # (7² - 1) / 6
+
+
+def test_the_interval_of_a_margin_holds_at_every_look():
+    rng, rule, missed = np.random.default_rng(5), Rule(sequential=True), 0
+    looks = (32 * 1.15 ** np.arange(30)).astype(int)
+    for margins in rng.integers(-20, 21, (200, looks[-1])):
+        sums = zip(
+            looks, margins.cumsum()[looks - 1], (margins**2).cumsum()[looks - 1], strict=True
+        )
+        intervals = (rule.margin_interval(Moments(*map(int, one))) for one in sums)
+        missed += not all(low <= 0 <= high for low, high in intervals)
+    assert missed <= 10
 
 
 def test_a_small_difference_is_found_in_the_end():

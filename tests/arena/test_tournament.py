@@ -25,9 +25,9 @@ def clumsy(view, legal, rng):
 def results(tmp_path_factory):
     out = tmp_path_factory.mktemp("run")
     bots = FIELD | {"<b>/клякса": clumsy}
-    with pytest.warns(UserWarning, match="its copies always score alike"):
+    with pytest.warns(UserWarning, match=r"клякса' forfeited \d+ of 1,800 games; first it"):
         return playout.tournament(
-            "gops:players=3", bots, 600, seed=1, out=out, per_game=True, workers=0
+            "gops:players=3", bots, 600, tables="pairs", seed=1, out=out, per_game=True, workers=0
         )
 
 
@@ -101,11 +101,24 @@ def test_the_standings_agree_with_the_rows_of_the_games(results):
     assert ((forfeited["rank"] > 1) == (forfeited.bot == forfeited.forfeit)).all()
 
 
+def test_a_result_shows_who_forfeited(results):
+    (loser,) = (one for one in results.standings if one.forfeits)
+    assert f"games forfeited: {loser.bot} {loser.forfeits}>" in repr(results)
+
+
+def test_beside_a_filler_a_pairing_is_the_lead_in_wins(results):
+    seats = seats_of(results)
+    wins = seats.pivot(index="index", columns="bot", values="share")
+    assert set(wins) == {*results.bots, "random (filler)"}
+    for a, b in itertools.permutations(results.bots, 2):
+        assert results.pairing(a, b).gain == pytest.approx((wins[a] - wins[b]).mean())
+
+
 def test_polars_and_duckdb_open_the_games_and_a_row_can_be_replayed(results):
     games = pl.read_parquet(results.games_file)
     assert duckdb.sql(f"select count(*) from '{results.games_file}'").fetchall() == [(len(games),)]
     row = games.filter(pl.col("bot_0") == "random", pl.col("bot_1") == "bold").row(-1, named=True)
-    bots = [FIELD[row[f"bot_{seat}"]] for seat in range(3)]
+    bots = [FIELD.get(row[f"bot_{seat}"], results.filler) for seat in range(3)]
     game = playout.replay(results.game, bots, seed=1, index=row["index"], rotation=row["rotation"])
     assert game.scores == (row["score_0"], row["score_1"], row["score_2"])
 

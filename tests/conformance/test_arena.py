@@ -20,7 +20,7 @@ def as_random(view, legal, rng):
 @pytest.mark.parametrize("spec", sorted(one for name in playout.games() for one in _extremes(name)))
 def test_compare_and_tournament(game, tmp_path):
     bots = {name: name for name in quick_bots(game)[:2]} | {"python": as_random}
-    found = playout.tournament(game, bots, 4, seed=1, out=tmp_path, workers=0)
+    found = playout.tournament(game, bots, 4, tables="pairs", seed=1, out=tmp_path, workers=0)
     assert found == playout.load_tournament(tmp_path)
     assert (set(found.bots), found.forfeits) == (set(bots), [])
     assert found.head_to_head["python"]["random"] == 0.5

@@ -65,6 +65,12 @@ def with_opponents(
     return by_name
 
 
+def check_not_taken(filler_names: Sequence[str], bots: Mapping[str, BotRef]) -> None:
+    for name in filler_names:
+        if name in bots:
+            raise InputError(f"{name!r} is the name of the bot that fills seats; choose another")
+
+
 def _told_apart(refs: list[BotRef]) -> list[BotRef]:
     """A name leaves out long options, so bots that differ only in those get a digest of them."""
     uses = Counter(one.name for one in refs)

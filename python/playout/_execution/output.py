@@ -12,6 +12,7 @@ from playout._base.text import file_stem, printable
 
 OnOutput: TypeAlias = Callable[[str, bytes], object]  # the bot's name, and what it has printed
 
+OUTPUT_FILES = "output/*.txt"  # within a run's folder
 MAX_OUTPUT_BYTES = 2**16  # for each bot
 _CUT = f"\n[only the first {MAX_OUTPUT_BYTES // 1024} KiB of output are kept]\n".encode()
 
@@ -28,7 +29,7 @@ class Printed:
 
 
 def output_file(out: Path, bot: str) -> Path:
-    return out / "output" / f"{file_stem(bot)}.txt"
+    return out / OUTPUT_FILES.replace("*", file_stem(bot))
 
 
 class Output:

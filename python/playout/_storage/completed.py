@@ -9,7 +9,7 @@ import bisect
 import json
 import secrets
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ from playout._execution.settings import RunSettings
 from playout._execution.tasks.match import MatchTask, Played
 from playout._storage.journal import Entry
 from playout._storage.parts import Part
-from playout._storage.resuming import Evidence, PastPlay
+from playout._storage.resuming import Evidence, PastPlay, Resumption
 from playout._storage.run_folder import HEX_NAME, RunFolder
 
 _FINDING = "conduct"  # the kind of note that has what the check by play found
@@ -32,7 +32,7 @@ class CompletedWork(PastPlay):
     def __init__(
         self,
         settings: RunSettings,
-        block: Block,
+        block_of: Callable[[Names], Block],
         steps: Sequence[range],
         folder: RunFolder | None,
         without: Collection[str] = (),
@@ -45,9 +45,11 @@ class CompletedWork(PastPlay):
         """
         self._have_played: set[str] = set()
         self.scripts = ScriptSample(settings.seed)
-        self._game = settings.game
-        self._block = block
+        self._settings = settings
+        self._block_of = block_of
+        self._steps = steps
         self._stops = [deals.stop for deals in steps]
+        self._without = set(without)
         self._may_span = may_span
         self._folder = folder
         self._done: dict[Names, list[range]] = defaultdict(list)
@@ -58,6 +60,18 @@ class CompletedWork(PastPlay):
             for entry in folder.journal.entries():
                 if not any(bot in without for bot in entry["bots"]):
                     self._read(entry, folder.path / "parts")
+
+    def resumed(self, resumption: Resumption, setup: Mapping[str, Any]) -> CompletedWork:
+        """Begins to write to the folder, and gives the work that still stands there."""
+        resumption.begin(setup)
+        kept = self
+        if not resumption.dropped <= self._without:
+            kept = CompletedWork(
+                self._settings, self._block_of, self._steps, self._folder, may_span=self._may_span
+            )
+        kept._sweep_parts()
+        kept.note_findings({k: v for k, v in resumption.findings.items() if v != "unknown"})
+        return kept
 
     def _read(self, entry: Entry, parts: Path) -> None:
         if entry["kind"] != "games":
@@ -70,7 +84,7 @@ class CompletedWork(PastPlay):
         if not entry.keys() >= {"moves", "checksum"}:
             from playout._storage import migrations
 
-            entry = migrations.upgraded_games(entry, parts, self._game)
+            entry = migrations.upgraded_games(entry, parts, self._settings.game)
         part = Part.at(parts / Path(entry["part"]).name) if entry["part"] else None
         if not entry["part"] or (part and part.checksum == entry["checksum"]):
             self._count(names, deals, Tally.from_dict(entry["tally"]), part, entry["moves"])
@@ -93,12 +107,16 @@ class CompletedWork(PastPlay):
             if self.finding(bot) != finding:
                 self.note(_FINDING, [bot], finding)
 
-    def sweep_parts(self) -> None:
+    def _sweep_parts(self) -> None:
         """Removes those that no line names."""
         assert self._folder
         named = {part.path for part in self.parts(self._parts)}
         for path in set(self._folder.path.glob(f"parts/{HEX_NAME}.part")) - named:
             path.unlink()
+
+    def furthest_deals(self) -> dict[Names, int]:
+        """By table, the deal after the last that it has played."""
+        return {names: done[-1].stop for names, done in self._done.items() if done}
 
     def missing(self, names: Names, deals: range) -> list[range]:
         gaps, start = [], deals.start
@@ -132,7 +150,7 @@ class CompletedWork(PastPlay):
         self, names: Names, deals: range, tally: Tally, part: Part | None, moves: list[list[int]]
     ) -> None:
         self._have_played.update(names)
-        self.scripts.add(names, self._block, deals, moves)
+        self.scripts.add(names, self._block_of(names), deals, moves)
         key = names, self._step_of(deals.start)
         self._tallies[key] = self._tallies[key] + tally if key in self._tallies else tally
         if part:

@@ -31,7 +31,7 @@ def _schema(settings: RunSettings) -> Any:
 
 def part_bytes(task: MatchTask, arrays: Arrays) -> bytes:
     block = task.block.seatings
-    sides = np.tile([seating.players for seating in block], (len(task.deals), 1))
+    sides = np.tile(task.block.sides_by_seat, (len(task.deals), 1))
     names = pa.array(task.names)
     is_forfeit = arrays["forfeits"] >= 0
     columns = [

@@ -3,6 +3,7 @@
 import importlib
 import itertools
 import json
+import math
 import sys
 import types
 import zlib
@@ -22,10 +23,11 @@ from playout._bots.hashing import hash_of
 from playout._bots.libraries import is_users
 from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot
-from playout._execution.play.seatings import Names, duel
+from playout._execution.play.seatings import Names, duel, meetings_for, mixed
 from playout._execution.play.table import Seating
 from playout._execution.play.tally import Tally
 from playout._model.game import Game
+from playout._model.game_ref import stored_game
 from playout._model.record import Record
 from playout._model.state import State
 from playout._model.totals import Moments, SeatingTotals
@@ -167,11 +169,41 @@ def upgraded_setup(stored: dict[str, Any], journal: Journal) -> dict[str, Any] |
         digests = setup.pop("bots")
     if not isinstance(digests, dict) or not all(isinstance(one, str) for one in digests.values()):
         return None
+    if kind in ("tournament", "comparison"):
+        setup["filler"] = None  # two bots sat beside their copies
     if kind == "tournament":
         setup.setdefault("tables", "pairs")
+        if not _has_true_tables(setup, len(digests), journal):
+            return None
         if stored["format"] == 1:
             digests = {bot: _FORMAT_1_HASH + one for bot, one in digests.items()}
     return setup | {"digests": digests}
+
+
+def _has_true_tables(setup: Mapping[str, Any], bots: int, journal: Journal) -> bool:
+    """Whether `tables` and `meetings` fit the journal and the rest of the setup."""
+    is_mixed = setup["tables"] == "mixed"
+    plans = []
+    for entry in journal.entries():
+        if entry["kind"] == "games" and (len(entry["bots"]) > 2) != is_mixed:
+            return False
+        plans += [entry["note"]] if entry["kind"] == "tables" else []
+    if not is_mixed:
+        return setup["tables"] == "pairs" and not plans and "meetings" not in setup
+    game, meetings = stored_game(setup, journal.path.parent), setup["meetings"]
+    # It was chosen for the first field, to which bots may have been added since.
+    possible = {meetings_for(first, game.players) for first in range(game.players, bots + 1)}
+    if type(meetings) is not int or meetings not in possible:
+        return False
+    if setup["games"] % (meetings * len(mixed(game))):
+        return False
+    return not plans or _meetings_in(plans[0], game.players) == meetings
+
+
+def _meetings_in(tables: list[list[str]], seats: int) -> int:
+    """That these were planned for. To fill its last tables, a plan overshoots by up to 0.56."""
+    pairs = math.comb(len(set(itertools.chain(*tables))), 2)
+    return int(len(tables) * math.comb(seats, 2) / pairs + 0.4)
 
 
 def old_digest(bot: BotRef, game: Game) -> str:
@@ -241,7 +273,7 @@ def _expected_sums(
 
 
 def upgraded_results(stored: dict[str, Any]) -> dict[str, Any]:
-    return {"tables": "pairs"} | stored
+    return {"tables": "pairs", "filler": None} | stored
 
 
 def named_as_stored(bots: Mapping[str, BotRef], stored: Collection[str]) -> dict[str, BotRef]:

@@ -85,7 +85,7 @@ class Resumption:
         folder, dropped = self._folder, self.dropped
         if dropped:
             folder.journal.keep_only(lambda entry: dropped.isdisjoint(entry.get("bots", ())))
-        if "output/*.txt" in folder.kind.files:
+        if folder.kind.keeps_output:
             self._executor.output.folder = folder.path
             for bot in dropped:
                 output_file(folder.path, bot).unlink(missing_ok=True)

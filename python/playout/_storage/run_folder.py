@@ -13,7 +13,10 @@ from playout._base.messages import shown
 from playout._base.paths import PathLike, out_path
 from playout._base.reading import check_format, read_json
 from playout._base.writing import write_text
+from playout._execution.output import OUTPUT_FILES
+from playout._execution.play.seatings import filler_of
 from playout._execution.settings import RunSettings
+from playout._model.game import Game
 from playout._model.game_ref import game_fields, stored_game
 from playout._storage.journal import Journal
 from playout._storage.locks import locked
@@ -27,12 +30,17 @@ class FolderKind(NamedTuple):
     run: str  # that writes it
     format: int  # today's
     files: tuple[str, ...] = ()  # patterns of what it writes besides the setup and the journal
+    keeps_output: bool = False  # what its bots print
+
+    @property
+    def patterns(self) -> tuple[str, ...]:
+        return (*self.files, OUTPUT_FILES) if self.keeps_output else self.files
 
 
 TOURNAMENT = FolderKind(
-    "tournament", "tournament", 3, ("parts", "output/*.txt", "results.json", "games.parquet")
+    "tournament", "tournament", 3, ("parts", "results.json", "games.parquet"), keeps_output=True
 )
-COMPARISON = FolderKind("comparison", "comparison", 2, ("output/*.txt",))
+COMPARISON = FolderKind("comparison", "comparison", 2, keeps_output=True)
 TUNING = FolderKind("tuning run", "tuning run", 2)
 DATA_SET = FolderKind("data set", "collect", 2, ("games", "moves"))
 
@@ -70,7 +78,7 @@ class RunFolder:
 
     def _read_setup(self) -> dict[str, Any]:
         if not self._setup_file.exists():
-            patterns = self.journal.path.name, *self.kind.files
+            patterns = self.journal.path.name, *self.kind.patterns
             if taken := next((path for one in patterns for path in self.path.glob(one)), None):
                 name = taken.relative_to(self.path)
                 raise InputError(f"{self.path} has {name} but no setup.json; use another `out`")
@@ -113,6 +121,11 @@ def opened(out: PathLike | None, kind: FolderKind) -> Iterator[RunFolder | None]
 def seed_in(folder: RunFolder | None, given: object) -> object:
     """Without a given seed, a folder that was begun supplies its own."""
     return folder.setup.get("seed") if folder and given is None else given
+
+
+def filler_in(setup: Mapping[str, Any] | None, game: Game) -> str | None:
+    """Who fills the seats that two bots leave. A folder that was begun with pairs keeps its own."""
+    return setup.get("filler") if setup and setup.get("tables") != "mixed" else filler_of(game)
 
 
 def _checksum(setup: Mapping[str, Any]) -> int:

@@ -15,7 +15,7 @@ from playout._bots.resolve import Bot, BotLike
 from playout._execution.checks import findings_in_run
 from playout._execution.executor import TaskExecutor
 from playout._execution.play.scripts import Recheck, ScriptSample
-from playout._execution.play.seatings import Names, duel
+from playout._execution.play.seatings import Block, Names, duel, filler_of
 from playout._execution.play.tally import Forfeit, Side, Tally
 from playout._execution.runs import running
 from playout._execution.settings import settings_of
@@ -76,12 +76,13 @@ def check(
     up to 1,000 in a few seconds. A file without options is run from another folder.
     """
     game = load(game)
-    blocks = duel(game).deals_for(numbers.count(DEFAULT_GAMES if games is None else games))
+    block = duel(game, filler_of(game))
+    blocks = block.deals_for(numbers.count(DEFAULT_GAMES if games is None else games))
     ref = BotRef.of(bot, game)
     settings = settings_of(game, seed).with_limits(time_limit, load_limit, 1, memory_limit)
     settings = dataclasses.replace(settings, is_run_elsewhere=_needs_no_folder(ref))
     with running(settings, [ref], 1, None) as executor:
-        checker = _Checker(executor, ref)
+        checker = _Checker(executor, ref, block)
         checker.play(blocks, PATIENCE if games is None else float("inf"))
         problems = [*checker.failures(), *checker.other_problems()]
     side = checker.side
@@ -102,11 +103,11 @@ def _needs_no_folder(ref: BotRef) -> bool:
 
 
 class _Checker:
-    def __init__(self, executor: TaskExecutor, bot: BotRef) -> None:
+    def __init__(self, executor: TaskExecutor, bot: BotRef, block: Block) -> None:
         self._executor = executor
         self._bot = bot
         self._scripts = ScriptSample(executor.settings.seed)
-        self._block = duel(executor.settings.game)
+        self._block = block
         self._tallies: dict[Names, Tally] = {}
         self._failure: BotFailure | None = None
         self.side = Side()

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 
 from playout._base import _core, numbers
-from playout._base.messages import check_progress, warn
+from playout._base.messages import check_progress
 from playout._base.paths import PathLike
 from playout._bots.ref import BotRef
 from playout._bots.resolve import BotLike, Bots
-from playout._bots.rosters import pool_of, with_opponents
+from playout._bots.rosters import check_not_taken, pool_of, with_opponents
 from playout._execution.executor import TaskExecutor
 from playout._execution.play.seatings import Block, Names, against_pool, duel
 from playout._execution.play.tally import TOLERATED_FORFEITS, Tally, how_stopped
@@ -22,11 +22,11 @@ from playout._model.game import Game
 from playout._model.intervals import CONFIDENCE
 from playout._model.loading import GameLike, load
 from playout._storage.completed import CompletedWork
-from playout._storage.run_folder import COMPARISON, RunFolder, opened, seed_in
-from playout.arena._comparison import Balance, Comparison
+from playout._storage.resuming import Resumption
+from playout._storage.run_folder import COMPARISON, RunFolder, filler_in, opened, seed_in
+from playout.arena._comparison import Balance, Comparison, warn_of_forfeits
 from playout.arena._problems import findings_after_play, problems_of, warn_of
-from playout.arena._resume import resume
-from playout.arena._statistics import Rule, Shares
+from playout.arena._statistics import Rule
 from playout.errors import InputError
 
 DEFAULT_MAX_GAMES = 100_000
@@ -57,6 +57,9 @@ def compare(
 ) -> Comparison:
     """Plays each deal with the bots in each other's seats, and says which is better.
 
+    Copies of the two fill any further seats. But where seats move at once, copies would tie with
+    each other, so `random` does.
+
     With `against`, the two do not meet: each takes the same seats on the same deals, among
     opponents drawn from that pool. With `at_least`, such as 0.01 for one point of win share,
     `passed` says whether the first gains that much over the second.
@@ -70,11 +73,12 @@ def compare(
     check_progress(progress)
     rule = _rule(games is None, confidence, at_least)
     pool = [] if against is None else pool_of(against)
-    block = against_pool(game, 2, len(pool)) if pool else duel(game)
-    blocks = _blocks(block, games, max_games)
     bots = named([BotRef.of(first, game), BotRef.of(second, game)], pool, game)
     _check_pool_size(list(bots.values())[2:], is_inline=workers == 0)
     with opened(out, COMPARISON) as folder:
+        setup = folder.setup if folder else None
+        block = against_pool(game, 2, len(pool)) if pool else duel(game, filler_in(setup, game))
+        blocks = _blocks(block, games, max_games)
         settings = settings_of(game, seed_in(folder, seed))
         settings = settings.with_limits(time_limit, load_limit, max_crashes, memory_limit)
         with running(settings, bots.values(), workers, executor) as tasks:
@@ -92,28 +96,33 @@ def comparison_of(
     needs_sound_bots: bool = True,
 ) -> Comparison:
     """Of the first two bots. Any others are their pool."""
-    settings, names = executor.settings, tuple(bots)
+    settings, against = executor.settings, tuple(bots)[2:]
+    check_not_taken(block.filler_names, bots)
+    bots = {**bots, **block.fillers(settings.game)}
+    names = tuple(bots)
     is_safe = all(one.is_built_in for one in bots.values())
     # With a fixed number of games, a check only looks for a bot that keeps failing.
     steps = list(_steps(deals, GROWTH if rule.sequential else deals if is_safe else 8))
-    facts = {"compared": list(names[:2]), "against": list(names[2:])}
-    completed = resume(folder, executor, bots, block, steps, facts)
+    facts = {"compared": list(names[:2]), "against": list(against), "filler": block.filler}
+    setup = folder.checked_facts(settings, facts) if folder else {}
+    # The verdict is drawn at the end of a step, so later games must not be summed there.
+    completed = CompletedWork(settings, lambda names: block, steps, folder, may_span=False)
+    if folder:
+        completed = completed.resumed(Resumption(folder, executor, bots, completed), setup)
     for tally, is_step_done in _tallies(executor, tuple(bots.values()), completed, block, steps):
         _check_stops(names, tally, settings.max_crashes)
         if progress is not None:
             progress(tally.games, deals * len(block))
         if is_step_done and needs_sound_bots:
-            _check_forfeits(names, block, tally)
-        if is_step_done and rule.is_settled(Shares.of(tally.totals.block_shares, len(block))):
+            _check_forfeits(names, block, tally, rule)
+        if is_step_done and rule.is_settled(Balance.of(tally).shares_in(block)):
             break
     sides = list(zip(bots.values(), tally.sides, strict=True))
     seconds = [(bot, side.seconds) for bot, side in sides if not bot.is_built_in]
     problems = problems_of(block, findings_after_play(executor, completed, seconds), {names: tally})
     for bot, side in sides:
         warn_of(bot.name, problems.get(bot.name, ()))
-        if side.forfeits:
-            message = f"bot {bot.name!r} forfeited {side.causes.total():,} of {tally.games:,} games"
-            warn(f"{message}; first it {side.forfeits[0].message}")
+        warn_of_forfeits(bot.name, side.causes.total(), tally.games, side.forfeits)
     return Balance.of(tally).comparison(
         settings.game,
         block,
@@ -123,9 +132,9 @@ def comparison_of(
         seed=settings.seed,
         forfeits=[one for side in tally.sides for one in side.forfeits],
         problems=tuple(problems.get(name, ()) for name in names[:2]),
-        against=names[2:],
+        against=against,
         pool_forfeits=sum(side.causes.total() for side in tally.sides[2:]),
-        pool_win_shares=(_won(block, tally, 0), _won(block, tally, 1)) if block.pool else None,
+        pool_win_shares=(_won(block, tally, 0), _won(block, tally, 1)) if against else None,
     )
 
 
@@ -222,12 +231,22 @@ def _check_stops(names: Names, tally: Tally, most: int) -> None:
             raise BotFailure(name, reason, side.forfeits).error()
 
 
-def _check_forfeits(names: Names, block: Block, tally: Tally) -> None:
-    """Games that are mostly forfeited say nothing of either bot."""
-    for place, (name, side) in enumerate(zip(names, tally.sides, strict=True)):
-        count = side.causes.total()
+def _check_forfeits(names: Names, block: Block, tally: Tally, rule: Rule) -> None:
+    """Games that are mostly forfeited say nothing of either bot. A few end no run, unless they
+    would decide it."""
+    counts = [side.causes.total() for side in tally.sides]
+
+    def refusal(place: int, what: str) -> Exception:
+        first = tally.sides[place].forfeits[0]
+        reason = f"forfeited {what}, so there can be no verdict; first it {first.message}"
+        return BotFailure(names[place], reason, traceback=first.traceback).error()
+
+    for place, count in enumerate(counts):
         if count > max(TOLERATED_FORFEITS, tally.games * block.part_of(place) / 2):
-            first = side.forfeits[0]
-            reason = f"forfeited most of its games ({count:,}), so there can be no verdict"
-            reason += f"; first it {first.message}"
-            raise BotFailure(name, reason, traceback=first.traceback).error()
+            raise refusal(place, f"most of its games ({count:,})")
+    if sum(counts) > tally.games / 2 and (
+        sum(counts) > TOLERATED_FORFEITS or rule.has_verdict(Balance.of(tally).shares_in(block))
+    ):
+        most = max(counts)
+        others = f", and others {sum(counts) - most:,}" * (sum(counts) > most)
+        raise refusal(counts.index(most), f"{most:,} of {tally.games:,} games{others}")

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import dataclasses
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from playout._base import _core
+from playout._base.messages import warn
 from playout._base.pickling import pickled_as
 from playout._execution.play.seatings import Block
 from playout._execution.play.tally import Forfeit, Tally
 from playout._model.game import Game
 from playout._model.game_ref import game_fields
-from playout._model.intervals import CONFIDENCE, mean_interval
+from playout._model.intervals import CONFIDENCE
 from playout._model.notebooks import Bar, HtmlTable, notebook_html
 from playout._model.totals import Moments
 from playout.arena import _wording
@@ -30,7 +32,7 @@ class Comparison:
     bot_versions: tuple[int | None, int | None]  # None for a Python bot
     seed: int  # the same seed gives the same games
     games: int  # how many were played
-    sequential: bool  # whether the run could stop early; `interval` allows for that
+    sequential: bool  # whether the run could stop early; the intervals allow for that
     winner: Literal["first", "second"] | None  # None while `interval` holds 0.5
     win_share: float  # (1 + gain) / 2, so equal bots have 0.5 at any number of seats
     interval: tuple[float, float]  # of `win_share`
@@ -47,6 +49,7 @@ class Comparison:
     pool_forfeits: int = 0  # games that a bot of the pool forfeited
     at_least: float | None = None  # the gain that was to be shown
     passed: bool | None = None  # None without `at_least`, and while `gain_interval` holds that
+    filler: str | None = None  # the bot in the other seats, if not copies of the two, or a pool
 
     @property
     def gain(self) -> float:
@@ -67,7 +70,8 @@ class Comparison:
     def _repr_html_(self) -> str:
         headers, rows = _wording.comparison_table(self)
         bars = ["" if self.against else Bar(self.win_share, *self.interval), "", ""]
-        notes = [*_wording.pool_results(self), _wording.comparison_verdict(self)]
+        notes = [*_wording.filler_notes(self.filler), *_wording.pool_results(self)]
+        notes.append(_wording.comparison_verdict(self))
         for faults in zip(self.bots, self.forfeit_counts, self.problems, strict=True):
             notes += _wording.fault_warnings(*faults)
         table = HtmlTable(
@@ -87,8 +91,14 @@ class Comparison:
         forfeited = f", {forfeits:,} forfeited" if forfeits else ""
         return (
             f"<playout.Comparison of {self.bots[0]} with {self.bots[1]}{pool}: {found}, "
-            f"{self.games:,} games of {self.game}{forfeited}, seed {self.seed}>"
+            f"{self.games:,} games of {self.game}{_wording.filled_by(self.filler)}{forfeited}, "
+            f"seed {self.seed}>"
         )
+
+
+def warn_of_forfeits(bot: str, count: int, games: int, forfeits: Iterable[Forfeit]) -> None:
+    if first := next((one for one in forfeits if one.bot == bot), None):
+        warn(f"bot {bot!r} forfeited {count:,} of {games:,} games; first it {first.message}")
 
 
 def plain(value: Any) -> Any:
@@ -121,7 +131,7 @@ class Balance:
         return Balance(totals.block_shares, totals.block_margins, draws, forfeit_counts)
 
     def mirrored(self, block: Block) -> Balance:
-        whole = _core.WHOLE_WIN * len(block)
+        whole = _core.WHOLE_WIN * block.whole_share
         blocks, won, squares = self.shares.count, self.shares.sum, self.shares.squares
         return Balance(
             Moments(blocks, blocks * whole - won, blocks * whole**2 - 2 * whole * won + squares),
@@ -133,7 +143,7 @@ class Balance:
 
     def shares_in(self, block: Block) -> Shares:
         """Without the voids, which would pull any two bots towards a half."""
-        shares = Shares.of(self.shares, len(block))
+        shares = Shares.of(self.shares, block.whole_share)
         if not self.voids:
             return shares
         games = shares.blocks * len(block)
@@ -147,7 +157,7 @@ class Balance:
         shares = self.shares_in(block)
         low, high = rule.interval(shares)
         games, seats = self.shares.count * len(block), block.seats_each
-        least, most = mean_interval(self.margins, rule.confidence)
+        least, most = rule.margin_interval(self.margins)
         return Comparison(
             game=game,
             games=games,
@@ -162,5 +172,6 @@ class Balance:
             confidence=rule.confidence,
             at_least=rule.at_least,
             passed=rule.passed(shares),
+            filler=block.filler,
             **facts,
         )

@@ -74,9 +74,7 @@ def estimate(bots: Sequence[str], block: Block, tallies: Mapping[Names, Tally]) 
         rating=ratings_of(strengths),
         rating_radius=np.round(ELO * radius, 6),
         win_share=np.array([one.mean for one in shares]),
-        win_share_radius=np.array(
-            [np.abs(np.subtract(x.interval(), x.mean)).max() for x in shares]
-        ),
+        win_share_radius=np.array([one.radius() for one in shares]),
     )
 
 

@@ -24,10 +24,10 @@ from playout._model.record import Record, record_from_dict
 from playout._model.totals import Moments
 from playout.arena._comparison import Balance, Comparison, plain
 from playout.arena._statistics import Rule
-from playout.arena._wording import fault_warnings
+from playout.arena._wording import fault_warnings, filled_by, filler_notes
 from playout.errors import InputError
 
-RESULTS_FORMAT = 2
+RESULTS_FORMAT = 3
 RESULTS_FILE = "results.json"
 GAMES_FILE = "games.parquet"
 MOST_FOR_HEAD_TO_HEAD = 12  # bots, in a notebook
@@ -86,6 +86,7 @@ class Tournament:
     highlights: list[Highlight]  # up to two for each bot, in the order of the standings
     games_file: Path | None = field(default=None, compare=False)  # Parquet, with per_game=True
     tables: Literal["pairs", "mixed"] = "pairs"  # whether a game had two of the bots, or several
+    filler: str | None = None  # the bot in the seats that a pair left, if not copies of the two
     _balances: dict[tuple[str, str], Balance]
 
     @property
@@ -130,14 +131,15 @@ class Tournament:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data without the sampled games, which `playout tournament --json` prints."""
-        names = "seed games tables bots bot_versions standings head_to_head cycles seat_win_share"
-        return game_fields(self.game) | {
-            name: plain(getattr(self, name)) for name in [*names.split(), "forfeits", "set_aside"]
-        }
+        names = (
+            "seed games tables filler bots bot_versions standings head_to_head cycles "
+            "seat_win_share forfeits set_aside"
+        )
+        return game_fields(self.game) | {name: plain(getattr(self, name)) for name in names.split()}
 
     @property
     def _block(self) -> Block:
-        return (mixed if self.tables == "mixed" else duel)(self.game)
+        return mixed(self.game) if self.tables == "mixed" else duel(self.game, self.filler)
 
     @property
     def _size(self) -> str:
@@ -171,7 +173,8 @@ class Tournament:
             corner = "finished ahead of" if self.tables == "mixed" else "win share against"
             tables.append(HtmlTable([corner, *self.bots], cells))
         aside = self.set_aside.items()
-        notes = [f"{bot} was set aside: {why.splitlines()[0]}" for bot, why in aside]
+        notes = filler_notes(self.filler)
+        notes += [f"{bot} was set aside: {why.splitlines()[0]}" for bot, why in aside]
         notes += [f"A cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in self.cycles]
         for one in self.standings:
             notes += fault_warnings(one.bot, one.forfeits, one.problems)
@@ -179,9 +182,12 @@ class Tournament:
 
     def __repr__(self) -> str:
         ratings = ", ".join(f"{one.bot} {one.rating:+.0f}" for one in self.standings)
-        aside = f"; set aside: {', '.join(self.set_aside)}" if self.set_aside else ""
+        forfeits = (f"{one.bot} {one.forfeits:,}" for one in self.standings if one.forfeits)
+        failures = {"games forfeited": ", ".join(forfeits), "set aside": ", ".join(self.set_aside)}
+        failed = "".join(f"; {what}: {who}" for what, who in failures.items() if who)
         return (
-            f"<playout.Tournament of {self.game}, {self._size}, seed {self.seed}: {ratings}{aside}>"
+            f"<playout.Tournament of {self.game}, {self._size}{filled_by(self.filler)}, "
+            f"seed {self.seed}: {ratings}{failed}>"
         )
 
 
@@ -216,7 +222,7 @@ def load_tournament(folder: PathLike) -> Tournament:
     check_format(stored.get("format"), RESULTS_FORMAT, str(path))
     if stored.pop("checksum", None) != _checksum(stored):
         raise damaged
-    if "tables" not in stored:
+    if stored["format"] < RESULTS_FORMAT:
         from playout._storage import migrations
 
         stored = migrations.upgraded_results(stored)
@@ -240,6 +246,7 @@ def load_tournament(folder: PathLike) -> Tournament:
         ],
         games_file=home.absolute() / GAMES_FILE if stored["per_game"] else None,
         tables=stored["tables"],
+        filler=stored["filler"],
         _balances={
             tuple(pair): Balance(Moments(*won), Moments(*margins), draws, tuple(forfeits), *voids)
             for pair, won, margins, draws, forfeits, *voids in stored["balances"]

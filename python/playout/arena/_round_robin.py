@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from playout._bots.ref import BotRef
 from playout._execution.checks import TRIAL_GAMES
@@ -37,8 +37,8 @@ class RoundRobin:
         executor: TaskExecutor,
         bots: Mapping[str, BotRef],
         completed: CompletedWork,
-        schedule: Schedule,
-        blocks: int,
+        schedules: Sequence[Schedule],
+        games: int,
         max_forfeit_rate: float,
         per_game: bool,
         progress: Callable[[int, int], object] | None,
@@ -46,8 +46,10 @@ class RoundRobin:
         self._executor = executor
         self._refs = bots
         self._completed = completed
-        self._schedule = schedule
-        self._blocks = blocks
+        self._schedules = schedules
+        self.schedule = schedules[0]
+        self._games = games
+        self.seated = {**bots, **schedules[-1].block.fillers(executor.settings.game)}
         self._max_forfeit_rate = max_forfeit_rate
         self._per_game = per_game
         self._progress = progress
@@ -69,15 +71,27 @@ class RoundRobin:
 
     @property
     def tables(self) -> list[Names]:
-        return self._schedule.tables(self.bots)
+        return self.schedule.tables(self.bots)
+
+    @property
+    def _blocks(self) -> int:
+        return self.schedule.deals_for(self._games)
 
     def play(self) -> dict[Names, Tally]:
+        """By the first schedule that has a table for the bots that are left."""
         fallible = {name for name, bot in self._refs.items() if not bot.is_built_in}
         self._hold_trials(sorted(fallible))
-        self._schedule.begin(self.bots, self._completed)
+        for schedule in self._schedules:
+            self.schedule = schedule
+            if tallies := self._play_schedule(fallible):
+                return tallies
+        return {}
+
+    def _play_schedule(self, fallible: set[str]) -> dict[Names, Tally]:
+        self.schedule.begin(self.bots, self._completed)
         while fallible:
             self._play_rounds(fallible)
-            if not self._schedule.fill(self.bots):
+            if not self.schedule.fill(self.bots):
                 break
         # Built-in bots cannot forfeit, so among themselves they need no rounds.
         every = range(self._blocks)
@@ -85,7 +99,7 @@ class RoundRobin:
         return self._tallies(self.tables, every)
 
     def _play_rounds(self, fallible: set[str]) -> None:
-        games_a_deal = self._schedule.games_a_deal * (len(self._refs) - 1)  # of each bot
+        games_a_deal = self.schedule.games_a_deal * (len(self._refs) - 1)  # of each bot
         self._overruns.clear()
         for deals in rounds(self._blocks):
             tables = [table for table in self.tables if fallible.intersection(table)]
@@ -161,14 +175,14 @@ class RoundRobin:
         work = [
             MatchTask(
                 self._executor.settings,
-                tuple(self._refs[name] for name in table),
+                tuple(self.seated[name] for name in table),
                 gap,
-                block=self._schedule.block,
+                block=self.schedule.block,
                 sample=True,
                 per_game=self._per_game,
                 transcribe=transcribe,
             )
-            for table in self._schedule.in_order_of_play(tables, list(self._refs))
+            for table in self.schedule.in_order_of_play(tables, list(self._refs))
             for deals in ranges
             for gap in self._completed.missing(table, deals)
         ]
@@ -188,7 +202,7 @@ class RoundRobin:
         self._count_forfeits(task.names, played.tally)
         self._deals_done += len(task.deals)
         if self._progress is not None:
-            block = len(self._schedule.block)
+            block = len(self.schedule.block)
             self._progress(self._deals_done * block, self._deals_due * block)
 
     def _is_wanted(self, table: Names) -> bool:
@@ -203,7 +217,7 @@ class RoundRobin:
         self._have_forfeited.update(_forfeiters(table, tally))
 
     def _judge(self, tallies: dict[Names, Tally], deals: int) -> None:
-        due = deals * len(self._schedule.block)  # a table may have played ahead
+        due = deals * len(self.schedule.block)  # a table may have played ahead
         for name in self.bots:
             sides = dict(sides_of(name, tallies))
             whole = Side(sum((side.causes for side in sides.values()), Counter()))

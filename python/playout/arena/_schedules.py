@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base.messages import unknown
-from playout._execution.play.seatings import Block, Names, duel, mixed
+from playout._execution.play.seatings import Block, Names, duel, meetings_for, mixed
 from playout._model.game import Game
 from playout._storage.completed import CompletedWork
+from playout._storage.run_folder import filler_in
 from playout.errors import InputError
 
 KINDS = ("pairs", "mixed")
@@ -30,8 +31,9 @@ def rounds(deals: int) -> list[range]:
     return [range(start, stop) for start, stop in zip([0, *stops], stops, strict=False)]
 
 
-def check_tables(kind: object, game: Game, bots: int) -> bool:
-    """Whether they are mixed. At two seats, a mixed table is a pair."""
+def check_tables(kind: object, game: Game, bots: int) -> None:
+    if kind is None:
+        return
     if not isinstance(kind, str) or kind not in KINDS:
         raise unknown("kind of tables", kind, KINDS)
     if kind == "mixed" and bots < game.players:
@@ -39,7 +41,23 @@ def check_tables(kind: object, game: Game, bots: int) -> bool:
             f"mixed tables need a bot for each seat, but {game} has {game.players} seats and there "
             f'are {bots} bots; add bots, lower the option `players`, or use tables="pairs"'
         )
-    return kind == "mixed" and game.players > 2
+
+
+def schedules_of(
+    game: Game, kind: str | None, bots: int, setup: Mapping[str, Any] | None
+) -> list[Schedule]:
+    """The one to play, and after a mixed one the pairs, for when too few bots are left."""
+    chosen = kind or (setup["tables"] if setup else "mixed" if bots >= game.players else "pairs")
+    pairs = Schedule.of(game, False, bots, setup)
+    if chosen == "pairs" or game.players == 2:  # where a mixed table is a pair
+        return [pairs]
+    return [Schedule.of(game, True, bots, setup), pairs]
+
+
+def schedule_with(table: Names, schedules: Sequence[Schedule]) -> Schedule:
+    """The one that a table of their folder belongs to."""
+    pairs = schedules[-1]
+    return pairs if table[2:] == pairs.block.filler_names else schedules[0]
 
 
 class Schedule:
@@ -52,21 +70,26 @@ class Schedule:
     @staticmethod
     def of(game: Game, is_mixed: bool, bots: int, setup: Mapping[str, Any] | None) -> Schedule:
         if not is_mixed:
-            return Schedule(duel(game))
+            return Schedule(duel(game, filler_in(setup, game)))
         # A folder keeps its number, so that its tables keep their length when bots are added.
-        stored = (setup or {}).get("meetings")
-        if type(stored) is int and 1 <= stored <= 2 * game.players:
-            return MixedSchedule(mixed(game), stored)
-        return MixedSchedule(mixed(game), _meetings(bots, game.players))
+        meetings = (setup or {}).get("meetings") or meetings_for(bots, game.players)
+        return MixedSchedule(mixed(game), meetings)
 
     @property
     def facts(self) -> dict[str, Any]:
-        return {"tables": "pairs"}
+        return {"tables": "pairs", "filler": self.block.filler}
 
     @property
     def games_a_deal(self) -> int:
         """In which two bots meet."""
         return self.meetings * len(self.block)
+
+    def deals_for(self, games: int) -> int:
+        """Of each table, so that two bots meet in at least so many games."""
+        return -(-games // self.games_a_deal)
+
+    def rounded(self, games: int) -> int:
+        return self.deals_for(games) * self.games_a_deal
 
     def begin(self, bots: Sequence[str], completed: CompletedWork) -> None:
         """With the bots that have passed their trial."""
@@ -76,7 +99,7 @@ class Schedule:
         return False
 
     def tables(self, bots: Sequence[str]) -> list[Names]:
-        return list(itertools.combinations(bots, 2))
+        return [(*pair, *self.block.filler_names) for pair in itertools.combinations(bots, 2)]
 
     def in_order_of_play(self, tables: list[Names], bots: Sequence[str]) -> list[Names]:
         """Few bots play at a time, so that their processes last, and none in two pairs in a row."""
@@ -138,15 +161,6 @@ class MixedSchedule(Schedule):
             (one for one in itertools.permutations(bots) if one not in self._tables), ()
         ):
             self._tables[table] = None
-
-
-def _meetings(bots: int, seats: int) -> int:
-    """With `seats` meetings, there are no more tables than pairs of bots. A small field has at
-    least as many too, or the bots that are added to it later would see little company."""
-    in_every_table = math.comb(bots - 2, seats - 2)
-    return (
-        math.ceil(seats / in_every_table) * in_every_table if in_every_table <= 2 * seats else seats
-    )
 
 
 def _count(met: NDArray[np.int64], chosen: list[int]) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -15,6 +17,7 @@ from playout._model.totals import Moments
 from playout.arena import _mixed_ratings, _ratings
 from playout.arena._comparison import Balance
 from playout.arena._results import Standing
+from playout.arena._statistics import Shares
 
 
 @dataclass
@@ -37,34 +40,39 @@ def sides_of(bot: str, tallies: Mapping[Names, Tally]) -> Iterator[tuple[Names, 
 def totals_by_bot(
     game: Game, block: Block, bots: list[str], tallies: Mapping[Names, Tally]
 ) -> dict[str, BotTotals]:
-    by_bot = {bot: BotTotals([0] * game.players, [0] * game.players) for bot in bots}
+    seated = [*bots, *block.filler_names]
+    by_bot = {bot: BotTotals([0] * game.players, [0] * game.players) for bot in seated}
+    sides_by_seat = block.sides_by_seat
     for names, tally in tallies.items():
         for bot, side in zip(names, tally.sides, strict=True):
             by_bot[bot].side += side
             by_bot[bot].games += tally.games
-        for seating, totals in zip(block.seatings, tally.totals.seatings, strict=True):
-            for seat, index in enumerate(seating.players):
+        for sides, totals in zip(sides_by_seat, tally.totals.seatings, strict=True):
+            for seat, index in enumerate(sides):
                 bot_totals = by_bot[names[index]]
                 bot_totals.seat_shares[seat] += totals.shares[seat]
                 bot_totals.seat_games[seat] += totals.games
                 bot_totals.scores += totals.scores[seat]
-    return by_bot
+    return {bot: by_bot[bot] for bot in bots}
 
 
-def seat_win_share(game: Game, bots: list[BotTotals]) -> tuple[float, ...]:
-    games = [sum(one.seat_games[seat] for one in bots) for seat in range(game.players)]
-    won = [sum(one.seat_shares[seat] for one in bots) for seat in range(game.players)]
+def seat_win_share(game: Game, tallies: Mapping[Names, Tally]) -> tuple[float, ...]:
+    seatings = [one for tally in tallies.values() for one in tally.totals.seatings]
+    won = [sum(one.shares[seat] for one in seatings) for seat in range(game.players)]
+    return _win_shares(won, [sum(one.games for one in seatings)] * game.players)
+
+
+def _win_shares(won: list[int], games: list[int]) -> tuple[float, ...]:
     return tuple(a / (b * _core.WHOLE_WIN) for a, b in zip(won, games, strict=True) if b)
 
 
 def balances_of(block: Block, tallies: Mapping[Names, Tally]) -> dict[tuple[str, str], Balance]:
     if block.is_mixed:
         return _mixed_ratings.balances_of(block, tallies)
-    return {(first, second): Balance.of(tally) for (first, second), tally in tallies.items()}
+    return {(names[0], names[1]): Balance.of(tally) for names, tally in tallies.items()}
 
 
 def rank(
-    game: Game,
     block: Block,
     by_bot: Mapping[str, BotTotals],
     tallies: Mapping[Names, Tally],
@@ -79,6 +87,8 @@ def rank(
         found = _ratings.Estimates(*np.array([[0.0], [0.0], [0.5], [0.5]]))
     elif block.is_mixed:
         found = _mixed_ratings.estimate(bots, block, tallies)
+    elif block.filler:
+        found = _estimate_beside_filler(block, by_bot, tallies, results)
     else:
         samples = np.array([tally.sampled_shares() for tally in tallies.values()], np.float64)
         found = _ratings.estimate(len(bots), results, samples)
@@ -98,10 +108,38 @@ def rank(
                 mean_score=bot_totals.scores.mean if bot_totals.scores.count else None,
                 games=bot_totals.games,
                 forfeits=side.causes.total(),
-                seat_win_share=seat_win_share(game, [bot_totals]),
+                seat_win_share=_win_shares(bot_totals.seat_shares, bot_totals.seat_games),
                 seconds_per_move=side.seconds / side.moves if side.moves else None,
                 problems=problems.get(bot, ()),
             )
         )
     cycles = [tuple(bots[at] for at in cycle) for cycle in _ratings.cycles(len(bots), results)]
     return sorted(standings, key=lambda standing: standing.rank), cycles
+
+
+def _estimate_beside_filler(
+    block: Block,
+    by_bot: Mapping[str, BotTotals],
+    tallies: Mapping[Names, Tally],
+    results: _ratings.Results,
+) -> _ratings.Estimates:
+    """The filler wins games too, so a bot's own wins do not follow from its pairings' results.
+
+    How they scatter is known from the sampled deals, which all pairings share.
+    """
+    whole = _core.WHOLE_WIN * len(block)
+    samples = {names: one.sampled_shares().reshape(-1, 2) / whole for names, one in tallies.items()}
+    leads = np.array([one[:, 0] - one[:, 1] for one in samples.values()])
+    deals = next(iter(results.values())).blocks
+    shares, radii = [], []
+    for bot, totals in by_bot.items():
+        own = [one[:, names.index(bot)] for names, one in samples.items() if bot in names]
+        by_deal = np.mean(own, axis=0)
+        sample = Shares(len(by_deal), by_deal.mean(), by_deal.var() * len(by_deal))
+        shares.append(sum(totals.seat_shares) / (totals.games * _core.WHOLE_WIN))
+        radii.append(sample.radius() * math.sqrt(sample.blocks / deals))
+    return dataclasses.replace(
+        _ratings.estimate(len(by_bot), results, leads),
+        win_share=np.array(shares),
+        win_share_radius=np.array(radii),
+    )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playout._base import _core
-from playout._model.intervals import CONFIDENCE, Z, z_of
+from playout._model.intervals import CONFIDENCE, Z, mean_interval, z_of
 from playout._model.totals import Moments
 
 ALPHA = 0.05
@@ -19,6 +19,7 @@ _STAKES = 0.5 ** np.arange(1, 25)
 _PENALTIES = -np.log1p(-_STAKES) - _STAKES
 _WEIGHTS = 1 / np.arange(2, 26) ** 1.5
 _LOG_WEIGHTS = np.log(_WEIGHTS / _WEIGHTS.sum())
+_MARGIN_BLOCKS = 32  # the sequence of a margin is at its tightest after some ten times as many
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,10 @@ class Shares:
         mean, variance = self.padded(z)
         half = z * math.sqrt(variance)
         return max(0.0, min(self.mean, mean - half)), min(1.0, max(self.mean, mean + half))
+
+    def radius(self) -> float:
+        """From the mean to the farther end of that interval."""
+        return max(abs(end - self.mean) for end in self.interval())
 
     def rules_out(self, distance: float, alpha: float = ALPHA) -> bool:
         """Whether a true mean this far from the observed one is rejected, however often one asks.
@@ -99,8 +104,20 @@ class Rule:
             return shares.sequence(self._alpha)
         return shares.interval(z_of(self.confidence))
 
-    def passed(self, shares: Shares) -> bool | None:
+    def margin_interval(self, margins: Moments) -> tuple[float, float]:
+        """Scores have no bounds, so a run that may stop early takes the sequence of a normal mean
+        (Robbins's mixture), as the confidence that a single look would need to be as wide."""
+        if not (self.sequential and margins.count):
+            return mean_interval(margins, self.confidence)
+        growth = margins.count / _MARGIN_BLOCKS
+        z = math.sqrt((1 + 1 / growth) * math.log((1 + growth) / self._alpha**2))
+        return mean_interval(margins, math.erf(z / math.sqrt(2)))
+
+    def has_verdict(self, shares: Shares) -> bool:
         low, high = self.interval(shares)
-        if self.at_least is None or low <= self.threshold <= high:
+        return not low <= self.threshold <= high
+
+    def passed(self, shares: Shares) -> bool | None:
+        if self.at_least is None or not self.has_verdict(shares):
             return None
-        return low > self.threshold
+        return shares.mean > self.threshold

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Literal
 
@@ -11,22 +11,22 @@ from playout._base import numbers
 from playout._base.messages import check_progress, shown, unknown, warn
 from playout._base.paths import PathLike
 from playout._bots.ref import BotRef
-from playout._bots.rosters import NamedBots, refs_by_name
+from playout._bots.rosters import NamedBots, check_not_taken, refs_by_name
 from playout._execution.checks import PROBLEMS
 from playout._execution.executor import TaskExecutor
-from playout._execution.play.seatings import Block
 from playout._execution.runs import running
 from playout._execution.settings import DEFAULT_MAX_CRASHES, IDLE_PROCESSES, settings_of
 from playout._execution.tasks.isolated import BotFailure
 from playout._model.loading import GameLike, load
 from playout._storage.completed import CompletedWork
-from playout._storage.run_folder import TOURNAMENT, opened, seed_in
+from playout._storage.resuming import Resumption
+from playout._storage.run_folder import TOURNAMENT, RunFolder, opened, seed_in
+from playout.arena._comparison import warn_of_forfeits
 from playout.arena._highlights import highlights_of
 from playout.arena._problems import findings_after_play, problems_of, warn_of
 from playout.arena._results import GAMES_FILE, Tournament, save_tournament
-from playout.arena._resume import resume
 from playout.arena._round_robin import RoundRobin
-from playout.arena._schedules import Schedule, check_tables, rounds
+from playout.arena._schedules import Schedule, check_tables, rounds, schedule_with, schedules_of
 from playout.arena._standings import BotTotals, balances_of, rank, seat_win_share, totals_by_bot
 from playout.errors import InputError, InputTypeError
 
@@ -36,7 +36,7 @@ def tournament(
     bots: NamedBots,
     games: int | float | str = 1000,
     *,
-    tables: Literal["pairs", "mixed"] = "pairs",
+    tables: Literal["pairs", "mixed"] | None = None,
     seed: int | None = None,
     out: PathLike | None = None,
     replace: str | Iterable[str] = (),
@@ -53,7 +53,9 @@ def tournament(
 ) -> Tournament:
     """Plays `games` games, rounded up to whole blocks, between each two of `bots`.
 
-    With `tables="mixed"`, each seat has a different bot, and `games` is about how often two meet.
+    With three seats or more and a bot for each, `tables` are `"mixed"`: each seat has a different
+    bot, and `games` is about how often two meet. Otherwise they are `"pairs"`, which sit as in
+    `compare`. A folder keeps the tables that it was begun with.
 
     `bots` is a dict by name, or a list, in which `class/*.py:bot` stands for many. With `out`, a
     run is journalled in that folder and resumes from it, and `per_game` writes a Parquet file
@@ -70,7 +72,7 @@ def tournament(
     check_progress(progress)
     wanted = numbers.count(games)
     refs = refs_by_name(bots, game)
-    is_mixed = check_tables(tables, game, len(refs))
+    check_tables(tables, game, len(refs))
     rate = numbers.real(max_forfeit_rate, "max_forfeit_rate", 0, 1)
     if per_game and out is None:
         raise InputError("per_game writes a file in the folder `out`, so give one")
@@ -83,20 +85,19 @@ def tournament(
         replaced = _names(replace, refs)
         settings = settings_of(game, seed_in(folder, seed))
         settings = settings.with_limits(time_limit, load_limit, max_crashes, memory_limit)
-        if is_mixed:  # any bot may be wanted next
+        schedules = schedules_of(game, tables, len(refs), folder.setup if folder else None)
+        check_not_taken(schedules[-1].block.filler_names, refs)
+        if schedules[0].block.is_mixed:  # any bot may be wanted next
             settings = dataclasses.replace(settings, idle_processes=len(refs) + IDLE_PROCESSES)
-        schedule = Schedule.of(game, is_mixed, len(refs), folder.setup if folder else None)
-        block, deals = schedule.block, -(-wanted // schedule.games_a_deal)
-        games = deals * schedule.games_a_deal
-        facts = {"per_game": bool(per_game), **schedule.facts}
         with running(settings, refs.values(), workers, executor) as tasks:
-            completed = resume(
-                folder, tasks, refs, block, rounds(deals), facts, games, replaced, replace_changed
+            completed = _completed(
+                folder, tasks, refs, schedules, wanted, bool(per_game), replaced, replace_changed
             )
+            allowed = schedules[:1] if tables else schedules
             robin = RoundRobin(
-                tasks, refs, completed, schedule, deals, rate, bool(per_game), progress
+                tasks, refs, completed, allowed, wanted, rate, bool(per_game), progress
             )
-            results = _results(tasks, refs, completed, robin, block, games)
+            results = _results(tasks, completed, robin, wanted)
         if folder and per_game:
             from playout._storage.game_rows import join_parts  # pyarrow is slow to import
 
@@ -108,6 +109,7 @@ def tournament(
         warn(f"bot {name!r} was set aside: {why.splitlines()[0]}")
     for standing in results.standings:
         warn_of(standing.bot, standing.problems)
+        warn_of_forfeits(standing.bot, standing.forfeits, standing.games, results.forfeits)
     return results
 
 
@@ -123,16 +125,43 @@ def _names(replace: object, refs: Collection[str]) -> list[str]:
     return names
 
 
-def _results(
+def _completed(
+    folder: RunFolder | None,
     executor: TaskExecutor,
     refs: Mapping[str, BotRef],
-    completed: CompletedWork,
-    robin: RoundRobin,
-    block: Block,
+    schedules: Sequence[Schedule],
     games: int,
+    per_game: bool,
+    replace: Collection[str],
+    replace_changed: bool,
+) -> CompletedWork:
+    """Refuses a run that does not continue the folder's, before it changes anything."""
+    settings, first = executor.settings, schedules[0]
+    setup = folder.checked_facts(settings, {"per_game": per_game, **first.facts}) if folder else {}
+    steps = rounds(max(one.deals_for(games) for one in schedules))
+    completed = CompletedWork(
+        settings, lambda table: schedule_with(table, schedules).block, steps, folder, replace
+    )
+    if folder is None:
+        return completed
+    resumption = Resumption(folder, executor, refs, completed, replace, replace_changed)
+    for table, deals in completed.furthest_deals().items():
+        # Sums cannot be cut back to fewer deals.
+        is_beyond = deals > schedule_with(table, schedules).deals_for(games)
+        if is_beyond and resumption.dropped.isdisjoint(table):
+            raise InputError(
+                f"{folder.path} has more games of a pairing than are asked for; ask for "
+                f"{folder.setup.get('games')} or more, or use another `out`"
+            )
+    return completed.resumed(resumption, setup | {"games": first.rounded(games)})
+
+
+def _results(
+    executor: TaskExecutor, completed: CompletedWork, robin: RoundRobin, games: int
 ) -> Tournament:
-    game = executor.settings.game
+    game, refs = executor.settings.game, robin.seated
     tallies = robin.play()
+    block = robin.schedule.block
     is_short = block.is_mixed and not tallies  # too few bots are left to fill a table
     by_bot = totals_by_bot(game, block, [] if is_short else robin.bots, tallies)
     findings = _findings(executor, refs, completed, by_bot, robin.set_aside)
@@ -141,7 +170,7 @@ def _results(
     repeatable = {names: one for names, one in tallies.items() if unsteady.isdisjoint(names)}
     highlights = highlights_of(executor, refs, completed, block, by_bot, repeatable)
     balances = balances_of(block, tallies)
-    standings, cycles = rank(game, block, by_bot, tallies, balances, problems)
+    standings, cycles = rank(block, by_bot, tallies, balances, problems)
     order = [standing.bot for standing in standings]
     failures = [one for _, one in sorted(robin.set_aside.items())]
     counted = [side for tally in tallies.values() for side in tally.sides]
@@ -150,16 +179,17 @@ def _results(
     return Tournament(
         game=game,
         seed=executor.settings.seed,
-        games=games,
+        games=robin.schedule.rounded(games),
         standings=standings,
         bot_versions={bot: refs[bot].version for bot in order},
         cycles=cycles,
-        seat_win_share=seat_win_share(game, list(by_bot.values())),
+        seat_win_share=seat_win_share(game, tallies),
         forfeits=sorted(forfeits, key=lambda one: (one.bot, one.index, one.rotation, one.bots)),
         set_aside={one.bot: _why(one, problems.get(one.bot, ())) for one in failures},
         score_histograms={bot: dict(sorted(by_bot[bot].side.scores.items())) for bot in order},
         highlights=sorted(highlights, key=lambda one: order.index(one.bot)),
         tables="mixed" if block.is_mixed else "pairs",
+        filler=block.filler,
         _balances=balances,
     )
 

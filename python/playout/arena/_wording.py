@@ -39,6 +39,18 @@ def fault_warnings(bot: str, forfeits: int, problems: Iterable[str]) -> list[str
     return [f"Warning: {bot} {problem}." for problem in (*faults, *problems)]
 
 
+def filled_by(filler: str | None) -> str:
+    return f" with {filler} in the other seats" if filler else ""
+
+
+def filler_notes(filler: str | None) -> list[str]:
+    note = (
+        f"Seats move at once, so {filler} fills the other seats, and not copies of the two. "
+        "The win share of one against the other is 50 % plus half of its lead in wins."
+    )
+    return [note] if filler else []
+
+
 def comparison_title(found: Comparison) -> str:
     who = " against ".join(found.bots)
     if found.against:
@@ -50,7 +62,7 @@ def comparison_table(found: Comparison) -> Table:
     rows = []
     if not found.against:
         rows.append(["win share", *with_interval(found.win_share, found.interval, percent=True)])
-    if found.against or found.at_least is not None:
+    if found.against or found.filler or found.at_least is not None:
         rows.append(["gain in points of win share", *points(found.gain, found.gain_interval, "+")])
     if not math.isnan(found.margin):
         rows.append(["margin in score", *with_interval(found.margin, found.margin_interval)])

@@ -18,6 +18,7 @@ from playout.cli._arena import (
     print_first_forfeits,
     print_problems,
     say,
+    say_wrapped,
     without_told_warnings,
 )
 
@@ -98,6 +99,8 @@ def _print(found: Comparison) -> None:
     say()
     print_table(*_wording.comparison_table(found))
     say()
+    for line in _wording.filler_notes(found.filler):
+        say_wrapped(line)
     for line in _wording.pool_results(found):
         say(line)
     say(f"draws {found.draw_rate * 100:.2f} %")

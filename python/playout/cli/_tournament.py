@@ -21,6 +21,7 @@ from playout.cli._arena import (
     print_problems,
     say,
     say_indented,
+    say_wrapped,
     without_told_warnings,
 )
 
@@ -39,7 +40,11 @@ def tournament(
     ] = None,
     tables: Annotated[
         str | None,
-        typer.Option(metavar="KIND", help="pairs, or mixed for a different bot in each seat."),
+        typer.Option(
+            metavar="KIND",
+            help="pairs, or mixed for a different bot in each seat. "
+            "If left out, as the folder has them, or else mixed if there are enough bots.",
+        ),
     ] = None,
     seed: SeedOption = None,
     out: Annotated[
@@ -98,6 +103,8 @@ def tournament(
 
 
 def _print_standings(results: Tournament) -> None:
+    from playout.arena._wording import filler_notes
+
     say(f"{results.game}, {results._size}, seed {results.seed}")
     if len(results.standings) < 2:
         say("Too few bots are left, so there are no standings.")
@@ -115,6 +122,8 @@ def _print_standings(results: Tournament) -> None:
         title = "finished (%) ahead of" if results.tables == "mixed" else "win share (%) against"
         print_table(["", title, *(row[0] for row in rows)], rows, left=2)
         say()
+    for line in filler_notes(results.filler):
+        say_wrapped(line)
     seats = ", ".join(f"{share * 100:.1f} %" for share in results.seat_win_share)
     say(f"win share by seat: {seats}")
     for cycle in results.cycles:

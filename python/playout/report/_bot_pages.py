@@ -10,6 +10,7 @@ from playout._base.text import file_stem
 from playout._execution.output import output_file
 from playout._execution.play.tally import SAMPLED_DEALS, Forfeit
 from playout.arena import Tournament
+from playout.arena._wording import filler_notes
 from playout.report._highlights import films_of
 from playout.report._pages import write_page
 
@@ -38,6 +39,7 @@ def write_bot_pages(tournament: Tournament, out: Path, paths: Mapping[str, Path]
             "bot.html",
             setting=setting,
             is_mixed=tournament.tables == "mixed",
+            filler_notes=filler_notes(tournament.filler),
             bot=bot,
             standing=standings.get(bot),
             pairings=[(other.rank, figures.pairing(bot, other.bot)) for other in others],

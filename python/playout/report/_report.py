@@ -4,6 +4,7 @@ from playout._base.messages import shown
 from playout._base.paths import PathLike
 from playout._execution.play.tally import SAMPLED_DEALS
 from playout.arena._results import Tournament
+from playout.arena._wording import filler_notes
 from playout.errors import InputTypeError
 from playout.report._highlights import films_of
 from playout.report._pages import write_page
@@ -23,6 +24,7 @@ def write_report(tournament: Tournament, path: PathLike) -> None:
         "report.html",
         t=tournament,
         is_mixed=tournament.tables == "mixed",
+        filler_notes=filler_notes(tournament.filler),
         scale=_plots.Scale([one.rating_interval for one in tournament.standings]),
         heat=_plots.heat,
         histograms=_plots.histograms(tournament.score_histograms),

@@ -119,7 +119,7 @@ class Tally:
     totals: Totals
     sides: tuple[Side, ...]
     # In a duel, side 0's share of each sampled block, as little-endian uint16, by the first deal
-    # of a task.
+    # of a task. Beside a filler, side 1's follows each.
     sample: dict[int, bytes] = field(default_factory=dict)
 
     def __add__(self, other: Tally) -> Tally:
@@ -135,19 +135,22 @@ class Tally:
 
     def take_sample(self, block: Block, first_deal: int, arrays: Arrays) -> None:
         """Notes the games in `arrays`, which are whole blocks from `first_deal` on."""
-        seated = [seating.players for seating in block.seatings]
-        owners = np.tile(seated, (len(arrays["scores"]) // len(block), 1))
+        owners = np.tile(block.sides_by_seat, (len(arrays["scores"]) // len(block), 1))
         scores, is_first = arrays["scores"].astype(np.int64), arrays["ranks"] == 1
         shares = is_first * (_core.WHOLE_WIN // np.maximum(1, is_first.sum(axis=1, keepdims=True)))
         finished = np.flatnonzero(arrays["forfeits"] < 0)
+        if not block.is_mixed:
+            sampled = (0, 1) if block.filler else (0,)
+            by_block = [
+                (shares * (owners == side)).reshape(-1, len(block) * owners.shape[1]).sum(axis=1)
+                for side in sampled
+            ]
+            self.sample[first_deal] = np.column_stack(by_block).astype("<u2").tobytes()
+        if not len(finished):
+            return
         for index, side in enumerate(self.sides):
             is_own = owners == index
             won = (shares * is_own).sum(axis=1)
-            if index == 0 and not block.is_mixed:
-                by_block = won.reshape(-1, len(block)).sum(axis=1)
-                self.sample[first_deal] = by_block.astype("<u2").tobytes()
-            if not len(finished):
-                return
             values, counts = np.unique(scores[finished][is_own[finished]], return_counts=True)
             side.scores = Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
             own, other = (np.where(at, scores, -(2**40)).max(axis=1) for at in (is_own, ~is_own))

@@ -17,7 +17,7 @@ from playout._execution.heartbeat import Phase, ProcessEnd
 from playout._execution.host import Host
 from playout._execution.pacer import Measured
 from playout._execution.play.scripts import Transcript
-from playout._execution.play.seatings import Block, duel
+from playout._execution.play.seatings import Block, duel, filler_of
 from playout._execution.play.table import Arrays
 from playout._execution.play.tally import (
     KEPT_FORFEITS,
@@ -171,8 +171,10 @@ def trial(
     against: str = "random",
     transcribe: bool = False,
 ) -> TrialTask:
-    bots = bot, BotRef.of(against, settings.game)
-    return TrialTask(settings, bots, deals, block=duel(settings.game), transcribe=transcribe)
+    game = settings.game
+    block = duel(game, filler_of(game))
+    bots = bot, BotRef.of(against, game), *block.fillers(game).values()
+    return TrialTask(settings, bots, deals, block=block, transcribe=transcribe)
 
 
 def _too_many(forfeits: list[Forfeit], where: str = "") -> BotFailure:
