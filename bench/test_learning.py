@@ -5,6 +5,7 @@ import time
 import pytest
 
 import playout
+from playout._execution.play.seatings import filler_of
 from playout.learn._train import share_among
 
 SEED = 2  # no model was trained or chosen on these deals
@@ -17,7 +18,8 @@ TABLES = [
 
 
 def standing(game, bot, games):
-    shares = share_among(playout.load(game), bot, "greedy", games, SEED, threads=2)
+    game = playout.load(game)
+    shares = share_among(game, bot, filler_of(game) or "greedy", games, SEED, threads=2)
     low, high = shares.interval()
     return f"{shares.mean:.1%} ({low:.1%} to {high:.1%}) of {games:,} games"
 

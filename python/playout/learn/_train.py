@@ -18,6 +18,7 @@ from playout._base import _core, numbers
 from playout._base.messages import check_progress, shown
 from playout._base.paths import PathLike, out_path
 from playout._bots.resolve import BotLike, player_for
+from playout._execution.play.seatings import filler_of
 from playout._execution.play.table import Seating, Table
 from playout._model import model_file
 from playout._model.game import Game
@@ -218,7 +219,7 @@ def _after_stage(
 def _check(model: Model, course: _Course, threads: int) -> dict[str, Any]:
     """On deals of its own. Nothing is chosen by the result."""
     game = course.variants[0]
-    opponent = "greedy" if "greedy" in game.bots else "random"
+    opponent = filler_of(game) or ("greedy" if "greedy" in game.bots else "random")
     games = min(MOST_CHECK_GAMES, max(100, course.games // 20))
     shares = share_among(game, model.bot, opponent, games, course.seed, threads)
     low, high = shares.interval()
