@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 import playout
+from playout._execution.play.games import Games
 from playout._execution.play.lineup import Seating
-from playout._execution.play.table import Games, Table
+from playout._execution.play.table import Table
 from tests.conformance.cases import quick_bots, states
 from tests.helpers import games_of
 
