@@ -34,10 +34,9 @@ std::vector<double> win_shares(const Position& self, const std::vector<int>& for
   return shares;
 }
 
-py::tuple read(const Loaded& loaded, py::handle given, std::uint64_t key, const Events& events) {
+Position read(const Loaded& loaded, py::handle given, std::uint64_t key, const Events& events) {
   const Value value = to_value(given);
-  const Position position(loaded.engine, Chance{key, events}, Reader(value));
-  return py::make_tuple(position, loaded.engine->doubt(Reader(value), position.state()));
+  return {loaded.engine, Chance{key, events}, Reader(value)};
 }
 
 py::tuple follow(const Loaded& loaded, const Position* start, std::uint64_t key,

@@ -7,7 +7,6 @@
 #include <concepts>
 #include <cstdint>
 #include <span>
-#include <string>
 #include <type_traits>
 
 #include "core/advice.hpp"
@@ -110,13 +109,6 @@ template <class G>
 concept GuardsSampling = requires(const G game, const typename G::View view) {
   { game.can_sample(view) } -> std::same_as<bool>;
 };
-
-// A warning about a position that `read` has accepted, or nothing.
-template <class G>
-concept DoubtsPositions =
-    requires(const G game, const Reader& position, const typename G::State state) {
-      { game.doubt(position, state) } -> std::same_as<std::string>;
-    };
 
 // ---- In the game's heuristic: its rules of thumb, which searches call on sampled states.
 // It is a class made from the game, and NAME.hpp names it by specialising HeuristicOf.

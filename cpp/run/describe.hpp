@@ -90,16 +90,6 @@ void EngineBase<G>::read(const Reader& position, Chance& chance, void* state) co
 }
 
 template <Game G>
-std::string EngineBase<G>::doubt([[maybe_unused]] const Reader& position,
-                                 [[maybe_unused]] const void* state) const {
-  if constexpr (DoubtsPositions<G>) {
-    return game_.doubt(position, typed(state));
-  } else {
-    return "";
-  }
-}
-
-template <Game G>
 bool EngineBase<G>::can_sample([[maybe_unused]] const void* view) const {
   if constexpr (GuardsSampling<G>) {
     return game_.can_sample(*static_cast<const typename G::View*>(view));

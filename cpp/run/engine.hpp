@@ -99,7 +99,6 @@ class Engine {
   virtual std::string render(const void* state, int viewer) const = 0;
   virtual Value write(const void* state) const = 0;
   virtual void read(const Reader& position, Chance& chance, void* state) const = 0;
-  virtual std::string doubt(const Reader& position, const void* state) const = 0;
   // Writes the seat's view after each action, all in one sampled world.
   virtual void after(const void* view, Actions actions, bool whole_turn, Rng& rng,
                      void* views) const = 0;

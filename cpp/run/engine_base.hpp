@@ -24,7 +24,6 @@ class EngineBase : public Engine {
   std::string render(const void* state, int viewer) const final;
   Value write(const void* state) const final;
   void read(const Reader& position, Chance& chance, void* state) const final;
-  std::string doubt(const Reader& position, const void* state) const final;
   bool can_sample(const void* view) const final;
 
   using Engine::apply;

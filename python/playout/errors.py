@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-__all__ = ["BotError", "InputError", "InputTypeError", "ModelWarning", "PositionWarning"]
+__all__ = ["BotError", "InputError", "InputTypeError", "ModelWarning"]
 
 
 class InputError(ValueError):
@@ -11,10 +11,6 @@ class InputError(ValueError):
 
 class InputTypeError(InputError, TypeError):
     """An InputError for a value of the wrong type."""
-
-
-class PositionWarning(UserWarning):
-    """A typed position was read as documented, but may not be the one that was meant."""
 
 
 class ModelWarning(UserWarning):

@@ -14,8 +14,7 @@ def test_a_typed_position_plays_on():
 
 
 def test_hands_and_prizes_follow_from_the_history():
-    with pytest.warns(UserWarning, match="makes them 7 to 0"):
-        view = GAME.from_dict({"past_prizes": [7], "past_bids": [[9], [2]], "prize": 1}).view(1)
+    view = GAME.from_dict({"past_prizes": [7], "past_bids": [[9], [2]], "prize": 1}).view(1)
     assert view.hands.sum(axis=1).tolist() == [12, 12]
     assert (view.hands[0, 1], view.hands[1, 8], view.prizes_left.sum()) == (0, 0, 11)
 
@@ -65,33 +64,53 @@ LOST = {"past_prizes": [13, 12, 11], "past_bids": [[3, 2, 1], [4, 3, 2]], "prize
 TIED = {"past_prizes": [13], "past_bids": [[5], [5]], "prize": 2}
 
 
-@pytest.mark.parametrize(
-    ("position", "words", "read", "derived"),
-    [
-        (LOST, "0 to 0 and a pot of 10, but .* 0 to 36 and 10", ((0, 0), 10), ((0, 36), 10)),
-        (TIED, "pot of 2, but .* 0 to 0 and 15", ((0, 0), 2), ((0, 0), 15)),
-        (TIED | {"scores": [0, 0]}, "from_history = true", ((0, 0), 2), ((0, 0), 15)),
-    ],
-)
-def test_a_history_that_contradicts_the_defaults_warns_or_decides(position, words, read, derived):
-    with pytest.warns(UserWarning, match=words):
-        state = GAME.from_dict(position)
-    assert (state.scores, state.view(0).pot) == read
-    state = GAME.from_dict(position | {"from_history": True})
-    assert (state.scores, state.view(0).pot) == derived
+# The first prize is forgotten. Seat 1 won it, and the next round was a tie.
+GAPPED = {
+    "past_prizes": [0, 12],
+    "past_bids": [[1, 2], [3, 2]],
+    "prize": 11,
+    "prizes_left": [*range(1, 11)],
+}
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
-    "position",
+    ("options", "position", "scores", "pot"),
     [
-        LOST | {"scores": [5, 20]},
-        TIED | {"pot": 2},
-        LOST | {"past_prizes": [13, 12, 0], "prizes_left": [*range(1, 10)]},
+        ({}, LOST, (0, 36), 10),
+        ({}, TIED, (0, 0), 15),
+        ({}, TIED | {"scores": [0, 0]}, (0, 0), 15),
+        ({"ties": "discard"}, TIED, (0, 0), 2),
+        ({}, GAPPED | {"scores": [0, 13]}, (0, 13), 23),
+        ({"deals": 3}, LOST | {"deal": 1, "scores": [50, 77]}, (50, 77), 10),
+        ({"deals": 3, "series": "wins"}, LOST | {"deal": 1, "deals_won": [1, 0]}, (1, 0), 10),
+        # What is given counts, as in a state that was stored.
+        ({}, LOST | {"scores": [5, 20]}, (5, 20), 10),
+        ({}, TIED | {"pot": 2}, (0, 0), 2),
+        ({}, LOST | {"from_history": False}, (0, 0), 10),
     ],
 )
-def test_what_is_given_or_forgotten_draws_no_warning(position):
-    assert GAME.from_dict(position).view(0).prize == position["prize"]
+def test_a_history_gives_the_scores_and_the_pot_that_are_left_out(options, position, scores, pot):
+    state = playout.load("gops", **options).from_dict(position)
+    assert (state.scores, state.view(0).pot) == (scores, pot)
+    assert state.game.from_dict(state.to_dict()) == state
+
+
+@pytest.mark.parametrize(
+    ("options", "position", "words"),
+    [
+        ({}, GAPPED, r"scores\[0\] is missing, and the history does not give it"),
+        ({}, ENDGAME | {"past_prizes": [*range(1, 12)]}, r"scores\[0\] is missing"),
+        ({}, TIED | {"past_bids": [[5], [0]], "hands": [None, [*range(1, 13)]]}, "scores"),
+        ({"series": "wins"}, GAPPED | {"scores": [0, 0]}, r"deal_scores\[0\] is missing"),
+        ({}, GAPPED | {"past_bids": [[1, 2], [1, 2]], "scores": [0, 0]}, "pot is missing"),
+        ({"deals": 3}, LOST | {"deal": 1}, "none of the earlier deals"),
+        ({"deals": 3, "series": "wins"}, LOST | {"deal": 1}, "none of the earlier deals"),
+        ({}, LOST | {"pot": 11}, "is 36 by the history, but .* only 35"),
+    ],
+)
+def test_what_a_history_leaves_open_must_be_given(options, position, words):
+    with pytest.raises(playout.InputError, match=words):
+        playout.load("gops", **options).from_dict(position)
 
 
 @pytest.mark.parametrize(
@@ -114,13 +133,16 @@ def test_from_history_refuses_what_it_cannot_square(position, words):
         "gops:cards=4",
         "gops:ties=discard,series=wins",
         "gops:players=3,winner=highest_unique",
+        "gops:cards=4,players=3,deals=3",
+        "gops:cards=3,deals=2,extra_deals=2,series=wins",
     ],
 )
-def test_a_history_alone_gives_every_position_of_a_deal(spec):
+def test_a_history_gives_every_position_of_its_deal(spec):
     for index in range(20):
         for state in playout.replay(spec, "random", seed=1, index=index).states():
             stored = state.to_dict()
-            typed = {
-                key: stored[key] for key in ("past_prizes", "past_bids", "prize", "bids", "chance")
-            }
+            keys = ["past_prizes", "past_bids", "prize", "bids", "chance"]
+            keys += ["deal", "scores", "deals_won"] if stored["deal"] else []
+            typed = {key: stored[key] for key in keys}
+            assert state.game.from_dict(typed) == state
             assert state.game.from_dict(typed | {"from_history": True}) == state

@@ -7,7 +7,7 @@ import pytest
 
 import playout
 from playout.cli._play_menu import Menu
-from tests.helpers import SAMPLES, assert_one_line_error, run_cli
+from tests.helpers import SAMPLES, assert_one_line_error
 from tests.report.tools import Page, command
 
 ENDGAME = "hands = [[1, 13], [2, 3]]\nprize = 13\nprizes_left = [1]\nscores = [30, 33]\n"
@@ -77,12 +77,15 @@ def test_a_mistake_is_one_line(folder, arguments, cause):
     assert_one_line_error(command(*arguments.split()), cause)
 
 
-def test_a_doubtful_history_is_one_line_of_warning(folder):
-    (folder / "lost.toml").write_text("past_prizes = [13]\npast_bids = [[1], [2]]\nprize = 1")
-    finished = run_cli("advise", "gops", "lost.toml", "greedy")
-    assert finished.returncode == 0
-    assert finished.stderr.startswith("playout: the position is read with the scores 0 to 0")
-    assert len(finished.stderr.splitlines()) == 1
+def test_a_typed_history_is_advised_with_its_scores(folder):
+    history = "past_prizes = [13]\npast_bids = [[1], [2]]\nprize = 1\n"
+    (folder / "lost.toml").write_text(history)
+    (folder / "full.toml").write_text(history + "scores = [0, 13]")
+    lost, full = (
+        command("advise", "gops", name, "greedy", "--seed", 1)
+        for name in ("lost.toml", "full.toml")
+    )
+    assert (lost.returncode, lost.stdout, lost.stderr) == (0, full.stdout, "")
 
 
 def play(*arguments, first=(), moves=10**4):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
@@ -16,7 +15,7 @@ from playout._base.specs import folded
 from playout._model.notebooks import captions, notebook_html
 from playout._model.result import Result, new_arrays
 from playout._model.totals import Totals
-from playout.errors import InputError, InputTypeError, PositionWarning
+from playout.errors import InputError, InputTypeError
 
 if TYPE_CHECKING:
     from playout._model.game import Game
@@ -194,10 +193,7 @@ def read_state(game: Game, stored: Mapping[str, Any]) -> State:
     _check_options(game, position.pop("options", {}), is_stored)
     key, events = _read_chance(position.pop("chance", None))
     position.pop("played", None)  # how a game that `playout play` saved has come here
-    native, doubt = _core.read(game._engine, position, key, events)
-    if doubt:
-        warnings.warn(doubt, PositionWarning, stacklevel=3)
-    return State(game, native)
+    return State(game, _core.read(game._engine, position, key, events))
 
 
 def restore_view(state: State, seat: int, offered: Sequence[int] | None = None) -> _core.View:

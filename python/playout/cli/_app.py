@@ -27,7 +27,7 @@ from playout.cli._simulate import simulate
 from playout.cli._tournament import tournament
 from playout.cli._train import train
 from playout.cli._tune import tune
-from playout.errors import BotError, InputError, ModelWarning, PositionWarning
+from playout.errors import BotError, InputError, ModelWarning
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 _HERE = Path(__file__).parent
@@ -86,11 +86,8 @@ def _usage_mistake(error: Any) -> str:
 
 
 def _format_warning(message: Warning | str, category: type[Warning], *place: Any) -> str:
-    """A doubt about a file's encoding, its position or a bot is not about a line of code."""
-    if (
-        category in (UnicodeWarning, PositionWarning, ModelWarning)
-        or Path(place[0]).parent == _HERE
-    ):
+    """A doubt about a model or a bot is not about a line of code."""
+    if category is ModelWarning or Path(place[0]).parent == _HERE:
         return f"playout: {printable(str(message))}\n"
     return plain_lines(_pythons_format(message, category, *place))
 

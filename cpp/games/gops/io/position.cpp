@@ -1,6 +1,5 @@
 // A state as a dict in the terms of the table. docs/gops.md lists the keys and their defaults.
 #include <algorithm>
-#include <optional>
 #include <string>
 
 #include "games/gops/rules/rules.hpp"
@@ -79,78 +78,111 @@ void read_prizes(const Game& game, const Reader& position, State& state, Chance&
   }
 }
 
-// What the past rounds of this deal come to.
+// What the past rounds of this deal come to, as far as they are remembered.
 struct History {
   ByPlayer<int> points{};
-  int pot = 0;
+  int carried = 0;  // from ties, into the present round
+  bool is_blank = true;
+  bool has_points = true;
+  bool has_carried = true;
+  bool ends_in_a_tie = false;
 };
 
-// None unless every past prize and bid is remembered.
-std::optional<History> history_of(const Game& game, const State& state) {
+History history_of(const Game& game, const State& state) {
+  const bool carries = game.settings().ties == Ties::kCarry;
   History history;
   for (int round = 0; round < state.round; ++round) {
-    ByPlayer<std::uint8_t> bids{};
-    for (int seat = 0; seat < game.players(); ++seat) {
-      bids[seat] = state.past_bids[seat][round];
-      if (bids[seat] == 0 || state.past_prizes[round] == 0) return std::nullopt;
-    }
-    history.pot += state.past_prizes[round];
-    const int winner = game.round_winner(bids);
-    if (winner != kNobody) history.points[winner] += history.pot;
-    if (winner != kNobody || game.settings().ties == Ties::kDiscard) history.pot = 0;
+    ByPlayer<int> bids{};
+    for (int seat = 0; seat < game.players(); ++seat) bids[seat] = state.past_bids[seat][round];
+    const auto known = std::ranges::count_if(bids, [](int bid) { return bid != 0; });
+    const bool has_bids = known == game.players();
+    const int prize = state.past_prizes[round];
+    const int winner = has_bids ? game.round_winner(bids) : kNobody;
+    const int pot = history.carried + prize;
+    if (winner != kNobody) history.points[winner] += pot;
+    history.is_blank &= known == 0 && prize == 0;
+    history.has_points &= has_bids && prize != 0;
+    history.ends_in_a_tie = carries && has_bids && winner == kNobody;
+    history.carried = history.ends_in_a_tie ? pot : 0;
+    history.has_carried = history.ends_in_a_tie ? history.has_carried && prize != 0 : has_bids;
   }
-  history.pot = game.rounds_left(state) > 0 ? history.pot + state.prize : 0;
   return history;
 }
 
-// A number that the history decides need not be given, and must agree if it is.
-int derived(const Reader& key, int number) {
-  key.require(key.integer(0, INT32_MAX, number) == number,
-              "must be " + std::to_string(number) + " by the history, or be left out");
-  return number;
+// A key that is given counts, since stored states have them all, unless it must fit the history.
+struct Derivation {
+  History history;
+  bool must_agree = false;
+
+  int number(const Reader& key, int least, int most, int by_history) const {
+    key.require(!must_agree || key.integer(0, INT32_MAX, by_history) == by_history,
+                "must be " + std::to_string(by_history) + " by the history, or be left out");
+    key.require(key.given() || by_history <= most,
+                "is " + std::to_string(by_history) + " by the history, but the keys that are " +
+                    "given leave only " + std::to_string(most) + " points");
+    return key.integer(least, most, by_history);
+  }
+};
+
+Derivation read_derivation(const Game& game, const Reader& position, const State& state) {
+  const Reader key = position["from_history"];
+  const Derivation derivation{key.flag(true) ? history_of(game, state) : History{},
+                              key.flag(false)};
+  key.require(!derivation.must_agree || derivation.history.has_points,
+              "needs past_prizes and past_bids for every earlier round, with no 0");
+  return derivation;
 }
 
-void read_pot(const Game& game, const Reader& position, const std::optional<History>& history,
-              State& state) {
+void read_pot(const Game& game, const Reader& key, const Derivation& derivation, State& state) {
+  const History& history = derivation.history;
   const bool carries = game.settings().ties == Ties::kCarry && game.rounds_left(state) > 0;
+  key.require(key.given() || !carries || !history.ends_in_a_tie || history.has_carried,
+              "is missing, and the history does not show how much its last tie has left in it");
   const Cards turned = first_bits(game.settings().cards) & ~state.prizes_left;
-  state.pot = history ? derived(position["pot"], history->pot)
-                      : position["pot"].integer(state.prize, carries ? worth(turned) : state.prize,
-                                                state.prize);
+  state.pot = derivation.number(key, state.prize, carries ? worth(turned) : state.prize,
+                                state.prize + (carries ? history.carried : 0));
 }
 
-// Where two keys say the same thing, either will do. This is the one that has a seat's points.
-Reader points_key(const Game& game, const Reader& position, const State& state, int seat) {
-  const auto of_seat = [&](std::string_view key) {
-    return position[key].items(game.players(), game.players())[seat];
-  };
-  const bool is_total = game.settings().series == Series::kPoints && state.deal == 0;
-  return of_seat(is_total && !of_seat("deal_scores").given() ? "scores" : "deal_scores");
+Reader of_seat(const Game& game, const Reader& list, int seat) {
+  return list.items(game.players(), game.players())[seat];
 }
 
-void read_scores(const Game& game, const Reader& position, const std::optional<History>& history,
+void read_points(const Game& game, const Reader& position, const Derivation& derivation,
                  State& state) {
-  const Settings& settings = game.settings();
-  const int deck = worth(first_bits(settings.cards));
-  const bool by_points = settings.series == Series::kPoints;
-  state.deal = position["deal"].integer(0, settings.deals + settings.extra_deals - 1, 0);
-  int points_left = deck - worth(state.prizes_left) - state.pot;
-  int deals_left = state.deal + (state.to_bid == 0);
-  const auto scores = position["scores"].items(game.players(), game.players());
-  const auto deals_won = position["deals_won"].items(game.players(), game.players());
+  const History& history = derivation.history;
+  const bool is_total = game.settings().series == Series::kPoints && state.deal == 0;
+  int left = worth(first_bits(game.settings().cards) & ~state.prizes_left) - state.pot;
   for (int seat = 0; seat < game.players(); ++seat) {
-    const Reader key = points_key(game, position, state, seat);
-    const int points =
-        history ? derived(key, history->points[seat]) : key.integer(0, points_left, 0);
-    const bool has_won = history && state.to_bid == 0 && Game::sole_best(history->points) == seat;
-    const bool one_count = !by_points && !deals_won[seat].given();
-    const int wins = (one_count ? scores : deals_won)[seat].integer(has_won, deals_left, has_won);
-    state.deal_scores[seat] = points;
+    // Where two keys say the same thing, either will do.
+    const Reader own = of_seat(game, position["deal_scores"], seat);
+    const Reader key = is_total && !own.given() ? of_seat(game, position["scores"], seat) : own;
+    key.require(key.given() || history.has_points || history.is_blank,
+                "is missing, and the history does not give it: that needs past_prizes and "
+                "past_bids for every earlier round, with no 0");
+    state.deal_scores[seat] = derivation.number(key, 0, left, history.points[seat]);
+    left -= state.deal_scores[seat];
+  }
+}
+
+void read_series(const Game& game, const Reader& position, const Derivation& derivation,
+                 State& state) {
+  const int deck = worth(first_bits(game.settings().cards));
+  const bool by_points = game.settings().series == Series::kPoints;
+  int deals_left = state.deal + (state.to_bid == 0);
+  for (int seat = 0; seat < game.players(); ++seat) {
+    const Reader score = of_seat(game, position["scores"], seat);
+    const Reader deals_won = of_seat(game, position["deals_won"], seat);
+    const Reader won = by_points || deals_won.given() ? deals_won : score;
+    score.require(
+        (by_points ? score : won).given() || state.deal == 0 || derivation.history.is_blank,
+        "is missing, and the history does not give it: it has none of the earlier deals");
+    const int points = state.deal_scores[seat];
+    const bool has_won = state.to_bid == 0 && Game::sole_best(state.deal_scores) == seat;
+    const int wins = won.integer(has_won && derivation.must_agree, deals_left, has_won);
+    won.require(wins <= deals_left, "is missing, and the others have won every deal");
     state.deals_won[seat] = wins;
-    state.scores[seat] = by_points
-                             ? scores[seat].integer(points, points + (deck * state.deal), points)
-                             : scores[seat].integer(wins, wins, wins);
-    points_left -= points;
+    state.scores[seat] = by_points ? score.integer(points, points + (deck * state.deal), points)
+                                   : score.integer(wins, wins, wins);
     deals_left -= wins;
   }
   position["hands"].require(state.to_bid != 0 || !game.another_deal_follows(state),
@@ -187,34 +219,12 @@ State Game::read(const Reader& position, Chance& chance) const {
   State state;
   read_hands(*this, position, state);
   read_prizes(*this, position, state, chance);
-  std::optional<History> history;
-  if (position["from_history"].flag(false)) {
-    history = history_of(*this, state);
-    position["from_history"].require(
-        history.has_value(), "needs past_prizes and past_bids for every earlier round, with no 0");
-  }
-  read_pot(*this, position, history, state);
-  read_scores(*this, position, history, state);
+  state.deal = position["deal"].integer(0, settings_.deals + settings_.extra_deals - 1, 0);
+  const Derivation derivation = read_derivation(*this, position, state);
+  read_pot(*this, position["pot"], derivation, state);
+  read_points(*this, position, derivation, state);
+  read_series(*this, position, derivation, state);
   return state;
-}
-
-std::string Game::doubt(const Reader& position, const State& state) const {
-  const std::optional<History> history = history_of(*this, state);
-  if (!history) return "";
-  bool is_contradicted = !position["pot"].given() && state.pot != history->pot;
-  std::string assumed;
-  std::string earned;
-  for (int seat = 0; seat < players(); ++seat) {
-    is_contradicted |= !points_key(*this, position, state, seat).given() &&
-                       state.deal_scores[seat] != history->points[seat];
-    assumed += (seat > 0 ? " to " : "") + std::to_string(state.deal_scores[seat]);
-    earned += (seat > 0 ? " to " : "") + std::to_string(history->points[seat]);
-  }
-  if (!is_contradicted) return "";
-  return "the position is read with the scores " + assumed + " and a pot of " +
-         std::to_string(state.pot) + ", but its history makes them " + earned + " and " +
-         std::to_string(history->pot) +
-         "; add from_history = true to derive them, or give the scores and the pot";
 }
 
 }  // namespace playout::gops

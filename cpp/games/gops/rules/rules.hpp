@@ -111,7 +111,6 @@ class Game {
   // io/position.cpp
   Value::Map write(const State& state) const;
   State read(const Reader& position, Chance& chance) const;
-  std::string doubt(const Reader& position, const State& state) const;
 
   int rounds_left(const State& state) const { return settings_.cards - state.round; }
 
