@@ -153,7 +153,7 @@ py::dtype dtype_of(Fields fields, std::size_t size) {
   py::list offsets;
   for (const Field& field : fields) {
     names.append(field.name);
-    formats.append(py::make_tuple(field.is_byte ? "u1" : "i4", py::tuple(py::cast(field.shape))));
+    formats.append(py::make_tuple(field.is_byte ? "i1" : "i4", py::tuple(py::cast(field.shape))));
     offsets.append(field.offset);
   }
   return {names, formats, offsets, static_cast<py::ssize_t>(size)};

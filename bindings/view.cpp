@@ -16,10 +16,10 @@ py::object field_value(const View& view, py::handle number) {
   const Field& field = engine.info().view_fields[PyLong_AsSize_t(number.ptr())];
   const void* data = static_cast<const std::byte*>(view.observation.view()) + field.offset;
   if (field.shape.empty()) {
-    return py::int_(field.is_byte ? *static_cast<const std::uint8_t*>(data)
+    return py::int_(field.is_byte ? *static_cast<const std::int8_t*>(data)
                                   : *static_cast<const std::int32_t*>(data));
   }
-  py::array copy(field.is_byte ? py::dtype::of<std::uint8_t>() : py::dtype::of<std::int32_t>(),
+  py::array copy(field.is_byte ? py::dtype::of<std::int8_t>() : py::dtype::of<std::int32_t>(),
                  field.shape_for(engine.players()));
   std::memcpy(copy.mutable_data(), data, copy.nbytes());
   return copy;

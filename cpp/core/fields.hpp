@@ -52,7 +52,7 @@ constexpr Encoding labelled(Names labels) {
 struct Field {
   std::string_view name;
   std::size_t offset = 0;
-  bool is_byte = false;  // uint8, else int32
+  bool is_byte = false;  // from 0 to 127, which Python reads as int8; else int32
   std::vector<int> shape;
   bool by_player = false;  // the first axis starts with the viewer, and is trimmed to `players`
   Encoding encoding;
@@ -81,7 +81,7 @@ void add_axes(Field& field, const std::array<Item, Size>& items) {
 }
 }  // namespace detail
 
-// A member is an int32, a uint8, or nested std::arrays of one of them.
+// A member is an int32, a uint8 below 128, or nested std::arrays of one of them.
 template <class Struct, class Member>
 Field field(std::string_view name, Member Struct::* member, Encoding encoding = {}) {
   const Struct sample{};

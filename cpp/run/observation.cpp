@@ -22,7 +22,7 @@ Storage without_padding(const GameInfo& info, const std::byte* row) {
 
 int number_in(const Storage& view, const Field& field, std::size_t index = 0) {
   const void* first = static_cast<const std::byte*>(view.at()) + field.offset;
-  return field.is_byte ? static_cast<const std::uint8_t*>(first)[index]
+  return field.is_byte ? static_cast<const std::int8_t*>(first)[index]
                        : static_cast<const std::int32_t*>(first)[index];
 }
 

@@ -98,7 +98,7 @@ void TensorLayout::write(OnPath<Number> /*path*/, const void* views, float* tens
       const auto* numbers =
           static_cast<const std::byte*>(views) + (first * view_size_) + slot.offset;
       if (slot.is_byte) {
-        encode<std::uint8_t>(slot, {numbers, view_size_, block + slot.begin, length, rows});
+        encode<std::int8_t>(slot, {numbers, view_size_, block + slot.begin, length, rows});
       } else {
         encode<std::int32_t>(slot, {numbers, view_size_, block + slot.begin, length, rows});
       }

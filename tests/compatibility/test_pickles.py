@@ -62,6 +62,14 @@ def test_it_behaves_as_one_made_today(path, made):
     assert_alike(behaviour(stored), behaviour(today))
 
 
+@pytest.mark.parametrize(("name", "held"), [("result", "final_views"), ("batch", "views")])
+def test_views_that_were_stored_unsigned_come_back_signed(name, held, made):
+    stored = pickle.loads((SAMPLES / "pickles-2" / f"{name}.pickle").read_bytes())
+    views, today = getattr(stored, held), getattr(made[name], held)
+    assert views["hands"].dtype == np.int8
+    assert (views.dtype, views.tobytes()) == (today.dtype, today.tobytes())
+
+
 @pytest.mark.parametrize("name", ["view-gops", "result", "tournament", "gym-env", "functions"])
 def test_it_opens_before_playout_is_imported(name):
     path = SAMPLES / "pickles-1" / f"{name}.pickle"

@@ -68,6 +68,15 @@ def test_fields_are_ints_or_arrays_trimmed_to_the_players(spec, game):
                 assert not padded[len(value) :].any()
 
 
+def test_small_fields_are_signed_and_none_is_too_large_for_that(spec, game):
+    views = [state.view(seat) for state in states(spec) for seat in range(game.players)]
+    rows = np.concatenate([view._array() for view in views])
+    arrays = [table[name] for table in (rows, game.actions) for name in table.dtype.names]
+    arrays += [views[0][name] for name in rows.dtype.names if rows[name].ndim > 1]
+    for array in arrays:
+        assert array.dtype == np.int32 or (array.dtype == np.int8 and (array >= 0).all())
+
+
 def test_a_tensor_is_scaled_and_keeps_every_difference_between_views(spec, game):
     views = np.concatenate(
         [state.view(seat)._array() for state in states(spec) for seat in range(game.players)]

@@ -57,3 +57,13 @@ def pickled_as(path: str) -> Callable[[_Class], _Class]:
         return cls
 
     return register
+
+
+def with_signed_fields(views: Any) -> Any:
+    """For `__setstate__`: a pickle has an array of views with the dtype that it was made with."""
+    fields = getattr(getattr(views, "dtype", None), "fields", None) or {}
+    if all(field.base.kind != "u" for field, _ in fields.values()):
+        return views
+    from playout._storage import migrations
+
+    return migrations.upgraded_views(views)

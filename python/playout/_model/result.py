@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from playout._base import _core
 from playout._base.machine import total_memory
-from playout._base.pickling import pickled_as
+from playout._base.pickling import pickled_as, with_signed_fields
 from playout._base.text import with_interval
 from playout._model.intervals import mean_interval, share_interval
 from playout._model.notebooks import SHARE_HEADERS, HtmlTable, notebook_html, share_cells
@@ -139,6 +139,9 @@ class Result:
             ],
             **({} if self.start is None else {"start": self.start.to_dict()}),
         }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, final_views=with_signed_fields(state["final_views"]))
 
     def __eq__(self, other: object) -> bool:
         return (

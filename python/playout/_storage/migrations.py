@@ -12,6 +12,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from playout import errors
 from playout._base import _core, forms, specs
@@ -71,6 +72,18 @@ def _bot_module(name: str) -> types.ModuleType | None:
 def restore_gym_env(env: Any, state: dict[str, Any]) -> None:
     """Release 1 stored only the arguments that it was made with."""
     env.__init__(*state["_ezpickle_args"])
+
+
+def upgraded_views(views: NDArray[np.void]) -> NDArray[np.void]:
+    """Until release 3, their grids and flags were uint8."""
+    fields: Mapping[str, Any] = views.dtype.fields or {}
+    layout = {
+        "names": list(fields),
+        "formats": [(one.base.str.replace("u", "i"), one.shape) for one, *_ in fields.values()],
+        "offsets": [offset for _, offset, *_ in fields.values()],
+        "itemsize": views.itemsize,
+    }
+    return views.view(np.dtype(layout))  # type: ignore[call-overload]
 
 
 # The hash by which a tournament's folder of format 1 knows a bot

@@ -19,7 +19,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from playout._base import _core, numbers
-from playout._base.pickling import PublicName, pickled_as
+from playout._base.pickling import PublicName, pickled_as, with_signed_fields
 from playout._execution.play.simulation import Simulation
 from playout._run.data.rows import retraced
 from playout._run.data.store import StoredGames
@@ -31,7 +31,7 @@ _COLUMNS = ["index", "step", "action", "explored", "value", "policy_actions", "p
 
 
 @pickled_as("playout:Batch")
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)  # not frozen: training frameworks set its fields
 class Batch:
     """Some moves. Each array has a row for each, and speaks for the seat that moved."""
 
@@ -56,6 +56,9 @@ class Batch:
         dense = np.zeros(self.mask.shape, np.float32)
         dense[rows, actions] = probabilities
         return dense
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, views=with_signed_fields(state["views"]))
 
     def __len__(self) -> int:
         return len(self.actions)
