@@ -49,6 +49,9 @@ def test_batches_and_fields_hold_what_the_mover_saw(spec, game, tmp_path, from_p
         assert batch.win_shares[row] == pytest.approx(share)
 
     columns = data.move_rows.to_table()
+    assert np.array_equal(columns["lead"], batch.leads)
+    assert np.allclose(columns["win_share"], batch.win_shares)
+    assert not any(str(kind).startswith("uint") for kind in columns.schema.types)
     for name in fields:
         corner = (0,) * len(game.view_dtype[name].shape)
         column = "_".join([name, *map(str, corner)])

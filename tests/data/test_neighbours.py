@@ -1,9 +1,13 @@
 """The files and batches in the hands of other libraries."""
 
+import copy
+import dataclasses
+
 import duckdb
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow.parquet as pq
 import pytest
 
 import playout
@@ -25,6 +29,20 @@ def test_pandas_polars_and_duckdb_read_the_same_rows(data, kind):
     found = duckdb.sql(f"select * from '{folder}/*.parquet'").fetchall()
     assert found == [tuple(row.values()) for row in expected.to_pylist()]
     pd.testing.assert_frame_equal(pd.read_parquet(folder), expected.to_pandas())
+
+
+def test_no_page_is_of_version_2_whose_deltas_fastparquet_misreads(data):
+    for path in data.folder.glob("*/*.parquet"):
+        start = pq.read_metadata(path).row_group(0).column(0).data_page_offset
+        assert path.read_bytes()[start : start + 2] == b"\x15\x00"  # the page's type, in Thrift
+
+
+def test_a_training_framework_can_set_the_fields_of_a_copy_of_a_batch(data):
+    batch = data.batches(10)[0]
+    twin = copy.deepcopy(batch)
+    for field in dataclasses.fields(batch):
+        setattr(twin, field.name, copy.copy(getattr(batch, field.name)))
+    assert np.array_equal(twin.policies, batch.policies)
 
 
 @pytest.mark.slow

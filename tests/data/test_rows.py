@@ -26,9 +26,9 @@ def test_the_columns_are_those_of_the_manual(tmp_path):
         *("win_share_0", "win_share_1", "length"),
     ]
     assert moves.column_names[:11] == MOVE_COLUMNS
-    assert set(moves.column_names[11:]) == {"pot", "scores_0", "scores_1"}
+    assert set(moves.column_names[11:]) == {"win_share", "lead", "pot", "scores_0", "scores_1"}
     for kind in "games", "moves":
-        assert pq.read_metadata(files_in(tmp_path, kind)[0]).metadata[b"playout_format"] == b"1"
+        assert pq.read_metadata(files_in(tmp_path, kind)[0]).metadata[b"playout_format"] == b"2"
 
 
 def test_a_field_is_the_one_of_the_view_in_every_row_group(tmp_path, monkeypatch):

@@ -32,11 +32,12 @@ class Journal:
                 if checksum == b"%08x" % zlib.crc32(text) and text:
                     yield json.loads(text)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: Entry, *, sync: bool = False) -> None:
+        """With `sync`, the line is on the disk before whatever is written next."""
         try:
             with self.path.open("ab") as file:
                 file.write(_line(entry))
-                if time.monotonic() - self._synced > SYNC_SECONDS:
+                if sync or time.monotonic() - self._synced > SYNC_SECONDS:
                     file.flush()
                     os.fsync(file.fileno())
                     self._synced = time.monotonic()

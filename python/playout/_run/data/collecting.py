@@ -21,7 +21,6 @@ from playout._model.loading import GameLike, game_to_start
 from playout._model.state import State
 from playout._run.data.data_set import DataSet
 from playout._run.data.past_games import PastGames
-from playout._run.data.rows import Encoder
 from playout._run.data.setup import Setup
 from playout._run.data.store import Store, StoredGames, gaps
 from playout._run.data.writer import PartWriter
@@ -66,10 +65,10 @@ def collect(
         plan = Simulation(game, settings.seed, start, per_game=True, moves=moves, explore=chance)
         setup, store = Setup(plan, names, versions, kept), Store(folder)
         with running(settings, seated, *place) as tasks:
-            missing = _resume(folder, tasks, setup, seated, count)
+            missing = _resume(folder, store, tasks, setup, seated, count)
             work = [GamesTask(settings, seated, gap, per_game=True, moves=moves) for gap in missing]
             left = sum(map(len, missing))
-            with PartWriter(store, Encoder(plan, names, kept), left, thread_count) as writer:
+            with PartWriter(store, setup.encoder, left, thread_count) as writer:
                 for _, played in tasks.play(work, in_order=True):
                     writer.add(played)
                     left -= len(played.deals)
@@ -81,10 +80,15 @@ def collect(
 
 
 def _resume(
-    folder: RunFolder, executor: TaskExecutor, setup: Setup, seated: tuple[BotRef, ...], games: int
+    folder: RunFolder,
+    store: Store,
+    executor: TaskExecutor,
+    setup: Setup,
+    seated: tuple[BotRef, ...],
+    games: int,
 ) -> list[range]:
     """Gives the deals that the folder lacks."""
-    facts, store = folder.checked_facts(executor.settings, setup.facts()), Store(folder)
+    facts = folder.checked_facts(executor.settings, setup.facts())
     if folder.setup:
         setup.check_same_start(folder)
     parts = store.parts()
@@ -93,6 +97,9 @@ def _resume(
     resumption = Resumption(folder, executor, bots, PastGames(parts, seated))
     resumption.begin(facts | {"start": executor.settings.stored_start, "games": games})
     store.tidy(parts)
+    for part in parts:
+        if part.is_old:  # other libraries read a folder as one table only if its files are alike
+            store.replace(part, setup.encoder.upgraded(part))
     return gaps(parts, games)
 
 

@@ -17,6 +17,7 @@ from playout._model.game_ref import game_fields
 from playout._model.record import Record, record_of
 from playout._model.state import State
 from playout._run.data.batches import Batches
+from playout._run.data.copies import readable_file
 from playout._run.data.setup import Setup
 from playout._run.data.store import Store, StoredGames, file_name, gaps
 from playout._storage.run_folder import DATA_SET, RunFolder
@@ -40,7 +41,7 @@ class DataSet:
     def __init__(self, folder: Path, setup: Setup, parts: Sequence[StoredGames]) -> None:
         if not isinstance(setup, Setup):
             raise InputTypeError("get a DataSet from playout.collect or playout.load_data")
-        self._plan, self._parts = setup.plan, list(parts)
+        self._plan, self._encoder, self._parts = setup.plan, setup.encoder, list(parts)
         self.folder, self.game, self.seed = folder, setup.plan.game, setup.plan.seed
         self.bots, self.bot_versions, self.fields = setup.bots, setup.bot_versions, setup.fields
         self.start = None if setup.plan.start is None else setup.plan.start.copy()
@@ -108,9 +109,10 @@ class DataSet:
     def _dataset(self, kind: str) -> Any:
         import pyarrow.dataset as ds  # slow to import
 
-        self._reopened(str(self.folder), _checksums(self._parts))  # pyarrow goes by names alone
+        # pyarrow goes by names alone
+        parts = _same_parts(_folder_at(self.folder), _identities(self._parts))
         scan = ds.ParquetFragmentScanOptions(page_checksum_verification=True)
-        paths = [str(part.files[kind].path) for part in self._parts]
+        paths = [str(readable_file(part, kind, self._encoder)) for part in parts]
         return ds.dataset(paths, format=ds.ParquetFileFormat(default_fragment_scan_options=scan))
 
     def _require_moves(self) -> None:
@@ -126,18 +128,12 @@ class DataSet:
         return sum(part.moves for part in self._parts[:place]) + int(within)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PublicName("playout:DataSet._reopened"), (str(self.folder), _checksums(self._parts))
+        return PublicName("playout:DataSet._reopened"), (str(self.folder), _identities(self._parts))
 
     @staticmethod
-    def _reopened(path: str, checksums: list[list[int]]) -> DataSet:
-        """The games that a DataSet had, though the folder may have grown since."""
+    def _reopened(path: str, identities: list[list[int]]) -> DataSet:
         folder = _folder_at(path)
-        parts = Store(folder).parts(verify=False)[: len(checksums)]
-        if _checksums(parts) != checksums:
-            raise InputError(
-                f"{path} no longer has the games that this data set was opened with; "
-                "playout.load_data opens those that it has now"
-            )
+        parts = _same_parts(folder, identities)
         return DataSet(folder.path, Setup.of(folder), parts)
 
     def __repr__(self) -> str:
@@ -145,8 +141,19 @@ class DataSet:
         return f"<playout.DataSet of {self.games:,} games{moves} of {self.game}, in {self.folder}>"
 
 
-def _checksums(parts: Sequence[StoredGames]) -> list[list[int]]:
-    return [[file.checksum for file in part.files.values()] for part in parts]
+def _identities(parts: Sequence[StoredGames]) -> list[list[int]]:
+    return [part.identity for part in parts]
+
+
+def _same_parts(folder: RunFolder, identities: list[list[int]]) -> list[StoredGames]:
+    """The games that a DataSet had, though the folder may have grown since."""
+    parts = Store(folder).parts(verify=False)[: len(identities)]
+    if _identities(parts) != identities:
+        raise InputError(
+            f"{folder.path} no longer has the games that this data set was opened with; "
+            "playout.load_data opens those that it has now"
+        )
+    return parts
 
 
 def _folder_at(path: PathLike) -> RunFolder:

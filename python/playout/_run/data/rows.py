@@ -17,12 +17,23 @@ from playout._base import _core
 from playout._execution.play.recording import Moves
 from playout._execution.play.simulation import Simulated, Simulation
 from playout._model.columns import field_columns, game_columns, names_at
+from playout._run.data.store import DATA_FORMAT, StoredGames
 
-DATA_FORMAT = 1
 ROWS_WITH_FIELDS = 2**15  # of which the whole views are in memory at once
 
 _COUNTING = ("index", "step")
 _FIGURES = ("value", "win_chance", "rating")
+# The columns of the moves that only play can give. The others follow from these and the games.
+_PLAYED = (
+    *_COUNTING,
+    "seat",
+    "action",
+    "action_name",
+    "explored",
+    *_FIGURES,
+    "policy_actions",
+    "policy",
+)
 
 
 def retraced(plan: Simulation, rows: Any) -> _core.Retraced:
@@ -46,10 +57,20 @@ class Encoder:
         }
         games = pa.table(game_columns(deals, self.bots, arrays))
         if not self.plan.moves:
-            return {"games": self._parquet([games])}
+            return self._encoded(games, None)
         moves = Moves.joined([one.moves for one in played if one.moves])
-        rows = self._move_rows(deals, moves)
-        groups = self._with_fields(rows, moves.counts) if self.fields else [rows]
+        return self._encoded(games, self._move_rows(deals, moves))
+
+    def upgraded(self, part: StoredGames) -> dict[str, bytes]:
+        """The content of a stored part, as it would be written today."""
+        moves = part.rows("moves", _PLAYED) if self.plan.moves else None
+        return self._encoded(part.rows("games"), moves)
+
+    def _encoded(self, games: Any, moves: Any) -> dict[str, bytes]:
+        if moves is None:
+            return {"games": self._parquet([games])}
+        rows = self._with_endings(moves, games)
+        groups = self._with_fields(rows) if self.fields else [rows]
         return {"moves": self._parquet(groups), "games": self._parquet([games])}
 
     def _move_rows(self, deals: range, moves: Moves) -> Any:
@@ -82,9 +103,25 @@ class Encoder:
         names = itertools.compress(self.plan.game._action_names, is_used)
         return names_at((is_used.cumsum(dtype=np.int32) - 1)[actions], list(names))
 
-    def _with_fields(self, rows: Any, counts: NDArray[np.int32]) -> Iterator[Any]:
-        ends = counts.cumsum()
-        cuts = ends[ends.searchsorted(np.arange(ROWS_WITH_FIELDS, len(rows), ROWS_WITH_FIELDS))]
+    def _with_endings(self, moves: Any, games: Any) -> Any:
+        """How its game ended for the seat that moved, as in a `Batch`."""
+        seats = range(self.plan.game.players)
+        scores, ranks, shares = (
+            np.array([games[f"{name}_{seat}"].to_numpy() for seat in seats])
+            for name in ("score", "rank", "win_share")
+        )
+        by_rank = np.take_along_axis(scores, ranks.argsort(axis=0, kind="stable")[:2], axis=0)
+        best, runner_up = by_rank[0], by_rank[-1]
+        leads = np.where(ranks == 1, abs(best - runner_up), -abs(best - scores))
+        game = moves["index"].to_numpy() - games["index"][0].as_py()
+        own = game * len(seats) + moves["seat"].to_numpy()  # a flat index is the quickest
+        for name, by_seat in ("win_share", shares), ("lead", leads):
+            moves = moves.append_column(name, pa.array(by_seat.T.ravel()[own]))
+        return moves
+
+    def _with_fields(self, rows: Any) -> Iterator[Any]:
+        index = rows["index"].to_numpy()
+        cuts = index.searchsorted(index[ROWS_WITH_FIELDS - 1 :: ROWS_WITH_FIELDS], "right")
         for begin, end in itertools.pairwise(sorted({0, *cuts.tolist(), len(rows)})):
             group = rows[begin:end]
             views = retraced(self.plan, group).views(np.arange(end - begin))
@@ -96,7 +133,7 @@ class Encoder:
 
     def _parquet(self, groups: Iterable[Any]) -> bytes:
         first = next(rest := iter(groups))
-        plain = (*_COUNTING, *_FIGURES)
+        plain = (*_COUNTING, *_FIGURES, "lead")
         repeating = [name for name in first.column_names if name not in plain]
         content = io.BytesIO()
         with pq.ParquetWriter(
@@ -107,6 +144,7 @@ class Encoder:
             column_encoding={
                 name: "DELTA_BINARY_PACKED" for name in _COUNTING if name in first.column_names
             },
+            data_page_version="1.0",  # fastparquet misreads those deltas in pages of version 2
             write_statistics=["index"],
             write_page_checksum=True,
             store_schema=False,  # so that names are read as plain text

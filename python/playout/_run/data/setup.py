@@ -7,6 +7,7 @@ from typing import Any
 
 from playout._execution.play.simulation import Simulation
 from playout._model.game_ref import stored_game
+from playout._run.data.rows import Encoder
 from playout._storage.run_folder import RunFolder
 from playout.errors import InputError
 
@@ -17,6 +18,10 @@ class Setup:
     bots: tuple[str, ...]
     bot_versions: tuple[int | None, ...]
     fields: tuple[str, ...]
+
+    @property
+    def encoder(self) -> Encoder:
+        return Encoder(self.plan, self.bots, self.fields)
 
     def facts(self) -> dict[str, Any]:
         return {
