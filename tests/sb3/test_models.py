@@ -86,8 +86,13 @@ def test_lost_statistics_are_asked_for(model):
         rl.policy_bot(MaskablePPO.load("model.zip"))
     with pytest.raises(InputError, match="VecNormalize is new"):
         rl.policy_bot(MaskablePPO.load("model.zip", VecNormalize(new_env())))
-    with pytest.warns(UserWarning, match="VecNormalize"):
+    with pytest.raises(InputError, match="not saved with it"):
         rl.policy_bot(MaskablePPO.load("model.zip", new_env()))
+    with pytest.raises(InputError, match="a bare policy"):
+        rl.policy_bot(model.policy)
+    trained(VecNormalize(new_env(), clip_obs=1)).save("clipped.zip")
+    with pytest.raises(InputError, match="not saved with it"):
+        rl.policy_bot(MaskablePPO.load("clipped.zip"))
 
 
 def test_normalized_rewards_alone_need_no_statistics(tmp_path):
@@ -124,11 +129,11 @@ def test_models_with_memory_are_refused(tmp_path):
         playout.compare(GAME, bot, "random", games=4, seed=1, workers=0)
 
 
-def test_other_changes_to_observations_are_not_silent():
+def test_other_changes_to_observations_are_refused():
     env = rl.gym_env(GAME)
-    with pytest.warns(UserWarning, match="from -1 to 1"):
-        rl.policy_bot(PPO("MlpPolicy", wrappers.NormalizeObservation(env)).policy)
-    with pytest.warns(UserWarning, match="ObservationWrapper"):
+    with pytest.raises(InputError, match="from -1 to 1"):
+        rl.policy_bot(PPO("MlpPolicy", wrappers.NormalizeObservation(env)))
+    with pytest.raises(InputError, match="ObservationWrapper"):
         rl.policy_bot(PPO("MlpPolicy", wrappers.TransformObservation(env, np.negative, None)))
     space = spaces.Dict(row=env.observation_space)
     in_dict = wrappers.TransformObservation(env, lambda row: {"row": row}, space)

@@ -66,7 +66,8 @@ def policy_bot(
         name: The bot's name in results.
         normalize: For a model that was trained under `VecNormalize`: that wrapper, or the file
             that it saved, which is a pickle. By default the bot uses the model's own, which a
-            loaded model no longer has. False says that the model takes raw observations.
+            loaded model no longer has. False says that the model takes raw observations. Where
+            that is in doubt, as for a bare `model.policy`, the model is refused without it.
     """
     name = name or name_of(policy)
     if hasattr(getattr(policy, "policy", policy), "get_distribution"):

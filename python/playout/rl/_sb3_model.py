@@ -1,18 +1,13 @@
-"""Finds what a Stable-Baselines3 model was trained on, so that its bot sees the same or is refused.
-
-What is certain to play wrongly raises. What only may do so warns.
-"""
+"""Finds what a Stable-Baselines3 model was trained on: its bot sees the same, or is refused."""
 
 from __future__ import annotations
 
 import os
 import pickle
-import warnings
 from pathlib import Path
 from typing import Any
 
 import gymnasium
-import numpy as np
 from gymnasium import spaces
 from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize, is_vecenv_wrapped
@@ -33,6 +28,7 @@ _GIVE_STATISTICS = (
     "save them with env.save('statistics.pkl') after training, and call "
     "policy_bot(model, normalize='statistics.pkl')"
 )
+_IF_RAW = "If it was trained on raw observations, pass normalize=False"
 
 
 def network_of(model: Any, normalize: Any) -> Network:
@@ -47,11 +43,16 @@ def network_of(model: Any, normalize: Any) -> Network:
     _require_flat_spaces(policy)
     if normalize is False:
         return Network(policy)
-    if normalize is None:
-        normalizer = _own_normalizer(model) if is_model else None
-    else:
+    if normalize is not None:
         normalizer = _given_normalizer(normalize, policy)
-    _warn_of_other_wrappers(policy, env)
+    elif is_model:
+        normalizer = _own_normalizer(model)
+    else:
+        raise InputError(
+            "a bare policy does not know whether it was trained under VecNormalize: give "
+            f"policy_bot the whole model, or that wrapper as normalize. {_IF_RAW}"
+        )
+    _refuse_other_wrappers(policy, env)
     if normalizer is None or not normalizer.norm_obs:
         return Network(policy)
     if is_model and model.num_timesteps and normalizer.obs_rms.count < 1:
@@ -77,17 +78,12 @@ def _own_normalizer(model: Any) -> Any:
     normalizer = model.get_vec_normalize_env()
     if normalizer is not None or model._last_original_obs is None:
         return normalizer
-    if model._last_obs is None:  # as after loading with an environment
-        warnings.warn(
-            "the model was trained under VecNormalize, but will play on raw observations. If it "
-            "had norm_obs=False, pass normalize=False. Otherwise it needs the statistics: "
-            f"{_GIVE_STATISTICS}",
-            stacklevel=4,
-        )
-    elif np.abs(model._last_obs).max() > 1:  # which no game gives
+    seen, raw = model._last_obs, model._last_original_obs  # loading with an environment drops one
+    # No game gives a number beyond 1. Under a low clip_obs, what shows is that they are centred.
+    if seen is None or abs(seen).max() > 1 or seen.min() < 0 <= raw.min():
         raise InputError(
             "the model was trained under VecNormalize, whose statistics are not saved with it: "
-            f"{_GIVE_STATISTICS}"
+            f"{_GIVE_STATISTICS}. If that had norm_obs=False, pass normalize=False"
         )
     return None
 
@@ -110,7 +106,7 @@ def _given_normalizer(normalize: Any, policy: Any) -> Any:
     return normalize
 
 
-def _warn_of_other_wrappers(policy: Any, env: Any) -> None:
+def _refuse_other_wrappers(policy: Any, env: Any) -> None:
     space = policy.observation_space
     if (space.low != -1).any() or (space.high != 1).any():
         sign = "the model's observations do not run from -1 to 1, as a game's do"
@@ -118,8 +114,6 @@ def _warn_of_other_wrappers(policy: Any, env: Any) -> None:
         sign = "the model's environment has an ObservationWrapper"
     else:
         return
-    warnings.warn(
-        f"{sign}, and its bot will see them without that change. If a wrapper changed them in "
-        f"training, {_USE_A_FUNCTION}; if none did, pass normalize=False",
-        stacklevel=4,
+    raise InputError(
+        f"{sign}. If a wrapper changed the observations in training, {_USE_A_FUNCTION}. {_IF_RAW}"
     )
