@@ -37,7 +37,9 @@ def play(envs, steps):
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize("name", playout.games())
 def test_a_vector_copy_plays_on_apart(name, mode):
-    envs = rl.vector_env(name, num_envs=9, players=3, reward="score", autoreset_mode=mode)
+    envs = rl.vector_env(
+        name, num_envs=9, players=3, reward="score", autoreset_mode=mode, on_illegal="forfeit"
+    )
     envs.reset(seed=1)
     for copied in copy.deepcopy, pickled:
         play(envs, 45)
@@ -81,7 +83,7 @@ class Counting:
 @each_way
 def test_opponents_keep_their_memory(copied):
     opponents = [Counting, "random"]
-    envs = rl.vector_env("gops:players=3,cards=6", opponents, 5)
+    envs = rl.vector_env("gops:players=3,cards=6", opponents, 5, on_illegal="forfeit")
     opponents.clear()
     envs.reset(seed=1)
     play(envs, 17)
@@ -100,7 +102,12 @@ def test_an_opponent_that_does_not_repeat_itself_keeps_its_past_moves():
 
 
 def test_a_copy_needs_a_reset_when_the_original_does():
-    env = rl.gym_env("gops", lambda view, legal, rng: 99 if view.round else legal[0], seat=1)
+    env = rl.gym_env(
+        "gops",
+        lambda view, legal, rng: 99 if view.round else legal[0],
+        seat=1,
+        on_illegal="forfeit",
+    )
     with pytest.raises(ResetNeeded):
         copy.deepcopy(env).step(0)
     env.reset(seed=1)
@@ -126,7 +133,7 @@ def test_games_that_would_come_back_changed_are_refused():
 
 
 def test_a_pickle_names_no_private_module_and_does_not_grow():
-    envs = rl.vector_env("gops", num_envs=8)
+    envs = rl.vector_env("gops", num_envs=8, on_illegal="forfeit")
     envs.reset(seed=1)
     play(envs, 30)
     early = pickle.dumps(envs)

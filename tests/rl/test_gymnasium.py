@@ -55,7 +55,7 @@ def assert_same_info(ours, theirs):
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize("name", playout.games())
 def test_the_vector_environment_is_many_single_ones(name, mode):
-    settings = {"game": name, "players": 3, "reward": "score"}
+    settings = {"game": name, "players": 3, "reward": "score", "on_illegal": "forfeit"}
     ours = rl.vector_env(num_envs=19, autoreset_mode=mode, **settings)
     theirs = SyncVectorEnv([lambda: rl.gym_env(**settings)] * 19, autoreset_mode=mode)
     assert ours.observation_space == theirs.observation_space
@@ -162,7 +162,7 @@ def test_a_failing_opponent_names_its_game_and_a_reset_recovers():
 
 @pytest.mark.parametrize("action", [12, 13, -1, 2**40])
 def test_an_illegal_action_forfeits_even_from_the_lead(action):
-    env = rl.gym_env("gops", lowest)
+    env = rl.gym_env("gops", lowest, on_illegal="forfeit")
     env.reset(seed=1)
     assert env.step(12)[4]["score"] > 0
     _, reward, over, _, info = env.step(action)
@@ -172,7 +172,7 @@ def test_an_illegal_action_forfeits_even_from_the_lead(action):
 
 
 def test_a_forfeit_takes_back_the_score():
-    env = rl.gym_env("gops", lowest, reward="score")
+    env = rl.gym_env("gops", lowest, reward="score", on_illegal="forfeit")
     env.reset(seed=1)
     assert env.step(12)[1] == -env.step(12)[1] > 0
 
@@ -191,7 +191,7 @@ def test_a_forfeit_takes_back_the_score():
     ],
 )
 def test_refused_actions_move_no_game(actions, words):
-    envs, twin = (rl.vector_env("gops", num_envs=3, on_illegal="raise") for _ in range(2))
+    envs, twin = (rl.vector_env("gops", num_envs=3) for _ in range(2))
     for each in envs, twin:
         each.reset(seed=1)
         each.step([0, 0, 0])

@@ -66,7 +66,7 @@ def test_a_pending_bid_is_hidden_and_a_copy_plays_on_alone():
 
 
 def test_an_illegal_action_forfeits_and_every_agent_hears_of_it():
-    env = rl.aec_env("gops:players=3")
+    env = rl.aec_env("gops:players=3", on_illegal="forfeit")
     env.reset(seed=1)
     env.step(0)
     env.step(13)
@@ -82,7 +82,7 @@ def test_an_illegal_action_forfeits_and_every_agent_hears_of_it():
 
 
 def test_all_who_act_illegally_at_once_lose():
-    env = rl.parallel_env("gops")
+    env = rl.parallel_env("gops", on_illegal="forfeit")
     env.reset(seed=1)
     assert env.step({"player_0": -1, "player_1": 13})[1] == {"player_0": -1, "player_1": -1}
     assert env.agents == []
@@ -99,7 +99,7 @@ def test_all_who_act_illegally_at_once_lose():
     ],
 )
 def test_refused_actions_move_nobody(actions, words):
-    env = rl.parallel_env("gops", on_illegal="raise")
+    env = rl.parallel_env("gops")
     with pytest.raises(ResetNeeded):
         env.step(actions)
     env.reset(seed=1)

@@ -7,6 +7,7 @@ import warnings
 import numpy as np
 import pytest
 
+import playout
 from playout import InputError, rl
 from tests.compatibility.test_pickles import private_modules
 
@@ -17,6 +18,7 @@ from sb3_contrib.common.maskable.callbacks import MaskableEvalCallback
 from sb3_contrib.common.maskable.evaluation import evaluate_policy
 from sb3_contrib.common.maskable.utils import get_action_masks
 from stable_baselines3.common import evaluation
+from stable_baselines3.common.env_checker import check_env
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv, VecNormalize
 
@@ -81,16 +83,29 @@ def test_evaluation_reports_true_returns_under_vec_normalize():
     assert evaluate_policy(model, wrapped, 4) == evaluate_policy(model, plain, 4)
 
 
-def test_evaluation_warns_only_if_it_ignores_masks():
+def test_evaluation_is_refused_only_if_it_ignores_masks():
     env = started()
     model = MaskablePPO("MlpPolicy", env, n_steps=32, n_epochs=1, seed=1)
     callback = MaskableEvalCallback(started(), eval_freq=32, n_eval_episodes=2, verbose=0)
     with warnings.catch_warnings(action="error", category=UserWarning):
         model.learn(64, callback)
     assert -1 <= callback.last_mean_reward <= 1
-    with pytest.warns(UserWarning, match="MaskableEvalCallback") as warned:
-        assert evaluation.evaluate_policy(model, env, 4)[0] == -1
-    assert len(warned) == 1
+    for blind in env, make_vec_env("playout.rl:playout/Gops-v0", 2, seed=1):
+        with pytest.raises(InputError, match="MaskableEvalCallback"):
+            evaluation.evaluate_policy(model, blind, 4)
+    assert evaluation.evaluate_policy(model, started(on_illegal="forfeit"), 4)[0] == -1
+
+
+@pytest.mark.parametrize("name", playout.games())
+def test_the_checker_and_loops_on_sample_need_no_masks(name):
+    check_env(rl.gym_env(name))
+    theirs = make_vec_env(rl.gym_env, 3, env_kwargs={"game": name})
+    for env in rl.sb3_env(name, num_envs=3), theirs, copy.deepcopy(theirs):
+        env.seed(1)
+        env.reset()
+        for _ in range(40):
+            infos = env.step(np.array([env.action_space.sample() for _ in range(3)]))[3]
+            assert not any(info.get("forfeited") for info in infos)
 
 
 def test_attributes_belong_to_the_environment_that_was_asked_for():

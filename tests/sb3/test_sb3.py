@@ -21,7 +21,7 @@ torch.set_num_threads(1)
 
 
 def briefly_trained(game, env=None):
-    env = env or rl.sb3_env(game, num_envs=8, on_illegal="raise")
+    env = env or rl.sb3_env(game, num_envs=8)
     return MaskablePPO("MlpPolicy", env, n_steps=64, n_epochs=1, seed=1).learn(512)
 
 
@@ -31,8 +31,8 @@ def model():
 
 
 def test_it_steps_as_stable_baselines_own_vec_env():
-    ours = rl.sb3_env("gops:cards=5", num_envs=6)
-    theirs = DummyVecEnv([lambda: Monitor(rl.gym_env("gops:cards=5"))] * 6)
+    ours = rl.sb3_env("gops:cards=5", num_envs=6, on_illegal="forfeit")
+    theirs = DummyVecEnv([lambda: Monitor(rl.gym_env("gops:cards=5", on_illegal="forfeit"))] * 6)
     assert ours.seed(3) == theirs.seed(3)
     assert np.array_equal(ours.reset(), theirs.reset())
     rng = np.random.default_rng(1)
@@ -58,10 +58,10 @@ def test_maskable_ppo_trains_on_every_game_and_comes_back_as_a_bot(name):
 
 
 def test_wrappers_the_single_environment_and_evaluation_work():
-    env = VecMonitor(rl.sb3_env("gops", num_envs=4, on_illegal="raise"))
+    env = VecMonitor(rl.sb3_env("gops", num_envs=4))
     _, lengths = evaluate_policy(briefly_trained("gops", env), env, 8, return_episode_rewards=True)
     assert lengths == [13] * 8
-    assert briefly_trained("gops", rl.gym_env("gops", on_illegal="raise")).ep_info_buffer
+    assert briefly_trained("gops", rl.gym_env("gops")).ep_info_buffer
 
 
 def test_the_bot_plays_what_the_model_predicts_also_after_saving(model, tmp_path):

@@ -12,7 +12,7 @@ except ModuleNotFoundError as error:
         "playout.rl needs Gymnasium and PettingZoo: run `pip install gymnasium pettingzoo`, "
         'or `pip install ".[rl]"` in playout\'s folder'
     ) from error
-from playout.rl import _policy, _terms
+from playout.rl import _policy, _sampling, _terms
 from playout.rl._gymnasium import gym_env, vector_env
 from playout.rl._pettingzoo import aec_env, parallel_env
 from playout.rl._policy import policy_bot
@@ -26,6 +26,7 @@ _gymnasium.register_games()
 _GymEnv, _VectorEnv = _gymnasium.GymEnv, _gymnasium.VectorEnv
 _AECEnv, _ParallelEnv = _pettingzoo.AECEnv, _pettingzoo.ParallelEnv
 _PolicyBot, _Terms = _policy._PolicyBot, _terms.Terms
+_BatchSpace = _sampling.BatchSpace
 
 if not _typing.TYPE_CHECKING:
 

@@ -19,6 +19,7 @@ from playout._model.loading import GameLike
 from playout._model.registry import games
 from playout.errors import InputError
 from playout.rl._learner import HasLearner, Learner, Report, Seat, Seeds
+from playout.rl._sampling import DRAWS, Drawn
 from playout.rl._terms import (
     RENDER_MODES,
     OnIllegal,
@@ -41,6 +42,7 @@ class GymEnv(HasLearner, gymnasium.Env[Tensor, Any]):
     """One learner against bots, in one game at a time. `gym_env` makes it."""
 
     metadata = _METADATA
+    _early_draw: object = None  # Gymnasium's checker draws, and then resets and steps, twice
 
     def __init__(self, terms: Terms, opponents: Bots, seat: Seat) -> None:
         self._learner = Learner(terms, opponents, seat, 1, 1)
@@ -49,6 +51,7 @@ class GymEnv(HasLearner, gymnasium.Env[Tensor, Any]):
         self.render_mode = terms.render_mode
         self.observation_space = terms.observation_space()
         self.action_space = terms.action_space()
+        self._guide_spaces()
 
     def __repr__(self) -> str:
         return f"<playout.rl.GymEnv of {self.game}>"
@@ -68,13 +71,16 @@ class GymEnv(HasLearner, gymnasium.Env[Tensor, Any]):
         elif not self._learner.is_seeded:
             seed = int(self.np_random.integers(2**63))
         super().reset(seed=seed)
+        self._early_draw = DRAWS.last
         return self._seen(self._learner.reset(seed))
 
     def step(self, action: Any) -> tuple[Tensor, float, bool, bool, Info]:
         """Makes the learner's move, and lets the opponents play until it is to act again."""
         if self._learner.over[0]:
             raise ResetNeeded("the game is over; call reset() for the next one")
-        report, rewards = self._learner.step([checked_action(action)])
+        is_drawn = isinstance(action, Drawn) or action is self._early_draw
+        report, rewards = self._learner.step([checked_action(action)], is_drawn)
+        self._early_draw = None
         observation, info = self._seen(report)
         return observation, rewards.item(), report.over.item(), False, info
 
@@ -111,6 +117,7 @@ class VectorEnv(HasLearner, gymnasium.vector.VectorEnv[Tensor, ArrayLike, NDArra
         self.single_action_space = learner.terms.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._guide_spaces()
 
     def __repr__(self) -> str:
         return f"<playout.rl.VectorEnv of {self.num_envs:,} games of {self.game}>"
@@ -179,7 +186,7 @@ def gym_env(
     *,
     seat: Seat = "random",
     reward: Reward = "win",
-    on_illegal: OnIllegal = "forfeit",
+    on_illegal: OnIllegal = "raise",
     render_mode: RenderMode = None,
     **options: Any,
 ) -> GymEnv:
@@ -193,7 +200,7 @@ def gym_env(
         opponents: Any bot, for all other seats, or a list with one for each.
         seat: The learner's seat, or "random" to draw one for each game.
         reward: "win" pays only at the end, 1 for a sole win; "score" pays each change in score.
-        on_illegal: "forfeit" ends the game as a loss; "raise" raises `playout.InputError`.
+        on_illegal: "raise" raises `playout.InputError`; "forfeit" ends the game as a loss.
         render_mode: "ansi" for text, "rgb_array" for a picture of it, "human" to print each step.
         **options: The game's options, such as `players=3`.
     """
@@ -208,7 +215,7 @@ def vector_env(
     *,
     seat: Seat = "random",
     reward: Reward = "win",
-    on_illegal: OnIllegal = "forfeit",
+    on_illegal: OnIllegal = "raise",
     render_mode: RenderMode = None,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     threads: int | None = None,
@@ -224,7 +231,7 @@ def vector_env(
         num_envs: How many games run at once, from 1 to 131,072.
         seat: The learner's seat, or "random" to draw one for each game.
         reward: "win" pays only at the end, 1 for a sole win; "score" pays each change in score.
-        on_illegal: "forfeit" ends the game as a loss; "raise" raises `playout.InputError`.
+        on_illegal: "raise" raises `playout.InputError`; "forfeit" ends the game as a loss.
         render_mode: "ansi" for text, "rgb_array" for a picture of it, "human" to print each step.
         autoreset_mode: When a finished game is replaced, as a `gymnasium.vector.AutoresetMode`.
         threads: For built-in and compiled opponents; all cores by default. It changes no game.

@@ -37,6 +37,11 @@ class History:
     def begin(self, rows: NDArray[Any]) -> None:
         self.first_turns[rows] = self.dropped + len(self.turns)
 
+    def place_of(self, row: int) -> tuple[int, int, int]:
+        """Its seed, its game, and the turn within that."""
+        turn = self.dropped + len(self.turns) - self.first_turns.item(row)
+        return self.seeds.item(row), self.dealt.item(row), turn
+
     def add(self, rows: Rows, actions: NDArray[np.int64]) -> None:
         if len(self.turns) > self.limit:
             oldest = int(self.first_turns.min())

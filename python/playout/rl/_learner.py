@@ -19,7 +19,8 @@ from playout._execution.play.table import Seating, Table
 from playout._model.game import Game
 from playout.errors import InputError, InputTypeError
 from playout.rl._history import History, TracedGames
-from playout.rl._terms import Terms
+from playout.rl._sampling import DRAWS, Masks, legal_draws, sample_by
+from playout.rl._terms import Terms, refusal
 
 Seat: TypeAlias = int | Literal["random"]
 Seeds: TypeAlias = int | Sequence[int | None] | None
@@ -84,9 +85,10 @@ class Learner:
         self._episodes = _core.episodes(terms.game, self._games.batch, pull, threads)
         self._every_row = np.arange(self.size, dtype=np.int32)
         self.is_seeded = False
-        self._masks: NDArray[np.int8] | None = None  # None while the games are in no fit state
+        self._masks: Masks | None = None  # None while the games are in no fit state
         self._paid = np.zeros(self.size)
         self.over = np.zeros(self.size, np.bool_)
+        self._old_draws = DRAWS.end_round()  # those from before its games last moved
 
     def reset(self, seed: Seeds = None, only: NDArray[np.bool_] | None = None) -> Report:
         """Begins the next game in every row, or `only` in some; a seed begins a new series."""
@@ -103,12 +105,14 @@ class Learner:
         report = self._restart(rows)
         return self._keep(report if only is None else self._look())
 
-    def step(self, actions: ArrayLike) -> tuple[Report, NDArray[np.float64]]:
+    def step(
+        self, actions: ArrayLike, are_drawn: bool = False
+    ) -> tuple[Report, NDArray[np.float64]]:
         """Moves in every game, and gives the rewards. A row that was over begins its next game."""
         self._require_reset()
         actions = self._checked(actions)
         if self.terms.on_illegal == "raise":
-            self._episodes.require_legal(actions)
+            actions = self._legal(actions, are_drawn)
         self._masks = None
         self._history.add(self._every_row, actions)
         self._history.begin(self.over)
@@ -125,6 +129,11 @@ class Learner:
 
     def action_masks(self) -> NDArray[np.bool_]:
         return self._require_reset().astype(np.bool_)
+
+    def guide(self, *action_spaces: object) -> None:
+        """Makes these spaces draw legal actions, unless illegal ones are a part of the game."""
+        if self.terms.on_illegal == "raise":
+            sample_by(lambda: self._masks, *action_spaces)
 
     def view(self, row: int) -> _core.View:
         self._require_reset()
@@ -163,6 +172,24 @@ class Learner:
                 )
         return learner
 
+    def _legal(self, actions: NDArray[np.int64], are_drawn: bool) -> NDArray[np.int64]:
+        try:
+            self._episodes.require_legal(actions)
+        except InputError as error:
+            draws = DRAWS.end_round()
+            is_recent = draws is not self._old_draws and draws.issuperset(actions.tolist())
+            if not (are_drawn or is_recent):
+                raise refusal(error) from None
+            return self._drawn_anew(actions)
+        return actions
+
+    def _drawn_anew(self, actions: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Replaces the illegal ones, in the same way whenever a game comes to this point."""
+        masks = self._require_reset()
+        is_legal = (masks & (np.arange(masks.shape[1]) == actions[:, None])).any(axis=1)
+        rng = np.random.default_rng([*self._history.place_of(0), *actions.tolist()])
+        return np.where(is_legal, actions, legal_draws(masks, rng))
+
     def _look(self) -> Report:
         return Report(*self._episodes.look())
 
@@ -174,10 +201,11 @@ class Learner:
 
     def _keep(self, report: Report) -> Report:
         self._masks, self.over = report.masks, report.over.copy()
+        self._old_draws = DRAWS.end_round()
         np.add(report.indexes, 1, out=self._history.dealt)
         return report
 
-    def _require_reset(self) -> NDArray[np.int8]:
+    def _require_reset(self) -> Masks:
         if self._masks is None:
             raise ResetNeeded("call reset() first, and again after a step that was cut short")
         return self._masks
@@ -212,11 +240,16 @@ class HasLearner:
 
     _learner: Learner
 
+    def _guide_spaces(self) -> None:
+        names = vars(self).keys() & {"action_space", "single_action_space"}
+        self._learner.guide(*(getattr(self, name) for name in names))
+
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_learner": self._learner.saved()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _learner=Learner.restored(state["_learner"]))
+        self._guide_spaces()
 
 
 def _checksum(report: Report) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Collection, Mapping
 from typing import Any, TypeAlias
 
@@ -17,6 +18,7 @@ from playout._base.pickling import pickled_as
 from playout._model.loading import GameLike
 from playout._model.state import State
 from playout.errors import InputError, InputTypeError
+from playout.rl._sampling import DRAWS, Masks, sample_by
 from playout.rl._terms import (
     RENDER_MODES,
     OnIllegal,
@@ -25,6 +27,7 @@ from playout.rl._terms import (
     Terms,
     checked_action,
     game_for,
+    refusal,
     tensor_size,
 )
 
@@ -60,6 +63,11 @@ class _Agents:
             for agent in self.possible_agents
         }
         self.state_space = spaces.Box(-1, 1, (game.players * tensor_size(game),), np.float32)
+        self._guide_spaces()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._guide_spaces()
 
     def __repr__(self) -> str:
         return f"<playout.rl.{type(self).__name__} of {self.game}>"
@@ -79,10 +87,7 @@ class _Agents:
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         """The agent's `observation`, and its `action_mask`, which is zeros unless it is to act."""
         view = self.view(agent)
-        mask = np.zeros(len(self.game.actions), np.int8)
-        if not self._offenders:
-            mask[view.legal] = 1
-        return {"observation": view.tensor(), "action_mask": mask}
+        return {"observation": view.tensor(), "action_mask": self._mask(view)}
 
     def state(self) -> NDArray[np.float32]:
         """The observations of all seats, end to end."""
@@ -94,6 +99,20 @@ class _Agents:
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def _mask(self, view: _core.View) -> Masks:
+        mask = np.zeros(len(self.game.actions), np.int8)
+        if not self._offenders:
+            mask[view.legal] = 1
+        return mask
+
+    def _masks_of(self, agent: str) -> Masks | None:
+        return None if self._state is None else self._mask(self.view(agent))[None]
+
+    def _guide_spaces(self) -> None:
+        if self._terms.on_illegal == "raise":
+            for agent, space in self.action_spaces.items():
+                sample_by(functools.partial(self._masks_of, agent), space)
 
     def _seat(self, agent: str) -> int:
         if agent not in self.possible_agents:
@@ -129,8 +148,12 @@ class _Agents:
         moves = {seat: checked_action(action) for seat, action in actions.items()}
         offenders = [seat for seat, action in moves.items() if action not in state.legal(seat)]
         if offenders and self._terms.on_illegal == "raise":
-            state.apply(offenders[0], moves[offenders[0]])  # which says what is wrong
+            try:
+                state.apply(offenders[0], moves[offenders[0]])  # which says what is wrong
+            except InputError as error:
+                raise refusal(error) from None
         self._offenders = offenders
+        DRAWS.end_round()
         if not offenders:
             for seat, action in moves.items():
                 state.apply(seat, action)
@@ -223,7 +246,7 @@ def aec_env(
     game: GameLike,
     *,
     reward: Reward = "win",
-    on_illegal: OnIllegal = "forfeit",
+    on_illegal: OnIllegal = "raise",
     render_mode: RenderMode = None,
     **options: Any,
 ) -> AECEnv:
@@ -235,7 +258,7 @@ def aec_env(
     Args:
         game: A name or spec, such as "gops:cards=5", or a `playout.Game`.
         reward: "win" pays only at the end, 1 for a sole win; "score" pays each change in score.
-        on_illegal: "forfeit" ends the game as a loss; "raise" raises `playout.InputError`.
+        on_illegal: "raise" raises `playout.InputError`; "forfeit" ends the game as a loss.
         render_mode: "ansi" for text, "rgb_array" for a picture of it, "human" to print each step.
         **options: The game's options, such as `players=3`.
     """
@@ -246,7 +269,7 @@ def parallel_env(
     game: GameLike,
     *,
     reward: Reward = "win",
-    on_illegal: OnIllegal = "forfeit",
+    on_illegal: OnIllegal = "raise",
     render_mode: RenderMode = None,
     **options: Any,
 ) -> ParallelEnv:
@@ -259,7 +282,7 @@ def parallel_env(
     Args:
         game: A name or spec, such as "gops:cards=5", or a `playout.Game`.
         reward: "win" pays only at the end, 1 for a sole win; "score" pays each change in score.
-        on_illegal: "forfeit" ends the game as a loss; "raise" raises `playout.InputError`.
+        on_illegal: "raise" raises `playout.InputError`; "forfeit" ends the game as a loss.
         render_mode: "ansi" for text, "rgb_array" for a picture of it, "human" to print each step.
         **options: The game's options, such as `players=3`.
     """

@@ -20,7 +20,7 @@ def sb3_env(
     *,
     seat: Seat = "random",
     reward: Reward = "win",
-    on_illegal: OnIllegal = "forfeit",
+    on_illegal: OnIllegal = "raise",
     render_mode: RenderMode = None,
     threads: int | None = None,
     **options: Any,
@@ -36,7 +36,7 @@ def sb3_env(
         num_envs: How many games run at once, from 1 to 131,072.
         seat: The learner's seat, or "random" to draw one for each game.
         reward: "win" pays only at the end, 1 for a sole win; "score" pays each change in score.
-        on_illegal: "forfeit" ends the game as a loss; "raise" raises `playout.InputError`.
+        on_illegal: "raise" raises `playout.InputError`; "forfeit" ends the game as a loss.
         render_mode: "ansi" for text, "rgb_array" for a picture of it, "human" to print each step.
         threads: For built-in and compiled opponents; all cores by default. It changes no game.
         **options: The game's options, such as `players=3`.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import time
-import warnings
 from typing import Any
 
 import numpy as np
@@ -32,13 +31,13 @@ class SB3Env(HasLearner, VecEnv):  # type: ignore[misc]
         self._returns = np.zeros(learner.size)
         self._lengths = np.zeros(learner.size, np.int64)
         self._began = time.time()  # as in Monitor, and it holds in another process
-        self._were_masks_read = self._has_warned = False
         self.game = learner.terms.game
         self.render_mode = learner.terms.render_mode
         self.num_envs = learner.size
         terms = learner.terms
         super().__init__(learner.size, terms.observation_space(), terms.action_space())
         self.metadata["render_fps"] = 1
+        self._guide_spaces()
 
     def reset(self) -> NDArray[np.float32]:
         report = self._learner.reset(self._seeds)
@@ -54,8 +53,6 @@ class SB3Env(HasLearner, VecEnv):  # type: ignore[misc]
     def step_wait(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any], list[dict[str, Any]]]:
         report, rewards = self._learner.step(self._actions)
         following = self._learner.replace_finished(report)
-        if not (self._were_masks_read or self._has_warned) and report.forfeited.any():
-            self._warn_of_unread_masks()
         self._returns += rewards
         self._lengths += 1
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": False} for _ in rewards]
@@ -72,7 +69,6 @@ class SB3Env(HasLearner, VecEnv):  # type: ignore[misc]
 
     def action_masks(self) -> NDArray[np.bool_]:
         """True for each legal action, with a row for each environment."""
-        self._were_masks_read = True
         return self._learner.action_masks()
 
     def view(self, env: int) -> _core.View:
@@ -133,17 +129,6 @@ class SB3Env(HasLearner, VecEnv):  # type: ignore[misc]
         return self.env_method(method_name, *args, indices=row)[0]
 
     def _shown(self, observations: NDArray[np.float32]) -> NDArray[np.float32]:
-        self._were_masks_read = False
         if self.render_mode == "human":
             self.render()
         return observations
-
-    def _warn_of_unread_masks(self) -> None:
-        self._has_warned = True
-        warnings.warn(
-            "a game was lost by an illegal action, and action_masks() had not been read. Train "
-            "with sb3-contrib's MaskablePPO, and evaluate with the evaluate_policy or "
-            "MaskableEvalCallback of sb3_contrib.common.maskable: Stable-Baselines3's own ignore "
-            "masks",
-            stacklevel=4,
-        )

@@ -92,6 +92,17 @@ def game_for(maker: Callable[..., object], game: GameLike, options: Mapping[str,
         raise
 
 
+def refusal(illegal: InputError) -> InputError:
+    """The error for an illegal action, with both ways out."""
+    return InputError(
+        f"{illegal}\nChoose among the actions that the mask marks: it is action_masks(), or "
+        "'action_mask' in the info or PettingZoo's observation. With Stable-Baselines3, train "
+        "sb3-contrib's MaskablePPO, and evaluate with the evaluate_policy or MaskableEvalCallback "
+        "of sb3_contrib.common.maskable, since its own ignore masks. For a learner without masks, "
+        'make the environment with on_illegal="forfeit": an illegal action then loses the game'
+    )
+
+
 def tensor_size(game: Game) -> int:
     return max(int(part.stop) for part in game.tensor_layout.values())
 
