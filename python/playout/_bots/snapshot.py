@@ -16,13 +16,14 @@ from playout._base.paths import import_folders, path_of
 from playout._base.reading import read_bytes
 from playout._bots import sources
 from playout._bots.libraries import is_installed
+from playout._bots.packages import package_of
 from playout._bots.pinned import pin
 
 
 @dataclass(frozen=True)
 class Snapshot:
     folder: Path
-    source: str  # a file in the folder, or a module's name
+    source: str  # the path of a file from the folder, or a module's name
     attribute: str
     files: dict[str, bytes]  # by path from the folder: the source, and what it imports from there
 
@@ -31,8 +32,13 @@ class Snapshot:
         """None for a module that has no Python file."""
         source, _, attribute = (part.strip() for part in target.rpartition(":"))
         if sources.is_file(source):
-            read_bytes(source)  # so that an error has the path as it was typed
+            code = read_bytes(source)  # so that an error has the path as it was typed
             path = path_of(source).resolve()
+            root, package = package_of(path.parent)
+            # Without an attribute it is only hashed, and folders hold those hashes.
+            if attribute and package and _needs_package(code):
+                files = _gather(root, [*_module_files(root, list(package)), path], path.parent)
+                return Snapshot(root, path.relative_to(root).as_posix(), attribute, files)
             return Snapshot(path.parent, path.name, attribute, _gather(path.parent, [path]))
         if source == "__main__":
             return None
@@ -74,7 +80,8 @@ class Snapshot:
             # numba would store what it makes of the old code as that of the edited file.
             os.environ["NUMBA_CACHE_DIR"] = str(scratch)
         pin({folder / name: code for name, code in self.files.items()})
-        sys.path.append(str(folder))  # last, since a classmate's file may be called random.py
+        # Last, since a classmate's file may be called random.py.
+        sys.path += map(str, dict.fromkeys([(folder / self.source).parent, folder]))
         return folder
 
     def find(self, folder: Path) -> Any:
@@ -95,7 +102,7 @@ def _module_files(folder: Path, parts: list[str]) -> Iterator[Path]:
         yield from [path for path in candidates if path.is_file()][:1]
 
 
-def _gather(folder: Path, paths: list[Path]) -> dict[str, bytes]:
+def _gather(folder: Path, paths: list[Path], *inner_folders: Path) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     while paths:
         path = paths.pop()
@@ -103,17 +110,33 @@ def _gather(folder: Path, paths: list[Path]) -> dict[str, bytes]:
             files[name] = read_bytes(path)
             if not is_installed(folder):
                 for module in _imports(files[name], name.split("/")[:-1]):
-                    paths.extend(_module_files(folder, module))
+                    for home in folder, *inner_folders:
+                        paths.extend(_module_files(home, module))
     return files
 
 
-def _imports(code: bytes, package: list[str]) -> Iterator[list[str]]:
+def _parsed(code: bytes) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(code)
+            return ast.parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return  # loading it will say what is wrong
-    for node in ast.walk(tree):
+        return ast.Module([], [])  # loading it will say what is wrong
+
+
+def _needs_package(code: bytes) -> bool:
+    """Whether it has a relative import that no `try` or `if` lets it do without."""
+    nodes: list[ast.AST] = [_parsed(code)]
+    while nodes:
+        node = nodes.pop()
+        if isinstance(node, ast.ImportFrom) and node.level:
+            return True
+        if not isinstance(node, ast.Try | ast.If):
+            nodes += ast.iter_child_nodes(node)
+    return False
+
+
+def _imports(code: bytes, package: list[str]) -> Iterator[list[str]]:
+    for node in ast.walk(_parsed(code)):
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

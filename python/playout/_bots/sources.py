@@ -17,8 +17,11 @@ from playout._base.messages import described, unknown
 from playout._base.paths import import_folders, kept_directory, path_of
 from playout._base.reading import read_bytes
 from playout._bots.libraries import is_installed, is_users
+from playout._bots.packages import package_of
 from playout._bots.pinned import PINNED, compiled
 from playout.errors import BotError, InputError
+
+SPEC_FORMS = ("file.py:name", "module:name")
 
 
 class _Loaded(NamedTuple):
@@ -32,6 +35,7 @@ class _File(NamedTuple):
     module: types.ModuleType
     content: bytes
     is_listed: bool  # in sys.modules, where pickle and numba look for it
+    homes: set[Path]  # its folder, and the one that holds its package
 
 
 _lock = threading.RLock()
@@ -84,13 +88,19 @@ def _import(name: str) -> types.ModuleType:
 def _load_file(source: str) -> types.ModuleType:
     path = path_of(source).resolve()
     code = PINNED[path] if path in PINNED else read_bytes(source)
-    _forget_modules(path.parent)
+    _note_late_imports()
+    for home in _homes_of(path):
+        _forget_modules(home)
     if path not in _files:
         _files[path] = _run_file(source, path, code)
     file = _files[path]
     if file.is_listed:
         sys.modules[file.module.__name__] = file.module
     return file.module
+
+
+def _homes_of(path: Path) -> set[Path]:
+    return {path.parent, package_of(path.parent).root}
 
 
 def _run_file(source: str, path: Path, code: bytes) -> _File:
@@ -102,7 +112,7 @@ def _run_file(source: str, path: Path, code: bytes) -> _File:
     spec = ModuleSpec(name, SourceFileLoader(name, str(path)), origin=str(path))
     spec.has_location = True
     module = importlib.util.module_from_spec(spec)
-    vars(module)["__builtins__"] = vars(builtins) | {"__import__": _importer(path.parent)}
+    vars(module)["__builtins__"] = vars(builtins) | {"__import__": _importer(path)}
     with _loading_from(path.parent):
         sys.modules[name] = module
         try:
@@ -116,7 +126,7 @@ def _run_file(source: str, path: Path, code: bytes) -> _File:
             if theirs:
                 sys.modules[name] = theirs
     is_free = name != path.stem or (theirs is None and rival == path)
-    return _File(module, code, is_listed=is_free or path in PINNED)
+    return _File(module, code, is_listed=is_free or path in PINNED, homes=_homes_of(path))
 
 
 def _is_librarys(path: Path, rival: Path) -> bool:
@@ -131,20 +141,32 @@ def private_name(key: bytes) -> str:
     return "_playout_bot_" + hashlib.sha256(key).hexdigest()[:16]
 
 
-def _importer(folder: Path) -> Callable[..., Any]:
-    """`import` for a bot's file: inside a function, too, it finds this folder's own modules."""
+def _importer(file: Path) -> Callable[..., Any]:
+    """`import` for a bot's file: inside a function, too, it finds its folder and its package."""
+    folder, package = file.parent, package_of(file.parent)
 
     @functools.cache
-    def own(name: str, fromlist: tuple[str, ...]) -> types.ModuleType | None:
-        if not _supplies(folder, name):
+    def own(name: str, fromlist: tuple[str, ...], level: int) -> types.ModuleType | None:
+        if level > len(package.parts):
+            raise ImportError(
+                f"a relative import needs a package, so {file.parents[len(package.parts)]} must "
+                "have an __init__.py, and a name that Python can import"
+            )
+        if level:
+            name = importlib.util.resolve_name("." * level + name, ".".join(package.parts))
+        if not level and _supplies(folder, name):
+            home = folder
+        elif name.partition(".")[0] in package.parts[:1]:
+            home = package.root
+        else:
             return None
-        with _lock, _loading_from(folder):
+        with _lock, _loading_from(home):
             return builtins.__import__(name, fromlist=fromlist)
 
     def import_(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        found = None if level else own(name, tuple(fromlist or ()))
+        found = own(name, tuple(fromlist or ()), level)
         return found or builtins.__import__(name, globals, locals, fromlist, level)
 
     return import_
@@ -186,18 +208,28 @@ def _own_file(name: str, folder: Path) -> Path | None:
     return Path(file) if is_here else None
 
 
+def _note_late_imports() -> None:
+    """A package may import more of itself in play. What those files held then is not known."""
+    homes = {
+        name: home for (home, name), one in _loaded.items() if sys.modules.get(name) is one.module
+    }
+    for name in set(sys.modules) - homes.keys() if homes else ():
+        if (home := homes.get(name.partition(".")[0])) and (file := _own_file(name, home)):
+            _loaded[home, name] = _Loaded(home, sys.modules[name], file, None)
+
+
 def _forget_modules(folder: Path) -> None:
     contents = [(one.file, one.content) for one in _loaded.values() if one.home == folder]
-    contents += [(path, one.content) for path, one in _files.items() if path.parent == folder]
+    contents += [(path, one.content) for path, one in _files.items() if folder in one.homes]
     is_edited = any(content != content_of(path) for path, content in contents)
     for path, file in list(_files.items()):
         name = file.module.__name__
-        if is_edited if path.parent == folder else _supplies(folder, name):
+        if is_edited if folder in file.homes else _supplies(folder, name):
             if sys.modules.get(name) is file.module:
                 del sys.modules[name]
-            if path.parent == folder:
+            if folder in file.homes:
                 del _files[path]
-    shared = set(map(Path.resolve, import_folders()))
+    shared = {*map(Path.resolve, import_folders()), package_of(folder).root}
     for (_, name), one in list(_loaded.items()):
         is_foreign = _supplies(folder, name) or one.home not in shared
         if is_edited if one.home == folder else is_foreign:
