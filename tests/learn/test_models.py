@@ -151,12 +151,60 @@ def test_rows_keep_their_shape_and_false_ones_are_refused():
     assert model(rows).tolist() == [[model(view.row())] * 3] * 2
     assert model(rows[:0]).shape == (0, 3)
     rows["hands"][0, 1] = 1
-    with pytest.raises(playout.InputError, match=r"row 1: .* unless you give game="):
+    with pytest.raises(playout.InputError, match=r"row 1: .* give theirs as game="):
         model(rows)
     with pytest.raises(playout.InputError, match="not on longshot"):
         model(playout.load("longshot").start(1).view(0))
     with pytest.raises(TypeError, match="view_dtype"):
         model(np.zeros(3))
+
+
+def views_and_rows(game):
+    views = [state.view(0) for state in playout.replay(game, "random", seed=1).states()[:12]]
+    return views, np.array([view.row() for view in views])
+
+
+@pytest.mark.parametrize(
+    "game", ["copenhagen", "copenhagen:target=18", "gops:cards=7,ties=discard"]
+)
+def test_rows_need_their_game_where_its_options_matter(game):
+    model, (views, rows) = playout.load_model(game.partition(":")[0]), views_and_rows(game)
+    for judge in model, model.win_share:
+        with pytest.raises(playout.InputError, match="give their game as game="):
+            judge(rows)
+        assert judge(rows, game=game).tolist() == judge(views).tolist()
+
+
+def test_rows_that_show_their_options_need_no_game():
+    model, (views, rows) = (
+        playout.load_model("longshot"),
+        views_and_rows("longshot:players=5,stable=b"),
+    )
+    assert model(rows).tolist() == model(views).tolist()
+
+
+def test_in_a_bot_or_a_value_function_rows_are_those_of_the_game_in_play():
+    game, model = playout.load("gops:cards=4,ties=discard"), playout.load_model("gops")
+
+    def value(rows):
+        assert np.array_equal(model(rows), model(rows, game))
+        return model(rows)
+
+    def per_move(view, legal, rng):
+        value(view.row())
+        return legal[0]
+
+    @playout.batched
+    def in_batches(views, mask, rng):
+        value(views)
+        return mask.argmax(axis=1)
+
+    values = playout.batched(value), playout.batched(model), lambda view: value(view.row())
+    for bot in per_move, in_batches, *(playout.bot("lookahead", value=one) for one in values):
+        playout.simulate(game, bot, games=2, seed=1)
+        playout.replay(game, bot, seed=1)
+    with pytest.raises(playout.InputError, match="game="):
+        model(game.start(1).view(0).row())
 
 
 @pytest.mark.parametrize(

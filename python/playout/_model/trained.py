@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import functools
 import hashlib
+import itertools
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
@@ -22,6 +24,7 @@ from playout._base.reading import read_bytes
 from playout._base.writing import replacing
 from playout._model import model_file
 from playout._model.game import Game
+from playout._model.game_in_play import game_in_play
 from playout._model.loading import GameLike, load
 from playout._model.registry import game_type, games
 from playout.errors import InputError, InputTypeError, ModelWarning
@@ -116,7 +119,8 @@ class Model:
         """The viewer's expected final lead over the best rival, in points.
 
         A View gives a number, and rows of views an array. Rows do not say under which options they
-        were made, so give `game` unless that is `model.game`.
+        were made. In a bot or a value function they count as those of the game in play. Elsewhere
+        give `game`: without it, rows are refused if the options that the model knows disagree.
         """
         return self._judge(views, game, column=0)
 
@@ -133,15 +137,46 @@ class Model:
             return float(self._judge(views._array(), views.game, column)[0])
         if isinstance(views, list | tuple) and all(isinstance(one, _core.View) for one in views):
             return np.array([self._judge(one, None, column) for one in views], np.float64)
-        game = self.game if given is None else load(given)
-        self._check_fit(game)
-        rows = game._packed(views, ", or Views")
-        try:
-            worths = _core.appraise(game._engine, self._network, rows)
-        except InputError as error:
-            hint = f"; the rows are read as views of {game}, unless you give game="
-            raise InputError(f"{error}{hint if given is None else ''}") from None
-        return worths[:, column].reshape(np.shape(views)).copy()[()]
+        game = self._game_in_play() if given is None else load(given)
+        if game is None:
+            found = self._judge_under_any_options(self.game._packed(views, ", or Views"), column)
+        else:
+            self._check_fit(game)
+            found = self._judge_rows(game._packed(views, ", or Views"), game, column)
+        return found.reshape(np.shape(views)).copy()[()]
+
+    def _game_in_play(self) -> Game | None:
+        game = game_in_play()
+        return game if game is not None and game.name == self.game.name else None
+
+    def _judge_rows(self, rows: NDArray[np.void], game: Game, column: int) -> NDArray[np.float64]:
+        return _core.appraise(game._engine, self._network, rows)[:, column]
+
+    def _judge_under_any_options(self, rows: NDArray[np.void], column: int) -> NDArray[np.float64]:
+        """What all the options say that the model knows, and from which the rows may have come."""
+        refusals: list[InputError] = []
+
+        def readings(games: Iterable[Game]) -> Iterator[tuple[Game, NDArray[np.float64]]]:
+            for game in games:
+                try:
+                    yield game, self._judge_rows(rows, game, column)
+                except InputError as error:
+                    refusals.append(error)
+
+        trained = readings(self._variants)
+        if (first := next(trained, None)) is None:
+            raise InputError(
+                f"{refusals[0]}; the rows fit no options that the model was trained on, such as "
+                f"those of {self.game}, so give theirs as game="
+            )
+        game, found = first
+        for other, theirs in itertools.chain(trained, readings(_neighbours(game, self._variants))):
+            if not np.array_equal(found, theirs):
+                raise InputError(
+                    "rows do not say under which options they were made, and these have other "
+                    f"values in {game} than in {other}: give their game as game="
+                )
+        return found
 
     def _check_fit(self, game: Game) -> None:
         if game in self._variants:
@@ -187,6 +222,18 @@ class Model:
         others = len(self._variants) - 1
         more = f" and {others} more" if others else ""
         return f"<playout.Model of {self.game}{more}: {self.games:,} games, seed {self.seed}>"
+
+
+@functools.lru_cache(maxsize=64)
+def _neighbours(game: Game, variants: tuple[Game, ...]) -> list[Game]:
+    """`game` with one option as in one of the variants, which seldom hold every combination."""
+    found: dict[Game, None] = {}
+    for variant in variants:
+        for key, value in variant.options.items():
+            with contextlib.suppress(InputError):  # not all values go together
+                found[Game(game.name, game.options | {key: value})] = None
+    known = set(variants)
+    return [one for one in found if one not in known]
 
 
 def model_of(

@@ -15,6 +15,7 @@ from playout._base import _core
 from playout._bots.players import Instances, MoveRequest, Player
 from playout._bots.resolve import failure
 from playout._model.game import Game
+from playout._model.game_in_play import InPlay
 from playout._model.state import State
 from playout._model.totals import Totals
 from playout.errors import BotError
@@ -201,7 +202,8 @@ class Games:
                         self._instances,
                         self._current_row,
                     )
-                    self._move(player, request)
+                    with InPlay(request.game):
+                        self._move(player, request)
                     has_moved = True
 
     def _move(self, player: Player, request: MoveRequest) -> None:
