@@ -9,6 +9,7 @@ from playout._base import _core, specs
 from playout._base.calls import bound, fitted, made_by
 from playout._base.forms import Batched, Compiled, Factory, source_of
 from playout._base.messages import shown, unknown
+from playout._bots import sources
 from playout._bots.file_players import FilePlayer, versions_of
 from playout._bots.players import NativePlayer, Player
 from playout._bots.value_players import BatchedValuePlayer, PlainValuePlayer
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 def info_of(target: str, game: Game) -> BotInfo:
     infos = {info["name"]: info for info in game._info["bots"]}
     if target not in infos:
-        raise unknown("bot", target, [*infos, "file.py:name"], f" for {game.name}")
+        raise unknown("bot", target, [*infos, *sources.SPEC_FORMS], f" for {game.name}")
     return infos[target]
 
 
@@ -33,14 +34,25 @@ def own_options(target: str, options: Mapping[str, Any], game: Game) -> dict[str
     for_value = [key for key in options if specs.is_for_value(key)]
     takes_value = info["takes_value"] or info["needs_model"]
     if for_value and not takes_value:
-        takers = " and ".join(one["name"] for one in game._info["bots"] if one["takes_value"])
-        raise InputError(f"{target} has no option {for_value[0]!r}; {takers} take a value function")
+        by_function, by_model = (
+            " and ".join(one["name"] for one in game._info["bots"] if one[ability])
+            for ability in ("takes_value", "needs_model")
+        )
+        raise InputError(
+            f"{target} has no option {for_value[0]!r}; {by_function} take a value function or a "
+            f"model, and {by_model} a model"
+        )
     own = {key: value for key, value in options.items() if key not in for_value}
     names = [one["name"] for one in info["options"]]
-    if info["takes_value"] and (strangers := [key for key in own if key not in names]):
+    if takes_value and (strangers := [key for key in own if key not in names]):
+        listed = ", ".join([*names, "value"])
+        more = (
+            ", which is a model or its file"
+            if info["needs_model"]
+            else ", and value_NAME for the value function's own option NAME"
+        )
         raise InputError(
-            f"{target} has no option {shown(strangers[0])}; its options are {', '.join(names)}, "
-            "value, and value_NAME for the value function's own option NAME"
+            f"{target} has no option {shown(strangers[0])}; its options are {listed}{more}"
         )
     value = options.get("value")
     if info["needs_model"] and not isinstance(value, Model | None):

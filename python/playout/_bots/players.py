@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 
 from playout._base import _core
 from playout._base.messages import described, shown
+from playout._bots import form_hints
 from playout._model.game import Game
+from playout._model.game_in_play import InPlay
 
 if TYPE_CHECKING:
     from playout._base._core import _Opinion
@@ -35,10 +37,11 @@ class MoveError(Exception):
 
 def _problem(answer: object, error: BaseException | None) -> str:
     if error is not None:
-        return f"raised {described(error)}"
+        return f"raised {described(error)}{form_hints.hint_at_error(error)}"
     if isinstance(answer, Integral) and not isinstance(answer, bool):
         return f"returned {shown(int(answer))}, which is not a legal action"
-    return f"returned {shown(answer)} ({type(answer).__name__}), but an action is an int"
+    hint = form_hints.hint_at_single_answer(answer)
+    return f"returned {shown(answer)} ({type(answer).__name__}), but an action is an int{hint}"
 
 
 def attempt(function: Callable[..., Any], *arguments: object) -> Any:
@@ -67,7 +70,8 @@ def one_per_row(answer: object, rows: int, kinds: str, wanted: str) -> NDArray[A
     array: NDArray[Any] = attempt(np.asarray, answer)
     if array.shape != (rows,) or array.dtype.kind not in kinds:
         found = "None" if answer is None else f"{array.dtype} of shape {array.shape}"
-        raise MoveError(f"returned {found}, but must return {wanted} of shape ({rows},)")
+        hint = form_hints.hint_at_batched_answer(array)
+        raise MoveError(f"returned {found}, but must return {wanted} of shape ({rows},){hint}")
     return array
 
 
@@ -219,7 +223,8 @@ class PerMovePlayer(Player):
     function: Callable[..., Any]
 
     def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
-        return checked(attempt(self.function, view, view.legal, rng), view.legal)
+        with InPlay(view.game):
+            return checked(attempt(self.function, view, view.legal, rng), view.legal)
 
     def move_in(self, request: MoveRequest) -> None:
         request.ask_each(self.function)
@@ -264,7 +269,8 @@ class BatchedPlayer(Player):
         mask = np.zeros((1, len(view.game.actions)), np.bool_)
         mask[0, view.legal] = True
         row_rng = _core.BatchRng._of(rng, deal)
-        action = checked(self._actions(view._array(), mask, row_rng)[0], view.legal)
+        with InPlay(view.game):
+            action = checked(self._actions(view._array(), mask, row_rng)[0], view.legal)
         row_rng._copy_to(rng)
         return action
 

@@ -148,14 +148,15 @@ def bot(target: BotLike, /, **options: Any) -> Bot:
     name, typed = specs.parse(target)
     if ":" in name:
         return Bot(name, typed | options)
-    if name.lower().endswith(".model"):
+    is_model = sources.is_file(name) and _names_a_model(name) and os.path.isfile(file_at(name))  # noqa: PTH113
+    if is_model or name.lower().endswith(".model"):
         raise InputError(f"say which bot is to play by {name}, as in learned:value={name}")
     if sources.is_file(name):
         files = f"{name}*.py" if name.endswith("/") else name
         raise InputError(f"say which bot of {name} is meant, as in {files}:my_bot")
     known = dict.fromkeys(info["name"] for game in games() for info in game_type(game).info["bots"])
     if specs.folded(name) not in known:
-        raise unknown("bot", name, [*known, "file.py:name"])
+        raise unknown("bot", name, [*known, *sources.SPEC_FORMS])
     return Bot(specs.folded(name), _for_built_in(typed) | _for_built_in(options))
 
 
@@ -172,8 +173,10 @@ def _for_built_in(given: Mapping[str, Any]) -> dict[str, Any]:
     if not isinstance(value, Bot):
         return options
     if value._is_native:
+        missing = "" if _exists(str(value._target)) else ", which does not exist as a file"
         raise InputError(
-            f"a value function is file.py:name, module:name or a model's file, not {value.name!r}"
+            "a value function is file.py:name, module:name or a model's file, not "
+            f"{value.name!r}{missing}; the models that ship are {', '.join(games())}"
         )
     handed = {f"value_{key}": option for key, option in value._options.items()}
     return (
@@ -185,8 +188,16 @@ def _names_a_model(text: str) -> bool:
     name = text.strip().lower()
     if not name or name.endswith(".py") or ".py:" in name:
         return False
-    is_plain = ":" not in name and name.endswith(".model")
-    return is_plain or text in games() or os.path.isfile(file_at(text.strip()))  # noqa: PTH113
+    _, colon, last = name.rpartition(":")
+    if colon:  # in a path, as after a drive, it comes before a slash and begins no options
+        is_path = sources.is_file(last) and "=" not in name
+    else:
+        is_path = sources.is_file(name) or name.endswith(".model")
+    return is_path or text in games() or _exists(text.strip())
+
+
+def _exists(path: str) -> bool:
+    return os.path.exists(os.path.expanduser(path))  # noqa: PTH110, PTH111 - these never raise
 
 
 def player_for(target: BotLike, game: Game) -> Player:

@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 
 from playout._base import _core
 from playout._base.messages import shown
+from playout._bots.form_hints import hint_at_single_answer
 from playout._bots.players import MoveError, MoveRequest, Player, attempt, one_per_row
+from playout._model.game_in_play import InPlay
 
 if TYPE_CHECKING:
     from playout._base._core import _Opinion
@@ -22,7 +24,8 @@ _BLAME = "has a value function that"
 
 
 def _not_a_value(answer: object) -> MoveError:
-    return MoveError(f"returned {shown(answer)}, but a value is one finite number")
+    hint = hint_at_single_answer(answer)
+    return MoveError(f"returned {shown(answer)}, but a value is one finite number{hint}")
 
 
 @dataclass(eq=False)
@@ -49,7 +52,8 @@ class _ValuePlayer(Player):
     def _decide(self, view: _core.View, rng: _core.Rng, for_advice: bool) -> _core.Deliberations:
         decision = _core.deliberations(view.game, self.bot, for_advice)
         decision.add(view, rng)
-        self._think(decision)
+        with InPlay(view.game):
+            self._think(decision)
         return decision
 
     def _think(self, decision: _core.Deliberations) -> None:

@@ -35,7 +35,7 @@ class Forfeit:
     bot: str  # the name of the one that failed
     cause: Cause  # the kind of failure
     message: str  # what the bot did, in words that follow its name
-    traceback: str  # empty for an illegal move
+    traceback: str  # empty if it returned a wrong answer
     bots: tuple[str, ...]  # by seat
     index: int  # of the deal in its run
     rotation: int  # which of that deal's seatings

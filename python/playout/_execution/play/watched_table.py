@@ -162,7 +162,8 @@ class _WatchedGames(Games):
 
     def _failed(self, player: Player, row: int, problem: str, cause: BaseException | None) -> None:
         side = self.table.players.index(player)
-        self._forfeit(row, Fault(side, "illegal" if cause is None else "error", problem, cause))
+        is_illegal = problem.startswith("returned")  # the bot itself, and not its value function
+        self._forfeit(row, Fault(side, "illegal" if is_illegal else "error", problem, cause))
 
     def _forfeit(self, row: int, fault: Fault) -> None:
         self.table.on_fault(self._first_game + row, fault)
