@@ -21,8 +21,8 @@ LEAST_SECONDS = 0.02
 
 COPIES_CANCEL = (
     "sits at the table more than once, and its copies always score alike: if they make the same "
-    "moves they cancel each other, and its results say little about a single copy. To see one "
-    "alone, give simulate a different bot for each seat"
+    "moves they cancel each other, and its results say little about a single copy. An older "
+    "folder keeps that seating, so use another `out`"
 )
 ALL_PROBLEMS = (*PROBLEMS.values(), COPIES_CANCEL)
 

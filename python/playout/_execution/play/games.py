@@ -15,6 +15,7 @@ from playout._bots.players import Instances, MoveRequest, Player, draws_of, prob
 from playout._execution.heartbeat import Heartbeat
 from playout._execution.play.lineup import Lineup
 from playout._execution.play.memory_check import Question
+from playout._model.game_in_play import InPlay
 from playout.errors import BotError
 
 OnForfeit: TypeAlias = Callable[[BotError], object]
@@ -70,19 +71,24 @@ class Games:
 
     def advance(self) -> None:
         """Plays on until each game is over, or waits for a move from outside."""
-        has_moved = True
-        while has_moved:
-            if self.in_turn:
-                self._play_in_turn()
-            else:
-                self.batch.advance(self.threads)
-            has_moved = False
-            for index, player in self.table.asked:
-                if len(rows := self.batch.waiting(index)):
-                    failed = functools.partial(self._failed, player)
-                    game, row = self.table.game, self._current_row
-                    self._move(player, MoveRequest(game, self.batch, rows, failed, row))
-                    has_moved = True
+        with InPlay(self.table.game):
+            while self._play_on():
+                pass
+
+    def _play_on(self) -> bool:
+        """Whether a bot was asked, after the engine had done what it could."""
+        if self.in_turn:
+            self._play_in_turn()
+        else:
+            self.batch.advance(self.threads)
+        has_moved = False
+        for index, player in self.table.asked:
+            if len(rows := self.batch.waiting(index)):
+                failed = functools.partial(self._failed, player)
+                game, row = self.table.game, self._current_row
+                self._move(player, MoveRequest(game, self.batch, rows, failed, row))
+                has_moved = True
+        return has_moved
 
     def questions(self, row: int) -> list[Question]:
         """Those that per-move bots were asked in this game, if the `caller` has kept them."""
