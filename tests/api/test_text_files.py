@@ -9,7 +9,7 @@ import pytest
 import playout
 from playout import InputError
 from playout._base.reading import read_json, read_toml
-from tests.helpers import assert_one_line_error, run_cli
+from tests.helpers import SAMPLES, assert_one_line_error, run_cli
 
 TEXT = 'name = "Zoë’s 5 €"\nnote = """a\nb"""\n'
 READ = {"name": "Zoë’s 5 €", "note": "a\nb"}
@@ -31,18 +31,10 @@ def test_unicode_is_read_without_a_word(tmp_path, mark, encoding, line_end):
         assert read_toml(tmp_path / "a.toml") == READ
 
 
-@pytest.mark.parametrize(
-    ("encoding", "name"), [("cp1252", "Zoë"), ("cp1250", "Łukasz"), ("cp1251", "Иван")]
-)
-def test_a_code_page_is_not_guessed_where_it_matters(tmp_path, encoding, name):
-    path = tmp_path / "a"
-    path.write_bytes(f'# "{name}"\nname\xa0= "a"'.encode(encoding))
-    with warnings.catch_warnings(action="error"):
-        assert read_toml(path) == {"name": "a"}
-    for read, text in (read_toml, f"#\nname = '{name}'"), (read_json, f'{{"#":\n"{name}"}}'):
-        path.write_bytes(text.encode(encoding))
-        with pytest.raises(InputError, match=r"line 2 .*save the file as UTF-8"):
-            read(path)
+def test_windows_1252_is_read_with_a_warning(tmp_path):
+    (tmp_path / "a.toml").write_bytes(TEXT.encode("cp1252"))
+    with pytest.warns(UnicodeWarning, match=r"a\.toml is not UTF-8.*Windows-1252"):
+        assert read_toml(tmp_path / "a.toml") == READ
 
 
 def test_bytes_that_are_no_text_are_refused_without_a_warning(tmp_path):
@@ -55,6 +47,18 @@ def test_bytes_that_are_no_text_are_refused_without_a_warning(tmp_path):
 def test_an_empty_file_gets_one_line(tmp_path, content):
     (tmp_path / "cup.toml").write_bytes(content)
     assert_one_line_error(run_cli("tournament", tmp_path / "cup.toml"), "needs `game`")
+
+
+@pytest.mark.parametrize("command", ["simulate", "compare"])
+def test_commands_warn_in_one_line(tmp_path, command):
+    stable = tmp_path / "stable.toml"
+    stable.write_bytes(
+        "# für uns\n".encode("cp1252") + (SAMPLES / "longshot-stable-1.toml").read_bytes()
+    )
+    finished = run_cli(command, f"longshot:stable={stable}", "random", "random", "--games", 10)
+    assert finished.returncode == 0
+    (line,) = finished.stderr.splitlines()
+    assert line.startswith(f"playout: {stable} is not UTF-8")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import json
 import logging
 import re
 import tomllib
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -67,19 +68,9 @@ def _parsed(path: PathLike, language_of: Callable[[str], str]) -> Any:
         hint = f"; {BACKSLASH_HINT}" if is_escape else ""
         raise InputError(f"{path} is not valid {language}: {error}{hint}") from None
     if decoded.original_encoding in _ENCODINGS[1:]:
-        _require_ascii_strings(path, text)
+        message = f"{path} is not UTF-8, and was read as Windows-1252; to be sure, save it as UTF-8"
+        warnings.warn(message, UnicodeWarning, stacklevel=2)
     return parsed
-
-
-def _require_ascii_strings(path: PathLike, text: str) -> None:
-    """No file names its code page. They agree on ASCII, and a misread comment does no harm."""
-    for token in _TOML_TOKEN.finditer(text):  # JSON's strings are among TOML's
-        if token[0][0] in "\"'" and not token[0].isascii():
-            line = text.count("\n", 0, token.start()) + 1
-            raise InputError(
-                f"{path} is not UTF-8, so it is not clear which letters line {line} has in "
-                f"{shown(token[0][1:-1])}; save the file as UTF-8"
-            )
 
 
 def read_toml(path: PathLike) -> dict[str, Any]:

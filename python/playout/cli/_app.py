@@ -86,8 +86,8 @@ def _usage_mistake(error: Any) -> str:
 
 
 def _format_warning(message: Warning | str, category: type[Warning], *place: Any) -> str:
-    """A doubt about a model or a bot is not about a line of code."""
-    if category is ModelWarning or Path(place[0]).parent == _HERE:
+    """A doubt about a file's encoding, a model or a bot is not about a line of code."""
+    if category in (UnicodeWarning, ModelWarning) or Path(place[0]).parent == _HERE:
         return f"playout: {printable(str(message))}\n"
     return plain_lines(_pythons_format(message, category, *place))
 
