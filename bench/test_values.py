@@ -55,7 +55,7 @@ def test_lookahead(ratio, name, form):
     of_view, of_rows = VALUES[name]
 
     def argmax(view, legal, rng):
-        return legal[of_rows(view.after(rng)).argmax()]
+        return legal[of_rows(view.after(rng, whole_turn=False)).argmax()]
 
     value, games, target = {
         "compiled": (playout.compiled(of_view), 5000, 3),

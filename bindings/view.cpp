@@ -160,8 +160,8 @@ void bind_view(py::module_& module) {
              "rng"_a);
   def_public(view, "after",
              "A structured array: my view after each of the actions, or else each legal one. "
-             "With whole_turn, each turn is first played to its end.",
-             &after, "rng"_a, "actions"_a = py::none(), "whole_turn"_a = false);
+             "Each turn is first played to its end, unless whole_turn is false.",
+             &after, "rng"_a, "actions"_a = py::none(), "whole_turn"_a = true);
   def_public(view, "evaluate",
              "The win share of each of the actions, or else each legal one, from this many games "
              "between the bots. "

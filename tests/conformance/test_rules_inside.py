@@ -25,10 +25,10 @@ def seated(name, bot):
 
 def explorer(view, legal, rng):
     """Uses all that a compiled bot can, and lets all of it bear on its move."""
-    rows, total = view.after(rng, whole_turn=True), len(view.legal)
+    rows, total = view.after(rng), len(view.legal)
     for index in range(len(rows)):
         total += rows[index]["scores"][0] * index
-    total += view.after(rng, legal[::-1][:2])["scores"].sum()
+    total += view.after(rng, legal[::-1][:2], False)["scores"].sum()
     world = view.sample(rng)
     for state in (world.copy(), world.copy(rng)):
         for _ in range(12):
@@ -50,12 +50,12 @@ def test_a_compiled_bot_finds_what_a_per_move_one_does(name):
     assert list(playout.replay(name, compiled, seed=1, index=5).scores) == expected[0][5]
 
 
-def richest(view, legal, rng, whole_turn=False):
+def richest(view, legal, rng, whole_turn=True):
     return legal[view.after(rng, whole_turn=whole_turn)["scores"][:, 0].argmax()]
 
 
 @playout.factory
-def richest_batched(game, whole_turn=False):
+def richest_batched(game, whole_turn=True):
     def move(views, mask, rng):
         rows, actions, after = game.after(views, mask, rng, whole_turn)
         assert np.array_equal([rows, actions], np.nonzero(mask))

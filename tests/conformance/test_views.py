@@ -49,7 +49,7 @@ def test_after_is_my_view_after_each_action_on_one_sample(spec):
                 sample = view.sample(playout.Rng(8))
                 sample.apply(seat, action)
                 expected += sample.view(seat)._array().tobytes()
-            assert view.after(playout.Rng(8)).tobytes() == expected
+            assert view.after(playout.Rng(8), whole_turn=False).tobytes() == expected
 
 
 def test_fields_are_ints_or_arrays_trimmed_to_the_players(spec, game):

@@ -145,7 +145,7 @@ def test_only_one_other_colour_can_be_changed():
 
 def test_a_tile_is_placed_and_scored_while_its_payment_is_asked():
     view = position(["..yyy"], {"red": 2}, {"discount": "ready"}).view(0)
-    after = view.after(playout.Rng(1))[view.legal.index(GAME.action(RED_PAIR))]
+    after = view.after(playout.Rng(1), whole_turn=False)[view.legal.index(GAME.action(RED_PAIR))]
     assert GAME.labels["phase"][after["phase"]] == "pay"
     assert (after["scores"][0], after["hand"][0], after["price"]) == (1, 2, 2)
     assert after["facades"][0, 0].tolist() == [1, 1, 2, 2, 2]

@@ -242,7 +242,7 @@ RNG = playout.Rng(1)
 @pytest.mark.parametrize(
     ("call", "words"),
     [
-        (lambda: VIEW.after(RNG, whole=True), r"after takes \(rng, actions=None, whole_turn=False"),
+        (lambda: VIEW.after(RNG, whole=True), r"after takes \(rng, actions=None, whole_turn=True"),
         (lambda: VIEW.after(), r"so \(\) does not fit"),
         (lambda: VIEW.evaluate(bot="greedy"), r"\*, bots='random', actions=None\), so \(bot="),
         (lambda: VIEW.sample(seed=1), r"View.sample takes \(rng\)"),
@@ -261,9 +261,15 @@ RNG = playout.Rng(1)
         (lambda: GAME.after(ROWS, MASK[0], RNG), r"the mask must have the shape \(1, 5\)"),
         (lambda: GAME.after(ROWS, MASK * 0.5, RNG), "mask must be an array of bools"),
         (lambda: GAME.after(ROWS, MASK, None), "rng must be"),
-        (lambda: GAME.after(VIEW.after(RNG)[:1], MASK, RNG), "row 0: action 0 .* is not legal"),
+        (
+            lambda: GAME.after(VIEW.after(RNG, whole_turn=False)[:1], MASK, RNG),
+            "row 0: action 0 .* is not legal",
+        ),
         (lambda: playout.advise(GAME.start(1)), r"needs a View, such as state.view\(seat\)"),
-        (lambda: playout.advise(GAME.view_of(VIEW.after(RNG)[0])), "seat 1 is to act"),
+        (
+            lambda: playout.advise(GAME.view_of(VIEW.after(RNG, whole_turn=False)[0])),
+            "seat 1 is to act",
+        ),
         (lambda: playout.advise(VIEW, "random"), "'random' has no opinion of moves; choose from"),
         (lambda: playout.advise(VIEW, lambda view, legal, rng: 0), "has no opinion"),
     ],

@@ -164,3 +164,11 @@ def test_rollouts_follow_the_bots_by_seat():
     shares = view.evaluate(4000, playout.Rng(1), bots=[highest, "match"])
     assert shares.tolist() == pytest.approx([0.0, 0.25, 0.25], abs=0.02)
     assert view.evaluate(5, actions=[], bots="match").shape == (0,)
+
+
+def test_after_plays_whole_turns_unless_it_is_told_not_to():
+    game, rng = playout.load("gops"), playout.Rng(1)
+    view = game.start(seed=1).view(0)
+    rows, mask = np.array([view.row()]), np.ones((1, 13), bool)
+    assert set(view.after(rng)["round"]) == set(game.after(rows, mask, rng)[2]["round"]) == {1}
+    assert set(view.after(rng, whole_turn=False)["round"]) == {0}

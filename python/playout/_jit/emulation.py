@@ -76,7 +76,7 @@ class EmulatedView(Row):
         return np.array(self._view.legal, np.int32)
 
     def after(
-        self, rng: _core.Rng, actions: Iterable[int] | None = None, whole_turn: bool = False
+        self, rng: _core.Rng, actions: Iterable[int] | None = None, whole_turn: bool = True
     ) -> Rows:
         return Rows(self._view.after(rng, actions, bool(whole_turn)))
 

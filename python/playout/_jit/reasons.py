@@ -7,7 +7,7 @@ import numba
 from playout._base.messages import PACKAGE_FOLDER
 from playout._model.game import Game
 
-_VIEW = "after(rng, actions=None, whole_turn=False), sample(rng) and legal"
+_VIEW = "after(rng, actions=None, whole_turn=True), sample(rng) and legal"
 _STATE = (
     "to_act, is_over, scores, ranks, length, legal(seat), apply(seat, action), view(seat) and "
     "copy(rng=None)"

@@ -169,11 +169,11 @@ def _rows_after(view: Any, rng: Any, actions: Any, whole_turn: Any) -> Any:
 
 
 @overload_method(ViewType, "after")
-def _after(view: Any, rng: Any, actions: Any = None, whole_turn: Any = False) -> Any:
-    def after_all(view: Any, rng: Any, actions: Any = None, whole_turn: Any = False) -> Any:
+def _after(view: Any, rng: Any, actions: Any = None, whole_turn: Any = True) -> Any:
+    def after_all(view: Any, rng: Any, actions: Any = None, whole_turn: Any = True) -> Any:
         return _rows_after(view, rng, view.legal, whole_turn)
 
-    def after_some(view: Any, rng: Any, actions: Any = None, whole_turn: Any = False) -> Any:
+    def after_some(view: Any, rng: Any, actions: Any = None, whole_turn: Any = True) -> Any:
         return _rows_after(view, rng, actions, whole_turn)
 
     if rng != rng_type:

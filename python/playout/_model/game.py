@@ -119,7 +119,7 @@ class Game:
         views: NDArray[np.void],
         mask: NDArray[np.bool_],
         rng: _core.BatchRng | _core.Rng,
-        whole_turn: bool = False,
+        whole_turn: bool = True,
     ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.void]]:
         """`view.after` for a batch: the row, the action and the view after it, for each true cell.
 

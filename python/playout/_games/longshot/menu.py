@@ -8,7 +8,7 @@ from playout._games.menu import WHAT, Choice, Route
 
 def routes(view: View) -> Iterator[tuple[Route, int]]:
     labels = view.game.labels
-    wilds_after = view.after(Rng(0))["wilds"][:, 0]
+    wilds_after = view.after(Rng(0), whole_turn=False)["wilds"][:, 0]
     for action, wilds in zip(view.legal, wilds_after, strict=True):
         meaning = view.game.actions[action]
         kind, horse = labels["kind"][meaning["kind"]], int(meaning["horse"])
