@@ -205,6 +205,9 @@ void bind_engine(py::module_& module) {
   module.def("load", &load);
   module.def("outside_value", [] { return Valuation{.is_given = true}; });
   module.def("compiled_rules", &compiled_rules);
+  module.def("guard_functions", [](std::uintptr_t destroy) {
+    return guard_functions(PyMem_RawFree, at_address<void (*)(void*)>(destroy));
+  });
   module.attr("MAX_ACTIONS") = kMaxActions;
   module.attr("MAX_SEATS") = kMaxSeats;
 }

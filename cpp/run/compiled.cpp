@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <new>
+#include <utility>
 
 namespace playout {
 namespace {
@@ -22,8 +23,10 @@ class CompiledBot final : public Bot {
     auto* header = new (shown.at()) ViewHeader{engine_.get(), &loans, state.at(), legal, seat};
     std::memcpy(static_cast<void*>(header + 1), view, info.view_size);
     std::vector<Action> actions(legal.begin(), legal.end());
-    return compiled()->function(header + 1, actions.data(), std::ssize(actions), &rng,
-                                compiled()->options);
+    const Action action = compiled()->function(header + 1, actions.data(), std::ssize(actions),
+                                               &rng, compiled()->options);
+    rethrow_interruption();
+    return action;
   }
 
  private:
@@ -153,7 +156,7 @@ std::shared_ptr<Bot> compiled_bot(std::shared_ptr<const Engine> engine, Compiled
   return std::make_shared<CompiledBot>(std::move(engine), std::move(move));
 }
 
-std::vector<std::pair<std::string_view, std::uintptr_t>> compiled_rules() {
+Addresses compiled_rules() {
   const auto address = [](auto* function) { return reinterpret_cast<std::uintptr_t>(function); };
   return {{"view_legal", address(view_legal)},       {"view_after", address(view_after)},
           {"view_sample", address(view_sample)},     {"state_words", address(state_words)},

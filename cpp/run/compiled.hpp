@@ -2,14 +2,12 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <cstdlib>
 #include <memory>
 #include <span>
-#include <string_view>
-#include <utility>
 #include <vector>
 
+#include "core/guards.hpp"
 #include "run/engine.hpp"
 
 namespace playout {
@@ -47,7 +45,7 @@ struct ViewHeader {
 
 std::shared_ptr<Bot> compiled_bot(std::shared_ptr<const Engine> engine, CompiledMove move);
 
-// By name. python/playout/_bots/jit/rules.py declares their signatures.
-std::vector<std::pair<std::string_view, std::uintptr_t>> compiled_rules();
+// By name. python/playout/_jit/rules.py declares their signatures.
+Addresses compiled_rules();
 
 }  // namespace playout

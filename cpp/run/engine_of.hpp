@@ -38,7 +38,9 @@ Action ask_compiled(const G& game, const CompiledMove& bot, const typename G::St
   shown.header.seat = seat;
   const Action action = bot.function(&shown.view, legal.begin(), legal.size(), &rng, bot.options);
   shown.loans.end();
-  return is_legal(game, state, seat, action) ? action : kNoAction;
+  if (is_legal(game, state, seat, action)) return action;
+  rethrow_interruption();
+  return kNoAction;
 }
 
 // The bot's move, or kNoAction if it fails. `opinions` may be null.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/field_set.hpp"
+#include "core/guards.hpp"
 #include "search/evaluator.hpp"
 
 namespace playout {
@@ -73,7 +74,9 @@ class NativeJudge {
     }
     write_fields(game_, state, seat, value_->reads, view_);
     lead = value_->function(&view_, value_->options);
-    if (!std::isfinite(lead)) throw ValueFailed();
+    if (std::isfinite(lead)) return;
+    rethrow_interruption();
+    throw ValueFailed();
   }
 
  private:

@@ -14,7 +14,7 @@ from playout._base.forms import source_of
 from playout._bots.players import MoveError, NativePlayer, PerMovePlayer, Player
 from playout._bots.value_players import PlainValuePlayer
 from playout._jit.arguments import Arguments
-from playout._jit.emulation import EmulatedView, Row, interpreted
+from playout._jit.emulation import EmulatedView, Interpreted, Row
 from playout._jit.machine_code import (
     BOT,
     FAILED,
@@ -24,7 +24,6 @@ from playout._jit.machine_code import (
     is_jit_disabled,
     machine_code,
 )
-from playout._jit.reasons import is_typing_error
 from playout._model.game import Game
 
 if TYPE_CHECKING:
@@ -61,14 +60,11 @@ def _explained(again: Callable[..., object], view: _core.View, rng: _core.Rng) -
     try:
         again(view, rng)
     except MoveError as error:
-        if not is_typing_error(error.cause):
-            return error
-        # A helper that is reached through its module stays compiled, and takes no Python view.
-        return MoveError("failed in compiled code; to see why, run it with NUMBA_DISABLE_JIT=1")
+        return error
     return MoveError(
         "failed in compiled code, though not when run as Python; numba gives a variable one "
-        "type, so look for an answer that may also be a float or None, or for more than 1 GiB of "
-        "views in one move"
+        "type, so look for an answer that may also be a float or None, for more than 1 GiB of "
+        "views in one move, or for a `try` around a recursion that is too deep"
     )
 
 
@@ -110,5 +106,13 @@ def compiled_value_player(
 
 
 def _as_python(function: Callable[..., Any], arguments: Arguments) -> Callable[..., Any]:
-    in_python = functools.cache(lambda: interpreted(function))
-    return lambda *first: in_python()(*first, *arguments.values.values())
+    @functools.cache
+    def twins() -> tuple[Any, ...]:
+        made = Interpreted()
+        return made.of_source(source_of(function)), made.of(tuple(arguments.values.values()))
+
+    def run(*first: Any) -> Any:
+        in_python, options = twins()
+        return in_python(*first, *options)
+
+    return run

@@ -15,12 +15,15 @@ import sys
 import threading
 import types
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cloudpickle
 
 from playout._base.bytecode import names_in
 from playout._bots.libraries import is_from_library, is_users
+
+if TYPE_CHECKING:
+    from playout._jit.sending import Step
 
 _CachedFunction = type(functools.cache(print))
 _PLACE = ("__name__", "__package__", "__path__", "__file__")
@@ -72,6 +75,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         self._modules = modules
         # Sent afterwards, for a bot that finds things by name: with `import`, or through pickle.
         self._bindings: list[tuple[dict[str, Any], str, object]] = []
+        self._steps: list[Step] = []
         for module in modules.values():
             self.globals_ref[id(vars(module))] = _Scope(_place_of(module))
         known = (sys.modules.get(name) for name in ("random", "numpy.random"))
@@ -80,7 +84,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def pack(self, value: object) -> bytes:
         self.dump(value)
         while True:
-            bindings, self._bindings = self._bindings, []
+            bindings, self._bindings = self._bindings or self._next_steps(), []
             self.dump(bindings)
             if not bindings:
                 return self._file.getvalue()
@@ -95,7 +99,24 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             self._note_bindings(value)
         if isinstance(value, _CachedFunction) and self._is_sent_whole(value):
             return _cached, (value.__wrapped__, value.cache_parameters())
-        return super().reducer_override(value)
+        return self._reduced_for_numba(value) or super().reducer_override(value)
+
+    def _reduced_for_numba(self, value: Any) -> Any:
+        is_imported_there = isinstance(value, types.FunctionType) and not self._is_sent_whole(value)
+        if "numba" not in sys.modules or not callable(value) or is_imported_there:
+            return None
+        from playout._jit.sending import reduced
+
+        made, steps = reduced(value)
+        self._steps += steps
+        return made
+
+    def _next_steps(self) -> list[tuple[dict[str, Any], str, object]]:
+        """A stage at a time, since pickling a step may bring up more."""
+        first = min((step.stage for step in self._steps), default=0)
+        due = [step for step in self._steps if step.stage == first]
+        self._steps = [step for step in self._steps if step.stage != first]
+        return [({}, "", step) for step in due]
 
     def _is_sent_whole(self, value: Any) -> bool:
         return value.__module__ in self._modules or not is_from_library(value)

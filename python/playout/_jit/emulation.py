@@ -2,35 +2,48 @@
 
 from __future__ import annotations
 
-import types
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
-from playout._base.bytecode import global_names
-from playout._base.forms import source_of
+from playout._jit.helpers import Helper, JitClass, Jitted, Overloaded, Vectorized
+from playout._jit.twins import Twins
 from playout._model.state import State
 
 
-def interpreted(function: Any, twins: dict[int, Any] | None = None) -> Any:
-    """A copy of the function that also runs as Python the compiled helpers that it names."""
-    source, twins = source_of(function), {} if twins is None else twins
-    if not isinstance(source, types.FunctionType) or (twins and source is function):
-        return function
-    if id(source) not in twins:
-        scope = dict(source.__globals__)
-        cells = tuple(types.CellType() for _ in source.__closure__ or ())
-        twins[id(source)] = types.FunctionType(
-            source.__code__, scope, source.__name__, source.__defaults__, cells
-        )
-        for name in scope.keys() & global_names(source.__code__):
-            scope[name] = interpreted(scope[name], twins)
-        for cell, original in zip(cells, source.__closure__ or (), strict=True):
-            cell.cell_contents = interpreted(original.cell_contents, twins)
-    return twins[id(source)]
+class Interpreted(Twins):
+    """Helpers that run as Python."""
+
+    def _remade(self, helper: Helper) -> Any:
+        match helper:
+            case Jitted():
+                return self._copy(helper.source)
+            case Vectorized():
+                for_each = np.vectorize(self._copy(helper.source))
+                return lambda *arguments: for_each(*arguments)[()]
+            case Overloaded():
+                return self._overloaded(helper)
+            case JitClass():
+                return self._class_copy(helper).plain()
+
+    def _overloaded(self, helper: Overloaded) -> Any:
+        """The stub itself may have no body."""
+        stub = self._copy(helper.stub)
+
+        def run(*arguments: Any, **keywords: Any) -> Any:
+            try:
+                kinds = [numba.typeof(one) for one in arguments]
+                named = {name: numba.typeof(one) for name, one in keywords.items()}
+            except (ValueError, numba.NumbaError):  # such as a view
+                return stub(*arguments, **keywords)
+            chosen = (self._choosing(one.choose)(*kinds, **named) for one in helper.overloads)
+            return next(filter(callable, chosen), stub)(*arguments, **keywords)
+
+        return run
 
 
 class Row:

@@ -2,22 +2,17 @@
 
 import hashlib
 import types
-import weakref
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba.core.dispatcher import Dispatcher
 from numpy.typing import NDArray
 
 from playout._base.bytecode import global_names
-from playout._base.forms import Compiled, source_of
+from playout._jit.helpers import Function, Jitted, helper_of, is_trusted
 
 _MOST_BYTES_COPIED = 10**6  # numba reads a larger array in place
-
-# A helper keeps the globals with which it was first compiled, whatever they are now.
-_first_keys: weakref.WeakKeyDictionary[Any, Hashable] = weakref.WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -36,13 +31,16 @@ class _Identity:
 class Frozen:
     """`key` is equal for functions that compile to the same code, given equal `constants`."""
 
-    def __init__(self, function: Callable[..., Any], constants: tuple[Any, ...]) -> None:
+    def __init__(self, function: Jitted, constants: tuple[Any, ...]) -> None:
         self._arrays: list[tuple[NDArray[Any] | np.generic, bytes]] = []
         self._copies: list[tuple[NDArray[Any] | np.generic, bytes]] = []
         self._cells: list[tuple[types.CellType, object]] = []
         self._globals: list[tuple[dict[str, Any], str, object]] = []
-        self._seen: dict[Hashable, int] = {}
-        self.key = self._of_function(function), self._of(constants, frozenset())
+        self._seen: dict[int, int] = {}
+        self._modules: list[types.ModuleType] = []
+        self._names: set[str] = set()  # all that may be looked up in a module
+        own = repr(function.settings), self._of_code(function.source), self._of(constants)
+        self.key = own, tuple(self._in_modules())
 
     @property
     def is_intact(self) -> bool:
@@ -60,54 +58,58 @@ class Frozen:
                 return False
         return not self._copies or all(array.tobytes() == copy for array, copy in self._copies)
 
-    def _of_function(self, function: Any) -> Hashable:
-        source = source_of(function)
-        if not isinstance(source, types.FunctionType):
-            raise TypeError(f"numba compiles functions, and not a {type(source).__name__}")
-        names = frozenset(_names_in(source.__code__))
+    def _of_code(self, source: Function) -> Hashable:
+        self._names.update(_names_in(source.__code__))
         cells = tuple(cell.cell_contents for cell in source.__closure__ or ())
         self._cells += zip(source.__closure__ or (), cells, strict=True)
-        settings = repr([getattr(function, part, None) for part in ("targetoptions", "locals")])
-        return (
-            source.__code__,
-            settings,
-            self._of(cells, names),
-            self._in(source.__globals__, names.intersection(global_names(source.__code__)), names),
-        )
+        read = self._in(source.__globals__, set(global_names(source.__code__)))
+        return source.__code__, self._of(cells), read
 
-    def _in(self, scope: dict[str, Any], read: frozenset[str], names: frozenset[str]) -> Hashable:
-        found = {name: scope.get(name) for name in sorted(read)}
+    def _in_modules(self) -> Iterator[Hashable]:
+        """One function may hand a module to another, so each is searched for the names of all."""
+        searched: dict[int, set[str]] = {}
+        while new := [
+            (place, names)
+            for place, module in enumerate(self._modules)
+            if (names := self._names.intersection(vars(module)) - searched.get(place, set()))
+        ]:
+            for place, names in new:
+                searched.setdefault(place, set()).update(names)
+                yield place, self._in(vars(self._modules[place]), names)
+
+    def _in(self, scope: dict[str, Any], names: set[str]) -> Hashable:
+        found = {name: scope.get(name) for name in sorted(names)}
         self._globals += [(scope, name, value) for name, value in found.items()]
-        return tuple((name, self._of(value, names)) for name, value in found.items())
+        return tuple((name, self._of(value)) for name, value in found.items())
 
-    def _of(self, value: Any, names: frozenset[str]) -> Hashable:
-        """`names` are all that the function may look up in a module."""
+    def _of(self, value: Any) -> Hashable:
         if isinstance(value, int | float | complex | str | bytes | np.number | np.bool_ | None):
             return _Identity(type(value)), repr(value)
         if isinstance(value, tuple):
-            return type(value), *(self._of(item, names) for item in value)
+            return type(value), *map(self._of, value)
         if isinstance(value, np.ndarray | np.generic):
             self._arrays.append((value, digest := _digest(value)))
             if value.nbytes <= _MOST_BYTES_COPIED:
                 self._copies.append((value, value.tobytes()))
             return value.dtype, value.shape, value.strides, digest
-        if not isinstance(value, types.ModuleType | Dispatcher | Compiled):
-            return _Identity(value)
-        place = id(value), names if isinstance(value, types.ModuleType) else None
-        if place in self._seen:
-            return self._seen[place]
-        self._seen[place] = len(self._seen)
+        if id(value) in self._seen:
+            return self._seen[id(value)]
+        self._seen[id(value)] = len(self._seen)
         if isinstance(value, types.ModuleType):
-            return self._in(vars(value), names.intersection(vars(value)), names)
-        if isinstance(value, Compiled):  # which is compiled anew when it has changed
-            return self._of_function(value.function), self._of(source_of(value).__defaults__, names)
-        return self._of_helper(value, names)
+            self._modules.append(value)
+            return types.ModuleType
+        if helper := helper_of(value):
+            return (
+                type(helper).__name__,
+                repr(helper.settings),
+                tuple(map(self._of_function, helper.sources)),
+            )
+        if isinstance(value, Function) and not is_trusted(value.__module__):
+            return self._of_function(value)  # an @overload may choose it
+        return _Identity(value)
 
-    def _of_helper(self, helper: Any, names: frozenset[str]) -> Hashable:
-        now = self._of_function(helper), self._of(helper.py_func.__defaults__, names)
-        if not helper.overloads:
-            _first_keys[helper] = now
-        return now, _first_keys.setdefault(helper, object())
+    def _of_function(self, source: Function) -> Hashable:
+        return self._of_code(source), self._of(source.__defaults__)
 
 
 def _digest(array: NDArray[Any] | np.generic) -> bytes:

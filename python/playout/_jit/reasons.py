@@ -2,8 +2,6 @@
 
 import re
 
-import numba
-
 from playout._base.messages import PACKAGE_FOLDER
 from playout._model.game import Game
 
@@ -21,6 +19,7 @@ def reason_for(error: Exception, game: Game) -> str:
             return f"only a bot's view has {error}; a row of views, or a value function's, does not"
         return f"a compiled view has no {error}; it has the fields {fields}, and in a bot {_VIEW}"
     reason = re.sub(r"Record\(.*?;\d+;\w+\)", "view", _first_line(error))
+    reason = re.sub(r"\w+\(<function (\S+) at \w+>\)", r"\1", reason)
     place = getattr(error, "loc", None)
     if place and place.line and not place.filename.startswith(str(PACKAGE_FOLDER)):
         reason += f" (line {place.line})"
@@ -28,6 +27,7 @@ def reason_for(error: Exception, game: Game) -> str:
         r"\bplayout\.State": f"a state has {_STATE}",
         r"\(playout\.View, playout\.Rng|(after|sample)\(playout\.View": f"a view has {_VIEW}",
         r"getitem\(.*view.*Literal\[str\]": f"the fields are {fields}",
+        r"getitem\(\w+\(type\(": "to pick a helper by a variable, give all one explicit signature",
         r"\bList\(|reflected list": "a list from outside the function must be a NumPy array",
     }
     return "; ".join([reason, *(hint for sign, hint in hints.items() if re.search(sign, reason))])
@@ -39,7 +39,3 @@ def _first_line(error: Exception) -> str:
     text = re.sub(r"<numba.*OverloadSelector.*?>,", "numba cannot compile in", str(error))
     lines = (line for line in text.splitlines() if line and "pipeline" not in line)
     return next(lines, f"numba raised {type(error).__name__}, and says no more")
-
-
-def is_typing_error(error: BaseException | None) -> bool:
-    return isinstance(error, numba.TypingError)

@@ -140,6 +140,18 @@ def _state_of(typing_context: Any, source: Any = None, words: Any = None) -> Any
     return StateType(source.view if isinstance(source, StateType) else source)(source, words), build
 
 
+@intrinsic
+def _room_for_actions(typing_context: Any) -> Any:
+    """On the caller's stack, which must not become part of each frame of a recursion."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.function.attributes.discard("alwaysinline")
+        builder.function.attributes.add("noinline")
+        return cgutils.alloca_once(builder, ir.IntType(32), size=_MAX_ACTIONS)
+
+    return types.CPointer(types.int32)(), build
+
+
 def _is_absent(argument: Any) -> bool:
     return argument is None or isinstance(argument, types.NoneType | types.Omitted)
 
@@ -151,7 +163,7 @@ def _are_whole(*arguments: Any) -> bool:
 @overload_attribute(ViewType, "legal")
 def _legal_of_view(view: Any) -> Any:
     def legal(view: Any) -> Any:
-        space = np.empty(_MAX_ACTIONS, np.int32)
+        space = numba.carray(_room_for_actions(), _MAX_ACTIONS)
         return space[: _view_legal(_address_of(view), space.ctypes)].copy()
 
     return legal
@@ -226,7 +238,7 @@ def _is_over(state: Any) -> Any:
 @overload_method(StateType, "legal")
 def _legal(state: Any, seat: Any) -> Any:
     def legal(state: Any, seat: Any) -> Any:
-        space = np.empty(_MAX_ACTIONS, np.int32)
+        space = numba.carray(_room_for_actions(), _MAX_ACTIONS)
         count = _state_legal(state._words.ctypes, np.int64(seat), space.ctypes)
         if count < 0:
             raise ValueError("there is no such seat")
