@@ -47,15 +47,16 @@ class PlayedMoves {
   }
 
   // By move and candidate: the win share, and the variance of its distance from the first.
-  Array<double> measure(const Bot& judge, const Array<Action>& candidates, int first_round,
-                        int rounds, py::handle threads) const {
+  template <Judging::Method Method>
+  Array<double> measure(const Bot& judge, const Array<Action>& candidates, int rounds,
+                        py::handle threads) const {
     if (candidates.ndim() != 2 || candidates.shape(0) != std::ssize(moves_)) {
       throw InputError("give a row of candidates for each move");
     }
     const Judging judging = judging_by(judge, static_cast<int>(candidates.shape(1)), threads);
     const std::vector<Action> own(candidates.data(), candidates.data() + candidates.size());
     Measures measures(own.size());
-    without_gil([&] { judging.measure(own, first_round, rounds, measures); });
+    without_gil([&] { judging.measure(Method, own, rounds, measures); });
     static_assert(sizeof(Measure) == 2 * sizeof(double));
     return Array<double>({candidates.shape(0), candidates.shape(1), py::ssize_t{2}},
                          reinterpret_cast<const double*>(measures.data()));
@@ -107,7 +108,8 @@ void bind_judging(py::module_& module) {
       .def("view", &PlayedMoves::view)
       .def("rng", &PlayedMoves::rng)
       .def("choose", &PlayedMoves::choose)
-      .def("measure", &PlayedMoves::measure);
+      .def("measure", &PlayedMoves::measure<&Bot::measure>)
+      .def("play_out", &PlayedMoves::measure<&Bot::play_out>);
   module.def("moves_of_games", &moves_of_games);
   module.def("moves_in_positions", &moves_in_positions);
 }

@@ -26,10 +26,13 @@ class ExpertSearch {
                   options["depth"].integer(1, kMostDepth)} {}
 
   static Advice exact_advice([[maybe_unused]] const Heuristic<G>& heuristic,
+                             [[maybe_unused]] Appraiser<G>& appraiser,
                              [[maybe_unused]] const typename G::View& view,
                              [[maybe_unused]] Actions legal) {
     if constexpr (SolvesEndings<G>) {
-      return heuristic.exact_advice(view, legal);
+      return heuristic.exact_advice(view, legal, [&](const typename G::State& state, int seat) {
+        return double{appraiser(state, seat).share};
+      });
     } else {
       return {};
     }
@@ -41,8 +44,8 @@ class ExpertSearch {
   }
 
   void remeasure(const G& game, Mover<G>& mover, const typename G::View& view,
-                 const Candidates& judged, Advice& advice, Rng& rng) const {
-    Playoff<G>(game, mover, view, settings_).remeasure(judged, advice, rng);
+                 const Candidates& judged, int width, Advice& advice, Rng& rng) const {
+    Playoff<G>(game, mover, view, settings_).remeasure(judged, width, advice, rng);
   }
 
   PlayoffSettings settings() const { return settings_; }
@@ -59,7 +62,7 @@ template <Game G>
 struct ExpertBot : NetworkBot<G, ExpertSearch<G>> {
   static constexpr std::string_view kName = "expert";
   static constexpr std::string_view kSummary = "searches with a trained model";
-  static constexpr int kVersion = 1;
+  static constexpr int kVersion = SolvesEndings<G> ? 2 : 1;  // only its endings have changed
 
   using NetworkBot<G, ExpertSearch<G>>::NetworkBot;
 };

@@ -6,6 +6,7 @@
 #include <cassert>
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -159,12 +160,17 @@ concept ReadsHabits =
       { heuristic.habitual_action(state, seat, rng) } -> std::same_as<Action>;
     };
 
-// Perfect play, where that can be worked out at once, and elsewhere nothing. `expert` follows it.
+// The share of the win that a seat can expect in a state, by the bot's model.
 template <class G>
-concept SolvesEndings =
-    requires(const Heuristic<G> heuristic, const typename G::View view, Actions legal) {
-      { heuristic.exact_advice(view, legal) } -> std::same_as<Advice>;
-    };
+using ShareOf = std::function<double(const typename G::State& state, int seat)>;
+
+// Perfect play, where that can be worked out at once, and elsewhere nothing. `expert` follows it,
+// and reviews need its win shares. Where the game goes on after the ending, `share_of` values that.
+template <class G>
+concept SolvesEndings = requires(const Heuristic<G> heuristic, const typename G::View view,
+                                 Actions legal, ShareOf<G> share_of) {
+  { heuristic.exact_advice(view, legal, share_of) } -> std::same_as<Advice>;
+};
 
 // ---- In the game's features: what a network is told of a state, in place of the view's fields.
 // It is a class like learn/view_features.hpp, and NAME.hpp names it by specialising FeaturesOf.
@@ -194,6 +200,13 @@ concept Advises = requires(const B bot, const typename G::View view, Actions leg
 template <class B, class G>
 concept MeasuresMoves = requires(const B bot, const typename G::View view, Actions legal, Rng rng) {
   { bot.measure(view, legal, /*moves=*/legal, rng) } -> std::same_as<Measures>;
+};
+
+// For a review's worst moves: as `measure`, but by one game that it plays to the end after each.
+// Only a bot that is both strong and quick should offer it.
+template <class B, class G>
+concept PlaysMovesOut = requires(const B bot, const typename G::View view, Actions legal, Rng rng) {
+  { bot.play_out(view, legal, /*moves=*/legal, rng) } -> std::same_as<Measures>;
 };
 
 // Makes its usual move, and appends to an empty list its opinion of each action that it might have

@@ -42,7 +42,7 @@ class Playoff {
 
   // The lines that make a move look best also flatter it, so the first few moves are measured
   // again, in new worlds and with a new budget. The others keep their distance from the first.
-  void remeasure(const Candidates& judged, Advice& advice, Rng& rng) {
+  void remeasure(const Candidates& judged, int width, Advice& advice, Rng& rng) {
     const int measured = std::min(judged.size(), kMostCandidates);
     std::array<Average, kMostCandidates> shares{};
     std::array<Average, kMostCandidates> leads{};
@@ -50,7 +50,7 @@ class Playoff {
     for (int worlds = 0; worlds < kLeastWorlds || mover_.appraiser.positions() < enough; ++worlds) {
       const auto world = World<G>::sample(game_, view_, rng);
       for (int place = 0; place < measured; ++place) {
-        const Worth worth = play_line(world, judged[place].action);
+        const Worth worth = play_line(world, judged[place].action, first_width(width));
         shares[place].add(worth.share);
         leads[place].add(worth.lead);
       }
@@ -67,16 +67,14 @@ class Playoff {
     }
   }
 
-  // A narrow line misses long turns that win at once, and then blames the wrong move. So if the
-  // budget allows, the rest of this turn and the next are played with all `width`.
   Measures measure(Actions moves, int width, Rng& rng) {
-    const int first_width = settings_.positions >= kPositionsForWidth ? width : kLineWidth;
     PairedShares shares(moves.size());
     const std::int64_t enough = std::ssize(moves) * settings_.positions / 2;
     for (int worlds = 0; worlds < kLeastPairs || mover_.appraiser.positions() < enough; ++worlds) {
       const auto world = World<G>::sample(game_, view_, rng);
       for (std::size_t move = 0; move < moves.size(); ++move) {
-        shares.add(move, std::clamp(play_line(world, moves[move], first_width).share, 0.0F, 1.0F));
+        const Worth worth = play_line(world, moves[move], first_width(width));
+        shares.add(move, std::clamp(worth.share, 0.0F, 1.0F));
       }
       checkpoint();
     }
@@ -98,6 +96,12 @@ class Playoff {
     std::vector<Worth> lines;
   };
 
+  // A narrow line misses long turns that win at once, and then blames the wrong move. So if the
+  // budget allows, a measured move's turn and the next are played with all `width`.
+  int first_width(int width) const {
+    return settings_.positions >= kPositionsForWidth ? width : kLineWidth;
+  }
+
   void run_stage(std::span<Runner> live, Rng& rng) {
     const std::int64_t used = mover_.appraiser.positions();
     const auto stages = static_cast<int>(std::bit_width(live.size() - 1));
@@ -116,14 +120,14 @@ class Playoff {
     });
   }
 
-  Worth play_line(World<G> world, Action action, int first_width = kLineWidth) {
+  Worth play_line(World<G> world, Action action, int width = kLineWidth) {
     Horizon turn(game_, world.state, 1);
     world.apply(game_, view_.seat, action);
     const bool is_midway = StopsBeforeLuck<G> && !turn.is_reached(game_, world.state);
     Step<G> step;
     for (int steps = settings_.depth + is_midway; steps > 0; --steps) {
       if (game_.to_act(world.state) == 0) return mover_.appraiser(world.state, view_.seat);
-      mover_.step(world, steps >= settings_.depth ? first_width : kLineWidth, step);
+      mover_.step(world, steps >= settings_.depth ? width : kLineWidth, step);
     }
     return mover_.appraiser(step.after, view_.seat);
   }

@@ -53,6 +53,11 @@ class Bot {
                            Rng& /*rng*/) const {
     return {};
   }
+  // Empty unless it PlaysMovesOut, or its advice is all that it measures by.
+  virtual Measures play_out(const void* /*view*/, Actions /*legal*/, Actions /*moves*/,
+                            Rng& /*rng*/) const {
+    return {};
+  }
   // Null unless it takes a value function. The bot and the arguments must outlive the result.
   virtual std::unique_ptr<Deliberation> deliberate(const void* /*view*/, Actions /*legal*/,
                                                    Rng& /*rng*/, Purpose /*purpose*/) const {

@@ -66,6 +66,14 @@ class BotOf final : public Bot {
     }
   }
 
+  Measures play_out(const void* view, Actions legal, Actions moves, Rng& rng) const override {
+    if constexpr (PlaysMovesOut<B, G>) {
+      return bot_.play_out(typed(view), legal, moves, rng);
+    } else {
+      return MeasuresMoves<B, G> ? Measures{} : measure(view, legal, moves, rng);
+    }
+  }
+
   std::unique_ptr<Deliberation> deliberate(const void* view, Actions legal, Rng& rng,
                                            Purpose purpose) const override {
     if constexpr (TakesValue<B, G>) {

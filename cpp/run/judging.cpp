@@ -48,7 +48,7 @@ void Judging::choose(std::span<Action> candidates) const {
   });
 }
 
-void Judging::measure(std::span<const Action> candidates, int first_round, int rounds,
+void Judging::measure(Method method, std::span<const Action> candidates, int rounds,
                       std::span<Measure> measures) const {
   assert(candidates.size() == moves_.size() * width_ && measures.size() == candidates.size());
   constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
@@ -63,9 +63,9 @@ void Judging::measure(std::span<const Action> candidates, int first_round, int r
     }
     if (distinct.empty()) return;
     Measures means(distinct.size());
-    for (int round = first_round; round < first_round + rounds; ++round) {
+    for (int round = 0; round < rounds; ++round) {
       Rng rng(moves_[row].key, kJudgeOrigin + ((round + 1) * kDecisionStep));
-      const Measures found = judge_.measure(view, legal, distinct, rng);
+      const Measures found = (judge_.*method)(view, legal, distinct, rng);
       if (found.empty()) return;
       for (std::size_t place = 0; Measure& mean : means) {
         mean.win_share += found[place].win_share / rounds;

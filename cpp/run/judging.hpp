@@ -21,6 +21,8 @@ struct PlayedMove {
 // others that the judge likes, or kNoAction.
 class Judging {
  public:
+  using Method = decltype(&Bot::measure);  // or Bot::play_out
+
   static constexpr int kChosen = 0;
   static constexpr int kPlayed = 1;
   static constexpr int kMaxWidth = 16;
@@ -30,9 +32,9 @@ class Judging {
 
   // Where the judge fails, its choice is kNoAction.
   void choose(std::span<Action> candidates) const;
-  // Averages the rounds from `first_round` on, of which each has random numbers of its own. A move
-  // that was forced, or that the judge cannot measure, gets NaN.
-  void measure(std::span<const Action> candidates, int first_round, int rounds,
+  // Averages the rounds, of which each has random numbers of its own. A move that was forced, or
+  // that the judge cannot measure by this method, gets NaN.
+  void measure(Method method, std::span<const Action> candidates, int rounds,
                std::span<Measure> measures) const;
 
   static Rng rng_to_choose(const PlayedMove& move) { return {move.key, kJudgeOrigin}; }

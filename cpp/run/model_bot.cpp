@@ -36,6 +36,10 @@ class AnsweredBot final : public Bot {
     return think(view, legal, rng, Purpose::kAdvice)->advice();
   }
 
+  Measures measure(const void* view, Actions legal, Actions moves, Rng& rng) const override {
+    return asker_->measure(view, legal, moves, rng);
+  }
+
  private:
   std::unique_ptr<Deliberation> think(const void* view, Actions legal, Rng& rng,
                                       Purpose purpose) const {

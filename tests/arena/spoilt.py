@@ -1,6 +1,7 @@
 """`greedy`, spoilt in one kind of move."""
 
 import playout
+from tests.arena.resampled import review_of_totals
 
 
 @playout.factory
@@ -18,7 +19,7 @@ def spoilt(game, kind):
 
 def added_losses(game, kind, **options):
     sound, worse = (
-        playout.review(game, bot, seed=1, **options).by_kind
+        review_of_totals(game, bot, seed=1, **options).by_kind
         for bot in ("greedy", playout.bot(spoilt, kind=kind))
     )
     return {name: worse.get(name, 0) - sound.get(name, 0) for name in sound | worse}

@@ -3,11 +3,14 @@ import json
 
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 import playout
 from playout._model.record import record_of
 from playout._run.judging import Judge
+from playout.arena._skewed import PowerSums
 from playout.arena._wording import review_summary
+from tests.arena.resampled import LongReview, now_and_then, on_some_deals, review_of_totals
 from tests.arena.spoilt import added_losses
 from tests.arena.tools import bold
 from tests.helpers import assert_one_line_error
@@ -29,6 +32,23 @@ def test_perfect_play_loses_nothing():
     found = by_nash(NASH, 2000)
     assert (found.loss_per_game, found.worst, found.moves) == (0, [], 2000 * 4)
     assert set(found.by_stage.values()) == {0}
+    assert found.loss_interval == (0, pytest.approx(3.7 / 2000, rel=0.05))  # none has been seen yet
+
+
+@pytest.mark.parametrize("bot", ["greedy", now_and_then(NASH, 0.02), on_some_deals(NASH)])
+def test_intervals_hold_when_losses_are_rare_and_narrow_when_they_are_not(bot):
+    long = LongReview(SMALL, bot, NASH, 4000, NASH)
+    assert min(long.coverage(20, runs=200)[0].values()) >= 0.93
+    held, width = long.coverage(1000, runs=100)
+    assert held["total"] >= 0.9
+    assert width < 1.4
+
+
+@pytest.mark.parametrize(("hits", "count"), [(0, 100), (3, 100), (40, 100), (999, 1000)])
+def test_the_interval_of_zeros_and_ones_is_clopper_and_pearsons(hits, count):
+    exact = binomtest(hits, count).proportion_ci()
+    found = PowerSums.of((np.arange(count) < hits).astype(np.int64)).interval(0, 1)
+    assert found == pytest.approx(exact, abs=0.02 * (exact.high - exact.low))
 
 
 @pytest.mark.parametrize("bot", ["random", "match", "greedy", bold])
@@ -70,7 +90,7 @@ def test_the_worst_moves_are_the_bots_own_and_cost_what_the_solver_says():
 )
 def test_a_noisy_judge_finds_no_fault_with_its_own_play(game, judge, games):
     own, worse = (
-        playout.review(
+        review_of_totals(
             game, bot, "random" if game == SMALL else "greedy", games, judge=judge, seed=1
         )
         for bot in (judge, "random")
@@ -83,6 +103,27 @@ def test_the_worst_moves_are_measured_again():
     found = playout.review(SMALL, NASH, NASH, 2000, judge="flat:playouts=1", seed=1)
     # By one playout, each of them lost a whole game.
     assert sum(one.loss for one in found.worst) < 6
+
+
+@pytest.mark.parametrize(
+    "judge", ["learned", "mcts:iterations=20", "lookahead:value=copenhagen,width=8"]
+)
+def test_the_worst_moves_do_worse_when_they_are_played_out(judge):
+    bot = "lookahead:value=copenhagen,width=8"
+    worst = playout.review("copenhagen", bot, games=6, judge=judge, seed=1).worst
+    assert worst
+    for one in worst[:3]:
+        view, moves = one.record.states()[one.step].view(one.seat), [one.better_action, one.action]
+        better, played = view.evaluate(40, playout.Rng(1), bots="learned", actions=moves)
+        assert one.interval[0] < one.interval[1]
+        assert one.interval[0] - 0.1 <= better - played <= one.interval[1] + 0.1
+
+
+@pytest.mark.parametrize("series", ["deals=2", "deals=2,series=wins"])
+def test_expert_judges_every_round_of_a_series(series):
+    found = playout.review(f"gops:cards=4,{series}", "random", "expert", 300, seed=1)
+    assert found.moves == 300 * 2 * 3
+    assert found.loss_per_game == pytest.approx(0.5 - found.win_share, abs=0.07)
 
 
 def test_more_effort_narrows_the_interval():

@@ -13,6 +13,7 @@ from playout._model.registry import game_type
 from playout.learn._train import share_among
 from tests.helpers import games_of
 from tests.learn.tools import SMALL, small_model
+from tests.solver.plain_solver import matrix_value
 
 SHIPPED = ["copenhagen", "gops", "longshot"]
 TABLES = [
@@ -71,6 +72,14 @@ def test_a_win_in_one_move_is_taken(bot):
         assert playout.advise(view, bot, seed=1)[0].win_share == 1
 
 
+def test_experts_advice_sees_a_long_turn_by_which_the_rival_wins():
+    state = playout.replay("copenhagen", "learned", seed=1, index=10).states()[-5]
+    view = state.view(state.to_act[0])
+    first = playout.advise(view, "expert:positions=1000", seed=1)[0]
+    (played,) = view.evaluate(16, playout.Rng(1), bots="learned", actions=[first.action])
+    assert first.win_share == pytest.approx(played, abs=0.3)
+
+
 @pytest.mark.parametrize("spec", ["gops", "gops:ties=discard,prizes=descending"])
 def test_expert_plays_the_last_rounds_of_gops_exactly(spec):
     mixed = 0
@@ -94,6 +103,30 @@ def test_in_a_series_it_plays_the_last_deal_for_the_whole_series():
     assert state.scores[0] - state.scores[1] == 4
     assert playout.advise(state.view(0), "expert", seed=1)[0].win_share > 0.8
     assert playout.advise(state.view(1), "expert", seed=1)[0].win_share < 0.2
+
+
+def test_a_deal_ahead_in_a_series_of_wins_a_tied_last_deal_is_enough():
+    def value(state):
+        if state.is_over:
+            return (1 + np.sign(state.scores[0] - state.scores[1])) / 2
+        cells = [[after(state, one, two) for two in state.legal(1)] for one in state.legal(0)]
+        return matrix_value(np.array([list(map(value, row)) for row in cells]))
+
+    def after(state, *bids):
+        state = state.copy()
+        for seat, bid in enumerate(bids):
+            state.apply(seat, bid)
+        return state
+
+    state = playout.load("gops:cards=4,deals=2,series=wins,prizes=ascending").start(1)
+    for bids in (0, 3), (1, 0), (2, 1), (3, 2):
+        state = after(state, *bids)
+    for position in state, after(state, 2, 0), after(state, 3, 1):
+        for seat in 0, 1:
+            advice = playout.advise(position.view(seat), "expert", seed=1)
+            found = sum(one.probability * one.win_share for one in advice)
+            assert found == pytest.approx(abs(seat - value(position)))
+    assert 0.5 < value(state) < 1
 
 
 def test_learned_mixes_as_it_advises():

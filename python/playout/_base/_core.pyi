@@ -225,13 +225,10 @@ class PlayedMoves(_Native):
     def rng(self, row: int, /) -> Rng: ...
     def choose(self, judge: NativeBot, width: int, threads: int, /) -> NDArray[np.int32]: ...
     def measure(
-        self,
-        judge: NativeBot,
-        candidates: NDArray[np.int32],
-        first_round: int,
-        rounds: int,
-        threads: int,
-        /,
+        self, judge: NativeBot, candidates: NDArray[np.int32], rounds: int, threads: int, /
+    ) -> NDArray[np.float64]: ...
+    def play_out(
+        self, judge: NativeBot, candidates: NDArray[np.int32], rounds: int, threads: int, /
     ) -> NDArray[np.float64]: ...
 
 @final

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ CHOSEN, PLAYED = 0, 1  # the first two candidates
 NO_ACTION = -1
 # A judge's roundings are far smaller, and whole numbers add up alike in any order.
 LOSS_UNITS = 10**6
+_PLAYOUT_STEP = 0x9E3779B97F4A7C15  # between keys; it scatters them far from other moves' keys
 
 
 class Verdict(NamedTuple):
@@ -37,6 +38,13 @@ class Verdict(NamedTuple):
         return round((self.win_shares[CHOSEN] - self.win_shares[PLAYED]) * LOSS_UNITS) / LOSS_UNITS
 
 
+class PlayedOut(NamedTuple):
+    """What became of a move when it and the judge's were played to the end."""
+
+    verdict: Verdict
+    losses: NDArray[np.int64]  # in LOSS_UNITS, for each playout; empty if the verdict is exact
+
+
 @dataclass(frozen=True)
 class Verdicts:
     """A row for each move. One that was forced has NaN for its figures."""
@@ -50,6 +58,10 @@ class Verdicts:
         return Verdicts(
             *map(np.concatenate, zip(*(vars(one).values() for one in parts), strict=True))
         )
+
+    @staticmethod
+    def of(candidates: NDArray[np.int32], measures: NDArray[np.float64]) -> Verdicts:
+        return Verdicts(candidates, measures[..., 0], np.sqrt(measures[:, PLAYED, 1]))
 
     @property
     def is_judged(self) -> NDArray[np.bool_]:
@@ -95,7 +107,7 @@ class Judge:
             seat, action = record.moves[step]
             if len(state.legal(seat)) > 1:
                 alone = np.array([[action, action]], np.int32)
-                if self._measured(_moves_of(record, [step], 0), alone, range(1)).is_judged[0]:
+                if self._measured(_moves_of(record, [step], 0), alone, 1).is_judged[0]:
                     return
                 raise self._unable()
 
@@ -119,18 +131,34 @@ class Judge:
         # Where a compiled value function has failed, this finds out why.
         for row in np.flatnonzero(candidates[:, CHOSEN] == NO_ACTION).tolist():
             candidates[row, CHOSEN] = self._choice(moves.view(row), moves.rng(row))
-        return self._measured(moves, candidates, range(effort))
+        return self._measured(moves, candidates, effort)
 
     def on_record(self, record: Record, width: int) -> list[Verdict]:
         steps = range(len(record.moves))
         played = np.array([action for _, action in record.moves], np.int32)
         return self.on(_moves_of(record, steps, 0), played, 1, width).of_rows(steps, steps)
 
-    def again(self, record: Record, seat: int, verdict: Verdict, rounds: range) -> Verdict:
-        """Measures the same candidates in other rounds than those that have made them stand out."""
-        moves = _moves_of(record, [verdict.step], seat)
-        found = self._measured(moves, np.array([verdict.actions], np.int32), rounds)
-        return next(iter(found.of_rows([0], [verdict.step])), verdict)
+    def played_out(self, record: Record, seat: int, verdict: Verdict, playouts: range) -> PlayedOut:
+        """Each number in `playouts` has luck of its own, and none has that of the verdict."""
+        moves = _moves_of(record, [verdict.step] * len(playouts), seat, playouts)
+        candidates = np.tile(np.array(verdict.actions, np.int32), (len(playouts), 1))
+        for bot in self._bots_to_play_out():
+            found = Verdicts.of(candidates, moves.play_out(bot, candidates, 1, self._threads))
+            if found.errors[0] == 0:
+                return PlayedOut(found.of_rows([0], [verdict.step])[0], found.losses[:0])
+            if found.is_judged[0]:
+                break
+        else:
+            found = self._measured(moves, candidates, 1)
+        shares = found.win_shares.mean(axis=0).tolist()
+        error = float(found.losses.std(ddof=1)) / LOSS_UNITS / len(playouts) ** 0.5
+        return PlayedOut(verdict._replace(win_shares=(*shares,), error=error), found.losses)
+
+    def _bots_to_play_out(self) -> Iterator[_core.NativeBot]:
+        """Random play and rules of thumb throw away won games, and so confirm false blunders."""
+        yield self._measurer
+        if "expert" in self._game.bots and (expert := kept_player_for("expert", self._game).inside):
+            yield expert
 
     def _choice(self, view: _core.View, rng: _core.Rng) -> int:
         try:
@@ -139,10 +167,10 @@ class Judge:
             raise failure(self.name, error.problem, view) from error.cause
 
     def _measured(
-        self, moves: _core.PlayedMoves, candidates: NDArray[np.int32], rounds: range
+        self, moves: _core.PlayedMoves, candidates: NDArray[np.int32], rounds: int
     ) -> Verdicts:
-        found = moves.measure(self._measurer, candidates, rounds.start, len(rounds), self._threads)
-        return Verdicts(candidates, found[..., 0], np.sqrt(found[:, PLAYED, 1]))
+        found = moves.measure(self._measurer, candidates, rounds, self._threads)
+        return Verdicts.of(candidates, found)
 
 
 def keys_for(
@@ -158,9 +186,14 @@ def keys_for(
     return keys
 
 
-def _moves_of(record: Record, steps: Sequence[int], seat: int) -> _core.PlayedMoves:
+def _moves_of(
+    record: Record, steps: Sequence[int], seat: int, playouts: range | None = None
+) -> _core.PlayedMoves:
+    """`playouts` has a number for each step, which gives it other random numbers."""
     states, numbers = record.states(), np.array(steps, np.int64)
     keys = keys_for(record.seed, np.full_like(numbers, record.index), seat, numbers)
+    if playouts is not None:
+        keys += (np.array(playouts, np.uint64) + np.uint64(1)) * np.uint64(_PLAYOUT_STEP)
     positions = [states[step]._position for step in steps]
     return _core.moves_in_positions(
         record.game, positions, [record.moves[at] for at in steps], keys

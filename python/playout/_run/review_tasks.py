@@ -21,10 +21,10 @@ from playout._execution.settings import RunSettings
 from playout._execution.task import Attempt, DealsTask, Task
 from playout._model.record import Record, record_of
 from playout._model.result import new_arrays
-from playout._run.judging import LOSS_UNITS, PLAYED, Judge, Verdict, Verdicts, keys_for
+from playout._run.judging import LOSS_UNITS, PLAYED, Judge, PlayedOut, Verdict, Verdicts, keys_for
 from playout.errors import BotError
 
-WORST = 10
+SUSPECTS = 20  # more than are listed, since playouts clear some
 
 
 @dataclass(frozen=True, order=True)
@@ -53,7 +53,7 @@ def worst_of(suspects: Iterable[Suspect]) -> list[Suspect]:
     distinct: dict[object, Suspect] = {}
     for one in sorted(suspects):
         distinct.setdefault(one.decision, one)
-    return list(distinct.values())[:WORST]
+    return list(distinct.values())[:SUSPECTS]
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ class ReviewTask(DealsTask[Reviewed]):
                 list(zip(seats, actions, strict=True)),
                 {one.step: one for one in verdicts},
             )
-            if len(seen) == WORST:
+            if len(seen) == SUSPECTS:
                 return
 
     def _seated(self, seat: int, index: int) -> list[BotRef]:
@@ -168,14 +168,14 @@ class ReviewTask(DealsTask[Reviewed]):
 
 
 @dataclass(frozen=True)
-class SecondLookTask(Task[Verdict]):
-    """Its one bot is the judge, who measures the suspect in these `rounds`."""
+class PlayOutTask(Task[PlayedOut]):
+    """Its one bot is the judge, who has the suspect played out."""
 
     suspect: Suspect
-    rounds: range
+    playouts: range
 
-    def do(self, host: Host, attempt: Attempt) -> Verdict:
+    def do(self, host: Host, attempt: Attempt) -> PlayedOut:
         game, suspect = self.settings.game, self.suspect
         judge = Judge(host.player(self.bots[0], game), game, host.threads)
         first = suspect.verdicts[suspect.step]
-        return judge.again(suspect.record(self.settings), suspect.seat, first, self.rounds)
+        return judge.played_out(suspect.record(self.settings), suspect.seat, first, self.playouts)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from concurrent.futures import Executor
 
 from playout._base import numbers
@@ -10,21 +10,17 @@ from playout._base.messages import check_progress
 from playout._bots.ref import BotRef
 from playout._bots.resolve import BotLike, Bots
 from playout._bots.rosters import pool_of
-from playout._execution.executor import TaskExecutor
 from playout._execution.play.seatings import against_pool
 from playout._execution.runs import running
 from playout._execution.settings import settings_of, workers_if_asked
-from playout._model.intervals import Z
 from playout._model.loading import GameLike, load
-from playout._model.totals import Moments
 from playout._run.advise import given_or_strongest
-from playout._run.judging import CHOSEN, PLAYED, Verdict
-from playout._run.review_tasks import ReviewTask, SecondLookTask, Suspect, worst_of
-from playout.arena._losses import STAGES, Losses, kinds_of
-from playout.arena._review_results import Mistake, Review
+from playout._run.review_tasks import ReviewTask, Suspect, worst_of
+from playout.arena._losses import Losses
+from playout.arena._mistakes import confirmed
+from playout.arena._review_results import Review
 from playout.arena._statistics import Shares
 
-SECOND_LOOK = 3  # times the effort, for each of the worst moves
 MAX_EFFORT = 1000
 
 
@@ -59,18 +55,16 @@ def review(
     place = workers_if_asked(workers, executor), executor, numbers.threads_or_all(threads)
     settings = settings_of(game, seed)
     bots = tuple(BotRef.of(one, game) for one in (bot, *pool, given_or_strongest(judge, game)))
-    losses, won, suspects = Losses(game), Moments(), list[Suspect]()
+    losses, suspects = Losses(game), list[Suspect]()
     with running(settings, bots, *place) as tasks:
         whole = ReviewTask(settings, bots, range(deals), block, effort)
         for task, some in tasks.play([whole], in_order=True):
-            won += Moments(len(task.deals), int(some.won.sum()), int(some.won @ some.won))
-            stages = len(STAGES) * some.steps // some.lengths
-            losses.add(len(task.deals), some.deal_of, stages, some.verdicts)
+            losses.add(some)
             suspects = worst_of([*suspects, *some.suspects])
             if progress is not None:
                 progress(task.deals.stop * len(block), deals * len(block))
-        worst = sorted(_mistakes(tasks, whole, suspects), key=lambda one: -one.loss)
-    shares = Shares.of(won, len(block))
+        worst = confirmed(tasks, whole, suspects)
+    shares = Shares.of(losses.won, len(block))
     loss, interval = losses.per_game()
     return Review(
         game=game,
@@ -87,37 +81,3 @@ def review(
         losses=losses.rows(),
         worst=worst,
     )
-
-
-def _mistakes(
-    executor: TaskExecutor, review: ReviewTask, suspects: Sequence[Suspect]
-) -> Iterator[Mistake]:
-    """The samples that have made a move stand out overstate its loss, so it gets new ones."""
-    settings, game = review.settings, review.settings.game
-    rounds = range(review.effort, review.effort * (1 + SECOND_LOOK))
-    looks = (SecondLookTask(settings, review.bots[-1:], one, rounds) for one in suspects)
-    by_game: dict[tuple[int, int], dict[int, Verdict]] = {}
-    for task, verdict in executor.run(looks, in_order=True):
-        suspect = task.suspect
-        known = by_game.setdefault((suspect.index, suspect.seat), dict(suspect.verdicts))
-        known[suspect.step] = verdict
-    kinds = kinds_of(game)
-    for suspect in suspects:
-        known = by_game[suspect.index, suspect.seat]
-        verdict = known[suspect.step]
-        played, better = verdict.actions[PLAYED], verdict.actions[CHOSEN]
-        if verdict.loss > 0:
-            yield Mistake(
-                record=suspect.record(settings),
-                step=suspect.step,
-                seat=suspect.seat,
-                action=played,
-                name=game.action_name(played),
-                kind=kinds[played],
-                better_action=better,
-                better_name=game.action_name(better),
-                win_share=verdict.win_shares[CHOSEN],
-                loss=verdict.loss,
-                interval=(verdict.loss - Z * verdict.error, verdict.loss + Z * verdict.error),
-                _verdicts=tuple(map(tuple, known.values())),
-            )

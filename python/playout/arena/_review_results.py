@@ -30,7 +30,7 @@ class Mistake:
     kind: str  # of that action, as in `Review.by_kind`
     better_action: int  # that the judge would have played
     better_name: str  # of the better action
-    win_share: float  # after the better move
+    win_share: float  # after the better move, when it was played out
     loss: float  # the win share after the better move, less that after this one
     interval: tuple[float, float]  # 95 %, of the loss
     # The fields of a Verdict on each of the bot's moves in this game, for the page.

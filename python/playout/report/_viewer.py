@@ -20,12 +20,14 @@ from playout.report._pages import rendered
 
 SHOWN_MOVES = 4  # of each position, with the judge's and the one that was played
 COSTLY = 0.03  # a loss that is marked, if it is also twice its standard error
+GRAVE = 0.2  # a loss that is first played out, since a few playouts can refute it
+PLAYOUTS = range(48)
 
 
 class Judged(NamedTuple):
     judge: str
     verdicts: Iterable[Verdict]
-    marked: Container[int] = ()  # steps that count as costly whatever their loss
+    marked: Container[int]  # the steps of the costly moves
 
 
 class Film(NamedTuple):
@@ -73,11 +75,10 @@ def film_of(
 def _shown(record: Record, verdict: Verdict, judged: Judged) -> dict[str, Any]:
     shares = dict(zip(verdict.actions, verdict.win_shares, strict=True))
     roles = {"isChosen": verdict.actions[CHOSEN], "isPlayed": verdict.actions[PLAYED]}
-    is_clear = verdict.loss >= max(COSTLY, 2 * verdict.error)
     return {
         "loss": round(verdict.loss, 4),
         "error": round(verdict.error, 4),
-        "isCostly": is_clear or verdict.step in judged.marked,
+        "isCostly": verdict.step in judged.marked,
         "options": [
             {"name": record.game.action_name(action), "share": round(share, 4)}
             | {role: action == one for role, one in roles.items()}
@@ -105,5 +106,10 @@ def write_viewer(record: Record, path: PathLike, judge: BotLike | None) -> None:
     judged = None
     if judge is not None:
         able = Judge.of(judge, record.game, numbers.threads_or_all(None))
-        judged = Judged(able.name, able.on_record(record, SHOWN_MOVES))
+        verdicts = [
+            able.played_out(record, 0, one, PLAYOUTS).verdict if one.loss >= GRAVE else one
+            for one in able.on_record(record, SHOWN_MOVES)
+        ]
+        costly = {one.step for one in verdicts if one.loss >= max(COSTLY, 2 * one.error)}
+        judged = Judged(able.name, verdicts, costly)
     write_text(path, viewer_page(record, judged=judged))

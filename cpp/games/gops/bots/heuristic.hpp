@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "core/advice.hpp"
+#include "core/hooks.hpp"
 #include "games/gops/rules/rules.hpp"
 
 namespace playout::gops {
@@ -41,7 +42,7 @@ class Heuristic {
   }
 
   // endings.cpp
-  Advice exact_advice(const View& view, Actions legal) const;
+  Advice exact_advice(const View& view, Actions legal, const ShareOf<Game>& share_of) const;
 
  private:
   const Game& game_;

@@ -1,6 +1,7 @@
 #include "games/gops/solver/induction.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <vector>
 
 #include "core/interrupt.hpp"
@@ -87,9 +88,10 @@ class LayerSolver {
 };
 
 // With no cards left there is one pair of hands, and the lead is the result.
-void score_endings(const Layer& layer, double* values) {
+void score_endings(const Layer& layer, const std::vector<double>& payoffs, double* values) {
   for (std::uint64_t at = 0; at < layer.states(); ++at) {
-    values[at] = std::clamp(layer.stakes.entries()[at].stakes.lead, -1, 1);
+    const int lead = layer.stakes.entries()[at].stakes.lead;
+    values[at] = std::clamp(lead, -1, 1) * (payoffs.empty() ? 1 : payoffs[std::abs(lead)]);
   }
 }
 
@@ -100,7 +102,7 @@ Values values_of(const Plan& plan, int cards, const Values& next, int threads, P
   const std::shared_ptr<double> values(new double[layer.states()],
                                        [](const double* array) { delete[] array; });
   if (cards == 0) {
-    score_endings(layer, values.get());
+    score_endings(layer, plan.problem.payoffs, values.get());
     return values;
   }
   const LayerSolver solver(plan, cards, next.get());

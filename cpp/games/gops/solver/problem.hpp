@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/containers.hpp"
 #include "games/gops/rules/state.hpp"
@@ -62,6 +63,9 @@ struct Problem {
   Rules rules;
   Objective objective = Objective::kPoints;
   Position start;  // all zero for the whole game
+  // For `win`, if more than a lead's sign counts: what each final lead from 0 up is worth, in wins
+  // less losses. No file holds such a problem.
+  std::vector<double> payoffs{};
 
   bool is_whole_game() const { return start == Position{}; }
   int cards_left() const { return is_whole_game() ? rules.cards : start.cards(); }

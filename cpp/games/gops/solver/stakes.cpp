@@ -9,7 +9,7 @@ namespace playout::gops::solver {
 namespace {
 
 constexpr std::uint32_t key_of(Stakes stakes) {
-  return stakes.prizes_left << 16 | stakes.pot << 8 | (stakes.lead + kDecisiveLead);
+  return stakes.prizes_left << 16 | stakes.pot << 9 | (stakes.lead + (2 * kDecisiveLead));
 }
 
 }  // namespace
@@ -18,6 +18,7 @@ Stakes Stakes::after(Result result, const Problem& problem) const {
   const int carried = result == kTied && problem.rules.ties == Ties::kCarry ? pot : 0;
   if (problem.objective == Objective::kPoints) return {prizes_left, carried, 0};
   const int gained = result == kTied ? 0 : (result == kWon ? pot : -pot);
+  if (!problem.payoffs.empty()) return {prizes_left, carried, lead + gained};
   // All leads that cannot be caught are alike.
   const int decisive = worth(prizes_left) + carried + 1;
   return {prizes_left, carried, std::clamp(lead + gained, -decisive, decisive)};
