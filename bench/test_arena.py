@@ -1,12 +1,14 @@
 import itertools
 import subprocess
 import sys
+import time
 from collections import Counter
 
 import pytest
 
 import playout
 from playout.arena._schedules import Schedule
+from tests.arena.resampled import review_of_totals
 
 
 def bold(view, legal, rng):
@@ -154,12 +156,22 @@ def test_cost_of_a_review(ratio, game, judge, games):
     ]
 
     def review():
-        return playout.review(game, "greedy", games=games, judge=judge, seed=1, threads=1).moves
+        return review_of_totals(game, "greedy", games=games, judge=judge, seed=1, threads=1).moves
 
     def play():
         return len([mover(view, view.legal, rng) for view in views])
 
     ratio(f"{game}, review to moves of {judge}", review, play, 0.333, unit="moves", rounds=1)
+
+
+@pytest.mark.parametrize("game", ["gops", "copenhagen", "longshot"])
+def test_cost_of_playing_the_worst_moves_out(note, game):
+    seconds = []
+    for review in review_of_totals, playout.review:
+        began = time.process_time()
+        review(game, "greedy", "learned", games=20, seed=1, threads=1)
+        seconds.append(time.process_time() - began)
+    note(f"{game}: playouts add {seconds[1] / seconds[0] - 1:.0%} to {seconds[0]:.1f} s")
 
 
 def test_a_review_on_two_threads(ratio):

@@ -7,11 +7,13 @@ import pytest
 
 import playout
 from playout.arena._statistics import Rule
+from tests.arena.resampled import LongReview, now_and_then, on_some_deals
 from tests.arena.simulated import chances_of, mixed_ranks, mixed_ratings, sequential_test
 from tests.arena.spoilt import added_losses
 
 THRESHOLD = 0.01
 RUNS = 2000
+PERFECT = "nash:objective=win"
 
 
 @pytest.mark.parametrize("confidence", [0.95, 0.99])
@@ -89,9 +91,8 @@ def test_pairs_beside_the_likelihood(note, seats):
 
 @pytest.mark.parametrize("bot", ["nash:objective=win", "greedy", "match", "random"])
 def test_losses_in_small_gops(note, bot):
-    perfect = "nash:objective=win"
-    for judge, games in (perfect, 200_000), ("expert", 2000), ("mcts", 400):
-        found = playout.review("gops:cards=8", bot, perfect, games, judge=judge, seed=1)
+    for judge, games in (PERFECT, 200_000), ("expert", 2000), ("mcts", 400):
+        found = playout.review("gops:cards=8", bot, PERFECT, games, judge=judge, seed=1)
         note(f"{found!r}; 0.5 less its win share is {0.5 - found.win_share:.2%}")
 
 
@@ -102,3 +103,61 @@ def test_losses_in_small_gops(note, bot):
 def test_where_a_spoilt_kind_shows(note, game, kind):
     added = added_losses(game, kind, games=1000, judge="expert:positions=200")
     note(f"{game}, {kind} spoilt: " + ", ".join(f"{k} {v * 100:+.0f}" for k, v in added.items()))
+
+
+@pytest.mark.parametrize(
+    ("game", "bot", "against", "games", "judge"),
+    [
+        ("gops:cards=5", "greedy", PERFECT, 40_000, PERFECT),
+        ("gops:cards=5", now_and_then(PERFECT, 0.02), PERFECT, 10_000, PERFECT),
+        ("gops:cards=6", on_some_deals(PERFECT), "match", 10_000, PERFECT),
+        ("copenhagen", "greedy", "greedy", 600, "learned"),
+        ("copenhagen", "learned", "random", 600, "learned"),
+        # The method was fixed before any of these was tried.
+        ("gops:cards=7", now_and_then(PERFECT, 0.005), "random", 10_000, PERFECT),
+        ("gops:cards=8,prizes=descending", "match", ["random", PERFECT], 10_000, PERFECT),
+        ("gops:cards=5,deals=2", "greedy", "learned", 1000, "expert:positions=300"),
+        ("gops:cards=6,players=3", "match", "random", 1500, "learned"),
+        ("gops", "greedy", "random", 2000, "mcts:iterations=200"),
+        ("copenhagen", now_and_then("learned", 0.01), "greedy", 600, "learned"),
+        ("copenhagen:players=3", "random", "greedy", 450, "learned"),
+        ("longshot", "greedy", "learned", 400, "learned"),
+        ("longshot:players=6", "greedy", "greedy", 600, "mcts:iterations=8"),
+    ],
+)
+def test_intervals_of_a_review(note, game, bot, against, games, judge):
+    long = LongReview(game, bot, against, games, judge)
+    note(repr(long.found))
+    for size in 20, 50, 200, 1000:
+        held, width = long.coverage(size, runs=1000)
+        total, share = held.pop("total"), held.pop("win share")
+        note(
+            f"  {size} games: the total holds in {total:.1%}, and is {width:.2f} x as wide as "
+            f"needed; the worst row in {min(held.values()):.1%}; the win share in {share:.1%}"
+        )
+
+
+@pytest.mark.parametrize(
+    ("game", "judge"),
+    [
+        ("gops:cards=7", "learned"),
+        ("gops:cards=7", "flat"),
+        ("copenhagen", "learned"),
+        ("copenhagen", "mcts:iterations=50"),
+        ("longshot", "learned"),
+    ],
+)
+def test_worst_moves(note, game, judge):
+    """The truth is from many more playouts, by another road. Its own error counts as a miss."""
+    bots = "expert:positions=1" if game.startswith("gops") and judge != "learned" else "learned"
+    held, false = [], 0
+    for seed in range(3):
+        for one in playout.review(game, "greedy", games=20, judge=judge, seed=seed).worst:
+            view, moves = (
+                one.record.states()[one.step].view(one.seat),
+                [one.better_action, one.action],
+            )
+            truth = np.subtract(*view.evaluate(300, playout.Rng(seed), bots=bots, actions=moves))
+            held.append(one.interval[0] <= truth <= one.interval[1])
+            false += one.loss > 0.3 and truth < 0.05
+    note(f"{game} by {judge}: {sum(held)} of {len(held)} intervals hold; {false} false blunders")

@@ -86,5 +86,5 @@ class LongReview:
                 held[name].append(low <= truths[name] <= high)
             totals.append(total)
             widths.append(np.ptp(intervals["total"]))
-        needed = np.ptp(np.quantile(totals, [0.025, 0.975]))
+        needed = np.ptp(np.quantile(totals, [0.025, 0.975])) or np.nan
         return {name: np.mean(one) for name, one in held.items()}, np.median(widths) / needed
