@@ -5,6 +5,7 @@ With release N installed, `python -m tests.compatibility.stored N` writes its sa
 
 import contextlib
 import copy
+import dataclasses
 import functools
 import inspect
 import pickle
@@ -158,6 +159,12 @@ def behaviour(value):
             return value.to_dict(), value(value.game.start(1).view(0))
         case _ if hasattr(value, "comparison"):
             return value.to_dict()
+        # A stored review keeps its intervals of losses, which release 2 made too narrow.
+        case _ if hasattr(value, "loss_interval"):
+            rest = dataclasses.replace(value, loss_interval=None, losses=[])
+            return rest, len(value.loss_interval), list(map(behaviour, value.losses))
+        case _ if hasattr(value, "moves_per_game"):
+            return dataclasses.replace(value, interval=None), len(value.interval)
         case playout.Tournament():
             return value, value.head_to_head, value.pairing(*value.bots[:2])
         case _ if hasattr(value, "possible_agents"):
