@@ -77,7 +77,7 @@ def test_counts(count):
         (lambda: playout.load("gops", cards=2.5), "not 2.5"),
         (lambda: playout.load("gops", cards=10**30), "too large"),
         (lambda: playout.load("gops:cards=2,cards=3"), "given twice"),
-        (lambda: playout.load("gops:" + "x" * 10**6), "at most 10,000 characters"),
+        (lambda: playout.load("gops:" + "x" * 10**6), "at most 50,000 characters"),
         (lambda: playout.simulate("gops", "matsh"), "unknown bot 'matsh'.*did you mean 'match'"),
         (lambda: playout.simulate("gops", "match:x=1"), "no option 'x'; it has no options"),
         (lambda: playout.simulate("gops", ["match"] * 3), "2 seats, but 3 bots"),

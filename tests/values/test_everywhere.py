@@ -32,18 +32,18 @@ def test_a_spec_names_a_value_function_and_its_options(mine, form, options):
     assert games_of("longshot", spec.removesuffix(options), 2) != expected
 
 
-def test_brackets_are_a_list_for_compiled_bots_and_text_for_others(mine):
+def test_brackets_are_a_list_for_plain_and_compiled_bots(mine):
     mine.write_text(
         "import playout\n"
-        "def text(view, legal, rng, w=None): return len(w)\n"
-        "numbers = playout.compiled(text)\n"
+        "def plain(view, legal, rng, w=None): return len(w)\n"
+        "numbers = playout.compiled(plain)\n"
     )
     view = playout.load("gops").start(1).view(0)
     moves = [
         playout.bot(f"mine.py:{name}:w=[1,2]")(view, view.legal, playout.Rng())
-        for name in ("text", "numbers")
+        for name in ("plain", "numbers")
     ]
-    assert moves == [5, 2]
+    assert moves == [2, 2]
 
 
 def test_a_factory_or_a_bot_with_options_can_be_the_value():
@@ -178,4 +178,4 @@ def test_an_option_takes_the_kind_of_its_default(form):
     spec = "lookahead:value_real=2,value_on=0,value_array=[3],value_items=[4],value_other=[5]"
     with pytest.raises(KeyboardInterrupt):
         playout.simulate(GAME, playout.bot(spec, value=form(spy)), games=1)
-    assert given == ["(2.0, False, array([3.]), [4.0], [5])"]
+    assert given == ["(2.0, False, array([3.]), (4.0,), [5])"]

@@ -1,14 +1,19 @@
 """Fits options to the parameters of a user's function."""
 
 import copy
+import dataclasses
 import functools
 import inspect
-from collections.abc import Callable, Mapping
+import itertools
+import operator
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from playout._base import specs
+from playout._base.forms import Form, source_of
 from playout._base.messages import described, shown
 from playout.errors import BotError, InputError
 
@@ -50,7 +55,7 @@ def made_by(
 
 
 def array_like(name: str, value: Any, default: object) -> NDArray[Any]:
-    """An array of numbers. Where the default holds floats, so does a list or an array of ints."""
+    """An array of numbers, in the default's dtype unless it has one of its own or does not fit."""
     try:
         array = np.asarray(value)
     except ValueError:
@@ -61,17 +66,81 @@ def array_like(name: str, value: Any, default: object) -> NDArray[Any]:
     keeps_its_type = isinstance(value, np.ndarray) and array.dtype.kind == "f"
     if usual.dtype.kind == "f" and array.dtype.kind in "biuf" and not keeps_its_type:
         return array.astype(usual.dtype)
+    if usual.dtype.kind in "biu" and array.dtype.kind == "i" and array is not value:
+        narrow = array.astype(usual.dtype)
+        return narrow if (narrow == array).all() else array
     return array
+
+
+def defaults_of(function: Any, names: Collection[str]) -> dict[str, Any]:
+    """Of these parameters of a class, or of a function in any form. It may lack some of them, and
+    `Parameter.empty` stands for no default."""
+    function = source_of(function.function if isinstance(function, Form) else function)
+    try:
+        parameters = inspect.signature(function).parameters if names else {}
+    except (TypeError, ValueError):
+        return {}
+    defaults = {name: _default_of(one) for name, one in parameters.items() if name in names}
+    if isinstance(function, type) and dataclasses.is_dataclass(function):
+        for field in dataclasses.fields(function):
+            if field.name in defaults and callable(field.default_factory):
+                defaults[field.name] = _made_default(field.default_factory)
+    return defaults
+
+
+def _made_default(factory: Callable[[], object]) -> object:
+    try:
+        return factory()
+    except Exception:  # which the bot's own call will show, if it needs this default
+        return None
+
+
+def _default_of(parameter: inspect.Parameter) -> Any:
+    """An annotation may say more than the value, as in `p: float = 0`."""
+    default, annotation = parameter.default, parameter.annotation
+    name = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+    if name == "float" and type(default) is int:
+        return float(default)
+    return "" if name in ("str", "str | None", "Optional[str]") else default
+
+
+def options_for(function: Any, options: Mapping[str, Any]) -> dict[str, Any]:
+    """As a bot that runs in Python gets them. Unlike `fitted`, this refuses no value's type."""
+    may_be_lists = [key for key, one in options.items() if isinstance(one, list | specs.Typed)]
+    defaults = defaults_of(function, may_be_lists)
+    return {key: option_for(key, value, defaults.get(key)) for key, value in options.items()}
+
+
+def option_for(name: str, value: object, default: object) -> Any:
+    """Numbers in brackets are a list, unless the default is text."""
+    try:
+        read = specs.python_value(value, lists=not isinstance(default, str))
+    except InputError as error:
+        if isinstance(default, np.ndarray) or are_numbers(default):
+            raise InputError(f"{name}: {error}") from None
+        read = specs.python_value(value)
+    return _contained_like(name, read, default)
+
+
+def _contained_like(name: str, value: Any, model: Any) -> Any:
+    """A list of numbers as the array or the tuple that `model` is. All else stays the object that
+    it is, since a bot may write to it."""
+    is_container = isinstance(model, list | tuple | np.ndarray)
+    if not (is_container and isinstance(value, list) and are_numbers(value)):
+        return value
+    if isinstance(model, np.ndarray):
+        return array_like(name, value, model)
+    items = [_contained_like(name, *pair) for pair in zip(value, itertools.cycle(model or [None]))]
+    if isinstance(model, list) and all(map(operator.is_, items, value)):
+        return value
+    if len(items) == len(getattr(model, "_fields", ())):
+        return model._make(items)
+    return tuple(items) if isinstance(model, tuple) else items
 
 
 def fitted(name: str, function: Callable[..., Any], options: Mapping[str, Any]) -> dict[str, Any]:
     """Each option in the kind of its default, the same for every form of function."""
-    if not options:
-        return {}
-    try:
-        defaults = {key: one.default for key, one in inspect.signature(function).parameters.items()}
-    except (TypeError, ValueError):
-        defaults = {}
+    defaults = defaults_of(function, options)
     try:
         return {key: _like(key, value, defaults.get(key)) for key, value in options.items()}
     except InputError as error:
@@ -95,7 +164,7 @@ def _like(name: str, value: Any, default: Any) -> Any:
         if fits:
             array = array_like(name, value, default)
             is_array = isinstance(default, np.ndarray) or isinstance(value, np.ndarray)
-            value = array if is_array else array.tolist()
+            value = array if is_array else _contained_like(name, array.tolist(), default)
     else:
         return value
     if not fits:

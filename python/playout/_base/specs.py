@@ -17,7 +17,7 @@ from playout.errors import InputError, InputTypeError
 if TYPE_CHECKING:
     from playout._base._core import OptionInfo
 
-MAX_SPEC_LENGTH = 10_000
+MAX_SPEC_LENGTH = 50_000  # room for the 1,000 numbers that `tune` may find
 
 _KEY = r"\s*[^\W\d][\w-]*\s*="
 

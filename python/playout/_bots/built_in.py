@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from playout._base import _core, specs
 from playout._base.calls import bound, fitted, made_by
-from playout._base.forms import Batched, Compiled, Factory, source_of
+from playout._base.forms import Batched, Compiled, Factory
 from playout._base.messages import shown, unknown
 from playout._bots.file_players import FilePlayer, versions_of
 from playout._bots.players import NativePlayer, Player
@@ -83,7 +83,7 @@ def native_player(target: str, options: Mapping[str, Any], game: Game) -> Player
 def value_player(name: str, target: str, options: Mapping[str, Any], game: Game) -> Player:
     own = own_options(target, options, game)
     function, its_options = _value_function(name, options, game)
-    its_options = fitted(name, source_of(function), its_options)
+    its_options = fitted(name, function, its_options)
 
     def bot_with(valuation: _core.Valuation) -> _core.NativeBot:
         return game._engine.bot(target, own, valuation)

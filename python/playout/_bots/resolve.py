@@ -7,8 +7,10 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
+
 from playout._base import _core, specs
-from playout._base.calls import bound, made_by, snapshot
+from playout._base.calls import bound, made_by, option_for, options_for, snapshot
 from playout._base.forms import Batched, Compiled, Factory, name_of
 from playout._base.messages import shown, unknown
 from playout._base.pickling import PublicName
@@ -78,7 +80,15 @@ class Bot:
     def _with_code(self, code: BotLike) -> Bot:
         if self._is_native:
             return bot(self._target, **self._options | {"value": code})
+        if isinstance(code, Bot):
+            return code._with_options(self._options)
         return bot(code, **self._options)
+
+    def _with_options(self, options: Mapping[str, Any]) -> Bot:
+        """A list that takes the place of an array becomes one, whatever the default is."""
+        arrays = {key: one for key, one in self._options.items() if isinstance(one, np.ndarray)}
+        like = {key: option_for(key, options[key], arrays[key]) for key in arrays if key in options}
+        return bot(self, **{**options, **like})
 
     @property
     def _is_built_in(self) -> bool:
@@ -113,9 +123,8 @@ class Bot:
             return value_player(name, str(self._target), ready._options, game)
         found = sources.find(self._target) if isinstance(self._target, str) else self._target
         if isinstance(found, Bot):  # which knows best how to read its options
-            return renamed(bot(found, **self._options)._player(game), name)
-        lists = isinstance(found, Compiled)
-        options = {key: specs.python_value(value, lists) for key, value in self._options.items()}
+            return renamed(found._with_options(self._options)._player(game), name)
+        options = options_for(found, self._options)
         if isinstance(found, Factory):
             found, options = made_by(name, found.function, game, options), {}
         if isinstance(found, Bot | Model | str | Factory):
