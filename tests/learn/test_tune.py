@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -20,6 +21,10 @@ def bidder(views, mask, rng, over=-3, w=(1.0, 0.0)):
     wanted = (np.rint(w[0] * views["prize"] + w[1]) + over - 1) % 13
     return np.where(mask, np.abs(np.arange(13) - wanted[:, None]), 99).argmin(axis=1)
 '''
+LEANER = """\
+def lean(view, legal, rng, p=0.5):
+    return min(legal, key=lambda action: abs(action + 1 - p * view.prize))
+"""
 RANGE = {"over": {"low": -4, "high": 4}}
 
 
@@ -40,9 +45,8 @@ def test_it_finds_the_best_whole_number_and_judges_it_on_other_deals():
     assert found.options == {"over": 1}
     assert type(found.options["over"]) is int
     assert found.comparison.bots == ("mine.py:bidder:over=1", "mine.py:bidder")
-    assert found.comparison == playout.compare(
-        "gops", found.bot, "mine.py:bidder", games=1000, seed=found.comparison.seed, workers=0
-    )
+    same = {"against": "match", "games": 1000, "seed": found.comparison.seed, "workers": 0}
+    assert found.comparison == playout.compare("gops", found.bot, "mine.py:bidder", **same)
     assert found.comparison.seed != found.seed
     assert found.history[0]["win_share"] < found.history[-1]["win_share"]
     assert 9000 < found.games == found.history[-1]["games"] <= 10_000
@@ -99,6 +103,15 @@ def test_a_folder_of_format_1_resumes(folder):
     assert (folder / "run/journal.log").read_bytes().count(b"generation") == 5
 
 
+def test_a_folder_of_format_1_keeps_its_whole_numbers_and_its_tables(folder):
+    shutil.copytree(SAMPLES / "pool-tuning-1", folder / "run")
+    (folder / "mine.py").write_text(LEANER)
+    arguments = "gops:cards=5,players=3", "mine.py:lean", {"p": {"low": 0, "high": 3}}
+    for _ in range(2):  # the second time in today's format
+        found = playout.tune(*arguments, ["match", "flat:playouts=1"], 2500, out="run", workers=0)
+        assert [type(row["options"]["p"]) for row in found.history] == [int] * 3
+
+
 def test_a_folder_is_not_mixed_with_another_run(folder):
     tune(out="run", games=800)
     for change in {"seed": 2}, {"games": 900}, {"against": "random"}, {"space": {"over": 1}}:
@@ -143,6 +156,7 @@ def test_so_is_one_that_ends_its_process():
         ({"space": {"over": {"start": 1, "step": 0}}}, "step must be above 0"),
         ({"space": {"under": 1}}, "unexpected keyword argument 'under'"),
         ({"bot": "flat", "space": {"playouts": {"low": 0, "high": 3}}}, "takes from 1 to"),
+        ({"bot": "flat", "space": {"playouts": 2.5}}, "start must be a whole number"),
         ({"bot": "flat", "space": {"depth": 1}}, "flat has no option 'depth'"),
         ({"bot": "nash", "space": {"objective": 1}}, "only numbers can be tuned"),
         ({"against": []}, "against is an empty pool"),
@@ -161,3 +175,42 @@ def test_the_command():
     printed = json.loads(run_cli(*arguments, "over=-4..4", "w=[1, 0]", "--json").stdout)
     assert printed == json.loads(json.dumps(tune(RANGE | {"w": [1, 0]}).to_dict()))
     assert_one_line_error(run_cli(*arguments, "over"), "NAME=LOW..HIGH")
+
+
+def test_the_verdict_is_about_the_opponent(folder):
+    """Four over the prize beats one over it, but loses to `match`."""
+    arguments = ["tune", "gops", "mine.py:bidder:over=4", "over=0..6", "--against=match"]
+    lines = run_cli(*arguments, "--games=6k", "--seed=1", "--workers=0").stdout.splitlines()
+    assert lines[-3:] == [
+        "the tuned bot won 100.00 % against match",
+        "the starting bot won 0.00 % against match",
+        "The tuned bot is better.",
+    ]
+    spec = shlex.split(next(line for line in lines if line.startswith("As a spec")))[-1]
+    assert playout.simulate("gops", [spec, "match"], 100, seed=2).win_share[0] == 1
+
+
+def test_the_printed_spec_holds_a_thousand_long_numbers():
+    arguments = ["tune", "gops", "mine.py:bidder:over=0", f"w={[1e-9] * 1000}"]
+    printed = json.loads(run_cli(*arguments, "--games=100", "--workers=0", "--json").stdout)
+    assert len(printed["bot"]) > 10_000
+    bots = printed["bot"], playout.bot("mine.py:bidder", over=0, **printed["tuned"])
+    assert playout.compare("gops", *bots, games=20, workers=0).margin == 0
+
+
+@pytest.mark.parametrize(("players", "opponent"), [(2, "greedy"), (3, "random")])
+def test_the_usual_opponent_does_not_tie_with_its_copies(players, opponent):
+    game = f"gops:cards=7,players={players}"
+    found = playout.tune(game, "flat", {"playouts": 1}, games=200, seed=1)
+    assert found.comparison.against == (opponent,)
+    assert found.history[0]["win_share"] < 0.9
+
+
+def test_candidates_meet_a_pool_as_they_do_in_the_verdict():
+    """Beside copies of either opponent, which tie with each other, any bot wins every game."""
+    game, pool = "gops:players=3", ["mine.py:bidder:over=1", "mine.py:bidder:over=2"]
+    space = {"w": {"start": [1.0, 0.0], "step": 0.001}}
+    found = playout.tune(game, "mine.py:bidder", space, pool, 12_000, seed=1, workers=0)
+    in_tuning = sum(row["win_share"] for row in found.history) / len(found.history)
+    assert in_tuning == pytest.approx(found.comparison.pool_win_shares[1], abs=0.1)
+    assert in_tuning < 0.8

@@ -88,7 +88,12 @@ def test_a_stored_folder_of_any_format_knows_its_bot(sample):
     write_mine(weights=-3)
     assert_refused("other moves", command, out="run")
     write_mine()
-    assert call(command, out="run") == call(command, out="run") == call(command, out="new")
+    found = call(command, out="run")
+    assert found == call(command, out="run")
+    if command == "tune":  # a new run draws other candidates; this is what release 2 answered
+        assert found["tuned"] == {"scale": 0.7744}
+    else:
+        assert found == call(command, out="new")
 
 
 @pytest.mark.parametrize("command", ["tournament", "compare", "collect", "tune"])

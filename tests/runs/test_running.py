@@ -71,7 +71,7 @@ def test_a_start_that_fails_does_not_cost_a_tuning_run():
         return legal[int(1 / k) % len(legal)]
 
     space = {"k": {"start": 0.0, "step": 100}}
-    with pytest.warns(UserWarning, match="forfeited 200 of 200"):
+    with pytest.warns(UserWarning, match="forfeited 100 of 200"):
         found = playout.tune(GAME, bot, space, games=160, seed=1, workers=0)
     assert found.comparison.winner == "first"
 

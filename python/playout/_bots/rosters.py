@@ -54,12 +54,12 @@ def pool_of(against: object) -> list[BotLike]:
 
 
 def with_opponents(
-    refs: Sequence[BotRef], pool: Sequence[BotLike], game: Game
+    refs: Sequence[BotRef], pool: Sequence[BotLike | BotRef], game: Game
 ) -> dict[str, BotRef]:
     """By name, with the opponents last. One whose name is taken is called by its place."""
     by_name = {one.name: one for one in refs}
     for place, target in enumerate(pool, start=1):
-        one = BotRef.of(target, game)
+        one = target if isinstance(target, BotRef) else BotRef.of(target, game)
         name = f"{one.name} (opponent {place})" if one.name in by_name else one.name
         by_name[name] = one.renamed(name)
     return by_name

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import dataclasses
 import queue
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -65,7 +66,7 @@ class TaskExecutor:
         self.packed = {key: one.packed() for key, one in distinct.items()}
         self._host = Host(threads=self.workers)
         self._given = executor
-        self._own: ThreadPoolExecutor | None = None
+        self._own = ThreadPoolExecutor(self.workers, "playout")  # it has no threads until used
         self._pending: set[Future[Any]] = set()
         self._pacers: dict[tuple[str, ...], Pacer] = {}
         self._ending = contextlib.ExitStack()
@@ -77,6 +78,12 @@ class TaskExecutor:
 
     def __exit__(self, *_: object) -> None:
         self._ending.close()
+
+    def with_seed(self, seed: int) -> Self:
+        """For other deals of the same run. It shares this one's bots and workers, and its end."""
+        twin = copy.copy(self)
+        twin.settings = dataclasses.replace(self.settings, seed=seed)
+        return twin
 
     def play(
         self,
@@ -148,7 +155,6 @@ class TaskExecutor:
         else:
             if not task.is_built_in:
                 POOL.prepare(self.settings.run)  # in the caller's working directory
-            self._own = self._own or ThreadPoolExecutor(self.workers, "playout")
             future = self._own.submit(supervise, sent, self.output.add)
         self._pending.add(future)
         return future
@@ -170,6 +176,5 @@ class TaskExecutor:
         POOL.end(self.settings.run)
         if self._given and self._pending:
             end_elsewhere(self.settings.run, self._given, running)
-        if self._own:
-            self._own.shutdown(wait=False)
+        self._own.shutdown(wait=False)
         self.output.close()

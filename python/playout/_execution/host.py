@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from playout._base.messages import described, users_traceback
 from playout._bots.players import Player
 from playout._bots.ref import BotRef
-from playout._bots.resolve import Bot, bot, renamed
+from playout._bots.resolve import Bot, renamed
 from playout._execution.heartbeat import Heartbeat, Phase
 from playout._model.game import Game
 from playout.errors import BotError, InputError
@@ -37,10 +38,20 @@ class Host:
 
     def player(self, ref: BotRef, game: Game) -> Player:
         """Raises BotError for a bot that cannot be loaded, and InputError for a misnamed one."""
-        try:
-            if ref.ready and not ref.options:
-                return renamed(ref.ready, ref.name)
+        if ref.ready and not ref.options:
+            return renamed(ref.ready, ref.name)
+        with self._explaining(ref):
             return self._kept(ref, game)
+
+    def bot(self, ref: BotRef) -> Bot:
+        """With its code loaded, but not made ready to play. Raises as `player` does."""
+        with self._explaining(ref):
+            return self._loaded(ref)
+
+    @contextlib.contextmanager
+    def _explaining(self, ref: BotRef) -> Iterator[None]:
+        try:
+            yield
         except (BotError, InputError) as error:
             error.args = (self._explained(str(error), error.__cause__),)
             raise
@@ -58,12 +69,16 @@ class Host:
         if known is None or known[1] != ref.options:
             if not ref.is_built_in:  # which has no limits
                 self.heartbeat.show(Phase.LOADING)
-            if ref.key not in self.loaded:
-                self.loaded[ref.key] = ref.load(self._unpacked(ref))
-            known = bot(self.loaded[ref.key], **ref.options)._player(game, ref.name), ref.options
+            with_options = self._loaded(ref)._with_options(ref.options)
+            known = with_options._player(game, ref.name), ref.options
             self._players[ref.key, ref.name] = known
             self.heartbeat.rest()
         return known[0]
+
+    def _loaded(self, ref: BotRef) -> Bot:
+        if ref.key not in self.loaded:
+            self.loaded[ref.key] = ref.load(self._unpacked(ref))
+        return self.loaded[ref.key]
 
     def _unpacked(self, ref: BotRef) -> Path | None:
         if not (ref.snapshot and self._scratch):

@@ -163,6 +163,9 @@ def upgraded_setup(stored: dict[str, Any], journal: Journal) -> dict[str, Any] |
         digests = {f"seat {seat}": one for seat, one in enumerate(setup.pop("hashes"))}
     elif kind == "tuning run":
         digests = dict(itertools.zip_longest(setup["bots"], setup.pop("hashes")))
+        if not (axes := _tuned_axes(setup["space"])):
+            return None
+        setup["kept"] = {"axes": axes, "usual_opponent": "greedy", "mixes_pool": False}
     else:
         digests = setup.pop("bots")
     if not isinstance(digests, dict) or not all(isinstance(one, str) for one in digests.values()):
@@ -172,6 +175,19 @@ def upgraded_setup(stored: dict[str, Any], journal: Journal) -> dict[str, Any] |
         if stored["format"] == 1:
             digests = {bot: _FORMAT_1_HASH + one for bot, one in digests.items()}
     return setup | {"digests": digests}
+
+
+def _tuned_axes(space: list[str]) -> dict[str, dict[str, Any]] | None:
+    """Release 2 chose starts and whole numbers without a look at the bot's defaults."""
+    axes = {}
+    for line in space:
+        name, _, numbers = str(line).partition(": [")
+        try:
+            start = json.JSONDecoder().raw_decode(numbers)[0]
+        except (ValueError, RecursionError):
+            return None
+        axes[name] = {"start": start, "is_whole": numbers.endswith(" whole")}
+    return axes
 
 
 def old_digest(bot: BotRef, game: Game) -> str:

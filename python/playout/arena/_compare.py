@@ -146,7 +146,9 @@ def _blocks(block: Block, games: object, max_games: object) -> int:
     return block.deals_for(numbers.count(games))
 
 
-def named(both: Sequence[BotRef], pool: Sequence[BotLike], game: Game) -> dict[str, BotRef]:
+def named(
+    both: Sequence[BotRef], pool: Sequence[BotLike | BotRef], game: Game
+) -> dict[str, BotRef]:
     one, other = both
     if one.name == other.name:
         other = other.renamed(f"{other.name} (second)")

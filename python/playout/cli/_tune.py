@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json as json_text
+import shlex
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -11,7 +12,6 @@ from playout._base import numbers, specs
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption
 from playout._base.messages import shown
 from playout._base.terminal import print_json, print_table, progress_bar
-from playout._base.text import with_interval
 from playout.cli._arena import SchedulerOption, WorkersOption, placement, print_problems, say
 from playout.errors import InputError
 
@@ -29,7 +29,11 @@ def tune(
     ],
     against: Annotated[
         list[str] | None,
-        typer.Option(metavar="BOT", help="greedy if left out; give it again for a pool."),
+        typer.Option(
+            metavar="BOT",
+            help="Give it again for a pool. If left out, greedy, or random where three or more "
+            "seats move at once.",
+        ),
     ] = None,
     games: Annotated[str, typer.Option(metavar="COUNT", help="For all candidates.")] = "200k",
     seed: SeedOption = None,
@@ -49,17 +53,18 @@ def tune(
             game,
             bot,
             axes,
-            against or "greedy",
+            against or None,
             count,
             seed=seed,
             out=out,
             progress=lambda done, _: report(done),
             **where,
         )
+    spec = _spec_with(bot, found)
     if json:
-        print_json(found.to_dict())
+        print_json(found.to_dict() | {"bot": spec})
     else:
-        _print(found)
+        _print(found, spec)
 
 
 def _space(typed: list[str]) -> dict[str, Any]:
@@ -75,7 +80,18 @@ def _space(typed: list[str]) -> dict[str, Any]:
     return space
 
 
-def _print(found: Tuning) -> None:
+def _spec_with(typed: str, found: Tuning) -> str:
+    """The tuned bot's name would leave out long lists."""
+    target, before = specs.parse(typed)
+    options = specs.native_options(before, []) if found.bot._is_native else before
+    tuned = {key: json_text.dumps(one, separators=(" ", "")) for key, one in found.options.items()}
+    texts = options | tuned
+    return specs.spec_of(target, {key: texts[key] for key in found.bot._options if key in texts})
+
+
+def _print(found: Tuning, spec: str) -> None:
+    from playout.arena import _wording  # slow to import
+
     verdict = found.comparison
     rounds = len(found.history)
     say(f"{found.game}, {found.games:,} games in {rounds} generations, seed {found.seed}")
@@ -83,9 +99,14 @@ def _print(found: Tuning) -> None:
     for name, value in found.options.items():
         say(f"{name}={json_text.dumps(value, separators=(',', ':'))}")
     say()
-    rows = [("win share", *with_interval(verdict.win_share, verdict.interval, percent=True))]
-    print_table([f"against the start, {verdict.games:,} new games", "mean", "95 % interval"], rows)
+    say(f"As a spec: {shlex.quote(spec)}")
     say()
+    headers, rows = _wording.comparison_table(verdict)
+    print_table([f"the tuned bot, {verdict.games:,} new games", *headers[1:]], rows)
+    say()
+    pool = ", ".join(verdict.against)
+    for who, share in zip(("tuned", "starting"), verdict.pool_win_shares or (), strict=True):
+        say(f"the {who} bot won {share * 100:.2f} % against {pool}")
     better = {"first": "The tuned bot is better.", "second": "The starting bot is better."}
     say(better.get(verdict.winner or "", "Neither is clearly better. Try more --games."))
     print_problems("the tuned bot", verdict.problems[0])

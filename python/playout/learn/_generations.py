@@ -12,7 +12,8 @@ from playout._execution.executor import TaskExecutor
 from playout._storage.journal import Entry
 from playout._storage.resuming import Evidence, PastPlay
 from playout._storage.run_folder import RunFolder
-from playout.learn._space import Numbers, Space
+from playout.learn._cma import Numbers
+from playout.learn._space import Space
 from playout.learn._trials import Score, Trials
 
 
@@ -39,7 +40,7 @@ class Generations(PastPlay):
         if generation < len(self._done):
             entry = self._done[generation]
             return np.array(entry["points"]), [Score(*one) for one in entry["scores"]]
-        games = list(map(self._space.options_at, points)), self._deals_of(generation)
+        games = self._space.options_at(points), self._deals_of(generation)
         scores = self._trials.scores(*games)
         if self._journal:
             if self._has_strays:
@@ -54,7 +55,7 @@ class Generations(PastPlay):
 
     def evidence(self, executor: TaskExecutor, bots: Mapping[str, BotRef]) -> Evidence:
         first = self._done[0]
-        games = list(map(self._space.options_at, np.array(first["points"]))), self._deals_of(0)
+        games = self._space.options_at(np.array(first["points"])), self._deals_of(0)
         if "moves" in first:
             return Evidence(self._trials.scripts(*games, first["moves"]))
         if self._trials.scores(*games) == [Score(*one) for one in first["scores"]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 import json
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -41,12 +42,16 @@ class _Trial(NamedTuple):
 
 
 class Trials:
-    """A candidate takes each seat in turn, among copies of one opponent at a time."""
+    """A candidate takes each seat in turn, before each opponent in turn. Further seats are drawn
+    from all opponents, as in `compare`, or without `mixes_pool` go to that one's copies."""
 
-    def __init__(self, executor: TaskExecutor, bot: BotRef, opponents: Sequence[BotRef]) -> None:
+    def __init__(
+        self, executor: TaskExecutor, bot: BotRef, opponents: Sequence[BotRef], mixes_pool: bool
+    ) -> None:
         self._executor = executor
         self._bot = bot
         self._opponents = opponents
+        self._mixes_pool = mixes_pool
         self._players = executor.settings.game.players
 
     def scores(self, candidates: Sequence[Options], deals: range) -> list[Score]:
@@ -85,17 +90,26 @@ class Trials:
     def _trials(
         self, candidates: Sequence[Options], deals: range, moves: bool = False
     ) -> list[_Trial]:
-        settings, seats, trials = self._executor.settings, range(self._players), []
+        settings, tables, trials = self._executor.settings, list(self._tables(deals)), []
         for index, options in enumerate(candidates):
             candidate = dataclasses.replace(self._bot, options=options)
-            for opponent in self._opponents:
-                for own in seats:
-                    seated = tuple(candidate if seat == own else opponent for seat in seats)
-                    for first in range(0, len(deals), MOST_DEALS_IN_A_TASK):
-                        some = deals[first : first + MOST_DEALS_IN_A_TASK]
-                        task = _CandidateTask(settings, seated, some, moves=moves)
-                        trials.append(_Trial(index, own, task))
+            for own, others in tables:
+                seated = (*others[:own], candidate, *others[own:])
+                for first in range(0, len(deals), MOST_DEALS_IN_A_TASK):
+                    some = deals[first : first + MOST_DEALS_IN_A_TASK]
+                    task = _CandidateTask(settings, seated, some, moves=moves)
+                    trials.append(_Trial(index, own, task))
         return trials
+
+    def _tables(self, deals: range) -> Iterator[tuple[int, list[BotRef]]]:
+        """The candidate's seat, and the bots in the other seats."""
+        seed, pool, players = self._executor.settings.seed, len(self._opponents), self._players
+        tables = itertools.product(range(pool), range(players))
+        for number, (following, own) in enumerate(tables, start=deals.start * pool * players):
+            drawn = _core.company(seed, number, players, pool)[1 : players - 1]
+            company = [following, *(drawn if self._mixes_pool else [following] * len(drawn))]
+            seats = (seat for seat in range(players) if seat != own)
+            yield own, [self._opponents[company[(seat - own) % players - 1]] for seat in seats]
 
     def _played(self, trials: Sequence[_Trial]) -> Iterator[tuple[_Trial, Simulated]]:
         outcomes = self._executor.run((one.task for one in trials), in_order=True)

@@ -1,4 +1,4 @@
-"""Fits a bot's numeric options by CMA-ES (Hansen and Ostermeier, 2001), from the cmaes library."""
+"""Fits a bot's numeric options by CMA-ES, and judges the answer in games of its own."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot, BotLike, Bots
 from playout._bots.rosters import pool_of, with_opponents
 from playout._execution.executor import TaskExecutor
-from playout._execution.play.seatings import duel
+from playout._execution.play.seatings import Block, against_pool, filler_of
 from playout._execution.runs import running
 from playout._execution.settings import settings_of
 from playout._model.game import Game
@@ -32,8 +32,10 @@ from playout.arena._compare import comparison_of, named
 from playout.arena._comparison import Comparison
 from playout.arena._statistics import Rule
 from playout.errors import InputError
+from playout.learn._cma import Optimiser, total
 from playout.learn._generations import Generations
-from playout.learn._space import Space
+from playout.learn._parameters import kept_parameters, parameters_of
+from playout.learn._space import Space, by_option
 from playout.learn._train import Progress
 from playout.learn._trials import Score, Trials
 
@@ -49,9 +51,9 @@ class Tuning:
     game: Game  # with its options
     seed: int  # the same seed gives the same result
     games: int  # that the candidates played
-    options: dict[str, Any]  # the values that it found, by the keys of the space
+    options: dict[str, Any]  # the numbers and lists that it found, by the keys of the space
     bot: Bot  # with those options
-    comparison: Comparison  # of `bot` with the starting bot, on other deals
+    comparison: Comparison  # of `bot` and the starting bot, each against the opponents
     # A row for each generation: the games so far, its candidates' mean win_share and margin, the
     # spread of its candidates, which is about 1 at first, and the options so far.
     history: list[dict[str, Any]]
@@ -68,10 +70,12 @@ class Tuning:
         }
 
     def __repr__(self) -> str:
-        low, high = self.comparison.interval
+        found = self.comparison
+        low, high = found.gain_interval
         return (
-            f"<playout.Tuning of {self.game}: win share {self.comparison.win_share:.2%} "
-            f"({low:.2%} to {high:.2%}) against the start, {self.games:,} games, seed {self.seed}>"
+            f"<playout.Tuning of {self.game}: gain {found.gain:+.2%} ({low:+.2%} to {high:+.2%}) "
+            f"against {', '.join(found.against) or 'the start'}, {self.games:,} games, "
+            f"seed {self.seed}>"
         )
 
 
@@ -101,7 +105,7 @@ def tune(
     game: GameLike,
     bot: BotLike,
     space: Mapping[str, Any],
-    against: Bots = "greedy",
+    against: Bots | None = None,
     games: int | float | str = "200k",
     *,
     seed: int | None = None,
@@ -113,90 +117,99 @@ def tune(
     """Looks for the options under which `bot` wins most against one opponent, or a list of them.
 
     `space` gives each option a start, which may be a list, or a range such as
-    `{"low": 1, "high": 4}`, which is whole if its ends are. The result depends on the seed alone.
+    `{"low": 1, "high": 4}`, and the option keeps the type of its default. The usual opponent is
+    `greedy`, or `random` where three or more seats move at once, since copies of `greedy` would tie
+    with each other. The result depends on the seed alone.
+
     With the folder `out`, the same call goes on where it was stopped. `progress` is called after
     each generation, with the games that are done and the history so far.
     """
     game = load(game)
     check_progress(progress)
     count = numbers.count(games)
-    axes = Space(space, resolve.bot(bot), game)
-    start = resolve.bot(bot, **axes.starting_options())
-    pool = pool_of(against)
-    if game.players < 2:
-        raise InputError(f"{game} has one seat, so bots cannot meet in it")
-    bots = with_opponents([BotRef.of(start, game)], pool, game)
-    tuned, *opponents = bots.values()
-    schedule = _Schedule.of(count, axes.size, game.players * len(opponents))
+    given = resolve.bot(bot)
+    space = by_option(space, given)
     history: list[dict[str, Any]] = []
     with opened(out, TUNING) as folder:
+        # What a folder goes on with, where a new run would choose otherwise.
+        kept = folder.setup.get("kept", {}) if folder else {}
+        usual = kept.get("usual_opponent") or filler_of(game) or "greedy"
+        pool = pool_of(usual if against is None else against)
+        final_block = against_pool(game, 2, len(pool))
         settings = settings_of(game, seed_in(folder, seed))
+        axes = Space(
+            space,
+            kept_parameters(given, list(space), game, kept["axes"])
+            if kept
+            else parameters_of(given, list(space), game, workers, executor),
+        )
+        start = resolve.bot(given, **axes.starting_options())
+        bots = with_opponents([BotRef.of(start, game)], pool, game)
+        tuned, *opponents = bots.values()
+        schedule = _Schedule.of(count, axes.size, game.players * len(opponents))
         with running(settings, bots.values(), workers, executor) as tasks:
-            done = Generations(folder, axes, Trials(tasks, tuned, opponents), schedule.deals_of)
+            trials = Trials(tasks, tuned, opponents, kept.get("mixes_pool", True))
+            done = Generations(folder, axes, trials, schedule.deals_of)
             if folder:
                 facts = {"games": count, "space": axes.to_list(), "bots": list(bots)}
-                setup = folder.checked_facts(settings, facts)
+                setup = folder.checked_facts(settings, facts) | {"kept": kept}
                 Resumption(folder, tasks, bots, done).begin(setup)
             for row in _evolve(axes, schedule, done, settings.seed):
                 history.append(row)
                 if progress is not None:
                     progress(row["games"], list(history))
-            best = resolve.bot(start, **history[-1]["options"])
-            comparison = _against_start(tasks, tuned, best, history[-1]["options"], count)
+            options = history[-1]["options"]
+            best = start._with_options(options)
+            both = _with_answer(tuned, best, options, game), tuned
+            comparison = _verdict(tasks, named(both, opponents, game), final_block, count)
     return Tuning(
         game=game,
         seed=settings.seed,
         games=history[-1]["games"],
-        options=dict(history[-1]["options"]),
+        options=dict(options),
         bot=best,
         comparison=comparison,
         history=history,
     )
 
 
-def _against_start(
-    executor: TaskExecutor, start: BotRef, best: Bot, options: Mapping[str, Any], budget: int
+def _with_answer(start: BotRef, best: Bot, options: Mapping[str, Any], game: Game) -> BotRef:
+    """With the bot's code as it was when the run began."""
+    if start.is_built_in:
+        return BotRef.of(best, game)
+    return dataclasses.replace(start, name=best.name, options=options)
+
+
+def _verdict(
+    executor: TaskExecutor, bots: Mapping[str, BotRef], block: Block, budget: int
 ) -> Comparison:
-    """On other deals, and with the bot's code as it was when the run began."""
-    game = executor.settings.game
-    tuned = (
-        BotRef.of(best, game)
-        if start.is_built_in
-        else dataclasses.replace(start, name=best.name, options=options)
-    )
+    """On other deals than the candidates'."""
     seed = _core.deal_key(executor.settings.seed, 0) >> 16  # as short as a drawn one
-    executor.settings = dataclasses.replace(executor.settings, seed=seed)
-    deals = duel(game).deals_for(min(20_000, max(200, budget // 10)))
-    bots = named([tuned, start], [], game)
+    deals = block.deals_for(min(20_000, max(200, budget // 10)))
     # The start is no candidate, so it may fail, and that must not cost the whole run.
-    return comparison_of(executor, bots, duel(game), deals, Rule(), needs_sound_bots=False)
+    return comparison_of(
+        executor.with_seed(seed), bots, block, deals, Rule(), needs_sound_bots=False
+    )
 
 
 def _evolve(
     axes: Space, schedule: _Schedule, done: Generations, seed: int
 ) -> Iterator[dict[str, Any]]:
     """Generations that are done already are told to the optimiser again, and not played."""
-    from cmaes import CMA  # slow to import
-
-    optimiser = CMA(
-        mean=np.zeros(axes.size),
-        sigma=1.0,
-        bounds=axes.bounds(),
-        seed=_core.deal_key(seed, 1) >> 32,
-        population_size=schedule.population,
-    )
+    low, high = axes.bounds()
+    optimiser = Optimiser(low, high, schedule.population, _core.deal_key(seed, 1) >> 32)
     for generation in range(schedule.generations):
-        asked = np.array([optimiser.ask() for _ in range(schedule.population)])
-        points, scores = done.scored(generation, asked)
-        optimiser.tell(list(zip(points, _ranks(scores), strict=True)))
-        win_share, margin = np.mean(scores, axis=0).tolist()
+        points, scores = done.scored(generation, optimiser.ask())
+        optimiser.tell(points, _ranks(scores))
+        win_share, margin = (total(np.array(scores)) / len(scores)).tolist()
+        offsets = points - total(points) / len(points)
         yield {
             "generation": generation + 1,
             "games": (generation + 1) * schedule.games,
             "win_share": win_share,
             "margin": margin,
-            "spread": float(np.sqrt(points.var(axis=0).mean())),
-            "options": axes.options_at(optimiser.mean),
+            "spread": math.sqrt(total(total(offsets * offsets)) / points.size),
+            "options": axes.options_at(optimiser.mean[None])[0],
         }
 
 

@@ -12,6 +12,8 @@ from playout.errors import InputError
 
 Names: TypeAlias = tuple[str, ...]  # of the sides
 
+PROBED_GAMES = 4  # in which to look for seats that move at once
+
 
 @dataclass(frozen=True)
 class Block:
@@ -50,6 +52,24 @@ class Block:
         the others, so that tables are independent."""
         first = zlib.crc32(ascii(names).encode()) << 20 if self.is_mixed else 0
         return range(first + deals.start, first + deals.stop)
+
+
+@functools.lru_cache
+def filler_of(game: Game) -> str | None:
+    """Who takes the seats that two bots leave; None for their own copies. Where seats move at once,
+    copies would make the same moves and get in each other's way."""
+    return "random" if game.players > 2 and _moves_at_once(game) else None
+
+
+def _moves_at_once(game: Game) -> bool:
+    rng = _core.Rng(0)
+    for index in range(PROBED_GAMES):
+        state = game.start(0, index)
+        while len(seats := state.to_act) == 1:
+            state.apply(seats[0], rng.choice(state.legal(seats[0])))
+        if seats:
+            return True
+    return False
 
 
 def duel(game: Game) -> Block:
