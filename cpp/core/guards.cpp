@@ -179,6 +179,12 @@ void free_buffer(void* buffer) noexcept {
   std::free(buffer);
 }
 
+// In place of numba's own state for `random` and `np.random`, which belongs to the caller.
+void* generator() noexcept {
+  constinit thread_local std::array<std::uint64_t, 512> state{};  // more than an rnd_state_t
+  return state.data();
+}
+
 // Python is about to see the call's objects, and may keep them.
 void disown() noexcept {
   for (void* block : own_guards.objects.take()) object_at(block).allocator = nullptr;
@@ -226,6 +232,7 @@ Addresses guard_functions(void (*free_block)(void*), void (*destroy)(void*)) {
           {"adopt", address(adopt)},
           {"allocate_buffer", address(allocate_buffer)},
           {"free_buffer", address(free_buffer)},
+          {"generator", address(generator)},
           {"disown", address(disown)},
           {"finish", address(finish)}};
 }

@@ -86,6 +86,55 @@ def test_a_seed_gives_the_same_games_anywhere(bot):
     assert callers() == before
 
 
+JITTED = """\
+import random
+
+import numba
+import numpy as np
+import playout
+
+
+@numba.njit
+def place(count):
+    return (np.random.randint(count) + random.randrange(count)) % count
+
+
+def calls_it(view, legal, rng):
+    return legal[place(len(legal))]
+
+
+@playout.compiled
+def compiled(view, legal, rng):
+    return legal[place(len(legal))]
+
+
+@playout.compiled
+def noisy(view):
+    return place(9)
+"""
+
+
+@pytest.mark.parametrize("bot", ["jitted.py:calls_it", "jitted.py:compiled"])
+def test_numbas_generators_are_seeded_too(bot):
+    numba = pytest.importorskip("numba")._helperlib
+    Path("jitted.py").write_text(JITTED)
+    before = numba.rnd_get_state(numba.rnd_get_np_state_ptr())
+    run = functools.partial(playout.simulate, GAME, [bot, "match"], 300, seed=1, per_game=True)
+    here = run(threads=1).scores.tolist()
+    assert run(workers=2).scores.tolist() == here
+    assert list(playout.replay(GAME, [bot, "match"], seed=1, index=299).scores) == here[299]
+    bids = {playout.replay(GAME, [bot, "match"], seed=1, index=at).moves[0] for at in range(60)}
+    assert len(bids) == 7
+    assert numba.rnd_get_state(numba.rnd_get_np_state_ptr()) == before
+
+
+def test_a_compiled_value_function_may_not_draw():
+    pytest.importorskip("numba")
+    Path("jitted.py").write_text(JITTED)
+    with pytest.raises(playout.BotError, match="draws random numbers"):
+        playout.simulate(GAME, "lookahead:value=jitted.py:noisy", 1)
+
+
 def test_each_seat_and_decision_has_draws_of_its_own():
     drawn = []
 

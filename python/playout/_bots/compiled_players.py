@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from playout._base import _core
 from playout._base.calls import fitted
 from playout._base.forms import source_of
+from playout._bots import generators
 from playout._bots.players import MoveError, NativePlayer, PerMovePlayer, Player
 from playout._bots.value_players import PlainValuePlayer
 from playout._jit.arguments import Arguments
@@ -58,7 +59,8 @@ class CompiledPlayer(NativePlayer):
 
 def _explained(again: Callable[..., object], view: _core.View, rng: _core.Rng) -> MoveError:
     try:
-        again(view, rng)
+        with generators.seeded(rng._seed_for_others()):
+            again(view, rng)
     except MoveError as error:
         return error
     return MoveError(

@@ -1,4 +1,4 @@
-"""The global generators of `random`, NumPy and PyTorch, which are seeded for a bot's decision."""
+"""The global generators of `random`, NumPy, PyTorch and numba, which are seeded for a decision."""
 
 from __future__ import annotations
 
@@ -52,7 +52,22 @@ def _torchs() -> Generator:
     )
 
 
-_BY_MODULE = {"random": _pythons, "numpy.random": _numpys, "torch": _torchs}
+def _numbas() -> Generator:
+    """Those that an @njit function draws from when Python calls it. Each thread has two."""
+    numba = sys.modules["numba"]._helperlib
+
+    def both() -> tuple[int, int]:
+        return numba.rnd_get_np_state_ptr(), numba.rnd_get_py_state_ptr()
+
+    return Generator(
+        lambda seed: list(map(numba.rnd_seed, both(), divmod(seed, 2**32))),
+        lambda: list(map(numba.rnd_get_state, both())),
+        lambda states: list(map(numba.rnd_set_state, both(), states)),
+        lambda: [ctypes.string_at(one, _TWISTER_BYTES) for one in both()],
+    )
+
+
+_BY_MODULE = {"random": _pythons, "numpy.random": _numpys, "torch": _torchs, "numba": _numbas}
 
 
 @functools.cache
@@ -148,7 +163,7 @@ def _module_of_draw(value: object) -> str | None:
         if module == "torch":
             if (value.__module__ or "").partition(".")[0] == module:
                 return module
-        elif owner is sys.modules[module].random.__self__:
+        elif module != "numba" and owner is sys.modules[module].random.__self__:
             return module
     return None
 

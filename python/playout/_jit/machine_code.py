@@ -18,9 +18,9 @@ from playout._jit.helpers import Jitted, jitted
 from playout._jit.pipeline import entry_point
 from playout._jit.reads import fields_read, is_read
 from playout._jit.reasons import reason_for
-from playout._jit.rng import rng_at, rng_type
+from playout._jit.rng import rng_at, rng_type, seed_others
 from playout._jit.rules import ViewType
-from playout._jit.runtime import finish, may_hide_failure
+from playout._jit.runtime import finish, has_draws, may_hide_failure
 from playout._model.game import Game
 from playout.errors import BotError, InputError
 
@@ -114,9 +114,11 @@ def _body(function: Jitted, arguments: Arguments, *first: Any) -> tuple[Any, Any
 def _compile_bot(function: Jitted, game: Game, arguments: Arguments) -> Entry:
     view_type = ViewType(numba.from_dtype(game.view_dtype))
     body, unpack, returned = _body(function, arguments, view_type, types.int32[::1], rng_type)
-    may_hide = may_hide_failure(body)
+    may_hide, draws = may_hide_failure(body), has_draws(body)
 
     def call(view: Any, legal: Any, count: Any, rng: Any, words: Any) -> Any:
+        if draws:
+            seed_others(rng_at(rng))
         # A cfunc would print an exception and swallow it. numba takes no * in a tuple here.
         try:
             given = (view, numba.carray(legal, count), rng_at(rng)) + unpack(words)  # noqa: RUF005
@@ -141,6 +143,11 @@ def _compile_value(function: Jitted, game: Game, arguments: Arguments) -> Entry:
     row_type = numba.from_dtype(game.view_dtype)
     body, unpack, returned = _body(function, arguments, row_type)
     may_hide = may_hide_failure(body)
+    if has_draws(body):
+        raise InputError(
+            "it draws random numbers, which a compiled value function cannot repeat from the "
+            "seed; a plain one can"
+        )
 
     def call(view: Any, words: Any) -> Any:
         try:

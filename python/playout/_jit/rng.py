@@ -51,6 +51,16 @@ def _bits(rng: Any) -> Any:
     return ((bits ^ (bits >> np.uint64(15))) * np.uint64(0x735A2D97)) & _LOW
 
 
+@numba.njit
+def seed_others(rng: Any) -> None:
+    """As `Rng::seed_for_others`. In guarded code, `random` and `np.random` are one generator."""
+    words = _words_of(rng)
+    seed = words[0] ^ words[1]
+    seed = (seed ^ (seed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    seed = (seed ^ (seed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    np.random.seed((seed ^ (seed >> np.uint64(31))) >> np.uint64(32))  # noqa: NPY002
+
+
 @overload_method(RngType, "below")
 def _below(rng: Any, n: Any) -> Any:
     def below(rng: Any, n: Any) -> Any:

@@ -25,6 +25,7 @@ _ENVIRONMENT = re.compile(r"_ZN08NumbaEnv(\d+)(.*)")  # there is one for each fu
 _NO_MODULE = "_3cdynamic_3e"  # that of the functions which numba generates
 _ALLOCATOR_PLACE = 5  # among the words of a MemInfo
 _ALLOCATORS = ("MemInfo_alloc", "MemInfo_new_varsize")  # how their names begin
+_GENERATORS = ("numba_get_np_random_state", "numba_get_py_random_state")
 
 ADDRESSES = dict(_core.guard_functions(c_helpers["MemInfo_call_dtor"]))
 for _name, _address in ADDRESSES.items():
@@ -74,6 +75,12 @@ def may_hide_failure(function: Any) -> bool:
     return any(_guarded.get(found[0]) for one in libraries for found in _environments(one))
 
 
+def has_draws(function: Any) -> bool:
+    """Whether a guarded function may draw from `random` or `np.random`."""
+    modules = (one.library._final_module for one in function.overloads.values())
+    return any(one.name in _GENERATORS for module in modules for one in module.functions)
+
+
 def _environments(library: Any) -> list[re.Match[str]]:
     library._ensure_finalized()
     names = (variable.name for variable in library._final_module.global_variables)
@@ -87,19 +94,22 @@ def _engine() -> Any:
     module = library.create_ir_module("allocators")
 
     def define(name: str, count: int) -> tuple[Any, Any]:
-        function = ir.Function(module, ir.FunctionType(WORD, [WORD] * count), f"NRT_{name}")
+        function = ir.Function(module, ir.FunctionType(WORD, [WORD] * count), name)
         return ir.IRBuilder(function.append_basic_block()), function
 
     for name, address in c_helpers.items():
         if name.startswith(_ALLOCATORS) and not name.endswith("external"):
-            builder, function = define(name, 2)  # none takes more
+            builder, function = define(f"NRT_{name}", 2)  # none takes more
             original = builder.inttoptr(WORD(address), function.type)
             builder.ret(call(builder, "adopt", builder.call(original, function.args)))
-    for name, own in ("Allocate", "allocate_buffer"), ("Free", "free_buffer"):
+    for name, own in ("NRT_Allocate", "allocate_buffer"), ("NRT_Free", "free_buffer"):
         builder, function = define(name, 1)
         builder.ret(call(builder, own, *function.args))
-    _count_reference(*define("incref", 1), +1)
-    _count_reference(*define("decref", 1), -1)
+    _count_reference(*define("NRT_incref", 1), +1)
+    _count_reference(*define("NRT_decref", 1), -1)
+    for name in _GENERATORS:
+        builder, _ = define(name, 0)
+        builder.ret(call(builder, "generator"))
     library.add_ir_module(module)
     library.finalize()
     return engine

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
+from playout._bots import generators
 from playout._bots.players import MoveError, Player
 from playout._bots.resolve import BotLike, failure, kept_player_for
 from playout._model.game import Game
@@ -129,8 +130,9 @@ class Judge:
             candidates = np.full((len(played), 2), NO_ACTION, np.int32)
             candidates[:, PLAYED] = played
         # Where a compiled value function has failed, this finds out why.
-        for row in np.flatnonzero(candidates[:, CHOSEN] == NO_ACTION).tolist():
-            candidates[row, CHOSEN] = self._choice(moves.view(row), moves.rng(row))
+        with generators.seeded(0, is_needed=self._player.is_python):
+            for row in np.flatnonzero(candidates[:, CHOSEN] == NO_ACTION).tolist():
+                candidates[row, CHOSEN] = self._choice(moves.view(row), moves.rng(row))
         return self._measured(moves, candidates, effort)
 
     def on_record(self, record: Record, width: int) -> list[Verdict]:
@@ -162,6 +164,8 @@ class Judge:
 
     def _choice(self, view: _core.View, rng: _core.Rng) -> int:
         try:
+            if self._player.is_python:
+                generators.seed_imported(rng._seed_for_others())
             return view.legal[0] if len(view.legal) == 1 else self._player.move(view, rng)
         except MoveError as error:
             raise failure(self.name, error.problem, view) from error.cause

@@ -178,6 +178,9 @@ def upgraded_setup(stored: dict[str, Any], journal: Journal) -> dict[str, Any] |
         digests = {f"seat {seat}": one for seat, one in enumerate(setup.pop("hashes"))}
     elif kind == "tuning run":
         digests = dict(itertools.zip_longest(setup["bots"], setup.pop("hashes")))
+        if not (axes := _tuned_axes(setup["space"])):
+            return None
+        setup["kept"] = {"axes": axes, "usual_opponent": "greedy", "mixes_pool": False}
     else:
         digests = setup.pop("bots")
     if not isinstance(digests, dict) or not all(isinstance(one, str) for one in digests.values()):
@@ -217,6 +220,19 @@ def _meetings_in(tables: list[list[str]], seats: int) -> int:
     """That these were planned for. To fill its last tables, a plan overshoots by up to 0.56."""
     pairs = math.comb(len(set(itertools.chain(*tables))), 2)
     return int(len(tables) * math.comb(seats, 2) / pairs + 0.4)
+
+
+def _tuned_axes(space: list[str]) -> dict[str, dict[str, Any]] | None:
+    """Release 2 chose starts and whole numbers without a look at the bot's defaults."""
+    axes = {}
+    for line in space:
+        name, _, numbers = str(line).partition(": [")
+        try:
+            start = json.JSONDecoder().raw_decode(numbers)[0]
+        except (ValueError, RecursionError):
+            return None
+        axes[name] = {"start": start, "is_whole": numbers.endswith(" whole")}
+    return axes
 
 
 def old_digest(bot: BotRef, game: Game) -> str:

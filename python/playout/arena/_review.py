@@ -11,7 +11,7 @@ from playout._bots.ref import BotRef
 from playout._bots.resolve import BotLike, Bots
 from playout._bots.rosters import pool_of
 from playout._execution.play.restarts import again_if_spoiled
-from playout._execution.play.seatings import against_pool
+from playout._execution.play.seatings import against_pool, usual_opponent
 from playout._execution.runs import running
 from playout._execution.settings import settings_of, workers_if_asked
 from playout._model.loading import GameLike, load
@@ -29,7 +29,7 @@ MAX_EFFORT = 1000
 def review(
     game: GameLike,
     bot: BotLike,
-    against: Bots = "greedy",
+    against: Bots | None = None,
     games: int | float | str = 200,
     *,
     judge: BotLike | None = None,
@@ -42,15 +42,15 @@ def review(
 ) -> Review:
     """Finds the win share that a bot's moves lose, by kind and by stage, and its worst moves.
 
-    The bot takes each seat of each deal, among opponents drawn from `against`. The judge is the
-    game's strongest bot unless given, and sees only what the seat saw. `effort` multiplies the
-    samples by which it measures a loss. `progress` gets the games done, and their total. The
-    games are played and judged in this process, unless you ask for `workers` processes or give an
-    `executor`.
+    The bot takes each seat of each deal, among opponents drawn from `against`: by default `greedy`,
+    or `random` where three or more seats move at once. The judge is the game's strongest bot unless
+    given, and sees only what the seat saw. `effort` multiplies the samples by which it measures a
+    loss. `progress` gets the games done, and their total. The games are played and judged in this
+    process, unless you ask for `workers` processes or give an `executor`.
     """
     game = load(game)
     check_progress(progress)
-    pool = pool_of(against)
+    pool = pool_of(usual_opponent(game) if against is None else against)
     block = against_pool(game, 1, len(pool))
     deals = block.deals_for(numbers.count(games))
     effort = numbers.whole(effort, "effort", 1, MAX_EFFORT)

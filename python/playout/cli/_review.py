@@ -30,7 +30,10 @@ def review(
     ] = None,
     json: JsonOption = False,
 ) -> None:
-    """Find out which of a bot's moves lose, against greedy unless told otherwise."""
+    """Find out which of a bot's moves lose.
+
+    It plays against greedy unless told otherwise, or random where three or more seats move at once.
+    """
     from playout import arena
     from playout.arena import _wording
 
@@ -40,7 +43,7 @@ def review(
             found = arena.review(
                 game,
                 bot,
-                against or "greedy",
+                against or None,
                 games,
                 judge=judge,
                 effort=effort,

@@ -83,6 +83,11 @@ def filler_of(game: Game) -> str | None:
     return "random" if game.players > 2 and _moves_at_once(game) else None
 
 
+def usual_opponent(game: Game) -> str:
+    """Of a bot that is studied alone."""
+    return filler_of(game) or ("greedy" if "greedy" in game.bots else "random")
+
+
 def _moves_at_once(game: Game) -> bool:
     rng = _core.Rng(0)
     for index in range(PROBED_GAMES):
