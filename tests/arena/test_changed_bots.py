@@ -57,7 +57,7 @@ def test_replace_changed_plays_only_the_changed_bots_anew(tmp_path):
 
 def test_a_bot_that_does_not_repeat_itself_resumes_on_its_hash_alone(tmp_path):
     def loose(view, legal, rng):
-        return random.choice(legal)
+        return random.SystemRandom().choice(legal)
 
     with pytest.warns(UserWarning, match="does not repeat itself"):
         run([loose, "match"], tmp_path, 100)
@@ -119,3 +119,14 @@ def test_a_network_resumes_in_a_new_process_until_its_weights_change(tmp_path):
         finished = run_python("-c", program, 0, workers, cwd=tmp_path)
         assert (finished.returncode, finished.stderr) == (0, "")
     assert "'net' changed" in run_python("-c", program, 1, 0, cwd=tmp_path).stderr
+
+
+def test_a_bot_that_holds_a_grid_is_the_same_as_when_grids_were_unsigned(tmp_path):
+    def holder(view, legal, rng, cells):
+        return legal[0]
+
+    cells = playout.load("copenhagen").actions["cells"]
+    run({"it": playout.bot(holder, cells=cells.astype("uint8")), "m": "match"}, tmp_path, 100)
+    assert run({"it": playout.bot(holder, cells=cells), "m": "match"}, tmp_path).games == 200
+    with pytest.raises(playout.InputError, match="other code or options"):
+        run({"it": playout.bot(holder, cells=cells[1:]), "m": "match"}, tmp_path)

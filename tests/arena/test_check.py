@@ -6,7 +6,7 @@ import re
 import pytest
 
 import playout
-from tests.arena.test_check_by_play import lowest, remembers, unseeded
+from tests.arena.test_check_by_play import lowest, mixes, unseeded
 from tests.arena.tools import BOLD, failing, write_bot
 from tests.helpers import assert_one_line_error, run_cli
 
@@ -42,7 +42,7 @@ def test_a_failure_is_a_problem(tmp_path, source, words):
     ("game", "bot", "words"),
     [
         ("longshot", unseeded, "does not repeat itself"),
-        ("gops", remembers, "plays differently alone"),
+        ("gops", mixes, "plays differently alone"),
     ],
 )
 def test_misleading_play_is_a_problem(game, bot, words):

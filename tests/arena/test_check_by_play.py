@@ -3,6 +3,7 @@
 import random
 import warnings
 
+import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
@@ -15,19 +16,16 @@ from playout._execution.play.simulation import Simulation
 from tests.arena.tools import bold, write_bot
 from tests.helpers import run_cli
 
-SEEN = []
-
 
 def unseeded(view, legal, rng):
-    return random.choice(legal)
+    return random.SystemRandom().choice(legal)
 
 
-def remembers(view, legal, rng):
-    """Plays as `match` does, if it has one game at a time."""
-    if view.round == 0:
-        SEEN.clear()
-    SEEN.append(view.prize)
-    return view.prize - 1 if len(SEEN) == view.round + 1 and view.prize - 1 in legal else legal[0]
+@playout.batched
+def mixes(views, mask, rng):
+    """As a network that normalises over its batch."""
+    is_high = views["prize"] > views["prize"].mean()
+    return np.where(is_high, 12 - mask[:, ::-1].argmax(axis=1), mask.argmax(axis=1))
 
 
 class Remembers:
@@ -52,9 +50,9 @@ def warned(call, *arguments, **options):
 @pytest.mark.parametrize("workers", [0, 1])
 def test_a_tournament_names_them_and_no_sound_bot(workers, tmp_path):
     batched = playout.batched(lambda views, mask, rng: rng.choice(mask))
-    bots = [unseeded, remembers, Remembers, bold, batched, "random"]
+    bots = [unseeded, mixes, Remembers, bold, batched, "random"]
     found, told = warned(playout.tournament, "gops", bots, 100, workers=workers, out=tmp_path)
-    expected = {"unseeded": PROBLEMS["erratic"], "remembers": PROBLEMS["mixes"]}
+    expected = {"unseeded": PROBLEMS["erratic"], "mixes": PROBLEMS["mixes"]}
     assert sorted(told) == sorted(f"bot {bot!r} {problem}" for bot, problem in expected.items())
     assert {row.bot: row.problems[0] for row in found.standings if row.problems} == expected
     assert playout.load_tournament(tmp_path).standings == found.standings
@@ -64,7 +62,7 @@ def test_a_tournament_names_them_and_no_sound_bot(workers, tmp_path):
     assert "plays differently alone" in page
 
 
-@pytest.mark.parametrize(("bot", "finding"), [(unseeded, "erratic"), (remembers, "mixes")])
+@pytest.mark.parametrize(("bot", "finding"), [(unseeded, "erratic"), (mixes, "mixes")])
 def test_a_short_comparison_names_them(bot, finding):
     found, told = warned(playout.compare, "gops", "random", bot, seed=1, workers=0)
     assert told == [f"bot {bot.__name__!r} {PROBLEMS[finding]}"]
@@ -72,7 +70,7 @@ def test_a_short_comparison_names_them(bot, finding):
 
 
 @pytest.mark.parametrize("game", ["copenhagen:players=3", "longshot"])
-def test_the_global_random_is_found_in_every_game(game):
+def test_a_generator_of_its_own_is_found_in_every_game(game):
     _, told = warned(playout.compare, game, unseeded, "greedy", games=12, seed=1, workers=0)
     assert told == [f"bot 'unseeded' {PROBLEMS['erratic']}"]
 
@@ -80,7 +78,7 @@ def test_the_global_random_is_found_in_every_game(game):
 def test_a_draw_at_import_is_found_and_the_command_line_says_so(tmp_path):
     source = """
         import random
-        ORDER = random.sample(range(13), 13)
+        ORDER = random.Random().sample(range(13), 13)
 
         def bot(view, legal, rng):
             return ORDER[view.round]

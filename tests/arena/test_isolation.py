@@ -1,6 +1,9 @@
 """What a bot does to its process, and what it prints, harms no other bot."""
 
+import gc
 import os
+import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -53,7 +56,7 @@ def test_a_setting_of_one_bot_costs_no_other_a_game(tmp_path):
 @pytest.mark.parametrize("game", ["gops:players=3", "copenhagen", "longshot:players=3"])
 def test_two_processes_play_the_games_of_one(game):
     def moody(view, legal, rng):
-        return -1 if rng.below(2000) == 0 else rng.choice(legal)
+        return -1 if rng.below(500) == 0 else rng.choice(legal)
 
     bots = {"moody": moody, "batched": playout.batched(lambda views, mask, rng: rng.choice(mask))}
     apart, together = (playout.tournament(game, bots, 120, seed=1, workers=n) for n in (1, 0))
@@ -161,3 +164,22 @@ def test_no_process_or_file_outlives_a_run(tmp_path):
     playout.tournament("gops", bots, 10, workers=2)
     assert set(me.children(recursive=True)) <= children
     assert me.num_fds() <= files
+
+
+@pytest.mark.filterwarnings("ignore:bot .* forfeited")
+def test_a_forfeit_keeps_nothing_of_its_move():
+    alive = weakref.WeakSet()
+    counts = []
+
+    def wasteful(view, legal, rng):
+        counts.append(len(alive))
+        alive.add(table := threading.Event())
+        return legal[0] if view.round or view.prize > 3 else table.absent
+
+    gc.disable()
+    try:
+        found = playout.tournament("gops", [wasteful, "match"], 100, seed=1, workers=0)
+    finally:
+        gc.enable()
+    assert found.standings[-1].forfeits > 10
+    assert max(counts) <= 2

@@ -135,13 +135,14 @@ def test_an_edit_during_a_run_does_not_reach_it(tmp_path):
     assert len(unedited.forfeits) > 2  # each of which had the bot loaded again
 
 
-@pytest.mark.filterwarnings("ignore:bot .* does not repeat itself")
-def test_workers_do_not_repeat_one_copy_of_the_global_random():
+def test_the_global_random_is_seeded_in_a_bot_that_was_sent_to_workers():
     def loose(view, legal, rng):
         return choice(legal)
 
-    first, second = (playout.tournament("gops", [loose, "match"], 200, seed=1) for _ in range(2))
-    assert first.score_histograms != second.score_histograms
+    apart, here = (
+        playout.tournament("gops", [loose, "match"], 200, seed=1, workers=n) for n in (2, 0)
+    )
+    assert apart == here
 
 
 def test_a_bot_from_a_file_pickles_for_another_process(tmp_path):

@@ -213,7 +213,7 @@ def test_a_bot_whose_weights_have_changed_is_found_out_by_play(tmp_path, moves):
 
 
 def test_a_bot_that_does_not_repeat_itself_goes_on_with_a_warning(tmp_path):
-    source = "import random\ndef bot(view, legal, rng): return random.choice(legal)"
+    source = "import random\ndef bot(view, legal, rng): return random.SystemRandom().choice(legal)"
     bot = write_bot(tmp_path, "wild", source)
     collected(tmp_path / "data", 10, bot)
     with pytest.warns(UserWarning, match="does not repeat itself"):

@@ -19,7 +19,7 @@ import numpy as np
 from playout._base.bytecode import global_names, names_in
 from playout._base.paths import path_of
 from playout._bots.built_in import info_of, model_of
-from playout._bots.hashing import hash_of
+from playout._bots.hashing import Revise, hash_of
 from playout._bots.libraries import is_from_library, is_users
 from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot
@@ -30,9 +30,9 @@ from playout.errors import InputError
 _SCALARS = (str, bytes, int, float, complex, PurePath, np.generic, types.NoneType)
 
 
-def digest_of(ref: BotRef, game: Game) -> str:
+def digest_of(ref: BotRef, game: Game, revise: Revise | None = None) -> str:
     parts = ingredients_of(ref, game)
-    return hash_of(parts if ref.is_built_in else [_data(parts), _code(parts)])
+    return hash_of(parts if ref.is_built_in else [_data(parts), _code(parts)], revise)
 
 
 def ingredients_of(ref: BotRef, game: Game) -> list[object]:

@@ -57,7 +57,9 @@ def _attribute_lacked(error: BaseException, owners: Iterable[object]) -> str:
 def _arguments_in(error: BaseException) -> dict[str, object]:
     """Those of the user's outermost function, behind any decorators, by name."""
     for frame, _ in traceback.walk_tb(error.__traceback__):
-        found = inspect.getargvalues(frame)
-        if not (found.varargs or Path(frame.f_code.co_filename).is_relative_to(PACKAGE_FOLDER)):
+        # Reading the locals of the frame that has caught the error would tie it into a cycle.
+        if Path(frame.f_code.co_filename).is_relative_to(PACKAGE_FOLDER):
+            continue
+        if not (found := inspect.getargvalues(frame)).varargs:
             return {name: found.locals[name] for name in found.args if name in found.locals}
     return {}

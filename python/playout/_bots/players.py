@@ -47,6 +47,11 @@ def problem_of(answer: object, error: BaseException | None) -> str:
     return f"returned {shown(answer)} ({type(answer).__name__}), but an action is an int{hint}"
 
 
+def is_illegal_answer(problem: str) -> bool:
+    """Of the bot itself: a problem of its value function begins otherwise."""
+    return problem.startswith("returned")
+
+
 def attempt(function: Callable[..., Any], *arguments: object) -> Any:
     try:
         return function(*arguments)
@@ -135,6 +140,11 @@ class Player:
     def measurer(self) -> _core.NativeBot | None:
         """What may measure moves for it in a review."""
         return self.inside if self.advises else None
+
+    @property
+    def per_move(self) -> PerMovePlayer | None:
+        """Itself, if it is a Python function that is called for each move."""
+        return None
 
     def for_seat(self, seat: int) -> Player:
         """The player of one seat in one game."""
@@ -232,6 +242,10 @@ class PerMovePlayer(Player):
     function: Callable[..., Any]
     _copies: dict[int, Callable[..., Any]] = field(default_factory=dict, init=False)  # by seat
 
+    @property
+    def per_move(self) -> PerMovePlayer:
+        return self
+
     @functools.cached_property
     def blueprint(self) -> Blueprint:
         return Blueprint(self.function)
@@ -283,7 +297,7 @@ class ClassPlayer(PerMovePlayer):
 
 def per_move_among(players: Iterable[Player | None]) -> dict[int, PerMovePlayer]:
     """By their places."""
-    return {place: one for place, one in enumerate(players) if isinstance(one, PerMovePlayer)}
+    return {place: one.per_move for place, one in enumerate(players) if one and one.per_move}
 
 
 def draws_of(players: Iterable[Player]) -> set[str]:

@@ -7,7 +7,7 @@ import math
 import sys
 import types
 import zlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -127,7 +127,8 @@ def _as_in_release_1(value: object, parts: list[Any]) -> list[Any]:
     match value, parts:
         case type() | types.FunctionType(), [str(module), str(name), *rest]:
             if module.startswith("playout."):
-                return [_release_1_module(value, module, name), name, *rest]
+                own = [one for one in rest if one is not getattr(value, "__wrapped__", None)]
+                return [_release_1_module(value, module, name), name, *own]
         case Game() as game, [PublicName(), _]:
             return [Game, (game.name, _release_1_options(game))]
         case State(), [PublicName(path), (game, stored)]:
@@ -235,11 +236,24 @@ def _tuned_axes(space: list[str]) -> dict[str, dict[str, Any]] | None:
     return axes
 
 
-def old_digest(bot: BotRef, game: Game) -> str:
-    """As a tournament of format 1 knows a bot. It has no moves of its games, so this stays."""
+def old_digests(bot: BotRef, game: Game) -> Iterator[str]:
+    """By which an older folder may know this bot."""
+    yield digest_of(bot, game, _as_unsigned)
     if bot.is_built_in:
-        return _FORMAT_1_HASH + digest_of(bot, game)
-    return _FORMAT_1_HASH + format_1_hash(ingredients_of(bot, game))
+        yield _FORMAT_1_HASH + digest_of(bot, game)
+        return
+    parts = ingredients_of(bot, game)
+    yield _FORMAT_1_HASH + format_1_hash(parts)
+    yield _FORMAT_1_HASH + hash_of(
+        parts, lambda value, own: _as_in_release_1(value, _as_unsigned(value, own))
+    )
+
+
+def _as_unsigned(value: object, parts: list[Any]) -> list[Any]:
+    """A bot may hold views, or grids of the game's, which were uint8."""
+    if not isinstance(value, np.ndarray) or value.dtype.hasobject:
+        return parts
+    return ["uint8" if value.dtype == np.int8 else parts[0].replace("'i1'", "'u1'"), *parts[1:]]
 
 
 def upgraded_games(entry: Entry, parts: Path, game: Game) -> Entry:

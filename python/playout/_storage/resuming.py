@@ -103,14 +103,15 @@ class Resumption:
 
 
 def _digest(bot: BotRef, executor: TaskExecutor, before: str | None) -> str:
-    """A digest of an older kind begins with the name of that kind, and stays while it fits."""
+    """A digest of an older kind stays while it fits: its folder may have no moves to check by."""
     game = executor.settings.game
-    if before and ":" in before:
+    now = digest_of(bot, game)
+    if before and before != now:
         from playout._storage import migrations
 
-        if migrations.old_digest(bot, game) == before:
+        if before in migrations.old_digests(bot, game):
             return before
-    return digest_of(bot, game)
+    return now
 
 
 def _findings(

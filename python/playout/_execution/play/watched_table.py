@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from playout._bots.players import MoveRequest, Player, seated_outside
+from playout._bots.players import MoveRequest, Player, is_illegal_answer, seated_outside
 from playout._execution.heartbeat import Heartbeat, Phase
 from playout._execution.peer import Link
 from playout._execution.play.games import Games, OnForfeit
@@ -187,8 +187,8 @@ class _WatchedGames(Games):
 
     def _failed(self, player: Player, row: int, problem: str, cause: BaseException | None) -> None:
         side = self.table.players.index(player)
-        is_illegal = problem.startswith("returned")  # the bot itself, and not its value function
-        self._forfeit(row, Fault(side, "illegal" if is_illegal else "error", problem, cause))
+        kind: Cause = "illegal" if is_illegal_answer(problem) else "error"
+        self._forfeit(row, Fault(side, kind, problem, cause))
 
     def _forfeit(self, row: int, fault: Fault) -> None:
         self.table.on_fault(self._first_game + row, fault)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -77,11 +77,13 @@ class MatchTask(IsolatedTask[Played], DealsTask[Played | BotFailure]):
             sides[fault.side].causes[fault.cause] += 1
             culprits[number : number + 1] = fault.side
             kept = faults[fault.side, fault.cause]
-            kept[number] = fault
-            if len(kept) > 2 * KEPT_FORFEITS:
-                # Within a block, games sort by their bots' names.
-                for late in sorted(kept)[KEPT_FORFEITS + len(self.block) :]:
-                    del kept[late]
+            # Within a block, games sort by their bots' names.
+            if len(kept) == KEPT_FORFEITS + len(self.block):
+                if number > (last := max(kept)):
+                    return
+                del kept[last]
+            # As text at once: an exception holds all that the bot has made in that move.
+            kept[number] = replace(fault, trace=host.traceback(fault.trace))
 
         table = WatchedTable(
             game,
@@ -100,7 +102,7 @@ class MatchTask(IsolatedTask[Played], DealsTask[Played | BotFailure]):
         for index, side in enumerate(sides):
             side.seconds, side.moves = table.seconds[index], table.moves[index]
             side.forfeits = earliest(
-                self._forfeit(number, fault, host.traceback(fault.trace))
+                self._forfeit(number, fault)
                 for cause in side.causes
                 for number, fault in faults[index, cause].items()
             )
@@ -113,7 +115,7 @@ class MatchTask(IsolatedTask[Played], DealsTask[Played | BotFailure]):
         size = sum(array.nbytes for array in kept.values())
         return Played(seconds, size, tally, kept, transcript.by_game() if transcript else [])
 
-    def _forfeit(self, game: int, fault: Fault, trace: str) -> Forfeit:
+    def _forfeit(self, game: int, fault: Fault) -> Forfeit:
         """Without addresses: they differ from run to run, and results must not."""
         index = self.indexes[game // len(self.block)]
         seating = self.block.seating(game % len(self.block), self.settings.seed, index)
@@ -121,7 +123,7 @@ class MatchTask(IsolatedTask[Played], DealsTask[Played | BotFailure]):
             bot=self.names[fault.side],
             cause=fault.cause,
             message=ADDRESS.sub("", fault.message)[:MAX_MESSAGE_LENGTH],
-            traceback=ADDRESS.sub("", trace)[-MAX_TRACEBACK_LENGTH:],
+            traceback=ADDRESS.sub("", str(fault.trace))[-MAX_TRACEBACK_LENGTH:],
             bots=tuple(self.names[side] for side in seating.players),
             index=index,
             rotation=seating.rotation,
@@ -149,7 +151,7 @@ class MatchTask(IsolatedTask[Played], DealsTask[Played | BotFailure]):
             return None
         retry_plan.faults[end.activity.game] = Fault(side, end.cause, self._problem(end), end.stack)
         faults = (one for one in sorted(retry_plan.faults.items()) if one[1].side == side)
-        return self._verdict([self._forfeit(at, one, str(one.trace)) for at, one in faults])
+        return self._verdict([self._forfeit(at, one) for at, one in faults])
 
     def _verdict(self, forfeits: list[Forfeit]) -> BotFailure | None:
         """Crashes must count alike in every run, but the size of a task depends on the clock."""
