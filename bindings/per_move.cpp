@@ -15,15 +15,16 @@ namespace {
 template <class Held>
 class Recycled {
  public:
-  PyObject* holding(Held value) {
-    if (object_ && object_.ref_count() == 1) {
-      *held_ = std::move(value);
-    } else {
-      object_ = py::cast(std::move(value));
+  template <class Make>
+  Held& unshared(const Make& make) {
+    if (!object_ || object_.ref_count() > 1) {
+      object_ = py::cast(make());
       held_ = &object_.cast<Held&>();
     }
-    return object_.ptr();
+    return *held_;
   }
+
+  PyObject* object() const { return object_.ptr(); }
 
  private:
   py::object object_;
@@ -35,26 +36,30 @@ class Stopwatch {
  public:
   template <class Work>
   void time(const Work& work) {
-    const bool times_all = calls_ < 64 || mean() > 2e-6;
-    if (++calls_ % kStride != 0 && !times_all) return work();
+    if (++calls_ < next_timed_) return work();
     const auto began = std::chrono::steady_clock::now();
     work();
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
-    seconds_ += taken.count() * (times_all ? 1 : kStride);
+    seconds_ += taken.count() * stride_;
+    const double mean = seconds_ / static_cast<double>(calls_);
+    stride_ = calls_ < 64 || mean > 2e-6 ? 1 : kStride;
+    next_timed_ = calls_ + stride_;
+    is_quick_ = calls_ > 4 && mean < 1e-5;
   }
 
-  std::int64_t calls() const { return calls_; }
+  bool is_quick() const { return is_quick_; }
   // The seconds and the calls since they were last taken.
   std::pair<double, std::int64_t> take() {
     const auto before = std::exchange(taken_, {seconds_, calls_});
     return {seconds_ - before.first, calls_ - before.second};
   }
-  double mean() const { return seconds_ / static_cast<double>(calls_ + 1); }
 
  private:
   static constexpr int kStride = 29;  // a prime, so as not to fall in step with a game's rounds
   double seconds_ = 0;
-  std::int64_t calls_ = 0;
+  std::int64_t calls_ = 0, next_timed_ = 0;
+  int stride_ = 1;
+  bool is_quick_ = false;
   std::pair<double, std::int64_t> taken_;
 };
 
@@ -124,9 +129,9 @@ class PerMoveCaller {
     }
   }
 
-  // From now on, and forgets those so far.
-  void keep_questions(bool keeps) {
-    keeps_questions_ = keeps;
+  // In so many rows from now on, and forgets those so far.
+  void keep_questions(int rows) {
+    kept_rows_ = rows;
     questions_.clear();
     states_.clear();
   }
@@ -166,15 +171,17 @@ class PerMoveCaller {
   // Letting go of the GIL would take longer than a quick bot's move.
   template <class Work>
   void engine_work(const Stopwatch& watch, const Work& work) {
-    if (watch.calls() > 4 && watch.mean() < 1e-5) return work();
+    if (watch.is_quick()) return work();
     play_alone(batch_, work);
   }
 
   void call(GameBatch& games, int row, const Mover& bot, const py::object& failed) {
     const GameBatch::Decision due = games.decision(row);
-    View view{game_, loaded_, games.observation(row)};
+    View& view = view_.unshared([&] { return View{game_, loaded_, games.observation(row)}; });
+    view.observation.show(due.state, due.seat);
+    rng_.unshared([] { return Rng(); }) = due.rng;
     const py::object legal = py::cast(view.observation.legal());
-    const bool is_kept = keeps_questions_ && states_.size() < kMaxKeptBytes;
+    const bool is_kept = row < kept_rows_ && states_.size() < kMaxKeptBytes;
     if (is_kept) {
       const auto* state = static_cast<const std::byte*>(due.state);
       states_.insert(states_.end(), state, state + state_size_);
@@ -189,8 +196,7 @@ class PerMoveCaller {
       if (!bot.seed_generators.is_none()) bot.seed_generators(due.rng.seed_for_others());
       const py::object mover =
           bot.function_for.is_none() ? bot.function : bot.function_for(row, due.seat);
-      const std::array arguments{view_.holding(std::move(view)), legal.ptr(),
-                                 rng_.holding(due.rng)};
+      const std::array arguments{view_.object(), legal.ptr(), rng_.object()};
       answer = py::reinterpret_steal<py::object>(
           PyObject_Vectorcall(mover.ptr(), arguments.data(), arguments.size(), nullptr));
       if (!answer) throw py::error_already_set();
@@ -219,7 +225,8 @@ class PerMoveCaller {
   Recycled<Rng> rng_;
   Stopwatch engine_watch_;
   std::vector<Stopwatch> watches_;  // by bot
-  bool keeps_questions_ = false, keeps_moves_ = false;
+  int kept_rows_ = 0;
+  bool keeps_moves_ = false;
   std::vector<Question> questions_;
   std::vector<std::byte> states_;  // of the questions
   std::vector<std::array<std::int64_t, 2>> moves_;

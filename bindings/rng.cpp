@@ -1,7 +1,10 @@
 #include "rng.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <limits>
+#include <string_view>
 
 #include "core/error.hpp"
 #include "public.hpp"
@@ -61,6 +64,29 @@ Array<std::int64_t> choice_in_rows(BatchRng& rng, const py::object& object) {
   return columns;
 }
 
+// CPython's _random.Random.
+struct Twister {
+  PyObject head;
+  int index;
+  std::array<std::uint32_t, 624> words;
+};
+
+// `random.seed` takes as long as ten moves of a quick bot, since each word waits for the last.
+void seed_twister(py::handle generator, std::uint64_t seed) {
+  const PyTypeObject* base = Py_TYPE(generator.ptr())->tp_base;
+  if (base == nullptr || base->tp_basicsize != sizeof(Twister) ||
+      std::string_view(base->tp_name) != "_random.Random") {
+    throw InputError("playout cannot seed the module random of this Python");
+  }
+  Twister& twister = *reinterpret_cast<Twister*>(generator.ptr());
+  for (std::size_t at = 0; at < twister.words.size(); at += 2) {
+    const std::uint64_t bits = mix(seed += kDrawStep);
+    std::memcpy(&twister.words[at], &bits, sizeof bits);
+  }
+  twister.index = 0;
+  generator.attr("gauss_next") = py::none();
+}
+
 }  // namespace
 
 Rng& rng_of(py::handle object) {
@@ -70,6 +96,7 @@ Rng& rng_of(py::handle object) {
 }
 
 void bind_rng(py::module_& module) {
+  module.def("seed_twister", &seed_twister);
   py::class_<Rng> rng(module, "Rng", py::is_final(),
                       "A random generator. The same seed gives the same draws on every machine.");
   def_public_init(rng, &seeded, "seed"_a = py::none());

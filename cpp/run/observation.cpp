@@ -63,6 +63,14 @@ Observation::Observation(EnginePtr engine, const void* state, int seat)
   engine_->observe(state, seat, view_.at());
 }
 
+void Observation::show(const void* state, int seat) {
+  ActionList actions;
+  engine_->legal(state, seat, actions);
+  legal_.assign(actions.begin(), actions.end());
+  seat_ = seat;
+  engine_->observe(state, seat, view_.at());
+}
+
 // The game's own reader of positions is the judge, so no rule is stated twice.
 Observation Observation::of_row(const EnginePtr& engine, const std::byte* row,
                                 std::optional<Observation> expected) {

@@ -18,6 +18,9 @@ class Observation {
   static Observation of_row(const EnginePtr& engine, const std::byte* row,
                             std::optional<Observation> expected = std::nullopt);
 
+  // Becomes another of the same game, without allocating. The seat must be to act.
+  void show(const void* state, int seat);
+
   const Engine& engine() const { return *engine_; }
   const void* view() const { return view_.at(); }
   int seat() const { return seat_; }

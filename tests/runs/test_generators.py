@@ -10,6 +10,7 @@ import pytest
 
 import playout
 import playout.rl
+from playout._bots import generators
 
 GAME = "gops:cards=7"
 SOURCE = """\
@@ -133,6 +134,18 @@ def test_a_compiled_value_function_may_not_draw():
     Path("jitted.py").write_text(JITTED)
     with pytest.raises(playout.BotError, match="draws random numbers"):
         playout.simulate(GAME, "lookahead:value=jitted.py:noisy", 1)
+
+
+def test_pythons_generator_gets_a_whole_new_state():
+    states = []
+    with generators.kept():
+        for seed in 1, 2, 1:
+            random.gauss()
+            generators.seed_imported(seed)
+            states.append(random.getstate())
+    (_, first, gauss), (_, second, _), again = states
+    assert (again, first[-1], gauss) == (states[0], 0, None)
+    assert len({*first[:-1], *second[:-1]}) == 2 * 624
 
 
 def test_each_seat_and_decision_has_draws_of_its_own():

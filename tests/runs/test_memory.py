@@ -65,6 +65,13 @@ def rarely(view, legal, rng):
     return choose(SEEN, view, legal, is_rare(view))
 
 
+def fails_if_misled(view, legal, rng):
+    choose(SEEN, view, legal)
+    is_the_game = view.past_prizes[:5].tolist() == [7, 6, 5, 4, 3]
+    assert not is_the_game or len(SEEN) == view.round + 1
+    return legal[-1]
+
+
 def in_a_library(view, legal, rng):
     return choose(vars(HIDDEN).setdefault("seen", []), view, legal)
 
@@ -174,6 +181,12 @@ def test_games_are_played_again_if_it_shows_late(command, monkeypatch):
     monkeypatch.setattr(memory_check, "SECONDS_ONCE_CHANGED", 60)  # whatever the machine's pace
     run = functools.partial(COMMANDS[command], workers=0)
     assert run("mine.py:rarely") == run("mine.py:SoundRarely")
+
+
+def test_a_failure_that_interleaving_has_caused_does_not_count():
+    bots = "mine.py:fails_if_misled", "mine.py:batched"
+    assert playout.simulate(GAME, bots, 8000, seed=1).games == 8000
+    assert playout.compare(GAME, *bots, games=16_000, seed=1).forfeits == []
 
 
 def test_a_folder_of_a_bot_with_several_seats_resumes():

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from playout._base import _core
 from playout._base.bytecode import dotted_names
 from playout._bots.libraries import is_from_library
 
@@ -27,9 +28,11 @@ class Generator(NamedTuple):
 
 
 def _pythons() -> Generator:
-    body = id(random.random.__self__) + object.__basicsize__  # type: ignore[attr-defined]
-    mark = functools.partial(ctypes.string_at, body, _TWISTER_BYTES)
-    return Generator(random.seed, random.getstate, random.setstate, mark)
+    one = random.random.__self__  # type: ignore[attr-defined]
+    mark = functools.partial(ctypes.string_at, id(one) + object.__basicsize__, _TWISTER_BYTES)
+    return Generator(
+        functools.partial(_core.seed_twister, one), random.getstate, random.setstate, mark
+    )
 
 
 def _numpys() -> Generator:
@@ -96,9 +99,9 @@ def marks() -> dict[str, object]:
     return {module: _generator(module).mark() for module in imported()}
 
 
-def used_since(before: dict[str, object]) -> set[str]:
+def used_between(before: dict[str, object], after: dict[str, object]) -> set[str]:
     """One that was imported meanwhile counts."""
-    return {module for module, mark in marks().items() if before.get(module) != mark}
+    return {module for module, mark in after.items() if before.get(module) != mark}
 
 
 @contextlib.contextmanager

@@ -30,8 +30,12 @@ def is_users(module: object) -> bool:
     # Not getattr, which would wake a lazy module.
     names = object.__getattribute__(module, "__dict__")
     file = names.get("__file__")
-    is_source = isinstance(file, str) and file.endswith(".py") and Path(file).is_absolute()
-    return names.get("__name__") == "__main__" or (is_source and not is_installed(file))
+    return names.get("__name__") == "__main__" or (isinstance(file, str) and _is_own_source(file))
+
+
+@functools.lru_cache(maxsize=2**14)
+def _is_own_source(file: str) -> bool:
+    return file.endswith(".py") and Path(file).is_absolute() and not is_installed(file)
 
 
 def is_from_library(defined: Any) -> bool:

@@ -17,6 +17,7 @@ class Memory:
     needs: Care = Care.NONE
     went_without: Care = Care.NONE  # in games that count
     has_changed: bool = False  # something that it holds, since it was loaded
+    has_failed: bool = False  # in a game whose questions were not kept
     is_erratic: bool = False  # so asking it again shows nothing
     tried: dict[Care, int] = field(default_factory=dict)  # the games in which each was looked for
     seconds_to_spend: float = 0.0  # on asking it again

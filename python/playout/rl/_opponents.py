@@ -26,7 +26,7 @@ def check_opponents(table: Table, num_envs: int) -> None:
         players[index] = dataclasses.replace(one.stand_in, memory=memory)
     games = Games(Table(table.game, players, table.seatings[:1]), 0, TRIAL_GAMES, 1, lambda _: None)
     games.in_turn = True
-    games.caller.keep_questions(True)
+    games.caller.keep_questions(TRIAL_GAMES)
     rows = np.arange(TRIAL_GAMES, dtype=np.int32)
     check = MemoryCheck(per_move_among(players))
     with generators.kept():

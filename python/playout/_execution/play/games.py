@@ -71,6 +71,7 @@ class Games:
 
     def advance(self) -> None:
         """Plays on until each game is over, or waits for a move from outside."""
+        self._marks = generators.marks() if self.looks_for_draws else {}
         with InPlay(self.table.game):
             while self._play_on():
                 pass
@@ -120,11 +121,11 @@ class Games:
         if not self.looks_for_draws:
             ask()
             return
-        before = generators.marks()
         try:
             ask()
         finally:
-            if used := generators.used_since(before) - seeded:
+            before, self._marks = self._marks, generators.marks()
+            if used := generators.used_between(before, self._marks) - seeded:
                 self.has_unseeded_draw = True
                 for player in players:
                     # Seeding costs a batched bot dearly, and it may only have built its network.

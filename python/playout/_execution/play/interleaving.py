@@ -18,6 +18,8 @@ from playout._execution.play.restarts import SpoiledGames
 from playout.errors import BotError
 
 TRIAL_GAMES = 2  # in a batch that is played to find something out
+# The games of a batch that can be asked again, by whether a bot has changed anything of its own.
+KEPT_GAMES = {False: 32, True: 256}
 # What the engine's own bots must take for threads to pay: of each move, and of all the time.
 SLOW_SECONDS = 1e-5
 SLOW_SHARE = 0.1
@@ -29,6 +31,7 @@ class News(enum.Flag):
     NONE = 0
     IN_TURN = enum.auto()
     TRYING = enum.auto()
+    KEEPING_ALL = enum.auto()
     SPOILED = enum.auto()
 
 
@@ -52,7 +55,9 @@ class Interleaving:
     @property
     def most_games(self) -> int:
         """In the next batch."""
-        return TRIAL_GAMES if News.TRYING in self._news else sys.maxsize
+        if News.TRYING in self._news:
+            return TRIAL_GAMES
+        return KEPT_GAMES[True] if News.KEEPING_ALL in self._news else sys.maxsize
 
     def play(self, rows: int) -> None:
         """The games that were started in the first rows. May raise SpoiledGames."""
@@ -63,18 +68,20 @@ class Interleaving:
         is_trial = games.in_turn and self._may_interleave and self._check.is_trying(Care.IN_TURN)
         if lacked or is_trial:
             self._check.begin()
-        games.caller.keep_questions(bool(lacked) or is_trial)
+        has_changed = any(player.memory.has_changed for player in self._players)
+        kept = rows if News.KEEPING_ALL in self._news else min(rows, KEPT_GAMES[has_changed])
+        games.caller.keep_questions(kept if lacked or is_trial else 0)
         began = time.perf_counter()
         try:
             games.advance()
         except BotError:
-            if self._is_spoiled(rows, lacked, 0.0):
+            if self._is_spoiled(kept, lacked, 0.0):
                 raise SpoiledGames from None
             raise
         seconds = time.perf_counter() - began
-        is_spoiled = self._is_spoiled(rows, lacked, seconds)
+        is_spoiled = self._is_spoiled(kept, lacked, seconds)
         if is_trial and not is_spoiled and self._may_interleave:
-            self._check.try_interleaving({row: games.questions(row) for row in range(rows)})
+            self._check.try_interleaving({row: games.questions(row) for row in range(kept)})
         if self._pays is None:
             taken, moves = games.caller.take_engine_time()
             self._pays = taken > max(SLOW_SECONDS * moves, SLOW_SHARE * seconds)
@@ -99,10 +106,16 @@ class Interleaving:
         risked = self._shares | (Care.IN_TURN if self._may_interleave else Care.NONE)
         if self._pays is None or self._check.is_trying(risked):
             return News.IN_TURN | News.TRYING
-        return News.NONE if self._may_interleave else News.IN_TURN
+        news = News.NONE if self._may_interleave else News.IN_TURN
+        has_failed = any(player.memory.has_failed for player in self._players)
+        return news | News.KEEPING_ALL if has_failed else news
 
-    def _is_spoiled(self, rows: int, lacked: Care, seconds: float) -> bool:
+    def _is_spoiled(self, kept: int, lacked: Care, seconds: float) -> bool:
         games = self._games
         if games.has_unseeded_draw or not lacked:
             return games.has_unseeded_draw
-        return self._check.is_spoiled(games.questions, rows, games.failed_rows, lacked, seconds)
+        if any(row >= kept for row in games.failed_rows):  # it may have been led astray
+            for player in self._players:
+                player.memory.has_failed = True
+            return True
+        return self._check.is_spoiled(games.questions, kept, games.failed_rows, lacked, seconds)

@@ -22,7 +22,7 @@ FAILED = -1
 # A bot that has changed nothing of its own can only remember through a library, so it gets less.
 FIRST_GAMES = {False: 2, True: 8}  # by that, the games that must pass before any is risked
 SHARE_OF_TIME = {False: 0.01, True: 0.04}
-SECONDS_ONCE_CHANGED = 0.05
+SECONDS_ONCE_CHANGED = 0.02
 FAILED_GAMES = 2  # of each batch, which are asked again whatever it costs
 REPEATS = 8  # which a bot that plays by chance or by the clock will hardly end alike
 
