@@ -94,6 +94,8 @@ void release(void* object, void* ledger) noexcept {
 MemInfo& object_at(void* block) { return *static_cast<MemInfo*>(block); }
 
 struct Guards {
+  Guards() noexcept = default;
+
   Ledger objects;  // of MemInfo
   Ledger buffers;
   bool is_stopped = false;
