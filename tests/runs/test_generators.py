@@ -60,6 +60,7 @@ def noisy(view):
 """
 NAMES = "plain", "AtItsBirth", "at_import", "in_a_factory", "unseen_and_rarely", "batched"
 BOTS = [*(f"mine.py:{name}" for name in NAMES), "lookahead:value=mine.py:noisy"]
+ANYWHERE = [bot for bot in BOTS if not bot.endswith(("at_import", "factory"))]  # in mid-game too
 
 
 @pytest.fixture(autouse=True)
@@ -183,7 +184,7 @@ def test_advice_reviews_and_environments_repeat_themselves():
         return (
             playout.advise(view, BOTS[-1], seed=1).opinions,
             playout.review(GAME, "mine.py:plain", games=4, judge=BOTS[-1], seed=1).loss_per_game,
-            view.evaluate(5, playout.Rng(1), bots="mine.py:plain").tolist(),
+            [view.evaluate(5, playout.Rng(1), bots=bot).tolist() for bot in ANYWHERE],
             [env.step(action)[0].tolist() for action in range(7)],
         )
 

@@ -1,6 +1,8 @@
 """A per-move bot gets the result of one game at a time, wherever it keeps its memory."""
 
 import functools
+import logging
+import re
 import threading
 import types
 from pathlib import Path
@@ -13,9 +15,11 @@ import playout
 import playout.rl
 from playout._bots.blueprint import Blueprint
 from playout._execution.play import memory_check
+from tests.helpers import assert_one_line_error, run_cli
 
 GAME = "gops:cards=7"
 SOURCE = """\
+import random
 import threading
 
 import playout
@@ -53,12 +57,48 @@ class InItsClass:
 
 
 SEEN = []
+BOOK = [[(row, column) for column in range(50)] for row in range(3000)]
+OWN = random.Random(0)
+last_round = 99
 HIDDEN = threading.local()
 an_object = Sound()
 
 
 def in_a_global(view, legal, rng, k=0):
     return choose(SEEN, view, legal)
+
+
+def noted(seen, view, legal):
+    seen.append(view.prize + view.seat)
+    return legal[sum(seen[::2]) % len(legal)]
+
+
+def clears_at_the_end(view, legal, rng):
+    move = noted(SEEN, view, legal)
+    if len(legal) == 1:
+        SEEN.clear()
+    return move
+
+
+def clears_when_the_round_falls(view, legal, rng):
+    global last_round
+    if view.round < last_round:
+        SEEN.clear()
+    last_round = view.round
+    return noted(SEEN, view, legal)
+
+
+def beside_a_book(view, legal, rng):
+    return choose(SEEN, view, legal, bool(BOOK))
+
+
+def by_chance(view, legal, rng, own=OWN):
+    move = choose(SEEN, view, legal)
+    return own.choice(legal) if view.round == 5 else move
+
+
+def by_the_clock(view, legal, rng):
+    return by_chance(view, legal, rng, random.SystemRandom())
 
 
 def rarely(view, legal, rng):
@@ -91,6 +131,7 @@ def plain(view, legal, rng):
     return rng.choice(legal)
 """
 KINDS = ["in_a_global", "an_object", "InItsClass", "in_a_closure"]
+KINDS += ["clears_at_the_end", "clears_when_the_round_falls", "beside_a_book"]
 
 
 @pytest.fixture(autouse=True)
@@ -117,6 +158,40 @@ def test_seats_do_not_share_it(kind):
     assert three([kind, "batched", kind]) == three(["Sound", "batched", "Sound"])
     alone, right = (playout.replay(GAME, f"mine.py:{one}", seed=1) for one in (kind, "Sound"))
     assert alone.moves == right.moves
+
+
+@pytest.mark.parametrize("kind", ["by_chance", "by_the_clock"])
+def test_seats_do_not_share_it_where_the_bot_does_not_repeat_itself(kind):
+    def first_bids(name):
+        run = playout.simulate(GAME, f"mine.py:{name}", 60, seed=1, final_views=True)
+        return run.final_views["past_bids"][:, :2, :5].tolist()
+
+    assert first_bids(kind) == first_bids("Sound")
+
+
+def test_seats_are_parted_though_an_earlier_run_has_left_its_memory_behind():
+    scores(["in_a_global", "random"])
+    assert scores(["clears_at_the_end"])[1:] == scores(["Sound"])[1:]
+
+
+@pytest.mark.parametrize("rival", ["mine.py:batched", None])
+def test_each_rollout_has_memory_of_its_own(rival):
+    view = playout.load(GAME).start(1).view(0)
+
+    def shares(bot):
+        return view.evaluate(20, playout.Rng(1), bots=[bot, rival or bot]).tolist()
+
+    assert shares("mine.py:in_a_global") == shares("mine.py:in_a_global") == shares("mine.py:Sound")
+
+
+def test_a_person_does_not_play_against_seats_that_share_it():
+    def played(bot):
+        bids = "".join(f"bid {card}\n" for card in range(1, 8))
+        return run_cli("play", f"{GAME},players=3", f"mine.py:{bot}", "--seed", 1, input=bids)
+
+    found, right = (re.findall(r"\d+", played(bot).stdout) for bot in ("in_a_global", "Sound"))
+    assert found == right != []
+    assert_one_line_error(played("in_a_library"), "share memory")
 
 
 def test_two_bots_of_one_file_do_not_share_it():
@@ -189,24 +264,27 @@ def test_a_failure_that_interleaving_has_caused_does_not_count():
     assert playout.compare(GAME, *bots, games=16_000, seed=1).forfeits == []
 
 
-def test_a_folder_of_a_bot_with_several_seats_resumes():
-    run = functools.partial(playout.collect, GAME, "mine.py:in_a_global", out="data", seed=1)
+@pytest.mark.parametrize("kind", ["in_a_global", "clears_at_the_end"])
+def test_a_folder_of_a_bot_with_several_seats_resumes(kind):
+    run = functools.partial(playout.collect, GAME, f"mine.py:{kind}", out="data", seed=1)
     run(games=10)
     found = run(games=20).game_rows.to_table()["score_0"].to_pylist()
     assert found == [first for first, _ in scores(["Sound"], games=20)]
 
 
 @pytest.mark.parametrize("rival", ["random", "mine.py:batched", None])
-def test_a_bot_that_keeps_a_log_sees_each_move_once(rival, capsys):
-    log = []
+def test_a_bot_that_keeps_a_log_sees_each_move_once(rival, capsys, caplog):
+    log = [0] * 20_000
 
     def logs(view, legal, rng):
         print("moving")
+        logging.warning("logged")
         log.append(view.round)
         return rng.choice(legal)
 
     playout.simulate(GAME, [logs, rival or logs], 50, seed=1)
-    assert len(log) == capsys.readouterr().out.count("moving") == 50 * 7 * (1 if rival else 2)
+    printed = capsys.readouterr().out.count("moving")
+    assert len(log) - 20_000 == printed == len(caplog.records) == 50 * 7 * (1 if rival else 2)
     # Only a batched rival makes it worth interleaving them.
     assert (log[-7:] == [6] * 7) == (rival == "mine.py:batched")
 

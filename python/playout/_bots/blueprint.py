@@ -1,28 +1,35 @@
 """Makes copies of a bot within this process, each with globals and objects of its own.
 
 The user's own code is copied, with the containers and arrays that it holds. What belongs to a
-library, such as a network or an open file, is shared, and so are tables too large to be memory.
+library, such as a network or an open file, is shared, and so is what lies inside a large table.
 """
 
 from __future__ import annotations
 
 import collections
+import copy
 import enum
 import functools
 import io
 import pickle
 import random
+import sys
 import types
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from playout._base.bytecode import dotted_names, names_in
+from playout._bots.generators import OwnGenerator, is_own_generator
 from playout._bots.libraries import is_from_library, is_users
 
-MAX_ITEMS = 10_000  # of a container that is copied
-MAX_OBJECTS = 100_000  # in a bot that can be copied
+MAX_ITEMS = 10_000  # in a container, with those inside it, that is copied with its contents
+MAX_KEYS = 1_000_000  # of a dict or a set that is copied at all
+MAX_ARRAY_BYTES = 2**20
+MAX_OBJECTS = 200_000  # in a bot that can be copied
+
+_Bot = TypeVar("_Bot")
 
 _PLAIN = (str, bytes, int, float, bool, types.NoneType)
 _CONTAINERS = (list, tuple, set, frozenset, dict, bytearray, collections.deque)
@@ -30,19 +37,29 @@ _HOLDERS = (functools.partial, types.SimpleNamespace, types.MethodType, staticme
 _CLASS_MACHINERY = {"__dict__", "__weakref__", "__slotnames__", "_abc_impl"}
 
 
-class Blueprint:
-    """Of a bot as it is now. If it cannot be copied, each copy is the bot itself."""
+class Blueprint(Generic[_Bot]):
+    """Of a bot, or of several, as they are now. If that cannot be copied, each copy is itself."""
 
-    def __init__(self, bot: Callable[..., Any]) -> None:
+    def __init__(self, bot: _Bot) -> None:
         self._bot = bot
         self._content, self._shared = _written(bot)
 
-    def copy(self, is_quiet: bool = False) -> Callable[..., Any]:
-        builtins = {"print": lambda *_, **__: None} if is_quiet else {}
+    def copy(self) -> _Bot:
+        """It shares the bot's own generators, or all copies would draw the same numbers."""
+        return self._read({}, {})
+
+    def stand_in(self) -> tuple[_Bot, list[OwnGenerator]]:
+        """A copy that neither prints nor logs, and the generators that it has for itself."""
+        own = {id(one): copy.deepcopy(one) for one in self._shared if is_own_generator(one)}
+        mute = {id(one): _Mute() for one in self._shared if _is_for_logs(one)}
+        return self._read({"print": _Mute()}, own | mute), list(own.values())
+
+    def _read(self, builtins: dict[str, object], replaced: Mapping[int, object]) -> _Bot:
+        shared = (replaced.get(id(one)) or _shallow_copy(one) for one in self._shared[1:])
         try:
             reader = pickle.Unpickler(io.BytesIO(self._content))
-            reader.persistent_load = [builtins, *self._shared[1:]].__getitem__  # type: ignore[method-assign]
-            made: Callable[..., Any] = reader.load()
+            reader.persistent_load = [builtins, *shared].__getitem__  # type: ignore[method-assign]
+            made: _Bot = reader.load()
             while bindings := reader.load():
                 for bind, *arguments in bindings:
                     bind(*arguments)
@@ -53,6 +70,28 @@ class Blueprint:
     def has_changed(self) -> bool:
         """Whether the bot has altered anything that would be copied."""
         return not self._content or _written(self._bot)[0] != self._content
+
+
+class _Mute:
+    """Takes any call, also of its attributes, and does nothing."""
+
+    def __call__(self, *_: object, **__: object) -> _Mute:
+        return self
+
+    def __getattr__(self, name: str) -> _Mute:
+        return self
+
+
+def _is_for_logs(value: object) -> bool:
+    logging = sys.modules.get("logging")
+    return logging is not None and (value is logging or isinstance(value, logging.Logger))
+
+
+def _shallow_copy(shared: object) -> object:
+    """Of a large container, which may be a log."""
+    is_table = isinstance(shared, dict | set) and len(shared) <= MAX_KEYS
+    is_list = isinstance(shared, list | bytearray | collections.deque)
+    return copy.copy(shared) if is_table or is_list else shared
 
 
 def _written(bot: object) -> tuple[bytes, list[object]]:
@@ -79,6 +118,7 @@ class _Writer(pickle.Pickler):
         self._scopes: dict[int, _Scope] = {}
         self._bindings: list[tuple[object, ...]] = []
         self._objects = 0
+        self._sizes: dict[int, tuple[int, object]] = {}  # by id, with the container to hold that id
         self._builtins: dict[str, object] = {}  # the first that is shared: `copy` gives its own
         self._share(self._builtins)
 
@@ -105,9 +145,9 @@ class _Writer(pickle.Pickler):
         if self._objects > MAX_OBJECTS:
             raise OverflowError
         if isinstance(value, _CONTAINERS):
-            return len(value) <= MAX_ITEMS
+            return self._size(value) <= MAX_ITEMS
         if isinstance(value, np.ndarray | np.generic):
-            return value.size <= MAX_ITEMS
+            return value.nbytes <= MAX_ARRAY_BYTES
         if isinstance(value, types.ModuleType):
             return is_users(value)
         if isinstance(value, types.FunctionType | type):
@@ -115,9 +155,22 @@ class _Writer(pickle.Pickler):
         if isinstance(value, types.BuiltinMethodType):
             return isinstance(value.__self__, _CONTAINERS)
         if isinstance(value, random.Random):
-            return value is not random.random.__self__  # type: ignore[attr-defined]
+            return False
         is_own = isinstance(value, (_Scope, types.CellType, property, *_HOLDERS))
         return is_own or self._is_copied(type(value))
+
+    def _size(self, container: Any) -> int:
+        """With the containers in it, other than those that are too large by themselves."""
+        if id(container) not in self._sizes:
+            self._sizes[id(container)] = 0, container  # it may hold itself
+            size = len(container)
+            for item in container.values() if isinstance(container, dict) else container:
+                if size > MAX_ITEMS:
+                    break
+                if isinstance(item, _CONTAINERS) and (inner := self._size(item)) <= MAX_ITEMS:
+                    size += inner
+            self._sizes[id(container)] = size, container
+        return self._sizes[id(container)][0]
 
     def reducer_override(self, value: Any) -> Any:
         match value:

@@ -9,7 +9,7 @@ import random
 import sys
 import types
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from playout._base.bytecode import dotted_names
 from playout._bots.libraries import is_from_library
 
 _TWISTER_BYTES = 625 * 4  # its words, and its place in them
+
+OwnGenerator: TypeAlias = "random.Random | np.random.Generator | np.random.RandomState"
 
 
 class Generator(NamedTuple):
@@ -132,6 +134,24 @@ def seeded(seed: int, is_needed: bool = True) -> Iterator[None]:
     with kept():
         seed_imported(seed)
         yield
+
+
+def is_own_generator(value: object) -> TypeGuard[OwnGenerator]:
+    """One that a bot has made for itself, and that can be seeded."""
+    if isinstance(value, random.Random):
+        is_global = value is random.random.__self__  # type: ignore[attr-defined]
+        return not (is_global or isinstance(value, random.SystemRandom))
+    if "numpy.random" not in sys.modules or value is np.random.random.__self__:  # type: ignore[attr-defined]
+        return False
+    return isinstance(value, np.random.Generator | np.random.RandomState)
+
+
+def seed_own(generator: OwnGenerator, seed: int) -> None:
+    if isinstance(generator, np.random.Generator):
+        bits = generator.bit_generator
+        bits.state = type(bits)(seed).state
+    else:
+        generator.seed(seed >> 32)
 
 
 def named_by(bot: object) -> set[str]:

@@ -247,13 +247,16 @@ class PerMovePlayer(Player):
         return self
 
     @functools.cached_property
-    def blueprint(self) -> Blueprint:
+    def blueprint(self) -> Blueprint[Callable[..., Any]]:
         return Blueprint(self.function)
 
     @functools.cached_property
     def stand_in(self) -> PerMovePlayer:
-        """A copy that prints nothing."""
-        return type(self)(self.name, self.blueprint.copy(is_quiet=True))
+        return type(self)(self.name, self.blueprint.stand_in()[0])
+
+    def anew_in_each_game(self) -> Player:
+        """Each seat of each game gets a copy of the bot as its `blueprint` has it."""
+        return ClassPlayer(self.name, self.blueprint.copy, memory=self.memory)
 
     def _function_for(self, seat: int) -> Callable[..., Any]:
         if Care.APART not in self.memory.needs:
@@ -278,6 +281,9 @@ class PerMovePlayer(Player):
 @dataclass(eq=False)
 class ClassPlayer(PerMovePlayer):
     """Its `function` is a class, of which each seat of each game gets an instance of its own."""
+
+    def anew_in_each_game(self) -> Player:
+        return ClassPlayer(self.name, lambda: self.blueprint.copy()(), memory=self.memory)
 
     def for_seat(self, seat: int) -> Player:
         return PerMovePlayer(self.name, attempt(self._function_for(seat)))

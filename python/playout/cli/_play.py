@@ -20,6 +20,9 @@ from playout._base.text import printable
 from playout._bots.memory import Care
 from playout._bots.players import Player, per_move_among
 from playout._bots.resolve import bot, player_for
+from playout._execution.play.lineup import Lineup
+from playout._execution.play.memory_check import shared_memory_error
+from playout._execution.play.memory_trial import disturbed_at
 from playout._games import routes_for
 from playout._model.game import Game
 from playout._model.loading import load
@@ -242,4 +245,7 @@ def _opponents(game: Game, bots: Sequence[str]) -> list[Player]:
         # A person's game cannot be played again if they turn out to share their memory.
         for one in per_move.values():
             one.memory.needs = Care.APART
+        with bots_to_stderr():
+            if disturbed := disturbed_at(Lineup.by_seat(game, [seated[0], *seated]), 1):
+                raise shared_memory_error(disturbed)
     return [_Opponent(one.name, one) for one in seated]

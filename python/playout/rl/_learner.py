@@ -16,11 +16,11 @@ from playout._base.messages import shown
 from playout._bots.players import Player
 from playout._bots.resolve import Bots, player_for
 from playout._execution.play.lineup import Seating
+from playout._execution.play.memory_trial import disturbed_at
 from playout._execution.play.table import Table
 from playout._model.game import Game
 from playout.errors import InputError, InputTypeError
 from playout.rl._history import History, TracedGames
-from playout.rl._opponents import check_opponents
 from playout.rl._sampling import DRAWS, Masks, legal_draws, sample_by
 from playout.rl._terms import Terms, refusal
 
@@ -81,7 +81,12 @@ class Learner:
         self.size = numbers.whole(num_envs, "num_envs", 1, MAX_ENVS)
         threads = numbers.threads_or_all(threads)
         table = _table(terms.game, opponents, seat)
-        check_opponents(table, self.size)
+        if disturbed := disturbed_at(table, self.size):
+            raise InputError(
+                f"the opponent {disturbed.name!r} remembers its game in a global or an object, "
+                "which the environment's games or seats would share; pass a class, of which each "
+                "seat of each game gets an instance"
+            )
         self._history = history or History.empty(self.size)
         self._games = TracedGames(table, self._history, threads)
         pull = self._games.pull if table.asked else None

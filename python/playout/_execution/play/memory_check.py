@@ -1,18 +1,21 @@
 """Finds the per-move bots that remember their game where other games or seats can reach it.
 
 A bot is asked some of its questions again, in another order, and must give the same answers.
-A copy of it stands in, so that the bot itself sees each game once.
+Copies of it stand in, so that the bot itself sees each game once, and from beginning to end.
 """
 
 from __future__ import annotations
 
+import functools
 import itertools
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from playout._base import _core
 from playout._bots import generators
+from playout._bots.blueprint import Blueprint
+from playout._bots.generators import OwnGenerator
 from playout._bots.memory import Care
 from playout._bots.players import MoveError, PerMovePlayer, Player, draws_of
 from playout._execution.play.restarts import SpoiledGames
@@ -36,6 +39,7 @@ class Question(NamedTuple):
 
 
 Questions: TypeAlias = Sequence[Question]  # of one game, in order
+_Copy: TypeAlias = tuple[Player, list[OwnGenerator]]  # of a bot, with the generators to seed
 _Order: TypeAlias = Sequence[tuple[int, Question]]  # each with the number of its game
 
 
@@ -97,7 +101,10 @@ class MemoryCheck:
             began = time.perf_counter()
             if number == 0:
                 self._look_for_changes()
-            if self._finds_need({game: questions_in(game)}, lacked):
+            if self._finds_need({game: questions_in(game)}, lacked, bool(failed)):
+                for player in players if failed else ():
+                    if player.memory.has_changed:  # it was stopped in the middle of its games
+                        player.memory.needs |= Care.IN_TURN | Care.APART
                 return True
             self._count(lacked, 1)
             for player in players:
@@ -108,8 +115,10 @@ class MemoryCheck:
         """Of a game that was played alone, with all generators seeded. May raise SpoiledGames."""
         for player in self._players.values():
             player.memory.draws.update(generators.imported())
+        self._look_for_changes()
+        asked = [one for one in game if one.bot in self._players]
         with generators.kept():
-            if self._finds_need({0: [one for one in game if one.bot in self._players]}, Care.APART):
+            if self._finds_need({0: asked}, Care.APART, any(one.answer == FAILED for one in asked)):
                 raise SpoiledGames
 
     def _look_for_changes(self) -> None:
@@ -122,7 +131,7 @@ class MemoryCheck:
         for player, part in itertools.product(self._players.values(), care):
             player.memory.tried[part] = player.memory.tried.get(part, 0) + games
 
-    def _finds_need(self, game: Mapping[int, Questions], lacked: Care) -> bool:
+    def _finds_need(self, game: Mapping[int, Questions], lacked: Care, has_failed: bool) -> bool:
         for _, line in itertools.groupby(_apart(game), key=lambda one: one[1].seat):
             order = list(line)
             memory = self._players[order[0][1].bot].memory
@@ -131,60 +140,102 @@ class MemoryCheck:
             if Care.IN_TURN in lacked:
                 memory.needs |= Care.IN_TURN
                 return True
-            return self._parts_seats(game)
+            return self._parts_seats(game, has_failed)
         return False
 
     def _stand_in_agrees(self, order: _Order) -> bool:
-        answers = self._answers(order, lambda player: player.stand_in)
+        answers = self._answers(order, lambda one: (self._players[one.bot].stand_in, []))
         return all(question.answer == answer for question, answer in answers)
 
-    def _parts_seats(self, game: Mapping[int, Questions]) -> bool:
-        if not (player := self.disturbed(game)):
+    def _parts_seats(self, game: Mapping[int, Questions], has_failed: bool) -> bool:
+        # A failure has left the bots in the middle of a game.
+        if not (player := self.disturbed(game) or (has_failed and self.disturbed(game, True))):
             return False
-        if Care.APART in player.memory.needs:
-            raise SharedMemoryError(
-                f"the bot {player.name!r} plays differently beside another seat of a Python bot "
-                "than alone, so they share memory, and playout cannot give each a copy; keep a "
-                "game's memory in an instance of a class",
-                bot=player.name,
-            )
-        player.memory.needs = Care.IN_TURN | Care.APART
+        if Care.APART not in player.memory.needs:
+            player.memory.needs = Care.IN_TURN | Care.APART
+        elif not player.memory.is_erratic:
+            raise shared_memory_error(player)
         return True
 
-    def disturbed(self, games: Mapping[int, Questions]) -> PerMovePlayer | None:
-        """A bot that time after time answers otherwise among these games and seats than alone."""
+    def disturbed(
+        self, games: Mapping[int, Questions], as_at_first: bool = False
+    ) -> PerMovePlayer | None:
+        """A bot that time after time answers otherwise among these games and seats than alone.
 
-        def first_difference() -> tuple[int, tuple[int, ...]] | None:
-            alone = {id(one): answer for one, answer in self._answers(_apart(games))}
-            # A bot that has lost its way may never return, so it is asked no further.
-            for place, (one, answer) in enumerate(self._answers(_interleaved(games))):
-                if answer != alone[id(one)]:
-                    return one.bot, (place, answer, alone[id(one)])
-            return None
-
-        if not (first := first_difference()):
+        Or one that does not repeat itself, so that none can tell, and that writes to its memory.
+        """
+        functions = {
+            one: one.blueprint.copy()
+            if as_at_first or Care.APART in one.memory.needs
+            else one.function
+            for one in dict.fromkeys(self._players.values())
+        }
+        blueprint = Blueprint({bot: functions[one] for bot, one in self._players.items()})
+        difference = functools.partial(self._first_difference, games, blueprint)
+        # From the second time on, memory that the copies share begins alike.
+        if not (first := difference() and difference()):
             return None
         player = self._players[first[0]]
-        player.memory.is_erratic = any(first_difference() != first for _ in range(REPEATS))
-        return None if player.memory.is_erratic else player
+        if any(difference() != first for _ in range(REPEATS)):
+            player.memory.is_erratic = True
+            return player if player.memory.has_changed else None
+        return player
+
+    def _first_difference(
+        self, games: Mapping[int, Questions], blueprint: Blueprint[dict[int, Callable[..., Any]]]
+    ) -> tuple[int, ...] | None:
+        """The bot, the place, and its answers among the others and alone."""
+        shared_by = functools.cache(lambda seat: blueprint.stand_in())
+
+        def copy_for(question: Question, is_alone: bool) -> _Copy:
+            player = self._players[question.bot]
+            seat = question.seat if Care.APART in player.memory.needs else None
+            functions, own = blueprint.stand_in() if is_alone else shared_by(seat)
+            return type(player)(player.name, functions[question.bot]), own
+
+        def alone() -> dict[int, int]:
+            answers = self._answers(_apart(games), lambda one: copy_for(one, True))
+            return {id(one): answer for one, answer in answers}
+
+        expected = alone()
+        among_others = self._answers(_interleaved(games), lambda one: copy_for(one, False))
+        # A bot that has lost its way may never return, so it is asked no further.
+        for place, (one, answer) in enumerate(among_others):
+            if answer != expected[id(one)]:
+                alone()  # memory that the copies share must not be left in the middle of a game
+                return one.bot, place, answer, expected[id(one)]
+        return None
 
     def _answers(
-        self, order: _Order, who: Callable[[PerMovePlayer], Player] = lambda player: player
+        self, order: _Order, copy_for: Callable[[Question], _Copy]
     ) -> Iterator[tuple[Question, int]]:
         seed = generators.seeder(draws_of(self._players.values()))
-        seated: dict[tuple[int, int], Player] = {}
+        seated: dict[tuple[int, int], _Copy] = {}
         for game, question in order:
-            bot, seat, view, rng, _ = question
+            _, seat, view, rng, _ = question
             self._before_move(game)
             if seed:
                 seed(rng._seed_for_others())
             try:
                 if (game, seat) not in seated:
-                    seated[game, seat] = who(self._players[bot]).for_seat(seat)
-                answer = seated[game, seat].move(view, _core.Rng._at(*rng._place()))
+                    player, own = copy_for(question)
+                    seated[game, seat] = player.for_seat(seat), own
+                player, own = seated[game, seat]
+                for generator in own:  # or the order of its draws would pass for memory
+                    generators.seed_own(generator, rng._seed_for_others())
+                answer = player.move(view, _core.Rng._at(*rng._place()))
             except MoveError:
                 answer = FAILED
             yield question, answer
+
+
+def shared_memory_error(player: Player) -> BotError:
+    return SharedMemoryError(
+        f"the bot {player.name!r} plays differently beside another seat of a Python bot than "
+        "alone, so they share memory, and playout cannot give each a copy; keep a game's memory in "
+        "an instance of a class",
+        bot=player.name,
+    )
 
 
 def _apart(games: Mapping[int, Questions]) -> _Order:

@@ -137,6 +137,13 @@ def recheck(
     seatings = list(dict.fromkeys(one.seating for one in wanted.scripts))
     table = Table(run.game, players, seatings, run.start)
 
+    if table.has_shared_process and Care.APART not in player.memory.needs:
+        # Its seats may have had copies of their own when the scripts were written.
+        apart = dataclasses.replace(player, memory=dataclasses.replace(player.memory))
+        apart.memory.needs = Care.APART
+        if (found := recheck(run, apart, wanted, before_move)).finding == "same":
+            return found
+
     def retake(scripts: Sequence[Script]) -> list[Departure]:
         return _Retake(table, run, scripts, before_move).departures()
 
@@ -152,12 +159,6 @@ def recheck(
     scripts = wanted.scripts[: len(first)]
     if first != [retake([script])[0] for script in scripts]:
         return Rechecked("erratic", first)
-    if table.has_shared_process and Care.APART not in player.memory.needs:
-        # Its seats may have had copies of their own when the scripts were written.
-        apart = dataclasses.replace(player, memory=dataclasses.replace(player.memory))
-        apart.memory.needs = Care.APART
-        if (found := recheck(run, apart, wanted, before_move)).finding == "same":
-            return found
     mixes = player.is_batched and retake(scripts) != first
     return Rechecked("mixes" if mixes else "differs", first)
 
