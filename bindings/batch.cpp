@@ -76,6 +76,11 @@ class PyBatch {
     return py::make_tuple(batch().deal(row), batch().seating(row), batch().seat(row));
   }
   int bot(int row) { return batch().bot(row, batch().seat(row)); }
+  std::vector<int> bots(int row) {
+    std::vector<int> by_seat(loaded_->engine->players());
+    for (int seat = 0; seat < std::ssize(by_seat); ++seat) by_seat[seat] = batch().bot(row, seat);
+    return by_seat;
+  }
 
   // The arguments of a batched bot. They are new for each call, so the bot may keep them.
   py::tuple observe(const Rows& rows) {
@@ -179,6 +184,7 @@ void bind_batch(py::module_& module) {
       .def("waiting", &PyBatch::waiting)
       .def("where", &PyBatch::where)
       .def("bot", &PyBatch::bot)
+      .def("bots", &PyBatch::bots)
       .def("view", &PyBatch::view)
       .def("seed", &PyBatch::seed)
       .def("rng", &PyBatch::rng)

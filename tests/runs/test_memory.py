@@ -127,7 +127,7 @@ def batched(views, mask, rng):
     return rng.choice(mask)
 
 
-def plain(view, legal, rng):
+def plain(view, legal, rng, k=0):
     return rng.choice(legal)
 """
 KINDS = ["in_a_global", "an_object", "InItsClass", "in_a_closure"]
@@ -196,6 +196,18 @@ def test_a_person_does_not_play_against_seats_that_share_it():
 
 def test_two_bots_of_one_file_do_not_share_it():
     assert scores(["in_a_global", "in_a_global:k=1"]) == scores(["Sound"])
+
+
+def test_nor_do_two_that_seldom_meet(monkeypatch):
+    monkeypatch.setattr(memory_check, "SECONDS_ONCE_CHANGED", 0)
+    monkeypatch.setattr(memory_check, "SHARE_OF_TIME", {False: 0, True: 0})
+
+    def shares(bot):
+        pool = [*(f"mine.py:plain:k={k}" for k in range(12)), f"{bot}:k=1"]
+        found = playout.compare(GAME, bot, "match", against=pool, games=400, seed=1, workers=0)
+        return found.pool_win_shares, found.margin
+
+    assert shares("mine.py:in_a_global") == shares("mine.py:Sound")
 
 
 def test_seats_are_refused_if_it_cannot_be_copied():

@@ -70,6 +70,10 @@ class Box:
         return self.n * BIT
 
 
+BOX = Box.class_type.instance_type
+size_of = numba.njit(numba.int64(BOX))(lambda box: box.n)
+
+
 @pytest.mark.early
 def test_helpers_of_every_kind_have_todays_globals_here_and_in_a_worker(monkeypatch):
     given = numba.njit(lambda: BIT)
@@ -77,6 +81,9 @@ def test_helpers_of_every_kind_have_todays_globals_here_and_in_a_worker(monkeypa
     @playout.compiled
     def bot(view, legal, rng, default=given):
         found = parallel() * even(4) * overloaded() * vectorized(1) * len(Box()) * default()
+        boxes = numba.typed.List.empty_list(BOX)
+        boxes.append(Box())
+        found *= size_of(boxes[0])
         return legal[-1] if found * PAIR[view.pot % 2]() else legal[0]
 
     assert given() == vectorized(1) == 0

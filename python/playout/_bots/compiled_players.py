@@ -12,6 +12,7 @@ from playout._base import _core
 from playout._base.calls import fitted
 from playout._base.forms import source_of
 from playout._bots import generators
+from playout._bots.memory import Memory
 from playout._bots.players import MoveError, NativePlayer, PerMovePlayer, Player
 from playout._bots.value_players import PlainValuePlayer
 from playout._jit.arguments import Arguments
@@ -85,7 +86,8 @@ def compiled_player(
         return as_python
     code = machine_code(name, BOT, function, arguments, game)
     bot = game._engine.compiled_bot(*code.addresses, code.entry.reads, code.entry.reads_legal)
-    return CompiledPlayer(name, bot, None, False, code, as_python)
+    memory = Memory(draws={"numba"} if code.entry.draws else set())
+    return CompiledPlayer(name, bot, None, False, code, as_python, memory=memory)
 
 
 def compiled_value_player(

@@ -1,6 +1,7 @@
 """What is known of a Python bot's memory between its moves, and of its draws."""
 
 import enum
+from collections import Counter
 from dataclasses import dataclass, field
 
 
@@ -20,6 +21,7 @@ class Memory:
     has_failed: bool = False  # in a game whose questions were not kept
     is_erratic: bool = False  # so asking it again shows nothing
     tried: dict[Care, int] = field(default_factory=dict)  # the games in which each was looked for
+    met: Counter[str] = field(default_factory=Counter)  # by name, the games checked beside a bot
     seconds_to_spend: float = 0.0  # on asking it again
     draws: set[str] = field(default_factory=set)  # the modules of its global generators
     has_drawn: bool = False  # unseeded

@@ -10,7 +10,10 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+import numba
 from numba.core.registry import cpu_target
+from numba.core.typing import Signature
+from numba.experimental.jitclass.base import JitClassType
 from numba.np.ufunc.gufunc import GUFunc
 from numba.stencils.stencil import StencilFunc
 
@@ -52,12 +55,30 @@ class Fresh(Twins):
         if isinstance(value, GUFunc | StencilFunc):
             decorator = "@guvectorize" if isinstance(value, GUFunc) else "@stencil"
             raise TypeError(f"a helper with {decorator} cannot be checked; write it with @njit")
+        kinds, twin = numba.types, self._twin
+        match value:  # a type may name a jitclass, of which there is to be one twin
+            case JitClassType():
+                return twin(value.class_type)
+            case kinds.ClassInstanceType():
+                return twin(value.class_type).class_type.instance_type
+            case kinds.ListType():
+                return kinds.ListType(twin(value.item_type))
+            case kinds.DictType():
+                return kinds.DictType(twin(value.key_type), twin(value.value_type))
+            case kinds.Optional():
+                return kinds.Optional(twin(value.type))
+            case kinds.Tuple() | kinds.UniTuple():
+                return kinds.Tuple([twin(one) for one in value.types])
+            case Signature():
+                return value.replace(return_type=twin(value.return_type), args=twin(value.args))
         return super()._new_twin(value)
 
     def _remade(self, helper: Helper) -> Any:
         match helper:
             case Jitted():
-                made = guarded(dataclasses.replace(helper, source=self._copy(helper.source)))
+                local_types = {name: self._twin(one) for name, one in helper.local_types.items()}
+                source, signatures = self._copy(helper.source), self._twin(helper.signatures)
+                made = guarded(Jitted(source, helper.options, local_types, signatures))
                 self._unsettled.insert(0, made.settle)
                 return made
             case Vectorized():

@@ -184,8 +184,8 @@ def _taken_apart(value: Any) -> Helper | None:
         return Vectorized(
             value._dispatcher.py_func, value.targetoptions, signatures, value.identity
         )
-    if isinstance(value, JitClassType):
-        return _class_apart(value.class_type)
+    if isinstance(value, JitClassType | numba.types.ClassType):
+        return _class_apart(getattr(value, "class_type", value))
     if isinstance(value, Function) and not is_trusted(value.__module__):
         return Overloaded(value, overloads) if (overloads := _overloads_of(value)) else None
     return None

@@ -33,6 +33,7 @@ class Entry:
     function: Any  # a numba cfunc, which owns the code
     reads: tuple[str, ...]  # the fields of its view
     reads_legal: bool = False
+    draws: bool = False  # from `random` or `np.random`
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,7 @@ def _compile_bot(function: Jitted, game: Game, arguments: Arguments) -> Entry:
         view_type, pointer(types.int32), types.int32, pointer(types.uint64), WORDS
     )
     entry = entry_point(call if isinstance(returned, types.Integer) else refuse, signature)
-    return Entry(entry, _fields_read(body, game), is_read(body.py_func, place=1))
+    return Entry(entry, _fields_read(body, game), is_read(body.py_func, place=1), draws)
 
 
 def _compile_value(function: Jitted, game: Game, arguments: Arguments) -> Entry:

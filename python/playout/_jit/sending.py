@@ -8,6 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numba
+
 from playout._base.forms import Compiled
 from playout._jit.helpers import DeclaredLater, JitClass, Jitted, Overloaded, Vectorized, helper_of
 
@@ -26,6 +28,9 @@ class Step:
 
 def reduced(value: object) -> tuple[Any, list[Step]]:
     """What `__reduce__` should give, or None if it is pickled as usual; and the steps it needs."""
+    # A jitclass and the types that name it arrive as one class.
+    if isinstance(value, numba.types.ClassInstanceType):
+        return (operator.attrgetter("class_type.instance_type"), (value.class_type,)), []
     helper = None if isinstance(value, Compiled) else helper_of(value)
     make = operator.methodcaller("made"), (helper,)
     match helper:
@@ -35,6 +40,8 @@ def reduced(value: object) -> tuple[Any, list[Step]]:
             return make, [Step(1, helper.settle, value)]
         case Jitted():
             return make, [Step(2, DeclaredLater.settle, value)]
+        case JitClass() if isinstance(value, type):
+            return (operator.itemgetter(0), ([value.class_type],)), []  # type: ignore[attr-defined]
         case JitClass():
             return make, []
     return None, []

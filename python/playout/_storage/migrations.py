@@ -194,7 +194,7 @@ def upgraded_setup(stored: dict[str, Any], journal: Journal) -> dict[str, Any] |
             return None
         if stored["format"] == 1:
             digests = {bot: _FORMAT_1_HASH + one for bot, one in digests.items()}
-    return setup | {"digests": digests}
+    return setup | {"digests": digests, "has_unseeded_games": True}
 
 
 def _has_true_tables(setup: Mapping[str, Any], bots: int, journal: Journal) -> bool:

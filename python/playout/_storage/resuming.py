@@ -58,6 +58,8 @@ class Resumption:
     ) -> None:
         self._folder = folder
         self._executor = executor
+        # Before release 3, the global generators were not seeded.
+        self._is_unseeded = folder.setup.get("has_unseeded_games", False)
         before = folder.setup.get("digests", {})
         now = {
             key: _digest(bot, executor, None if key in replace else before.get(key))
@@ -71,7 +73,7 @@ class Resumption:
         needs_all = folder.kind != TOURNAMENT
         if not (changed and needs_all):
             same = {key: bot for key, bot in played.items() if key not in edited}
-            self.findings = _findings(executor, same, past, needs_all)
+            self.findings = _findings(executor, same, past, needs_all, self._is_unseeded)
         changed |= {bot: "moves" for bot, found in self.findings.items() if found == "differs"}
         if changed and not replace_changed:
             raise _refusal(folder, changed, [bots[key] for key in edited & played.keys()])
@@ -89,12 +91,15 @@ class Resumption:
             self._executor.output.folder = folder.path
             for bot in dropped:
                 output_file(folder.path, bot).unlink(missing_ok=True)
-        folder.write_setup({**facts, "digests": self._digests})
+        old = {"has_unseeded_games": True} if self._is_unseeded else {}
+        folder.write_setup({**facts, "digests": self._digests, **old})
         folder.sweep_temporaries()
         for bot in self._changed:
             warn(f"bot {bot!r} has changed, so its games are played anew")
         for bot, finding in self.findings.items():
             why = "it could not be tried" if finding == "unknown" else "it does not repeat itself"
+            if finding == "erratic" and self._is_unseeded:
+                why = "it does not repeat its games of an earlier release"
             if finding != "same":
                 warn(
                     f"bot {bot!r} resumes on its hash alone: {why}, so its play cannot show if it "
@@ -115,7 +120,11 @@ def _digest(bot: BotRef, executor: TaskExecutor, before: str | None) -> str:
 
 
 def _findings(
-    executor: TaskExecutor, bots: Mapping[str, BotRef], past: PastPlay, needs_all: bool
+    executor: TaskExecutor,
+    bots: Mapping[str, BotRef],
+    past: PastPlay,
+    needs_all: bool,
+    is_unseeded: bool,
 ) -> dict[str, str]:
     """With `needs_all`, a bot that no longer loads is an error."""
     noted = {bot.name: past.finding(key) or "" for key, bot in bots.items()}
@@ -127,6 +136,9 @@ def _findings(
         if isinstance(one, Rechecked):
             is_new = noted[name] == "same" and _mostly_differs(one)
             found[name] = "differs" if is_new else one.finding
+            was_unseeded = is_unseeded and one.draws and noted[name] != "same"
+            if was_unseeded and (is_of_other_games or one.finding == "differs"):
+                found[name] = "erratic"
         elif needs_all:
             raise one.error()
         else:

@@ -118,4 +118,9 @@ class Interleaving:
             for player in self._players:
                 player.memory.has_failed = True
             return True
-        return self._check.is_spoiled(games.questions, kept, games.failed_rows, lacked, seconds)
+        required = []
+        if Care.APART in lacked and len(self._players) > 1:
+            required = self._check.with_new_company(map(games.batch.bots, range(kept)))
+        return self._check.is_spoiled(
+            games.questions, kept, games.failed_rows, required, lacked, seconds
+        )

@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import itertools
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from playout._base import _core
@@ -26,7 +26,7 @@ FAILED = -1
 FIRST_GAMES = {False: 2, True: 8}  # by that, the games that must pass before any is risked
 SHARE_OF_TIME = {False: 0.01, True: 0.04}
 SECONDS_ONCE_CHANGED = 0.02
-FAILED_GAMES = 2  # of each batch, which are asked again whatever it costs
+FAILED_GAMES = 2  # of each batch, which are asked again
 REPEATS = 8  # which a bot that plays by chance or by the clock will hardly end alike
 
 
@@ -87,15 +87,21 @@ class MemoryCheck:
         questions_in: Callable[[int], Questions],
         games: int,
         failed: Sequence[int],
+        required: Sequence[int],
         lacked: Care,
         seconds: float,
     ) -> bool:
-        """Of games that have taken these `seconds`, and `lacked` some care."""
+        """Of games that have taken these `seconds`, and `lacked` some care.
+
+        Some that have `failed`, and those that are `required`, are asked again whatever it costs.
+        """
         players = [one for one in self._players.values() if not one.memory.is_erratic]
         for player in players:
             player.memory.seconds_to_spend += seconds * SHARE_OF_TIME[player.memory.has_changed]
-        least = games if self.is_trying(lacked) else min(len(failed), FAILED_GAMES)
-        for number, game in enumerate(itertools.chain(failed[:FAILED_GAMES], _spread(games))):
+        first = [*failed[:FAILED_GAMES], *required]
+        least = games if self.is_trying(lacked) else len(first)
+        rest = (game for game in _spread(games) if game not in first)
+        for number, game in enumerate(itertools.chain(first, rest)):
             if number >= least and all(one.memory.seconds_to_spend <= 0 for one in players):
                 break
             began = time.perf_counter()
@@ -110,6 +116,20 @@ class MemoryCheck:
             for player in players:
                 player.memory.seconds_to_spend -= time.perf_counter() - began
         return False
+
+    def with_new_company(self, bots_by_game: Iterable[Iterable[int]]) -> list[int]:
+        """The games in which two bots meet for one of the first times. They may share a module."""
+        found = []
+        for game, bots in enumerate(bots_by_game):
+            seated = [self._players[bot] for bot in bots if bot in self._players]
+            pairs = [
+                (one.memory.met, other.name) for one, other in itertools.permutations(seated, 2)
+            ]
+            if any(met[name] < FIRST_GAMES[False] for met, name in pairs):
+                found.append(game)
+                for met, name in pairs:
+                    met[name] += 1
+        return found
 
     def require_seats_apart(self, game: Questions) -> None:
         """Of a game that was played alone, with all generators seeded. May raise SpoiledGames."""

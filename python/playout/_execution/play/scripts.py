@@ -62,6 +62,7 @@ class Rechecked:
 
     finding: Literal["same", "erratic", "mixes", "differs", "unknown"]
     departures: list[Departure] = field(default_factory=list)  # of the first scripts, each alone
+    draws: bool = False  # from a global generator
 
 
 class Transcript:
@@ -155,12 +156,12 @@ def recheck(
             break
         first += retake([script])
     if not any(first):
-        return Rechecked("same", first)
+        return Rechecked("same", first, bool(player.memory.draws))
     scripts = wanted.scripts[: len(first)]
     if first != [retake([script])[0] for script in scripts]:
         return Rechecked("erratic", first)
     mixes = player.is_batched and retake(scripts) != first
-    return Rechecked("mixes" if mixes else "differs", first)
+    return Rechecked("mixes" if mixes else "differs", first, bool(player.memory.draws))
 
 
 class _Retake(Games):
