@@ -213,6 +213,9 @@ def test_nor_do_two_that_seldom_meet(monkeypatch):
 def test_seats_are_refused_if_it_cannot_be_copied():
     with pytest.raises(playout.BotError, match=r"share memory.*instance of a class"):
         scores(["in_a_library"])
+    pool = ["mine.py:plain", "mine.py:in_a_library"]
+    with pytest.raises(playout.BotError, match="share memory"):
+        playout.compare(GAME, pool[1], "match", against=pool, games=60, seed=1, workers=0)
     three = "copenhagen:players=3"
     Path("hidden.py").write_text(
         "import threading\nLAST = threading.local()\n"

@@ -173,6 +173,9 @@ class MemoryCheck:
             return False
         if Care.APART not in player.memory.needs:
             player.memory.needs = Care.IN_TURN | Care.APART
+            for one in self._players.values():  # its copies may still share something
+                one.memory.met.clear()
+                one.memory.tried.pop(Care.APART, None)
         elif not player.memory.is_erratic:
             raise shared_memory_error(player)
         return True
