@@ -49,6 +49,7 @@ class Games:
         self.failed_rows: list[int] = []  # by a per-move bot, since the start
         self._on_forfeit = on_forfeit
         self._instances: Instances = {}
+        self._in_python = [player for _, player in table.asked if player.is_python]
         self._current_row = heartbeat.current_row
         # Seeding a generator for a bot that has no use for it changes nothing.
         self._per_move_draws = draws_of(table.per_move.values())
@@ -72,9 +73,13 @@ class Games:
     def advance(self) -> None:
         """Plays on until each game is over, or waits for a move from outside."""
         self._marks = generators.marks() if self.looks_for_draws else {}
-        with InPlay(self.table.game):
-            while self._play_on():
-                pass
+        try:
+            with InPlay(self.table.game):
+                while self._play_on():
+                    pass
+        finally:
+            if self.looks_for_draws and len(self._in_python) == 1:
+                self._note_draws(self._in_python, self._in_python[0].memory.draws)
 
     def _play_on(self) -> bool:
         """Whether a bot was asked, after the engine had done what it could."""
@@ -118,20 +123,22 @@ class Games:
     def _noting_draws(
         self, players: Iterable[Player], seeded: set[str], ask: Callable[[], object]
     ) -> None:
-        if not self.looks_for_draws:
-            ask()
-            return
+        """Where there is no doubt who has drawn, one look after all moves is enough."""
         try:
             ask()
         finally:
-            before, self._marks = self._marks, generators.marks()
-            if used := generators.used_between(before, self._marks) - seeded:
-                self.has_unseeded_draw = True
-                for player in players:
-                    # Seeding costs a batched bot dearly, and it may only have built its network.
-                    if player.memory.has_drawn or not player.is_batched:
-                        player.memory.draws |= used
-                    player.memory.has_drawn = True
+            if self.looks_for_draws and len(self._in_python) > 1:
+                self._note_draws(players, seeded)
+
+    def _note_draws(self, players: Iterable[Player], seeded: set[str]) -> None:
+        before, self._marks = self._marks, generators.marks()
+        if used := generators.used_between(before, self._marks) - seeded:
+            self.has_unseeded_draw = True
+            for player in players:
+                # Seeding costs a batched bot dearly, and it may only have built its network.
+                if player.memory.has_drawn or not player.is_batched:
+                    player.memory.draws |= used
+                player.memory.has_drawn = True
 
     def _call_failed(self, row: int, answer: object, error: BaseException | None) -> None:
         self.failed_rows.append(row)
