@@ -29,6 +29,7 @@ CHANGED = {
 
 
 @pytest.mark.parametrize("name", CHANGED)
+@pytest.mark.slow
 def test_examples_that_the_docs_have_changed_still_run(name, tmp_path, monkeypatch):
     (tmp_path / name).write_text("\n\n".join(CHANGED[name]), encoding="utf-8")
     test_docs.test_examples_run(tmp_path / name, tmp_path, monkeypatch)

@@ -22,7 +22,8 @@ def write_package(folder, pick):
     entries.mkdir(parents=True, exist_ok=True)
     for empty in "../__init__.py", "__init__.py", "near.py":
         (entries / empty).touch()
-    (folder / "contest/rule.py").write_text(f"pick = {pick.__name__}\n")
+    # Python's own cache misses an edit that keeps the size and the second.
+    (folder / "contest/rule.py").write_text(f"pick = {pick.__name__}  # {pick(1, 10)}\n")
     base = "def pick(legal):\n    from . import rule\n    return rule.pick(legal)\n"
     (folder / "contest/base.py").write_text(base)
     for name, code in BOTS.items():

@@ -64,7 +64,7 @@ def test_a_tournament_names_them_and_no_sound_bot(workers, tmp_path):
 
 @pytest.mark.parametrize(("bot", "finding"), [(unseeded, "erratic"), (mixes, "mixes")])
 def test_a_short_comparison_names_them(bot, finding):
-    found, told = warned(playout.compare, "gops", "random", bot, seed=1, workers=0)
+    found, told = warned(playout.compare, "gops", "random", bot, games=64, seed=1, workers=0)
     assert told == [f"bot {bot.__name__!r} {PROBLEMS[finding]}"]
     assert found.problems == ((), (PROBLEMS[finding],))
 

@@ -138,6 +138,7 @@ def test_more_effort_narrows_the_interval():
     ("game", "kind"),
     [("copenhagen", "white"), ("longshot", "bet")],
 )
+@pytest.mark.slow
 def test_the_loss_of_a_spoilt_kind_of_move_is_put_there(game, kind):
     added = added_losses(game, kind, games=100, judge="learned")
     gained = added.pop(kind)

@@ -33,6 +33,7 @@ def other_random(views, mask, rng):
     return rng.choice(mask)
 
 
+@pytest.mark.slow
 def test_equal_bots_seldom_get_a_winner():
     runs = [
         playout.compare(

@@ -51,6 +51,7 @@ def test_signatures(name, kind, check):
 @pytest.mark.early
 @each_kind
 @pytest.mark.parametrize("path", sorted(set(_core.CPU_PATHS) - {playout.build_info()["cpu"]}))
+@pytest.mark.slow
 def test_every_other_processor_path_plays_the_same_games(kind, path):
     run = run_python(
         "-m", "tests.conformance.signatures", kind, env={"PLAYOUT_CPU": path}, cwd=ROOT

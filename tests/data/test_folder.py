@@ -39,6 +39,7 @@ def test_it_grows_by_the_games_that_it_lacks_and_keeps_its_seed(tmp_path):
     assert_refused(out, "400 games already", lambda: collected(out, 399, seed=None, explore=0.1))
 
 
+@pytest.mark.slow
 def test_it_resumes_after_kill_9(tmp_path, monkeypatch):
     monkeypatch.undo()
     out = tmp_path / "data"

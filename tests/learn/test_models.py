@@ -44,6 +44,7 @@ def test_learned_takes_more_than_its_share_at_every_table(spec):
 @pytest.mark.early
 @pytest.mark.parametrize("players", range(2, 9))
 @pytest.mark.filterwarnings("error")
+@pytest.mark.slow
 def test_so_it_does_in_long_shot(players):
     """A quick test cannot tell one stable's edge from luck; bench/test_learning.py can."""
     specs = [f"longshot:players={players},stable={x}" for x in ("a", "b", "c", "plain")]

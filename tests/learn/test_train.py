@@ -86,6 +86,7 @@ def unbroken_model():
 
 
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+@pytest.mark.slow
 def test_a_killed_command_goes_on_to_the_same_model(tmp_path, how, status):
     out, arguments = tmp_path / "mine.model", ["train", SMALL, "--games=12k", "--seed=1"]
     command = [sys.executable, "-m", "playout", *arguments, "--threads=1", "--out", out]

@@ -75,6 +75,7 @@ def test_built_in_stables(stable, players, bot):
 
 @pytest.mark.parametrize("bot", ["random", "greedy"])
 @pytest.mark.parametrize("players", [2, 4, 8])
+@pytest.mark.slow
 def test_mixed_stables(players, bot):
     used = Counter()
     for index in range(240 // players):

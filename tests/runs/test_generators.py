@@ -117,6 +117,7 @@ def noisy(view):
 
 
 @pytest.mark.parametrize("bot", ["jitted.py:calls_it", "jitted.py:compiled"])
+@pytest.mark.slow
 def test_numbas_generators_are_seeded_too(bot):
     numba = pytest.importorskip("numba")._helperlib
     Path("jitted.py").write_text(JITTED)

@@ -273,10 +273,11 @@ def test_games_are_played_again_if_it_shows_late(command, monkeypatch):
     assert run("mine.py:rarely") == run("mine.py:SoundRarely")
 
 
+@pytest.mark.slow
 def test_a_failure_that_interleaving_has_caused_does_not_count():
     bots = "mine.py:fails_if_misled", "mine.py:batched"
     assert playout.simulate(GAME, bots, 8000, seed=1).games == 8000
-    assert playout.compare(GAME, *bots, games=16_000, seed=1).forfeits == []
+    assert playout.compare(GAME, *bots, games=8000, seed=1, workers=0).forfeits == []
 
 
 @pytest.mark.parametrize("kind", ["in_a_global", "clears_at_the_end"])

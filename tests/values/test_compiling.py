@@ -204,6 +204,7 @@ print("frames" if sys.modules["playout._jit.machine_code"]._compiled == {} else 
 """
 
 
+@pytest.mark.slow
 def test_without_the_jit_the_same_games_are_played_as_python():
     on, off = (
         run_python("-c", WITHOUT_JIT, env={"NUMBA_DISABLE_JIT": flag}, cwd=ROOT) for flag in "01"
