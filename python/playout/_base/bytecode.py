@@ -18,6 +18,12 @@ def global_names(code: types.CodeType) -> Iterator[str]:
     return names_in(code, "LOAD_GLOBAL", "LOAD_NAME")
 
 
+def enclosed_by(function: types.FunctionType) -> dict[str, object]:
+    """The values of its closure by name, in order, without those that are not set yet."""
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return {name: cell.cell_contents for name, cell in cells if cell != types.CellType()}
+
+
 @functools.lru_cache(maxsize=4096)
 def dotted_names(code: types.CodeType) -> frozenset[tuple[str, ...]]:
     """Each global or enclosed name that is read, with the attributes that follow it."""

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from playout._base.bytecode import global_names, names_in
+from playout._base.bytecode import enclosed_by, global_names, names_in
 from playout._base.paths import path_of
 from playout._bots.built_in import info_of, model_of
 from playout._bots.hashing import Revise, hash_of
@@ -114,16 +114,11 @@ def _is_own(name: str, attribute: object) -> bool:
     return not name.startswith("__") or (callable(attribute) and "annotate" not in name)
 
 
-def _cells(function: types.FunctionType) -> dict[str, object]:
-    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    return {name: cell.cell_contents for name, cell in cells if cell != types.CellType()}
-
-
 def _scope(function: types.FunctionType) -> dict[str, object]:
     known = function.__globals__
     read = [name for name in global_names(function.__code__) if not name.startswith("__")]
     used = {name: known[name] for name in read if name in known}
-    return used | _cells(function) | (function.__kwdefaults__ or {})
+    return used | enclosed_by(function) | (function.__kwdefaults__ or {})
 
 
 def _leads(value: Any) -> list[object]:
@@ -131,7 +126,7 @@ def _leads(value: Any) -> list[object]:
     if isinstance(value, list | tuple | dict):
         return list(value.values() if isinstance(value, dict) else value)
     if isinstance(value, types.FunctionType):
-        return [one for one in _cells(value).values() if callable(one)]
+        return [one for one in enclosed_by(value).values() if callable(one)]
     if isinstance(value, type):
         return list(value.__bases__)
     if isinstance(value, functools.partial):

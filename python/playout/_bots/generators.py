@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeGuard
 import numpy as np
 
 from playout._base import _core
-from playout._base.bytecode import dotted_names
+from playout._base.bytecode import dotted_names, enclosed_by
 from playout._bots.libraries import is_from_library
 
 _TWISTER_BYTES = 625 * 4  # its words, and its place in them
@@ -192,8 +192,7 @@ def _module_of_draw(value: object) -> str | None:
 
 
 def _named_in(function: types.FunctionType) -> Iterator[object]:
-    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    closed = {name: cell.cell_contents for name, cell in cells if cell != types.CellType()}
+    closed = enclosed_by(function)
     for name, *attributes in dotted_names(function.__code__):
         value = closed.get(name, function.__globals__.get(name))
         for attribute in attributes:

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from playout._base.bytecode import global_names
+from playout._base.bytecode import enclosed_by, global_names
 from playout._bots.libraries import is_from_library, is_users
 from playout._bots.snapshot import Snapshot
 
@@ -96,7 +96,7 @@ def _parts(value: Any, revise: Revise | None) -> list[object]:
 
 
 def _function_parts(function: types.FunctionType) -> list[object]:
-    cells = [cell.cell_contents for cell in function.__closure__ or () if cell != types.CellType()]
+    cells = list(enclosed_by(function).values())
     if is_from_library(function):
         return [function.__module__, function.__qualname__, *filter(callable, cells)]
     scope = function.__globals__

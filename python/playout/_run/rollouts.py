@@ -13,7 +13,7 @@ from playout._bots import generators
 from playout._bots.players import Player
 from playout._bots.resolve import Bots, by_seat, failure, kept_player_for
 from playout._execution.play.memory_check import shared_memory_error
-from playout._execution.play.memory_trial import TRIAL_GAMES, disturbed_at
+from playout._execution.play.memory_trial import disturbed_at
 from playout._execution.play.table import Table
 from playout._model.game import Game
 from playout.errors import BotError
@@ -42,7 +42,7 @@ def win_shares(view: _core.View, bots: Bots, playouts: int, rng: _core.Rng) -> N
 def _with_memory_apart(game: Game, seated: list[Player]) -> list[Player]:
     """A bot that remembers its game is made anew for each seat of each rollout, as a class is."""
     anew: dict[Player, Player] = {}
-    while disturbed := disturbed_at(Table.by_seat(game, seated), TRIAL_GAMES):
+    while disturbed := disturbed_at(Table.by_seat(game, seated), is_interleaved=True):
         if disturbed in anew.values():
             raise shared_memory_error(disturbed)
         anew[disturbed] = disturbed.anew_in_each_game()
@@ -60,7 +60,7 @@ def _played(
     step = min(playouts, max(1, table.rows_per_batch() // actions))
     games = table.new_games(0, step * actions, 1, None)
     games.in_turn = bool(table.per_move) and not table.has_batched
-    games.looks_for_draws = any(player.is_python for player in seated)
+    games.looks_for_draws = bool(table.in_python)
     for done in range(0, playouts, step):
         worlds = min(step, playouts - done)
         games.forget(np.arange(worlds * actions, dtype=np.int32))

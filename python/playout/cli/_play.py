@@ -246,6 +246,7 @@ def _opponents(game: Game, bots: Sequence[str]) -> list[Player]:
         for one in per_move.values():
             one.memory.needs = Care.APART
         with bots_to_stderr():
-            if disturbed := disturbed_at(Lineup.by_seat(game, [seated[0], *seated]), 1):
+            table = Lineup.by_seat(game, [seated[0], *seated])
+            if disturbed := disturbed_at(table, is_interleaved=False):
                 raise shared_memory_error(disturbed)
     return [_Opponent(one.name, one) for one in seated]

@@ -81,7 +81,7 @@ class Learner:
         self.size = numbers.whole(num_envs, "num_envs", 1, MAX_ENVS)
         threads = numbers.threads_or_all(threads)
         table = _table(terms.game, opponents, seat)
-        if disturbed := disturbed_at(table, self.size):
+        if disturbed := disturbed_at(table, is_interleaved=self.size > 1):
             raise InputError(
                 f"the opponent {disturbed.name!r} remembers its game in a global or an object, "
                 "which the environment's games or seats would share; pass a class, of which each "

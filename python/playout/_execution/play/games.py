@@ -49,7 +49,6 @@ class Games:
         self.failed_rows: list[int] = []  # by a per-move bot, since the start
         self._on_forfeit = on_forfeit
         self._instances: Instances = {}
-        self._in_python = [player for _, player in table.asked if player.is_python]
         self._current_row = heartbeat.current_row
         # Seeding a generator for a bot that has no use for it changes nothing.
         self._per_move_draws = draws_of(table.per_move.values())
@@ -72,14 +71,15 @@ class Games:
 
     def advance(self) -> None:
         """Plays on until each game is over, or waits for a move from outside."""
+        in_python = self.table.in_python
         self._marks = generators.marks() if self.looks_for_draws else {}
         try:
             with InPlay(self.table.game):
                 while self._play_on():
                     pass
         finally:
-            if self.looks_for_draws and len(self._in_python) == 1:
-                self._note_draws(self._in_python, self._in_python[0].memory.draws)
+            if self.looks_for_draws and len(in_python) == 1:
+                self._note_draws(in_python, in_python[0].memory.draws)
 
     def _play_on(self) -> bool:
         """Whether a bot was asked, after the engine had done what it could."""
@@ -127,7 +127,7 @@ class Games:
         try:
             ask()
         finally:
-            if self.looks_for_draws and len(self._in_python) > 1:
+            if self.looks_for_draws and len(self.table.in_python) > 1:
                 self._note_draws(players, seeded)
 
     def _note_draws(self, players: Iterable[Player], seeded: set[str]) -> None:

@@ -49,7 +49,7 @@ class Interleaving:
         self._pays: bool | None = table.has_batched or (
             None if has_engine_bots and games.threads > 1 else False
         )
-        games.looks_for_draws = any(player.is_python for _, player in table.asked)
+        games.looks_for_draws = bool(table.in_python)
         self._news = agreed(self._own_news())
 
     @property

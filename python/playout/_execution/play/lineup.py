@@ -47,6 +47,7 @@ class Lineup:
             for index, player in enumerate(players)
             if player and (player.can_fail or player.inside is None)
         ]
+        self.in_python = [player for _, player in self.asked if player.is_python]
         self.per_move = per_move_among(players)
         self.pool = pool
         self.native = _core.table(

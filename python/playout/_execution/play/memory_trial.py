@@ -14,12 +14,12 @@ from playout._execution.play.memory_check import MemoryCheck
 TRIAL_GAMES = 4
 
 
-def disturbed_at(table: Lineup, games_at_once: int) -> PerMovePlayer | None:
+def disturbed_at(table: Lineup, *, is_interleaved: bool) -> PerMovePlayer | None:
     """A bot whose memory these games, or their seats, would mix up.
 
     Stand-ins of the per-move bots play a few games, with `random` in all other seats.
     """
-    if not table.per_move or (games_at_once == 1 and not table.has_shared_process):
+    if not (table.per_move and (is_interleaved or table.has_shared_process)):
         return None
     players = [player_for("random", table.game)] * len(table.players)
     for index, one in table.per_move.items():
@@ -31,12 +31,10 @@ def disturbed_at(table: Lineup, games_at_once: int) -> PerMovePlayer | None:
     games.caller.keep_questions(TRIAL_GAMES)
     rows = np.arange(TRIAL_GAMES, dtype=np.int32)
     check = MemoryCheck(per_move_among(players))
-    check.begin()
     with generators.kept():
         games.start(rows, rows.astype(np.int64), np.zeros_like(rows))
         games.advance()
-        asked = [{row: games.questions(row)} for row in range(TRIAL_GAMES)]
-        if games_at_once > 1:
-            asked = [{row: one[row] for row, one in enumerate(asked)}]
-        found = next(filter(None, map(check.disturbed, asked)), None)
+        asked = {row: games.questions(row) for row in range(TRIAL_GAMES)}
+        groups = [asked] if is_interleaved else [{row: one} for row, one in asked.items()]
+        found = next(filter(None, map(check.disturbed, groups)), None)
     return found and table.per_move[players.index(found)]

@@ -65,7 +65,7 @@ class Table(Lineup):
                 seed=seed,
                 game_index=failed_deal,
             )
-        with generators.kept(None if any(one.is_python for _, one in self.asked) else ()):
+        with generators.kept(None if self.in_python else ()):
             batches = self._batches(seed, deals, threads, arrays, progress, on_forfeit)
             return functools.reduce(operator.add, batches)
 
