@@ -45,7 +45,7 @@ endif()
 include_directories(cpp)
 set(common_headers <chrono> <cmath> <functional> <memory> <optional> cpp/core/hooks.hpp)
 
-file(GLOB sources CONFIGURE_DEPENDS cpp/core/*.cpp cpp/learn/*.cpp cpp/run/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cpp/core/*.cpp cpp/foreign/*.cpp cpp/learn/*.cpp cpp/run/*.cpp)
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 set(generated ${CMAKE_BINARY_DIR}/generated)
 
@@ -72,12 +72,20 @@ configure_file(bindings/games.cpp.in ${generated}/bind_games.cpp @ONLY)
 # A folder's files use much the same templates, so those of one kind are compiled together. The
 # generated hot files are so large that the compiler would stop inlining.
 foreach(source IN LISTS sources)
-  if(NOT source MATCHES "/generated/[^/]+[.]hot[.]cpp$")
+  if(NOT source MATCHES "/generated/[^/]+[.]hot[.]cpp$|/foreign/engine[.]cpp$")
     string(REGEX REPLACE ".*/([^/]+)/([^/]+)/[^/.]+[.]" "\\1_\\2_" group ${source})
     string(MAKE_C_IDENTIFIER ${group} group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endif()
 endforeach()
+
+# The searches of users' games spend their time in the rules and in the network, so they are
+# compiled for the baseline alone, and not flattened. That keeps the build short.
+set_source_files_properties(cpp/foreign/engine.cpp PROPERTIES
+  COMPILE_DEFINITIONS flatten=unused SKIP_PRECOMPILE_HEADERS ON)
+if(NOT PLAYOUT_SANITIZE)
+  set_source_files_properties(cpp/foreign/engine.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+endif()
 
 include(cmake/paths.cmake)
 add_library(engine STATIC ${sources} ${generated}/registry.cpp)

@@ -33,18 +33,7 @@ py::list describe(const Options& options) {
 
 py::list catalogue() {
   py::list games;
-  for (const GameInfo* game : registered_games()) {
-    py::list bots;
-    for (const BotInfo& bot : game->bots) {
-      bots.append(py::dict("name"_a = bot.name, "summary"_a = bot.summary,
-                           "version"_a = bot.version, "options"_a = describe(bot.options),
-                           "takes_value"_a = bot.takes_value, "needs_model"_a = bot.needs_model,
-                           "advises"_a = bot.advises));
-    }
-    games.append(py::dict("name"_a = game->name, "summary"_a = game->summary,
-                          "version"_a = game->rules_version, "options"_a = describe(game->options),
-                          "bots"_a = bots));
-  }
+  for (const GameInfo* game : registered_games()) games.append(describe_game(*game));
   return games;
 }
 
@@ -159,6 +148,18 @@ std::shared_ptr<Bot> make_bot(const Loaded& self, std::string_view name, py::han
 
 }  // namespace
 
+py::dict describe_game(const GameInfo& game) {
+  py::list bots;
+  for (const BotInfo& bot : game.bots) {
+    bots.append(py::dict("name"_a = bot.name, "summary"_a = bot.summary, "version"_a = bot.version,
+                         "options"_a = describe(bot.options), "takes_value"_a = bot.takes_value,
+                         "needs_model"_a = bot.needs_model, "advises"_a = bot.advises));
+  }
+  return py::dict("name"_a = game.name, "summary"_a = game.summary,
+                  "version"_a = game.rules_version, "options"_a = describe(game.options),
+                  "bots"_a = bots);
+}
+
 Loaded::Loaded(const GameInfo& info, const Value& given_options)
     : options(resolve(info.options, given_options, info.name)),
       engine(info.make(info, Reader(options))),
@@ -205,9 +206,7 @@ void bind_engine(py::module_& module) {
   module.def("load", &load);
   module.def("outside_value", [] { return Valuation{.is_given = true}; });
   module.def("compiled_rules", &compiled_rules);
-  module.def("guard_functions", [](std::uintptr_t destroy) {
-    return guard_functions(PyMem_RawFree, at_address<void (*)(void*)>(destroy));
-  });
+  module.def("guard_functions", [] { return guard_functions(PyMem_RawFree); });
   module.attr("MAX_ACTIONS") = kMaxActions;
   module.attr("MAX_SEATS") = kMaxSeats;
 }

@@ -32,6 +32,7 @@ struct View {
   Observation observation;
 };
 
+py::dict describe_game(const GameInfo& game);
 std::shared_ptr<const Loaded> loaded_of(const py::object& game);
 
 }  // namespace playout::bindings

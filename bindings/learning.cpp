@@ -86,6 +86,7 @@ py::tuple stage(const std::vector<std::shared_ptr<Loaded>>& games, const Network
   Student student{network, {squares.begin(), squares.end()}};
   Course course{.learners = {}, .seed = seed, .games = total, .rate = rate};
   for (const auto& game : games) course.learners.push_back(learner_for(*game->engine, network));
+  threads = games.front()->engine->info().useful_threads(threads);
   double error = 0;
   without_gil([&] { error = train_stage(student, course, first, end, threads); });
   return py::make_tuple(std::make_shared<Network>(std::move(student.network)),

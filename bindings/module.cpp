@@ -5,19 +5,37 @@
 namespace playout::bindings {
 namespace {
 
+// The cause is a RulesError, which takes note of where it arose, or else Ctrl-C or the like.
+void raise_cause(const RulesFailure& failure) {
+  try {
+    std::rethrow_exception(failure.cause);
+  } catch (py::error_already_set& error) {
+    if (error.matches(package().rules_error)) {
+      const auto& deal = failure.deal;
+      error.value().attr("_locate")(
+          from_value(failure.position),
+          deal ? py::object(py::make_tuple(deal->seed, deal->index, deal->rotation)) : py::none());
+    }
+    error.restore();
+  }
+}
+
 void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param)
   try {
     if (thrown) std::rethrow_exception(thrown);
+  } catch (const RulesFailure& failure) {
+    raise_cause(failure);
   } catch (const InputError& error) {
     set_error(package().input_error, error.what());
   }
 }
 
 // The references are never given back: a daemon thread may need them while Python shuts down.
-void connect(py::type input_error, py::type input_type_error, py::function seed_or_new,
-             py::function shown, py::function is_main_thread) {
-  package() = {input_error.release(), input_type_error.release(), seed_or_new.release(),
-               shown.release(), is_main_thread.release()};
+void connect(py::type input_error, py::type input_type_error, py::type rules_error,
+             py::function seed_or_new, py::function shown, py::function is_main_thread) {
+  package() = {input_error.release(), input_type_error.release(),
+               rules_error.release(), seed_or_new.release(),
+               shown.release(),       is_main_thread.release()};
 }
 
 }  // namespace
@@ -35,6 +53,7 @@ PYBIND11_MODULE(_core, module) {
 #endif
   bind_rng(module);
   bind_engine(module);
+  bind_foreign(module);
   bind_view(module);
   bind_state(module);
   bind_run(module);

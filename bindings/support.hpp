@@ -29,6 +29,7 @@ using Array = py::array_t<Item, py::array::c_style>;
 struct Package {
   py::handle input_error;
   py::handle input_type_error;
+  py::handle rules_error;
   py::handle seed_or_new;  // checks a seed, or draws one for None
   py::handle shown;        // a short repr
   py::handle is_main_thread;
@@ -82,6 +83,7 @@ inline py::custom_type_setup sealed() { return py::custom_type_setup(seal); }
 
 void bind_rng(py::module_& module);
 void bind_engine(py::module_& module);
+void bind_foreign(py::module_& module);
 void bind_state(py::module_& module);
 void bind_view(py::module_& module);
 void bind_run(py::module_& module);

@@ -17,19 +17,21 @@ namespace playout {
 
 // How a field's numbers enter the tensor, whose entries all lie between -1 and 1.
 struct Encoding {
-  enum class Kind { kScaled, kCapped, kSquashed, kOneHot };
+  enum class Kind { kScaled, kCapped, kSquashed, kOneHot, kRanged, kTallied };
   Kind kind = Kind::kScaled;
   int first = 0;
   int last = 1;
   Names labels;
   int excess = 0;  // how far past `last` a capped number may go
+  int total = 0;   // the most that all the numbers of a tallied field add up to
 
   // The entries that one number takes.
   constexpr int width() const { return kind == Kind::kOneHot ? last - first + 1 : 1; }
   constexpr bool allows(int number) const {
-    const int least = kind == Kind::kOneHot ? first - 1 : 0;
+    const int least = kind == Kind::kOneHot ? first - 1 : first;
     return kind == Kind::kSquashed || (number >= least && number <= last + excess);
   }
+  constexpr int scale() const { return kind == Kind::kRanged && -first > last ? -first : last; }
 };
 
 // x / most, for a number from 0 to `most`.
@@ -40,6 +42,15 @@ constexpr Encoding capped(int scale, int most) {
 }
 // x / (|x| + typical), for a number with no useful bound.
 constexpr Encoding squashed(int typical) { return {Encoding::Kind::kSquashed, 0, typical, {}}; }
+// x / the larger of -`least` and `most`, for a range that holds 0 and may be far wider than play
+// needs.
+constexpr Encoding ranged(int least, int most) {
+  return {Encoding::Kind::kRanged, least, most, {}};
+}
+// As `scaled`, for counts that are mostly 0.
+constexpr Encoding tallied(int most, int total) {
+  return {Encoding::Kind::kTallied, 0, most, {}, 0, total};
+}
 // An entry for each value from `first` to `last`. `first - 1` may stand for "none".
 constexpr Encoding one_hot(int first, int last) {
   return {Encoding::Kind::kOneHot, first, last, {}};
@@ -52,7 +63,7 @@ constexpr Encoding labelled(Names labels) {
 struct Field {
   std::string_view name;
   std::size_t offset = 0;
-  bool is_byte = false;  // from 0 to 127, which Python reads as int8; else int32
+  bool is_byte = false;  // int8, which a built-in game declares as a uint8 below 128; else int32
   std::vector<int> shape;
   bool by_player = false;  // the first axis starts with the viewer, and is trimmed to `players`
   Encoding encoding;

@@ -12,6 +12,7 @@
 #include <limits>
 
 #include "core/interrupt.hpp"
+#include "core/meminfo.hpp"
 
 namespace playout {
 namespace {
@@ -55,25 +56,7 @@ class Ledger {
   std::vector<void*> removed_;
 };
 
-// These two are laid out as in numba's nrt_external.h and nrt.cpp.
-struct NumbaAllocator {
-  void* (*allocate)(std::size_t, void*);
-  void* (*reallocate)(void*, std::size_t, void*);
-  void (*free)(void*, void*);
-  void* context;
-};
-
-struct MemInfo {
-  std::size_t references;
-  void (*destructor)(void* data, std::size_t size, void* info);
-  void* info;
-  void* data;
-  std::size_t size;
-  const NumbaAllocator* allocator;
-};
-
 void (*free_for_numba)(void*) = nullptr;
-void (*destroy_for_numba)(void*) = nullptr;
 
 // Before a call that may recurse, the machine code counts its frame here, and sees that it lies in
 // a window that is known to leave room. There is one for each MiB of addresses, and so for each
@@ -92,6 +75,14 @@ void release(void* object, void* ledger) noexcept {
 }
 
 MemInfo& object_at(void* block) { return *static_cast<MemInfo*>(block); }
+
+// Once nothing refers to it.
+void destroy(void* block) noexcept {
+  const MemInfo& object = object_at(block);
+  if (object.destructor != nullptr) object.destructor(object.data, object.size, object.info);
+  if (object.allocator == nullptr) return free_for_numba(block);
+  object.allocator->free(block, object.allocator->context);
+}
 
 struct Guards {
   Guards() noexcept = default;
@@ -137,19 +128,12 @@ std::int64_t may_go_on() noexcept { return !own_guards.is_stopped; }
 // Returns the steps that the code may take until it polls again, or 0 if it must fail.
 std::int64_t poll() noexcept {
   constexpr std::int64_t kMostSteps = 4096;
-  if (own_guards.is_stopped) return 0;
-  Guards own = std::exchange(own_guards, {});  // a checkpoint may run Python, and so other code
-  try {
-    checkpoint();
-  } catch (...) {
-    own.interruption = std::current_exception();
-    own.is_stopped = true;
-  }
+  if (!call_nested(checkpoint)) return 0;  // a checkpoint may run Python, and so other code
+  Guards& own = own_guards;
   const auto now = std::chrono::steady_clock::now();
   const bool is_slow = now - std::exchange(own.last_poll, now) > std::chrono::milliseconds(10);
   own.steps = is_slow ? 1 : std::min(2 * own.steps, kMostSteps);
-  own_guards = std::move(own);
-  return own_guards.is_stopped ? 0 : own_guards.steps;
+  return own.steps;
 }
 
 // As `poll`, once an allowance is used up or its window is left.
@@ -205,7 +189,7 @@ void free_leftovers() {
       destructor(object.data, object.size, object.info);
     }
   }
-  for (void* block : left) destroy_for_numba(block);
+  for (void* block : left) destroy(block);
   for (void* buffer : own_guards.buffers.take()) std::free(buffer);
 }
 
@@ -218,13 +202,27 @@ std::int64_t finish() noexcept {
 
 }  // namespace
 
-void rethrow_interruption() {
-  if (own_guards.interruption) std::rethrow_exception(std::exchange(own_guards.interruption, {}));
+bool call_nested(const std::function<void()>& task) noexcept {
+  if (own_guards.is_stopped) return false;
+  Guards own = std::exchange(own_guards, {});
+  try {
+    task();
+  } catch (...) {
+    own.interruption = std::current_exception();
+    own.is_stopped = true;
+  }
+  own_guards = std::move(own);
+  return !own_guards.is_stopped;
 }
 
-Addresses guard_functions(void (*free_block)(void*), void (*destroy)(void*)) {
+void rethrow_interruption() {
+  if (!own_guards.interruption) return;
+  own_guards.is_stopped = false;
+  std::rethrow_exception(std::exchange(own_guards.interruption, {}));
+}
+
+Addresses guard_functions(void (*free_block)(void*)) {
   free_for_numba = free_block;
-  destroy_for_numba = destroy;
   const auto address = [](auto* function) { return reinterpret_cast<std::uintptr_t>(function); };
   return {{"allowances", address(allowances.data())},
           {"stop", address(stop)},
@@ -235,6 +233,7 @@ Addresses guard_functions(void (*free_block)(void*), void (*destroy)(void*)) {
           {"allocate_buffer", address(allocate_buffer)},
           {"free_buffer", address(free_buffer)},
           {"generator", address(generator)},
+          {"destroy", address(destroy)},
           {"disown", address(disown)},
           {"finish", address(finish)}};
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -15,7 +16,11 @@ using Addresses = std::vector<std::pair<std::string_view, std::uintptr_t>>;
 // this after each failure: it throws what the checkpoint threw, if anything.
 void rethrow_interruption();
 
-// By name. `free_block` frees what numba has allocated, and `destroy` is NRT_MemInfo_call_dtor.
-Addresses guard_functions(void (*free_block)(void*), void (*destroy)(void*));
+// For a function that such code calls, if `task` runs a user's machine code in turn. It returns
+// false if `task` has thrown, and then the caller's code fails as if a checkpoint had thrown that.
+bool call_nested(const std::function<void()>& task) noexcept;
+
+// By name. `free_block` frees what numba has allocated.
+Addresses guard_functions(void (*free_block)(void*));
 
 }  // namespace playout

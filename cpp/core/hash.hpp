@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -29,6 +30,19 @@ std::uint64_t hash_of(const Struct& value) {
   };
   for (std::size_t pair = 0; pair + 1 < kPairs; ++pair) add(pair, 16);
   add(kPairs - 1, sizeof value - (16 * (kPairs - 1)));
+  return mix(mix(static_cast<std::uint64_t>(sum)) + static_cast<std::uint64_t>(sum >> 64));
+}
+
+// The same kind of key, for a size that is known only at run time, and is a multiple of 8.
+inline std::uint64_t hash_of(const void* bytes, std::size_t size) {
+  __uint128_t sum = 0;
+  std::uint64_t salt = 0;
+  for (std::size_t done = 0; done < size; done += 8) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, static_cast<const std::byte*>(bytes) + done, sizeof word);
+    word += salt += kDrawStep;
+    sum += static_cast<__uint128_t>(word) * (std::rotl(word, 29) ^ kDecisionStep);
+  }
   return mix(mix(static_cast<std::uint64_t>(sum)) + static_cast<std::uint64_t>(sum >> 64));
 }
 

@@ -101,6 +101,16 @@ Action random_action(const G& game, const typename G::State& state, int seat, Rn
   }
 }
 
+// False if every seat sees the whole state, so that all its samples are the same.
+template <Game G>
+constexpr bool may_have_secrets([[maybe_unused]] const G& game) {
+  if constexpr (requires { game.has_secrets(); }) {
+    return game.has_secrets();
+  } else {
+    return true;
+  }
+}
+
 // ---- In the rules class: checks of what users give.
 
 // A row of views may have been changed by anyone. Each of its numbers is known to be in the range
@@ -130,6 +140,16 @@ concept RatesActions = requires(const Heuristic<G> heuristic, const typename G::
   heuristic.rate(state, seat, legal, ratings);
   { heuristic.rollout_action(state, seat, rng) } -> std::same_as<Action>;
 };
+
+// A heuristic that has those functions may yet say, with `has_ratings`, that its game has none.
+template <Game G>
+constexpr bool has_ratings([[maybe_unused]] const Heuristic<G>& heuristic) {
+  if constexpr (requires { heuristic.has_ratings(); }) {
+    return heuristic.has_ratings();
+  } else {
+    return RatesActions<G>;
+  }
+}
 
 // The default number of iterations of `mcts`.
 template <class G>

@@ -26,7 +26,11 @@ class Appraiser {
               static_cast<float>(outcome.share(seat)) / kWholeWin};
     }
     features_.describe(state, seat, forward_.next_description());
-    return forward_.run();
+    if constexpr (BuiltInGame<G>) {
+      return forward_.run();
+    } else {  // which is compiled for the baseline alone
+      return on_hot_path([&](auto path) { return forward_.run(path); });
+    }
   }
 
   // It is good until the next call of either kind.
@@ -38,6 +42,7 @@ class Appraiser {
   // What a bot plays for. Points count a little, so that it plays on well when all seems settled.
   float merit(Worth worth) const { return worth.share + (features_.point_worth() * worth.lead); }
 
+  const G& game() const { return game_; }
   std::int64_t positions() const { return positions_; }  // appraised so far
 
  private:

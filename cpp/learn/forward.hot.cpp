@@ -67,4 +67,11 @@ Worth Forward::run() {
   return layers::read_out(network_, hidden, now.guess);
 }
 
+template <int Number>
+Worth Forward::run(OnPath<Number> /*path*/) {
+  return run();
+}
+
+template Worth Forward::run(ThisPath);
+
 }  // namespace playout

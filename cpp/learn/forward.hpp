@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "core/cpu_path.hpp"
 #include "learn/description.hpp"
 #include "learn/network.hpp"
 
@@ -27,7 +28,9 @@ class Forward {
   explicit Forward(const Network& network) : network_(network) {}
 
   Description& next_description() { return descriptions_[next_]; }
-  Worth run();
+  Worth run();  // on the caller's processor path
+  template <int Number>
+  Worth run(OnPath<Number> path);
 
  private:
   const Network& network_;

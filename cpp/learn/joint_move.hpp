@@ -29,7 +29,7 @@ class JointMove {
     for (int player = 0; const int one : Members(seats_)) {
       ActionList all;
       game_.legal(state, one, all);
-      shortlist<G>(heuristic_, state, one, one == seat ? legal : Actions(all),
+      shortlist<G>(heuristic_, appraiser_, state, one, one == seat ? legal : Actions(all),
                    kMostChoices[form_.players], rng, actions_[player]);
       form_.choices[player] = actions_[player].size();
       ++player;

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
+#include <utility>
 
 #include "learn/appraiser.hpp"
 #include "learn/shortlist.hpp"
@@ -35,7 +38,7 @@ class LoneMove {
   // Up to `width` of the actions, best first. It goes by what the seat can see of `state`.
   void judge(const State& state, int seat, Actions legal, int width, Rng& rng, Candidates& judged) {
     Shortlist actions;
-    shortlist<G>(heuristic_, state, seat, legal, width, rng, actions);
+    shortlist<G>(heuristic_, appraiser_, state, seat, legal, width, rng, actions);
     judged.clear();
     for (const Action action : actions) judged.push_back({action, {}, 0});
     if constexpr (StopsBeforeLuck<G>) {
@@ -78,20 +81,42 @@ class LoneMove {
     if (width <= 1) return actions.push_back(sensible_policy(game_, heuristic_)(state, seat, rng));
     ActionList legal;
     game_.legal(state, seat, legal);
-    shortlist<G>(heuristic_, state, seat, legal, width, rng, actions);
+    shortlist<G>(heuristic_, appraiser_, state, seat, legal, width, rng, actions);
+  }
+
+  // What a move has led to in one world. In the next, it often leads to the same.
+  struct Glimpse {
+    std::uint64_t key = 0;
+    Worth worth;
+    bool is_certain = false;  // it is the same in all worlds
+  };
+
+  void look(State state, int seat, Action action, EvenLuck luck, Glimpse& last) {
+    game_.apply(state, seat, action, luck);
+    last.is_certain = !may_have_secrets(game_) && luck.first_outcomes() == 1;
+    if constexpr (KeysInformation<G> &&
+                  SizedAtRunTime<G>) {  // only there does a key hold the whole view
+      const std::uint64_t key = heuristic_.information_key(state, seat);
+      if (std::exchange(last.key, key) == key && game_.to_act(state) != 0) return;
+    }
+    last.worth = appraiser_(state, seat);
   }
 
   void average_over_worlds(const State& state, int seat, Rng& rng, Candidates& judged) {
     typename G::View view;
     write_view(game_, state, seat, view);
+    std::array<Glimpse, kMostShortlisted> latest;
+    int certain = 0;
     for (int world = 0; world < kWorlds; ++world) {
       const EvenLuck luck({rng.new_key()}, world, kWorlds);
-      const State sampled = game_.sample(view, rng);
-      for (Candidate& one : judged) {
-        State next = sampled;
-        EvenLuck same = luck;
-        game_.apply(next, seat, one.action, same);
-        one.worth = one.worth + appraiser_(next, seat);
+      const State sampled = certain < judged.size() ? game_.sample(view, rng) : state;
+      for (int index = 0; Candidate& one : judged) {
+        Glimpse& last = latest[index++];
+        if (!last.is_certain) {
+          look(sampled, seat, one.action, luck, last);
+          certain += last.is_certain;
+        }
+        one.worth = one.worth + last.worth;
       }
     }
     for (Candidate& one : judged) {

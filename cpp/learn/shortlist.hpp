@@ -5,7 +5,7 @@
 #include <array>
 #include <span>
 
-#include "learn/view_features.hpp"
+#include "learn/appraiser.hpp"
 #include "search/favourites.hpp"
 
 namespace playout {
@@ -19,11 +19,33 @@ concept GroupsActions = requires {
   { Features<G>::family(Action{}) } -> std::same_as<int>;
 };
 
-// Up to `width` of the actions, ascending: the best rated, or without ratings any. No family takes
-// more than its part of the places, since the ratings may be wrong about a whole family.
+// For a game without ratings: the network's first glance at each action, all in one world, in which
+// the seats that move at the same time do so at random.
 template <Game G>
-void shortlist(const Heuristic<G>& heuristic, const typename G::State& state, int seat,
-               Actions legal, int width, Rng& rng, Shortlist& kept) {
+[[gnu::noinline]] void rate_by_network(Appraiser<G>& appraiser, const typename G::State& state,
+                                       int seat, Actions legal, Rng& rng,
+                                       std::span<float> ratings) {
+  const G& game = appraiser.game();
+  typename G::View view;
+  write_view(game, state, seat, view);
+  auto world = World<G>::sample(game, view, rng);
+  for (const int rival : Members(game.to_act(world.state) & ~bit(seat))) {
+    if (!has(game.to_act(world.state), rival)) continue;
+    world.apply(game, rival, random_action(game, world.state, rival, world.stream.moves));
+  }
+  for (int index = 0; const Action action : legal) {
+    World<G> next = world;
+    next.apply(game, seat, action);
+    ratings[index++] = appraiser.merit(appraiser(next.state, seat));
+  }
+}
+
+// Up to `width` of the actions, ascending: the best rated. No family takes more than its part of
+// the places, since the ratings may be wrong about a whole family.
+template <Game G>
+void shortlist(const Heuristic<G>& heuristic, Appraiser<G>& appraiser,
+               const typename G::State& state, int seat, Actions legal, int width, Rng& rng,
+               Shortlist& kept) {
   const int count = static_cast<int>(legal.size());
   kept.clear();
   if (count <= width) {
@@ -31,10 +53,10 @@ void shortlist(const Heuristic<G>& heuristic, const typename G::State& state, in
     return;
   }
   std::array<float, kMaxActions> ratings;
-  if constexpr (RatesActions<G>) {
+  if (!has_ratings<G>(heuristic)) {
+    rate_by_network(appraiser, state, seat, legal, rng, ratings);
+  } else if constexpr (RatesActions<G>) {
     heuristic.rate(state, seat, legal, std::span(ratings.data(), count));
-  } else {
-    std::generate_n(ratings.begin(), count, [&] { return static_cast<float>(rng.below(1 << 24)); });
   }
   SmallList<Rated, kMaxActions> rated;
   const auto keep_best = [&](int first, int most) {

@@ -24,12 +24,14 @@ class ViewFeatures {
   static constexpr int kSearchDepth = 2;
 
   explicit ViewFeatures(const G& game)
-      : game_(game), fields_(std::make_shared<Fields>(G::view_fields())), spread_(spread_of(game)) {
-    std::size_t numbers = 0;
-    for (const Field& field : *fields_) numbers += field.numbers();
-    if (numbers > kMostNumbers) {
-      throw InputError("a view of more than " + std::to_string(kMostNumbers) +
-                       " numbers needs features of its own to be learned from");
+      : game_(game),
+        fields_(std::make_shared<Fields>(game.view_fields())),
+        spread_(spread_of(game)) {
+    std::size_t inputs = 0;
+    for (const Field& field : *fields_) inputs += most_inputs_set(field);
+    if (inputs > kMostSet) {
+      throw InputError("a network takes at most " + std::to_string(kMostSet) +
+                       " inputs at a time, and this game's view needs " + std::to_string(inputs));
     }
   }
 
@@ -43,7 +45,7 @@ class ViewFeatures {
     Describer out(description);
     out.begin(Role::kOwn);
     for (const Field& field : *fields_) {
-      const auto* bytes = reinterpret_cast<const std::uint8_t*>(&view) + field.offset;
+      const auto* bytes = reinterpret_cast<const std::int8_t*>(&view) + field.offset;
       for (std::size_t index = 0, count = field.numbers(); index < count; ++index) {
         const auto* words = reinterpret_cast<const std::int32_t*>(bytes);
         encode(field.is_byte ? bytes[index] : words[index], field.encoding, out);
@@ -53,9 +55,33 @@ class ViewFeatures {
   }
 
  private:
-  static constexpr std::size_t kMostNumbers = (Description::kMostInputs / 2) - 1;
+  static constexpr std::size_t kMostSet = Description::kMostInputs - 2;
   static constexpr int kKnots = 17;
+  static constexpr int kRangedKnots = 33;  // on each side of 0
   static constexpr float kSpreadWorth = 0.05F;
+
+  static std::size_t most_inputs_set(const Field& field) {
+    const Encoding& encoding = field.encoding;
+    if (encoding.kind == Encoding::Kind::kTallied) {
+      return std::min<std::size_t>(field.numbers(), encoding.total);
+    }
+    return field.numbers() *
+           (encoding.kind == Encoding::Kind::kOneHot || encoding.scale() == 1 ? 1 : 2);
+  }
+
+  // Play mostly keeps to the small numbers of a wide range, so the knots lie closer there.
+  static Blend place_in_range(int number, const Encoding& encoding) {
+    const auto steps = [](int end) { return std::min(std::abs(end), kRangedKnots - 1); };
+    const int end = number < 0 ? encoding.first : encoding.last;
+    auto along = static_cast<float>(std::abs(number));
+    if (std::abs(end) > steps(end)) {
+      along = std::min(along, std::sqrt(along / static_cast<float>(std::abs(end))) *
+                                  static_cast<float>(steps(end)));
+    }
+    const int below = steps(encoding.first);
+    return {static_cast<float>(below) + (number < 0 ? -along : along),
+            below + steps(encoding.last) + 1};
+  }
 
   static void encode(int number, const Encoding& encoding, Describer& out) {
     const auto real = static_cast<float>(number);
@@ -65,8 +91,10 @@ class ViewFeatures {
     } else if (encoding.kind == Encoding::Kind::kSquashed) {
       constexpr int kBothWays = (2 * kKnots) - 1;
       out.between({(1 + (real / (std::abs(real) + last))) * (kKnots - 1), kBothWays});
-    } else if (encoding.last == 1) {
-      out.number(real);
+    } else if (encoding.kind == Encoding::Kind::kTallied || encoding.scale() == 1) {
+      out.number(real / static_cast<float>(encoding.scale()));
+    } else if (encoding.kind == Encoding::Kind::kRanged) {
+      out.between(place_in_range(number, encoding));
     } else {
       const int knots = std::min(encoding.last + 1, kKnots);
       out.between({real / last * static_cast<float>(knots - 1), knots});

@@ -51,7 +51,9 @@ void GameBatch::start(int row, std::uint64_t seed, std::uint64_t deal, int seati
     const Company company(streams.chance.key, table_.players(), table_.pool());
     drawn_[row] = table_.lineup(seating, company);
   }
-  engine_->begin(states_.at(row), from_ ? from_->state() : nullptr, rows_[row].streams.chance);
+  in_row(row, [&] {
+    engine_->begin(states_.at(row), from_ ? from_->state() : nullptr, rows_[row].streams.chance);
+  });
   if (is_recording()) trajectories_[row].clear();
 }
 
@@ -109,15 +111,17 @@ void GameBatch::advance_rows(std::uint64_t begin, std::uint64_t end) {
   for (std::uint64_t index = begin; index < end; ++index) {
     Row& row = rows_[index];
     if (row.stage != Stage::kMoved) continue;
-    row.seat = is_recording() ? advance_recorded(static_cast<int>(index))
-                              : engine_->advance(states_.at(index), row.streams, lineup(index));
+    row.seat = in_row(static_cast<int>(index), [&] {
+      return is_recording() ? advance_recorded(static_cast<int>(index))
+                            : engine_->advance(states_.at(index), row.streams, lineup(index));
+    });
     row.stage = row.seat == kGameOver ? Stage::kOver : Stage::kWaiting;
   }
 }
 
 void GameBatch::advance(int threads) {
   const auto began = std::chrono::steady_clock::now();
-  parallel_for(rows_.size(), is_slow_ ? threads : 1, 512,
+  parallel_for(rows_.size(), is_slow_ ? engine_->info().useful_threads(threads) : 1, 512,
                [this](int, std::uint64_t begin, std::uint64_t end) { advance_rows(begin, end); });
   is_slow_ = std::chrono::steady_clock::now() - began > std::chrono::microseconds(500);
 }
@@ -147,6 +151,7 @@ void GameBatch::ask(std::span<const std::int32_t> rows, const Bot& bot, int thre
   if (std::ranges::adjacent_find(rows, std::greater_equal{}) != rows.end()) {
     refuse("the rows must ascend");
   }
+  threads = engine_->info().useful_threads(threads);
   parallel_for(rows.size(), threads, 512, [&](int, std::uint64_t begin, std::uint64_t end) {
     Storage view(engine_->info().view_size);
     for (const int row : rows.subspan(begin, end - begin)) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -117,9 +118,22 @@ class GameBatch {
   const Lineup& lineup(std::size_t row) const {
     return drawn_.empty() ? table_.lineup(rows_[row].seating) : drawn_[row];
   }
+  template <class Task>
+  std::invoke_result_t<Task> in_row(int row, const Task& task) const {
+    try {
+      return task();
+    } catch (RulesFailure& failure) {
+      failure.deal = {rows_[row].seed, rows_[row].deal, lineup(row).rotation};
+      throw;
+    }
+  }
+
   bool apply(int row, Action action) {
     Row& game = rows_[row];
-    if (!engine_->try_apply(states_.at(row), game.seat, action, game.streams.chance)) return false;
+    if (!in_row(row, [&] {
+          return engine_->try_apply(states_.at(row), game.seat, action, game.streams.chance);
+        }))
+      return false;
     game.streams.decided(game.seat);
     game.stage = Stage::kMoved;
     game.last_move = action;

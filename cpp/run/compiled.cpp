@@ -46,6 +46,15 @@ struct StateHeader {
   bool has_seat(std::int64_t seat) const { return seat >= 0 && seat < engine->players(); }
 };
 
+// Says whether the rules have done it, which only those of a user's may fail to.
+template <class Task>
+bool by_rules(const Engine& engine, const Task& task) {
+  if (engine.info().is_foreign) [[unlikely]]
+    return call_nested(task);
+  task();
+  return true;
+}
+
 const ViewHeader& header_of(const void* view) { return static_cast<const ViewHeader*>(view)[-1]; }
 
 // The view as it was before the bot could write to it.
@@ -58,7 +67,7 @@ Storage unspoilt(const ViewHeader& header) {
 std::int64_t copy_legal(const Engine& engine, const void* state, int seat, Action* actions) {
   if (!has(engine.to_act(state), seat)) return 0;
   ActionList legal;
-  engine.legal(state, seat, legal);
+  by_rules(engine, [&] { engine.legal(state, seat, legal); });
   return std::ranges::copy(legal, actions).out - actions;
 }
 
@@ -84,8 +93,10 @@ void* view_after(const void* view, Rng* rng, const std::int64_t* wanted, std::in
   const ViewHeader& header = header_of(view);
   void* views = header.loans->lend(count * header.engine->info().view_size);
   if (views == nullptr) return nullptr;
-  header.engine->after(unspoilt(header).at(), actions, whole_turn != 0, *rng, views);
-  return views;
+  const auto play = [&] {
+    header.engine->after(unspoilt(header).at(), actions, whole_turn != 0, *rng, views);
+  };
+  return by_rules(*header.engine, play) ? views : nullptr;
 }
 
 std::int64_t state_words(const void* view) noexcept {
@@ -95,7 +106,10 @@ std::int64_t state_words(const void* view) noexcept {
 void view_sample(const void* view, Rng* rng, void* words) noexcept {
   const ViewHeader& header = header_of(view);
   auto* sample = new (words) StateHeader{header.engine, header.loans, {rng->new_key()}};
-  header.engine->sample(unspoilt(header).at(), *rng, sample->state());
+  const auto draw = [&] { header.engine->sample(unspoilt(header).at(), *rng, sample->state()); };
+  // The call has failed by then, but the bot's code may go on for a while.
+  if (!by_rules(*header.engine, draw))
+    std::memcpy(sample->state(), header.state, header.engine->info().state_size);
 }
 
 void state_reseed(StateHeader* self, Rng* rng) noexcept { self->chance = {rng->new_key()}; }
@@ -116,9 +130,13 @@ std::int64_t state_legal(StateHeader* self, std::int64_t seat, Action* actions) 
 }
 
 std::int64_t state_apply(StateHeader* self, std::int64_t seat, std::int64_t action) noexcept {
-  return self->is_to_act(seat) && std::in_range<Action>(action) &&
-         self->engine->try_apply(self->state(), static_cast<int>(seat), static_cast<Action>(action),
-                                 self->chance);
+  if (!self->is_to_act(seat) || !std::in_range<Action>(action)) return 0;
+  bool is_done = false;
+  by_rules(*self->engine, [&] {
+    is_done = self->engine->try_apply(self->state(), static_cast<int>(seat),
+                                      static_cast<Action>(action), self->chance);
+  });
+  return is_done;
 }
 
 // The view keeps a copy of the state, which may move on.
@@ -137,7 +155,8 @@ void* state_view(StateHeader* self, std::int64_t seat) noexcept {
 
 // Writes the scores, the ranks and the length, kMaxSeats apart, and returns the number of seats.
 std::int64_t state_outcome(StateHeader* self, std::int64_t* numbers) noexcept {
-  const Outcome outcome = self->engine->outcome(self->state());
+  Outcome outcome;
+  by_rules(*self->engine, [&] { outcome = self->engine->outcome(self->state()); });
   std::ranges::copy(outcome.scores, numbers);
   std::ranges::copy(outcome.ranks, numbers + kMaxSeats);
   numbers[2 * kMaxSeats] = outcome.length;

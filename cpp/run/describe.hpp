@@ -5,6 +5,7 @@
 #include <memory>
 #include <new>
 #include <string>
+#include <vector>
 
 #include "core/hooks.hpp"
 #include "run/engine_base.hpp"
@@ -12,14 +13,19 @@
 namespace playout {
 
 template <Game G, BotFor<G>... Bots>
-const GameInfo& describe(BotList<Bots...> /*bots*/) {
+std::vector<BotInfo> describe_bots(BotList<Bots...> /*bots*/) {
+  return {BotInfo{Bots::kName, Bots::kSummary, Bots::kVersion, Bots::options(), TakesValue<Bots, G>,
+                  NeedsModel<Bots>, Advises<Bots, G>}...};
+}
+
+template <BuiltInGame G, BotFor<G>... Bots>
+const GameInfo& describe(BotList<Bots...> bots) {
   static const GameInfo info{
       .name = G::kName,
       .summary = G::kSummary,
       .rules_version = G::kRulesVersion,
       .options = G::options(),
-      .bots = {BotInfo{Bots::kName, Bots::kSummary, Bots::kVersion, Bots::options(),
-                       TakesValue<Bots, G>, NeedsModel<Bots>, Advises<Bots, G>}...},
+      .bots = describe_bots<G>(bots),
       .state_size = sizeof(typename G::State),
       .view_size = sizeof(typename G::View),
       .action_size = sizeof(typename G::ActionInfo),
@@ -35,8 +41,17 @@ const GameInfo& describe(BotList<Bots...> /*bots*/) {
 }
 
 template <Game G>
+G make_game([[maybe_unused]] const GameInfo& info, const Reader& options) {
+  if constexpr (BuiltInGame<G>) {
+    return G(options);
+  } else {
+    return G(info, options);
+  }
+}
+
+template <Game G>
 EngineBase<G>::EngineBase(const GameInfo& info, const Reader& options)
-    : game_(options), info_(info) {
+    : game_(make_game<G>(info, options)), info_(info) {
   assert(game_.players() <= kMaxSeats && game_.action_count() <= kMaxActions);
 }
 

@@ -48,7 +48,7 @@ class Engine;
 struct GameInfo {
   std::string_view name;
   std::string_view summary;
-  int rules_version = 0;
+  std::int64_t rules_version = 0;
   Options options;
   std::vector<BotInfo> bots;
   std::size_t state_size = 0;
@@ -57,6 +57,11 @@ struct GameInfo {
   Fields view_fields;
   Fields action_fields;
   std::shared_ptr<Engine> (*make)(const GameInfo& self, const Reader& options) = nullptr;
+  bool is_foreign = false;      // its rules are a user's, and so any call of them may throw
+  bool is_interpreted = false;  // they run as Python
+
+  // Python would run one at a time, and hears Ctrl-C only in the caller's.
+  int useful_threads(int wanted) const { return is_interpreted ? 1 : wanted; }
 };
 
 // Where games begin, and what is kept of them besides their outcomes.

@@ -38,6 +38,7 @@ Action ask_compiled(const G& game, const CompiledMove& bot, const typename G::St
   shown.header.seat = seat;
   const Action action = bot.function(&shown.view, legal.begin(), legal.size(), &rng, bot.options);
   shown.loans.end();
+  if constexpr (!BuiltInGame<G>) rethrow_interruption();  // before more machine code runs
   if (is_legal(game, state, seat, action)) return action;
   rethrow_interruption();
   return kNoAction;
@@ -156,11 +157,12 @@ class EngineOf final : public EngineBase<G> {
     const View& now = *static_cast<const View*>(view);
     const auto root = World<G>::draw(game_, now, rng);
     const Horizon turn(game_, root.state, 1);
-    for (auto* next = static_cast<View*>(views); const Action action : actions) {
+    for (auto* next = static_cast<std::byte*>(views); const Action action : actions) {
       World<G> world = root;
       apply(&world.state, now.seat, action, world.stream.chance);
       if (whole_turn) play_to(turn, game_, heuristic_, world);
-      observe(&world.state, now.seat, next++);
+      observe(&world.state, now.seat, next);
+      next += view_size_of(game_);
     }
   }
 
@@ -199,16 +201,21 @@ class EngineOf final : public EngineBase<G> {
     const bool is_plain = ends.from == nullptr && ends.final_views == nullptr;
     for (int row = is_plain ? play_with_guests(lineup, policies, deals, columns) : 0;
          row < deals.count; ++row) {
-      SeatStreams streams{{deal_key(deals.seed, deals[row])}, lineup.origins};
-      State state = ends.from != nullptr ? typed(ends.from) : game_.start(streams.chance);
-      if (all_uniform) {
-        play_uniformly(state, streams);
-      } else if (advance(&state, streams, lineup) != kGameOver) {
-        return row;
-      }
-      columns.set(row, game_.outcome(state), players());
-      if (ends.final_views != nullptr) {
-        observe(&state, 0, ends.final_views + (row * ends.view_stride));
+      try {
+        SeatStreams streams{{deal_key(deals.seed, deals[row])}, lineup.origins};
+        State state = ends.from != nullptr ? typed(ends.from) : game_.start(streams.chance);
+        if (all_uniform) {
+          play_uniformly(state, streams);
+        } else if (advance(&state, streams, lineup) != kGameOver) {
+          return row;
+        }
+        columns.set(row, game_.outcome(state), players());
+        if (ends.final_views != nullptr) {
+          observe(&state, 0, ends.final_views + (row * ends.view_stride));
+        }
+      } catch (RulesFailure& failure) {
+        failure.deal = {deals.seed, deals[row], lineup.rotation};
+        throw;
       }
     }
     return deals.count;

@@ -11,7 +11,11 @@ namespace playout {
 
 Judging::Judging(const Engine& engine, const Bot& judge, std::span<const PlayedMove> moves,
                  int width, int threads)
-    : engine_(engine), judge_(judge), moves_(moves), width_(width), threads_(threads) {
+    : engine_(engine),
+      judge_(judge),
+      moves_(moves),
+      width_(width),
+      threads_(engine.info().useful_threads(threads)) {
   if (width <= kPlayed || width > kMaxWidth) throw InputError("there is no such width");
 }
 

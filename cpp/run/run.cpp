@@ -129,7 +129,7 @@ RunResult play_all(const Engine& engine, const Table& table, const Run& run,
       failed = true;
     }
   };
-  parallel_for(run.deals, run.threads, kMaxGrain, play_range, failed);
+  parallel_for(run.deals, engine.info().useful_threads(run.threads), kMaxGrain, play_range, failed);
 
   RunResult all{Totals(table), {}};
   for (const auto& part : parts) {

@@ -64,9 +64,11 @@ void mark_each(const Rows<Number>& rows, int count, const Encoding& encoding) {
 
 template <class Number>
 void encode(const TensorLayout::Slot& slot, const Rows<Number>& rows) {
-  const auto scale = static_cast<float>(slot.encoding.last);
+  const auto scale = static_cast<float>(slot.encoding.scale());
   switch (slot.encoding.kind) {
     case Encoding::Kind::kScaled:
+    case Encoding::Kind::kRanged:
+    case Encoding::Kind::kTallied:
       map_each(rows, slot.numbers, [scale](float number) { return number / scale; });
       break;
     case Encoding::Kind::kCapped:

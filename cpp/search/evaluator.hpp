@@ -57,7 +57,11 @@ class RolloutEvaluator {
 
   void evaluate(std::span<Leaf<G>> leaves) const {
     for (Leaf<G>& leaf : leaves) {
-      rollout(game_, leaf.world.state, sensible_policy(game_, heuristic_), leaf.world.stream);
+      if (has_ratings<G>(heuristic_)) {
+        rollout(game_, leaf.world.state, sensible_policy(game_, heuristic_), leaf.world.stream);
+      } else {
+        rollout(game_, leaf.world.state, UniformPolicy<G>{game_}, leaf.world.stream);
+      }
       leaf.estimate_from(game_.outcome(leaf.world.state), game_.players());
     }
   }

@@ -28,9 +28,9 @@ std::vector<Rated> favourites(const Heuristic<G>& heuristic, const World<G>& wor
   const int kept = std::min(most, count);
   std::vector<Rated> rated(count);
   for (int index = 0; index < count; ++index) rated[index].action = legal[index];
-  if constexpr (RatesActions<G>) {
+  if (has_ratings<G>(heuristic)) {
     std::vector<float> ratings(count);
-    heuristic.rate(world.state, seat, legal, ratings);
+    if constexpr (RatesActions<G>) heuristic.rate(world.state, seat, legal, ratings);
     for (int index = 0; index < count; ++index) rated[index].rating = ratings[index];
     std::ranges::partial_sort(rated, rated.begin() + kept,
                               [](Rated a, Rated b) { return is_better(a, b); });

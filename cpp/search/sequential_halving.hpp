@@ -17,8 +17,7 @@ class SequentialHalving final : public RootPolicy<G> {
  public:
   SequentialHalving(Root<G>& root, const World<G>& first)
       : root_(root),
-        candidates_(root.tree.shortlist(first, root.view.seat, root.legal,
-                                        most_candidates(root.iterations_left))) {
+        candidates_(root.tree.shortlist(first, root.view.seat, root.legal, most_candidates(root))) {
     begin_stage(candidates_.size());
   }
 
@@ -68,8 +67,10 @@ class SequentialHalving final : public RootPolicy<G> {
     return std::max(1, std::min(root_.leaves_at_once, in_stage + live - 1) / live);
   }
 
-  static int most_candidates(int budget) {
-    return std::max(2, RatesActions<G> ? static_cast<int>(0.5 * std::sqrt(budget)) : budget / 2);
+  // Without ratings any action may be the best, so each is tried, if need be beyond the budget.
+  static int most_candidates(const Root<G>& root) {
+    if (!root.tree.is_rated()) return kMaxActions;
+    return std::max(2, static_cast<int>(0.5 * std::sqrt(root.iterations_left)));
   }
 
   static float merit(const Edge& edge) {

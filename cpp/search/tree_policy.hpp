@@ -69,7 +69,7 @@ class TreePolicy {
     std::vector<Edge> edges(rated.size());
     for (int index = 0; const auto [rating, action] : rated) {
       const float behind = std::max(rating - rated.front().rating, kWorstRating);
-      edges[index++] = {.action = action, .prior = RatesActions<G> ? reward_.of_points(behind) : 0};
+      edges[index++] = {.action = action, .prior = is_rated() ? reward_.of_points(behind) : 0};
     }
     return edges;
   }
@@ -95,6 +95,7 @@ class TreePolicy {
     return node;
   }
 
+  bool is_rated() const { return has_ratings<G>(heuristic_); }
   std::size_t bytes() const { return tree_.bytes(); }
 
   // They move when a node is expanded.
@@ -105,7 +106,7 @@ class TreePolicy {
 
   // Visits before a node is expanded. A few tries can neither beat ratings nor find a mixture.
   static constexpr int kPatience = 32;
-  static constexpr int kPatienceAlone = RatesActions<G> ? kPatience : 4;
+  static constexpr int kPatienceUnrated = 4;  // of a seat that moves alone
   static constexpr int kWidestRated = 16;
   static constexpr float kWorstRating = -1e6F;  // keeps its square finite
   static constexpr float kExploration = 0.15F;
@@ -124,7 +125,7 @@ class TreePolicy {
   // Gives a node its edges, for a seat that moves alone or `at_once` with others.
   [[gnu::noinline]] void expand(Node& node, const World<G>& world, int seat, Actions legal,
                                 bool at_once) {
-    const int most = RatesActions<G> && !at_once ? kWidestRated : Tree::kWidest;
+    const int most = is_rated() && !at_once ? kWidestRated : Tree::kWidest;
     std::vector<Edge> edges = shortlist(world, seat, legal, most);
     if (at_once) {
       for (Edge& edge : edges) edge = {.action = edge.action, .mean_reward = 0.5F};
@@ -140,7 +141,8 @@ class TreePolicy {
       const bool at_once = has(together, seat);
       together &= ~bit(seat);
       if (path.steps.size() == TreePath::kDeepest || horizon.is_reached(game_, world.state)) return;
-      const Node* node = visit(world, seat, at_once, at_once ? kPatience : kPatienceAlone);
+      const Node* node =
+          visit(world, seat, at_once, at_once || is_rated() ? kPatience : kPatienceUnrated);
       if (node == nullptr) return;
       const Step step = at_once ? mix_at(*node, seat, world.stream.moves) : pick_at(*node, seat);
       path.steps.push_back(step);
@@ -156,7 +158,7 @@ class TreePolicy {
 
   Step pick_at(const Node& node, int seat) {
     Edges open = edges(node);
-    if constexpr (RatesActions<G>) {
+    if (is_rated()) {
       // Progressive widening (Chaslot et al., 2008): more visits reach further down the ratings.
       const auto width = static_cast<std::size_t>(std::sqrt(node.visits / float{kPatience}));
       open = open.first(std::min(width, open.size()));

@@ -11,11 +11,14 @@ from playout._base.forms import batched, compiled, factory
 from playout._base.native import build_info
 from playout._base.specs import Typed as _Typed
 from playout._base.version import __version__
+from playout._bots.own_games import own_type as _own_type
 from playout._bots.resolve import Bot, bot
+from playout._model import loading as _loading
 from playout._model.advice import Advice, Opinion
 from playout._model.game import Game
 from playout._model.loading import load
 from playout._model.record import Record, load_record
+from playout._model.registry import built_in_games as _built_in_games
 from playout._model.registry import games
 from playout._model.result import Result
 from playout._model.state import State
@@ -30,7 +33,7 @@ from playout._run.replay import replay
 from playout._run.rollouts import win_shares as _win_shares
 from playout._run.simulate import simulate
 from playout._storage.lost_modules import LostModuleFinder as _LostModuleFinder
-from playout.errors import BotError, InputError
+from playout.errors import BotError, InputError, RulesError
 
 __all__ = [
     "Advice",
@@ -54,6 +57,7 @@ __all__ = [
     "Result",
     "Review",
     "Rng",
+    "RulesError",
     "Standing",
     "State",
     "Tournament",
@@ -87,11 +91,13 @@ __all__ = [
 _PICKLED = _Moments, _SeatingTotals, _Typed, _read_state, _restore_rng, _restore_view
 
 Game._rollouts = staticmethod(_win_shares)
+_loading.own_type = _own_type
 _sys.meta_path.append(_LostModuleFinder())
 
 if _typing.TYPE_CHECKING:
     from playout import gops as gops
     from playout import rl as rl
+    from playout import rules as rules
     from playout._run.data import Batch, Batches, DataSet, collect, load_data
     from playout.arena import (
         Check,
@@ -114,7 +120,9 @@ else:
 
     def __getattr__(name):
         # These load large libraries, so they wait until they are asked for.
-        if name == "rl" or (name in games() and _find_spec(f"{__name__}.{name}")):
+        if name in ("rl", "rules") or (
+            name in _built_in_games() and _find_spec(f"{__name__}.{name}")
+        ):
             return _importlib.import_module(f"{__name__}.{name}")
         if name in ("Batch", "Batches", "DataSet", "collect", "load_data"):
             return getattr(_importlib.import_module(f"{__name__}._run.data"), name)

@@ -1,8 +1,11 @@
 """The errors that playout raises, and the warnings that a program may want to filter."""
 
-from collections.abc import Sequence
+import copy
+import os
+from collections.abc import Callable, Sequence
+from typing import Any, Self
 
-__all__ = ["BotError", "InputError", "InputTypeError", "ModelWarning"]
+__all__ = ["BotError", "InputError", "InputTypeError", "ModelWarning", "RulesError"]
 
 
 class InputError(ValueError):
@@ -11,6 +14,56 @@ class InputError(ValueError):
 
 class InputTypeError(InputError, TypeError):
     """An InputError for a value of the wrong type."""
+
+
+class RulesError(InputError):
+    """The rules of a game of your own have failed, or cannot be compiled.
+
+    An attribute is None where it does not apply, or is not known.
+    """
+
+    def __init__(self, problem: str, *, kind: str = "error") -> None:
+        super().__init__(problem)
+        self.kind = kind  # as `playout.check` lists them
+        self.file: str | None = None
+        self.line: int | None = None
+        self.function: str | None = None
+        self.seat: int | None = None  # whose move has failed
+        self.action: str | None = None  # that move
+        self.position: dict[str, Any] | None = None  # before the call, for `game.from_dict`
+        self.seed: int | None = None  # of the run
+        self.game_index: int | None = None  # what `playout.replay` takes as `index`
+        self.rotation: int | None = None  # which of that deal's seatings
+        self._replay: Callable[[], None] | None = None
+
+    def replay(self) -> None:
+        """Makes the failed call again as plain Python, with the same luck, for a debugger."""
+        if self._replay is None:
+            raise InputError("no single call of the rules has failed, so there is none to replay")
+        self._replay()
+
+    def _copy(self) -> Self:
+        return copy.copy(self)
+
+    def _locate(self, position: dict[str, Any], deal: tuple[int, int, int] | None) -> None:
+        if self.kind not in ("compile", "repeat"):  # these fail in every game
+            self.position = position
+            self.seed, self.game_index, self.rotation = deal or (None, None, None)
+
+    def __str__(self) -> str:
+        place = os.path.basename(self.file or "") + f":{self.line}" * (self.line is not None)  # noqa: PTH119
+        text = (f"{place}, in {self.function}: " if place else "") + str(self.args[0])
+        when = [f"seat {self.seat} played {self.action}"] * (self.action is not None)
+        when += [f"in game {self.game_index} of seed {self.seed}"] * (self.seed is not None)
+        ways = ["call error.replay()"] * (self._replay is not None)
+        ways += [f"run again with seed {self.seed} and NUMBA_DISABLE_JIT=1"] * (
+            self.seed is not None
+        )
+        return (
+            text
+            + f" ({', '.join(when)})" * bool(when)
+            + f". To replay it, {' or '.join(ways)}" * bool(ways)
+        )
 
 
 class ModelWarning(UserWarning):

@@ -2,8 +2,15 @@
 
 import dis
 import functools
+import sys
 import types
 from collections.abc import Iterator
+
+
+def is_trusted(module: str | None) -> bool:
+    """Whether a module's code stays the same, and is compiled as its makers have seen fit."""
+    package = (module or "").partition(".")[0]
+    return package in sys.stdlib_module_names or package in ("numba", "numpy", "playout")
 
 
 def names_in(code: types.CodeType, *instructions: str) -> Iterator[str]:

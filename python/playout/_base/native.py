@@ -8,7 +8,7 @@ from playout._base import _core
 from playout._base.messages import shown
 from playout._base.numbers import seed_or_new
 from playout._base.version import __version__
-from playout.errors import InputError, InputTypeError
+from playout.errors import InputError, InputTypeError, RulesError
 
 
 def _chosen_path() -> str:
@@ -23,7 +23,7 @@ def _is_main_thread() -> bool:
     return threading.get_ident() == threading.main_thread().ident
 
 
-_core.connect(InputError, InputTypeError, seed_or_new, shown, _is_main_thread)
+_core.connect(InputError, InputTypeError, RulesError, seed_or_new, shown, _is_main_thread)
 _core.choose_cpu_path(_core.CPU_PATHS.index(_chosen_path()))
 
 

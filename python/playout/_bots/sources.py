@@ -6,6 +6,7 @@ import hashlib
 import importlib.util
 import sys
 import threading
+import traceback
 import types
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from playout._base.bytecode import is_trusted
 from playout._base.messages import described, unknown
 from playout._base.paths import import_folders, kept_directory, path_of
 from playout._base.reading import read_bytes
@@ -64,6 +66,15 @@ def find(target: str, kind: str = "bot") -> Any:
 
 def file_modules() -> list[types.ModuleType]:
     return [file.module for file in _files.values()]
+
+
+def last_place_of(error: BaseException) -> str | None:
+    """The file and the line of the user's at which it was raised."""
+    steps = traceback.walk_tb(error.__traceback__)
+    own = [
+        (frame, line) for frame, line in steps if not is_trusted(frame.f_globals.get("__name__"))
+    ]
+    return f"{Path(own[-1][0].f_code.co_filename).name}:{own[-1][1]}" if own else None
 
 
 def _failed(source: str, error: BaseException) -> BotError:

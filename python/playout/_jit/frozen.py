@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from playout._base.bytecode import global_names
-from playout._jit.helpers import Function, Jitted, helper_of, is_trusted
+from playout._base.bytecode import global_names, is_trusted
+from playout._jit.helpers import Function, Jitted, helper_of
 
 _MOST_BYTES_COPIED = 10**6  # numba reads a larger array in place
 

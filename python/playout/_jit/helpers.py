@@ -4,7 +4,6 @@
 
 from __future__ import annotations
 
-import sys
 import types
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -17,6 +16,7 @@ from numba.experimental.jitclass.base import JitClassType
 from numba.extending import overload
 from numba.np.ufunc.dufunc import DUFunc
 
+from playout._base.bytecode import is_trusted
 from playout._base.forms import Compiled
 
 Function: TypeAlias = types.FunctionType
@@ -145,12 +145,6 @@ class JitClass:
 
 
 Helper: TypeAlias = Jitted | Vectorized | Overloaded | JitClass
-
-
-def is_trusted(module: str | None) -> bool:
-    """Whether a module's code stays the same, and is compiled as its makers have seen fit."""
-    package = (module or "").partition(".")[0]
-    return package in sys.stdlib_module_names or package in ("numba", "numpy", "playout")
 
 
 def helper_of(value: object) -> Helper | None:

@@ -15,8 +15,9 @@ from numba.core.unsafe.eh import exception_check
 from numba.core.untyped_passes import InlineInlinables
 from numba.np.ufunc.dufunc import DUFunc
 
+from playout._base.bytecode import is_trusted
 from playout._jit import runtime
-from playout._jit.helpers import DeclaredLater, Jitted, is_trusted, jitted
+from playout._jit.helpers import DeclaredLater, Jitted, jitted
 from playout._jit.indexing import CheckedIndexing
 from playout._jit.stopping import Stoppable
 
@@ -56,7 +57,7 @@ class _Guarded(DeclaredLater):
 class GuardedCompiler(CompilerBase):
     def define_pipelines(self) -> list[Any]:
         self.state.library = runtime.new_library(self.state.func_id.func_qualname)
-        self.state.targetctx.mangler = _mangled
+        self.state.targetctx.mangler = mangled
         passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_GuardInnerFunctions, InlineInlinables)
         passes.passes = [
@@ -67,7 +68,7 @@ class GuardedCompiler(CompilerBase):
         return [passes]
 
 
-def _mangled(name: str, kinds: Any, *, abi_tags: Any = (), uid: int | None = None) -> Any:
+def mangled(name: str, kinds: Any, *, abi_tags: Any = (), uid: int | None = None) -> Any:
     """Without options and modules, on which caller and callee may disagree: a recursion aborts."""
     short = name if name.startswith(".NumbaEnv") else "guarded." + name.rpartition(".")[2]
     return itanium_mangler.mangle(short, kinds, uid=uid)
@@ -104,11 +105,11 @@ class _GuardedLowering(NativeLowering):
 
     def run_pass(self, state: Any) -> Any:
         changed = super().run_pass(state)
-        runtime.admit(state.library, state.cr.fndesc, _goes_on_after_failure(state))
+        runtime.admit(state.library, state.cr.fndesc, goes_on_after_failure(state))
         return changed
 
 
-def _goes_on_after_failure(state: Any) -> bool:
+def goes_on_after_failure(state: Any) -> bool:
     """It has a `try`, or a ufunc or a pointer to a function, which cannot pass on an exception."""
     values = (
         step.value for one in state.func_ir.blocks.values() for step in one.find_insts(ir.Assign)

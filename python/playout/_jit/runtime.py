@@ -8,17 +8,17 @@ import functools
 import re
 from typing import Any
 
-import llvmlite.binding
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.codegen import JITCPUCodegen
 from numba.core.environment import lookup_environment
 from numba.core.errors import UnsupportedError
+from numba.core.registry import cpu_target
 from numba.core.runtime._nrt_python import c_helpers
 
-from playout._base import _core
-from playout._jit.helpers import is_trusted
+from playout._base.bytecode import is_trusted
+from playout._jit import symbols
 
 WORD = ir.IntType(64)
 _ENVIRONMENT = re.compile(r"_ZN08NumbaEnv(\d+)(.*)")  # there is one for each function
@@ -27,9 +27,7 @@ _ALLOCATOR_PLACE = 5  # among the words of a MemInfo
 _ALLOCATORS = ("MemInfo_alloc", "MemInfo_new_varsize")  # how their names begin
 _GENERATORS = ("numba_get_np_random_state", "numba_get_py_random_state")
 
-ADDRESSES = dict(_core.guard_functions(c_helpers["MemInfo_call_dtor"]))
-for _name, _address in ADDRESSES.items():
-    llvmlite.binding.add_symbol(f"playout_{_name}", _address)
+symbols.register()
 
 # For compiled code. `stop` makes the engine's call fail, whatever is caught. `finish` frees all
 # that the call has allocated, and says if it was stopped.
@@ -50,6 +48,14 @@ def call(builder: Any, name: str, *words: Any, attributes: tuple[str, ...] = ())
 
 def new_library(name: str) -> Any:
     return _engine().create_library(name)
+
+
+def add_object_file(object_file: Any) -> Any:
+    """For machine code that was made earlier. Returns the LLVM engine that has it."""
+    cpu_target.target_context.refresh()  # which tells LLVM numba's own symbols
+    llvm_engine = _engine()._engine._ee
+    llvm_engine.add_object_file(object_file)
+    return llvm_engine
 
 
 def admit(library: Any, function: Any, goes_on: bool) -> None:
@@ -130,6 +136,5 @@ def _count_reference(builder: Any, function: Any, change: int) -> None:
             builder.store(builder.load(count), before)
             builder.store(builder.add(builder.load(before), WORD(change)), count)
     with builder.if_then(builder.icmp_signed("==", builder.load(before), WORD(-change))):
-        destroy = builder.inttoptr(WORD(c_helpers["MemInfo_call_dtor"]), function.type)
-        builder.call(destroy, [address])
+        call(builder, "destroy", address)
     builder.ret(address)

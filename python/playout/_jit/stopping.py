@@ -12,7 +12,7 @@ from numba.core.callconv import RETCODE_USEREXC
 from numba.core.ir_utils import get_definition, guard
 from numba.core.lowering import Lower
 
-from playout._jit.runtime import ADDRESSES, WORD, call
+from playout._jit.runtime import WORD, call
 
 _FIRST_STEPS = 256  # after which the engine says how many to take, by how long they took
 _HEAVY_STEP = 8  # what a step costs that works on whole arrays
@@ -36,7 +36,7 @@ class Stoppable(Lower):
             is_innermost = len(loop.body & loops.keys()) == 1
             cost = 1 if self._is_light(loop) else _HEAVY_STEP
             source = self._source_of(loop) if is_innermost and cost == 1 else None
-            if source is not None and _is_in_memory(self.typeof(source.value.name)):
+            if source is not None and self.is_in_memory(self.typeof(source.value.name)):
                 continue
             counts = None
             if source is not None and isinstance(self.typeof(source.value.name), types.RangeType):
@@ -87,6 +87,15 @@ class Stoppable(Lower):
         builder.ret(result)
         self.library.add_ir_module(module)
 
+    def is_in_memory(self, iterable: Any) -> bool:
+        if isinstance(iterable, types.EnumerateType):
+            return self.is_in_memory(iterable.source_type)
+        if isinstance(iterable, types.ZipType):
+            return any(map(self.is_in_memory, iterable.source_types))
+        return isinstance(
+            iterable, types.Array | types.ArrayIterator | types.NumpyFlatType | types.BaseTuple
+        )
+
     def _source_of(self, loop: Any) -> Any:
         """The expression that makes the iterator of a `for` loop."""
         for step in self.blocks[loop.header].find_exprs("iternext"):
@@ -127,7 +136,9 @@ class Stoppable(Lower):
         builder = self.builder
         frame = builder.ptrtoint(cgutils.alloca_once(builder, WORD), WORD)
         place = builder.urem(builder.lshr(frame, WORD(20)), WORD(_ALLOWANCES))
-        allowance = builder.add(WORD(ADDRESSES["allowances"]), builder.mul(place, WORD(64)))
+        name = "playout_allowances"
+        first = builder.module.globals.get(name) or llvm.GlobalVariable(builder.module, WORD, name)
+        allowance = builder.add(builder.ptrtoint(first, WORD), builder.mul(place, WORD(64)))
         window = builder.inttoptr(allowance, WORD.as_pointer())
         calls = builder.gep(window, [WORD(1)])
         left = builder.sub(builder.load(calls), WORD(1))
@@ -143,13 +154,3 @@ class Stoppable(Lower):
         with cgutils.if_unlikely(self.builder, cgutils.is_null(self.builder, granted)):
             self.set_exception(RuntimeError, ("the call was stopped",))
             self.call_conv._return_errcode_raw(self.builder, RETCODE_USEREXC)
-
-
-def _is_in_memory(iterable: Any) -> bool:
-    if isinstance(iterable, types.EnumerateType):
-        return _is_in_memory(iterable.source_type)
-    if isinstance(iterable, types.ZipType):
-        return any(map(_is_in_memory, iterable.source_types))
-    return isinstance(
-        iterable, types.Array | types.ArrayIterator | types.NumpyFlatType | types.BaseTuple
-    )

@@ -6,8 +6,8 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-from playout._base.bytecode import global_names
-from playout._jit.helpers import Function, Helper, JitClass, helper_of, is_trusted
+from playout._base.bytecode import global_names, is_trusted
+from playout._jit.helpers import Function, Helper, JitClass, helper_of
 
 
 class Twins(abc.ABC):

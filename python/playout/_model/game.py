@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from playout._base import _core, numbers, specs
 from playout._base.messages import shown, unknown
 from playout._base.pickling import PublicName
-from playout._model.registry import game_type
+from playout._model.registry import GameType, game_type, is_built_in
 from playout._model.state import State, read_state
 from playout.errors import InputTypeError
 
@@ -25,14 +25,14 @@ class Game:
     # takes the layers that seat bots, and those are built on this class.
     _rollouts: ClassVar[Callable[..., NDArray[np.float64]]]
 
-    def __init__(self, name: str, options: Mapping[str, Any] | None = None) -> None:
-        self._type = game_type(name)
+    def __init__(self, name: str | GameType, options: Mapping[str, Any] | None = None) -> None:
+        self._type: GameType = name if hasattr(name, "engine") else game_type(name)  # type: ignore[assignment]
         self._info = self._type.info
         self._engine = self._type.engine(options or {})
 
     @property
     def name(self) -> str:
-        """As `playout.games()` lists it."""
+        """As `playout.games()` lists it, or the name of your own game's class."""
         return self._info["name"]
 
     @property
@@ -47,7 +47,10 @@ class Game:
 
     @property
     def rules_version(self) -> int:
-        """Of the rules, as stored files name it. Released rules never change."""
+        """Of the rules, as stored files name it. Released rules never change.
+
+        For a game of your own it is a digest of the rules, in which comments have no part.
+        """
         return self._info["version"]
 
     @property
@@ -146,12 +149,17 @@ class Game:
 
     @cached_property
     def _identity(self) -> str:
-        return json.dumps([self.name, self.options])
+        return json.dumps(
+            [self.name, self.options] + [self.rules_version] * (not is_built_in(self._type))
+        )
 
     @cached_property
     def _reduced(self) -> tuple[Any, ...]:
         """Kept, because it is part of each state's pickle."""
-        return PublicName("playout:Game"), (self.name, self.options)
+        return PublicName("playout:Game"), (
+            self.name if is_built_in(self._type) else self._type,
+            self.options,
+        )
 
     def _state(self, position: _core.Position) -> State:
         return State(self, position)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from playout._model.game import Game
-from playout._model.registry import GameType, register
+from playout._model.registry import GameType
 from playout._model.state import check_rules_version
 
 
@@ -31,8 +31,7 @@ class GameRef:
 
 @functools.lru_cache(maxsize=64)
 def _loaded(ref: GameRef) -> Game:
-    register(ref.type)
-    game = Game(ref.type.info["name"], json.loads(ref.options))
+    game = Game(ref.type, json.loads(ref.options))
     check_rules_version(game, ref.rules_version, "the run")
     return game
 

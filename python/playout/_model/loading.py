@@ -2,44 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from playout._base import specs
 from playout._base.messages import shown
 from playout._base.reading import read_toml
 from playout._model.game import Game
-from playout._model.registry import game_type
+from playout._model.registry import GameType, game_type, known_type, offered_games
 from playout._model.state import State
 from playout.errors import InputError, InputTypeError
 
-GameLike: TypeAlias = Game | str
+GameLike: TypeAlias = Game | str | type
+
+# From a class of rules, or from `source:Class`. The package fills it in, as it takes later layers.
+own_type: Callable[[type | str], GameType]
 
 
 def load(game: GameLike, /, **options: Any) -> Game:
     """A game by name or spec: `load("gops", ties="discard")` or `load("gops:ties=discard")`.
 
+    A game of your own is its class, or a spec such as "pig.py:Pig:target=50" or "package.module:Pig".
     Keyword options take the place of those in the spec, or in a Game that is passed.
     """
     if isinstance(game, Game) and not options:
         return game
-    if not isinstance(game, Game | str):
-        raise InputTypeError(f"a game is a Game or a spec such as 'gops', not {shown(game)}")
-    name, inherited = (game.name, game.options) if isinstance(game, Game) else specs.parse(game)
-    declared = game_type(name).info["options"]
+    kind, inherited = _type_and_options(game)
+    declared = kind.info["options"]
     merged = specs.native_options(inherited, declared) | specs.native_options(options, declared)
     for option in declared:
         value = merged.get(option["name"])
         if option["takes_table"] and isinstance(value, str) and set(value) & set("./\\"):
-            merged[option["name"]] = _table_from_file(name, option["name"], value.strip())
-    return Game(name, merged)
+            merged[option["name"]] = _table_from_file(kind, option["name"], value.strip())
+    return Game(kind, merged)
+
+
+def _type_and_options(game: object) -> tuple[GameType, Mapping[str, Any]]:
+    if isinstance(game, Game):
+        return game._type, game.options
+    if isinstance(game, type):
+        return own_type(game), {}
+    if not isinstance(game, str):
+        raise InputTypeError(
+            f"a game is a Game, a spec such as 'gops', or a class of Rules, not {shown(game)}"
+        )
+    name, options = specs.parse(game)
+    if known := known_type(name):
+        return known, options
+    source = name.partition(":")[0]
+    if name.lower().endswith(".py") or (source != name and known_type(source) is None):
+        return own_type(name), options
+    offered = offered_games().get(specs.folded(name))
+    return game_type(name) if offered is None else own_type(offered), options
 
 
 def with_options(spec: str, options: Mapping[str, Any]) -> Game:
     """The game of the spec, with these options wherever the spec names none."""
     game = load(spec)
     typed = {name: game.options[name] for name in map(specs.folded, specs.parse(spec)[1])}
-    return Game(game.name, Game(game.name, options).options | typed)
+    return Game(game._type, Game(game._type, options).options | typed)
 
 
 def game_to_start(game: GameLike, start: object) -> Game:
@@ -60,7 +81,7 @@ def game_to_start(game: GameLike, start: object) -> Game:
     return start.game
 
 
-def _table_from_file(game: str, option: str, path: str) -> Any:
+def _table_from_file(game: GameType, option: str, path: str) -> Any:
     table = read_toml(path)
     try:
         return Game(game, {option: table}).options[option]

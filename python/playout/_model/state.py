@@ -13,6 +13,7 @@ from playout._base.pickling import PublicName
 from playout._base.reading import check_format
 from playout._base.specs import folded
 from playout._model.notebooks import captions, notebook_html
+from playout._model.registry import is_built_in
 from playout._model.result import Result, new_arrays
 from playout._model.totals import Totals
 from playout.errors import InputError, InputTypeError
@@ -155,13 +156,18 @@ def check_rules_version(game: Game, found: object, what: str) -> None:
         )
 
 
+def history_key(game: Game) -> str:
+    """Under which `playout play` adds to a saved state how it came about. No field has that name."""
+    return "played" if is_built_in(game._type) else "_played"
+
+
 def _check_options(game: Game, options: object, is_stored: bool) -> None:
     """A typed position is silent on an option that it omits; in a stored one, that is a default."""
     if not isinstance(options, dict):
         raise InputError(f"options must be a dict, not {shown(options)}")
     if repr(options) == repr(ours := game.options):  # unlike ==, it tells 1 from True
         return
-    theirs = type(game)(game.name, options).options
+    theirs = type(game)(game._type, options).options
     for name in ours if is_stored else map(folded, map(str, options)):
         if theirs[name] != ours[name]:
             raise InputError(
@@ -186,13 +192,13 @@ def read_state(game: Game, stored: Mapping[str, Any]) -> State:
         raise InputTypeError(f"a state must be a dict, not {shown(stored)}")
     position = dict(stored)
     check_format(position.pop("format", STATE_FORMAT), STATE_FORMAT, "the state")
-    if folded(str(name := position.pop("game", game.name))) != game.name:
+    if folded(str(name := position.pop("game", game.name))) != folded(game.name):
         raise InputError(f"the state is of the game {shown(name)}, not {game.name}")
     check_rules_version(game, position.pop("rules_version", game.rules_version), "the state")
     is_stored = {"format", "options", "chance"} <= stored.keys()
     _check_options(game, position.pop("options", {}), is_stored)
     key, events = _read_chance(position.pop("chance", None))
-    position.pop("played", None)  # how a game that `playout play` saved has come here
+    position.pop(history_key(game), None)
     return State(game, _core.read(game._engine, position, key, events))
 
 

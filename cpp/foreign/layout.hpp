@@ -1,0 +1,71 @@
+// A Definition under one choice of options: its first state, its actions, and where each item of a
+// field lies in the state and in each seat's view.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "foreign/definition.hpp"
+#include "foreign/zone.hpp"
+
+namespace playout::foreign {
+
+// One number or zone of a field.
+struct Item {
+  const Slot* slot;
+  int offset;
+  int place;  // among the field's items in the view
+  bool is_hidden;
+
+  int number(const State& state) const { return load(state.at(offset), slot->item_bytes); }
+  void set(State& state, int number) const { store(state.at(offset), slot->item_bytes, number); }
+  Zone& zone(State& state) const { return *reinterpret_cast<Zone*>(state.at(offset)); }
+  const Zone& zone(const State& state) const {
+    return *reinterpret_cast<const Zone*>(state.at(offset));
+  }
+};
+
+// What one seat sees.
+struct Sight {
+  // Numbers that lie alike in the state and the view.
+  struct Run {
+    int offset;
+    int shown;
+    int bytes;
+  };
+
+  std::vector<Run> runs;
+  std::vector<Item> numbers;  // the other visible ones
+  std::vector<Item> hidden_dice;
+  std::vector<std::vector<Item>> zones;  // by deck
+};
+
+class Layout {
+ public:
+  Layout(const Definition& definition, const Reader& options);
+
+  // Before `setup`, and with every zone empty.
+  const State& blank() const { return *static_cast<const State*>(blank_.at()); }
+  void fill_homes(State& state) const;  // puts each deck where it starts
+  // The field's shape, and its items in that order, for the seats in play.
+  std::vector<int> shape_of(const Slot& slot) const;
+  std::vector<Item> items_of(const Slot& slot, int viewer = kEveryone) const;
+  int highest(const Slot& slot) const {
+    return slot.kind == Slot::Kind::kSeat ? players_ - 1 : slot.high;
+  }
+
+  std::vector<Move> moves;  // by action id
+  std::vector<Sight> sights;
+
+ private:
+  void list_moves();
+  void prepare(const Item& item, State& state) const;
+  Sight sight_of(int viewer) const;
+
+  const Definition& definition_;
+  int players_;
+  Storage blank_;
+  std::vector<Item> homes_;
+};
+
+}  // namespace playout::foreign

@@ -1,0 +1,202 @@
+"""What rules may do with rows, cards and constants, written in Python for numba to compile."""
+
+# mypy: allow-untyped-decorators, allow-untyped-defs, allow-untyped-calls
+
+import operator
+
+from numba import types
+from numba.extending import overload, overload_method
+
+from playout._jit.game.constants import Constants, DictType
+from playout._jit.game.emitting import is_whole
+from playout._jit.game.rows import Indexed, RowType
+
+
+def stand_in_any(items):
+    for item in items:  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+def stand_in_all(items):
+    for item in items:  # noqa: SIM110
+        if not item:
+            return False
+    return True
+
+
+def stand_in_sum(items, start=0):
+    for item in items:
+        start += item
+    return start
+
+
+def stand_in_reversed(items):
+    return [items[len(items) - 1 - index] for index in range(len(items))]
+
+
+def stand_in_sorted(items, reverse=False):
+    return sorted_by_key([(item, item) for item in items], reverse)
+
+
+def sorted_by_key(pairs, reverse=False):
+    """By insertion: a game's lists are short, and numba's own sort takes seconds to compile."""
+    for end in range(1, len(pairs)):
+        pair, place = pairs[end], end
+        while place > 0 and (
+            pairs[place - 1][0] < pair[0] if reverse else pair[0] < pairs[place - 1][0]
+        ):
+            pairs[place] = pairs[place - 1]
+            place -= 1
+        pairs[place] = pair
+    return [pair[1] for pair in pairs]
+
+
+def best_by_key(pairs, is_highest):
+    best = pairs[0]
+    for pair in pairs:
+        if best[0] < pair[0] if is_highest else pair[0] < best[0]:
+            best = pair
+    return best[1]
+
+
+def best_or(pairs, is_highest, default):
+    return best_by_key(pairs, is_highest) if len(pairs) else default
+
+
+STAND_INS = {
+    any: stand_in_any,
+    all: stand_in_all,
+    sum: stand_in_sum,
+    reversed: stand_in_reversed,
+    sorted: stand_in_sorted,
+}
+
+
+def _place_in(items, value):
+    raise NotImplementedError
+
+
+@overload(_place_in)
+def _find(items, value):
+    def search(items, value):
+        for place, item in enumerate(items):
+            if item == value:
+                return place
+        return -1
+
+    def guess_first(items, value):
+        """The keys of a dict often count up."""
+        keys = items.keys()
+        guess = value - keys[0] if len(keys) else -1
+        return guess if 0 <= guess < len(keys) and keys[guess] == value else _place_in(keys, value)
+
+    return guess_first if isinstance(items, DictType) and is_whole(items.dtype, value) else search
+
+
+@overload(operator.contains)
+def _contains(items, value):
+    return (
+        (lambda items, value: _place_in(items, value) >= 0)
+        if isinstance(items, RowType | Constants)
+        else None
+    )
+
+
+@overload_method(Indexed, "index")
+def _index(items, value):
+    def index(items, value):
+        place = _place_in(items, value)
+        if place < 0:
+            raise ValueError
+        return place
+
+    return index
+
+
+@overload_method(Constants, "count")
+@overload_method(RowType, "count")
+def _count(items, value):
+    def count(items, value):
+        found = 0
+        for item in items:
+            found += item == value
+        return found
+
+    return count
+
+
+@overload_method(DictType, "get")
+def _get(table, key, default=None):
+    def get(table, key, default=None):
+        place = _place_in(table, key)
+        return default if place < 0 else table.values()[place]
+
+    return get
+
+
+@overload(operator.getitem)
+def _get_item(items, index):
+    def look_up(items, index):
+        place = _place_in(items, index)
+        if place < 0:
+            raise KeyError
+        return items.values()[place]
+
+    def copy(items, index):
+        start, stop, step = index.indices(len(items))
+        return [items[place] for place in range(start, stop, step)]
+
+    if isinstance(items, DictType):
+        return look_up
+    return (
+        copy
+        if isinstance(items, RowType | Constants) and isinstance(index, types.SliceType)
+        else None
+    )
+
+
+@overload(operator.setitem)
+def _set_slice(row, index, value):
+    def fill(row, index, value):
+        start, stop, step = index.indices(len(row))
+        for place in range(start, stop, step):
+            row[place] = value
+
+    def assign(row, index, value):
+        start, stop, step = index.indices(len(row))
+        values = [one for one in value]  # noqa: C416
+        if len(values) != len(range(start, stop, step)):
+            raise ValueError
+        for place, one in enumerate(values):
+            row[start + place * step] = one
+
+    if isinstance(row, RowType) and isinstance(index, types.SliceType):
+        return fill if is_whole(value) else assign
+    return None
+
+
+def _are_sequences(one, other):
+    kinds = RowType | Constants
+    return all(isinstance(kind, kinds | types.List) for kind in (one, other)) and any(
+        isinstance(kind, kinds) for kind in (one, other)
+    )
+
+
+@overload(operator.eq)
+def _equal(one, other):
+    def equal(one, other):
+        if len(one) != len(other):
+            return False
+        for place in range(len(one)):  # noqa: SIM110
+            if one[place] != other[place]:
+                return False
+        return True
+
+    return equal if _are_sequences(one, other) else None
+
+
+@overload(operator.ne)
+def _unequal(one, other):
+    return (lambda one, other: not one == other) if _are_sequences(one, other) else None  # noqa: SIM201

@@ -1,0 +1,13 @@
+"""Tells LLVM the functions of the core that machine code calls, as `playout_NAME`."""
+
+import functools
+
+import llvmlite.binding
+
+from playout._base import _core
+
+
+@functools.cache
+def register() -> None:
+    for name, address in [*_core.guard_functions(), *_core.foreign_functions().items()]:
+        llvmlite.binding.add_symbol(f"playout_{name}", address)
