@@ -1,0 +1,1 @@
+"""Games written with `playout.rules`, to read and copy. Load one as "playout.examples.pig:Pig"."""
