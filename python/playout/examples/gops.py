@@ -1,4 +1,4 @@
-"""Sealed bids. It is the built-in `gops` at its default options."""
+"""Sealed bids. The rules are those of the built-in GOPS at its default options."""
 
 from playout.rules import NOBODY, OWNER, PLAYERS, Cards, Chance, Deck, Int, Offer, Rules, action
 

@@ -80,7 +80,8 @@ class SixNimmt(Rules):
 
     def lay_cards(self) -> None:
         """Lays the cards that are face up, from the lowest, until one fits no row."""
-        while (seat := self.next_to_lay()) != NONE:
+        while any(len(cards) > 0 for cards in self.face_up):
+            seat = self.next_to_lay()
             row = self.row_for(min(self.face_up[seat]))
             if row == NONE:
                 self.too_low = seat
