@@ -42,6 +42,9 @@ void connect(py::type input_error, py::type input_type_error, py::type rules_err
 
 PYBIND11_MODULE(_core, module) {
   py::register_local_exception_translator(translate);
+  set_usual_check([] {
+    if (PyGILState_Check() != 0 && PyErr_CheckSignals() != 0) throw py::error_already_set();
+  });
   module.attr("CPU_PATHS") = std::vector(usable_paths().begin(), usable_paths().end());
   module.def("choose_cpu_path", &choose_path);
   module.def("chosen_cpu_path", &chosen_path);

@@ -1,7 +1,10 @@
+import atexit
 import gc
 import itertools
 import os
 import re
+import shutil
+import tempfile
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +20,9 @@ settings.load_profile("playout")
 
 # OpenBLAS's threads would spin for a while after each import of NumPy, and after each product.
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+if "PLAYOUT_CACHE" not in os.environ:  # all workers share it, and the user's own is left alone
+    os.environ["PLAYOUT_CACHE"] = tempfile.mkdtemp(prefix="playout-cache-")
+    atexit.register(shutil.rmtree, os.environ["PLAYOUT_CACHE"], ignore_errors=True)
 # numba and the plain-Python models make millions of objects, and few of them are in cycles.
 gc.set_threshold(50_000, 20, 20)
 

@@ -7,7 +7,8 @@
 namespace playout {
 namespace {
 thread_local const InterruptScope* innermost = nullptr;
-}
+void (*usual_check)() = [] {};
+}  // namespace
 
 InterruptScope::InterruptScope(std::function<void()> check)
     : check_(std::move(check)), outer_(innermost) {
@@ -17,8 +18,11 @@ InterruptScope::InterruptScope(std::function<void()> check)
 InterruptScope::~InterruptScope() { innermost = outer_; }
 
 void checkpoint() {
-  if (innermost != nullptr) innermost->check_();
+  if (innermost == nullptr) return usual_check();
+  innermost->check_();
 }
+
+void set_usual_check(void (*check)()) { usual_check = check; }
 
 void sleep_for_ever() {
   while (true) std::this_thread::sleep_for(std::chrono::hours(1));

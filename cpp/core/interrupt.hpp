@@ -6,9 +6,13 @@
 
 namespace playout {
 
-// Runs this thread's innermost InterruptScope, if it has one. Call it at least every few
+// Runs this thread's innermost InterruptScope, or else the usual check. Call it at least every few
 // milliseconds.
 void checkpoint();
+
+// Before any work begins. A call that is quick in built-in games has no scope, but a user's rules
+// may never return.
+void set_usual_check(void (*check)());
 
 // While it lives, this thread's checkpoints call `check`, which throws to stop the work.
 class InterruptScope {

@@ -1,7 +1,7 @@
 """The errors that playout raises, and the warnings that a program may want to filter."""
 
 import copy
-import os
+import pathlib
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
@@ -50,20 +50,21 @@ class RulesError(InputError):
             self.position = position
             self.seed, self.game_index, self.rotation = deal or (None, None, None)
 
+    @property
+    def summary(self) -> str:
+        """The place, the cause and the move, without how to replay it."""
+        file = pathlib.PurePath(self.file or "").name + f":{self.line}" * (self.line is not None)
+        place = f"{file}, in {self.function}: " if file else ""
+        move = f", when seat {self.seat} played {self.action}" if self.action else ""
+        return f"{place}{self.args[0]}{move}"
+
     def __str__(self) -> str:
-        place = os.path.basename(self.file or "") + f":{self.line}" * (self.line is not None)  # noqa: PTH119
-        text = (f"{place}, in {self.function}: " if place else "") + str(self.args[0])
-        when = [f"seat {self.seat} played {self.action}"] * (self.action is not None)
-        when += [f"in game {self.game_index} of seed {self.seed}"] * (self.seed is not None)
-        ways = ["call error.replay()"] * (self._replay is not None)
-        ways += [f"run again with seed {self.seed} and NUMBA_DISABLE_JIT=1"] * (
-            self.seed is not None
-        )
-        return (
-            text
-            + f" ({', '.join(when)})" * bool(when)
-            + f". To replay it, {' or '.join(ways)}" * bool(ways)
-        )
+        ways = []
+        if self.seed is not None:
+            ways.append(f"it is game {self.game_index} of seed {self.seed}")
+        if self._replay is not None:
+            ways.append("error.replay() repeats the call")
+        return self.summary + (f". To replay it: {', and '.join(ways)}" if ways else "")
 
 
 class ModelWarning(UserWarning):

@@ -1,3 +1,4 @@
+import builtins
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import (
     Any,
@@ -177,6 +178,7 @@ class Position(_Native):
     def view(self, game: Game, seat: SupportsIndex, /) -> View: ...
     def copy(self, rng: Rng | None, /) -> Position: ...
     def chance(self) -> tuple[int, list[int]]: ...
+    def bytes(self) -> builtins.bytes: ...
     def write(self) -> dict[str, Any]: ...
     def render(self) -> str: ...
 
@@ -266,6 +268,7 @@ class Episodes(_Native):
 def connect(
     input_error: type,
     input_type_error: type,
+    rules_error: type,
     seed_or_new: Callable[[object], int],
     shown: Callable[[object], str],
     is_main_thread: Callable[[], bool],

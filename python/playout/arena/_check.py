@@ -1,4 +1,4 @@
-"""What a tournament would find wrong with a bot, for its author to see beforehand."""
+"""What is wrong with a bot or with a game, for its author to see before others do."""
 
 from __future__ import annotations
 
@@ -25,6 +25,7 @@ from playout._execution.tasks.match import MatchTask, Played, trial
 from playout._model.game import Game
 from playout._model.game_ref import game_fields
 from playout._model.loading import GameLike, load
+from playout.arena._check_rules import RulesChecker
 from playout.arena._comparison import plain
 from playout.arena._problems import problems_of
 from playout.arena._schedules import rounds
@@ -39,13 +40,13 @@ RECHECKED_GAMES, RECHECK_SECONDS = 8, 2.0  # at least so many, and then more for
 @pickled_as("playout:Check")
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Check:
-    """What `playout.check` has found. A sound bot has no `problems`."""
+    """What `playout.check` has found. A sound bot, or a sound game, has no `problems`."""
 
     game: Game  # with its options
-    bot: str  # its name
+    bot: str | None  # its name, or None if the game was checked
     seed: int  # the same seed gives the same games
     games: int  # how many it played
-    problems: list[str]  # in words that follow its name; a traceback may follow the first line
+    problems: list[str]  # a bot's follow its name, and may have a traceback after the first line
     forfeits: list[Forfeit]  # the first 100 of each cause
     seconds_per_move: float | None = field(compare=False)  # None if no move was timed
 
@@ -54,9 +55,10 @@ class Check:
         return game_fields(self.game) | {k: plain(v) for k, v in vars(self).items() if k != "game"}
 
     def __repr__(self) -> str:
-        found = "; ".join(f"it {problem.splitlines()[0]}" for problem in self.problems)
+        subject = "" if self.bot is None else "it "
+        found = "; ".join(subject + problem.splitlines()[0] for problem in self.problems)
         return (
-            f"<playout.Check of {self.bot} in {self.games:,} games of {self.game}, "
+            f"<playout.Check of {self.bot or 'the rules'} in {self.games:,} games of {self.game}, "
             f"seed {self.seed}: {found or 'no problems'}>"
         )
 
@@ -64,7 +66,7 @@ class Check:
 @again_if_spoiled
 def check(
     game: GameLike,
-    bot: BotLike,
+    bot: BotLike | None = None,
     *,
     games: int | float | str | None = None,
     seed: int | None = None,
@@ -76,8 +78,12 @@ def check(
 
     It plays as in a tournament, against `random` and `greedy`: `games` games against each, or else
     up to 1,000 in a few seconds. A file without options is run from another folder.
+
+    With no bot it checks the rules of a game of your own, and `time_limit` is for a whole game.
     """
     game = load(game)
+    if bot is None:
+        return _check_game(game, games, seed, time_limit)
     block = duel(game, filler_of(game))
     blocks = block.deals_for(numbers.count(DEFAULT_GAMES if games is None else games))
     ref = BotRef.of(bot, game)
@@ -96,6 +102,26 @@ def check(
         problems=problems,
         forfeits=side.forfeits,
         seconds_per_move=side.seconds / side.moves if side.moves else None,
+    )
+
+
+def _check_game(
+    game: Game, games: int | float | str | None, seed: int | None, time_limit: float | None
+) -> Check:
+    settings = settings_of(game, seed).with_limits(time_limit, None, 1, None)
+    checker = RulesChecker(game, settings.seed, time_limit)
+    checker.run(
+        numbers.count(DEFAULT_GAMES if games is None else games),
+        PATIENCE if games is None else float("inf"),
+    )
+    return Check(
+        game=game,
+        bot=None,
+        seed=settings.seed,
+        games=checker.games,
+        problems=checker.problems,
+        forfeits=[],
+        seconds_per_move=None,
     )
 
 

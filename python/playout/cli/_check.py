@@ -17,7 +17,12 @@ if TYPE_CHECKING:
 
 def check(
     game: GameArgument,
-    bot: Annotated[str, typer.Argument(metavar="BOT", help=f"The bot to check: {BOT_HELP}.")],
+    bot: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[BOT]", help=f"The bot to check: {BOT_HELP}. With none, the game is checked."
+        ),
+    ] = None,
     games: Annotated[
         str | None,
         typer.Option(metavar="COUNT", help="Against each opponent; up to 1,000 if left out."),
@@ -27,7 +32,7 @@ def check(
     memory_limit: MemoryLimitOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Check a bot before you hand it in. Exits with 1 if it has a problem."""
+    """Check a bot before you hand it in, or a game that you have written. Exits with 1 if it has a problem."""
     from playout import arena
 
     with bots_to_stderr():
@@ -36,9 +41,20 @@ def check(
         )
     if json:
         print_json(found.to_dict())
+    elif bot is None:
+        _print_for_game(found)
     else:
         _print(found)
     raise typer.Exit(1 if found.problems else 0)
+
+
+def _print_for_game(found: Check) -> None:
+    say(f"{found.game}: {found.games:,} games, seed {found.seed}")
+    for problem in found.problems:
+        say()
+        say_wrapped(f"Problem: {problem}")
+    if not found.problems:
+        say("No problems: its games end and repeat, and keep their secrets.")
 
 
 def _print(found: Check) -> None:

@@ -81,6 +81,7 @@ class Declaration:
         self.columns = tuple(
             dict.fromkeys(one.name for method in self.methods for one in method.parameters)
         )
+        self.has_secrets = any(one.seen_by != EVERYONE for one in own.values())
         self._check_names(own)
         self._check_hooks(members)
         self._check_actions(members)

@@ -25,6 +25,8 @@ from playout.errors import RulesError
 from playout.rules._fields import Deck, Field
 from playout.rules._syntax import meaning_of, tree_of
 
+FROZEN_MODULE = "rules of "  # and then the name of the module that a function came from
+
 _UNREPEATABLE = {
     "random",
     "_random",
@@ -259,7 +261,7 @@ class Freezer:
 
     def _function(self, original: types.FunctionType) -> tuple[Any, str]:
         cells = tuple(types.CellType() for _ in original.__closure__ or ())
-        scope = {"__name__": "rules of " + str(original.__module__).replace(".", " ")}
+        scope = {"__name__": FROZEN_MODULE + str(original.__module__).replace(".", " ")}
         twin = types.FunctionType(original.__code__, scope, original.__name__, None, cells)
         twin.__qualname__ = original.__qualname__
         vars(twin).update({key: one for key, one in vars(original).items() if key == "_parameters"})

@@ -26,6 +26,7 @@ _LISTS = {
     "NRT_MemInfo_varsize_realloc": "playout_resize_items",
     "NRT_MemInfo_varsize_free": "playout_free_items",
 }
+_ADDRESS = "numba.dynamic.globals"
 _ENVIRONMENT = "_ZN08NumbaEnv"
 
 
@@ -113,13 +114,13 @@ def _object_file(
     ]
     for variable in module.global_variables:
         if not variable.is_declaration and variable.name not in shared:
-            variable.linkage = llvm.Linkage.internal
-    has_addresses = any(
-        one.name.startswith("numba.dynamic.globals") for one in module.global_variables
-    )
+            # An address of this process is dropped if it is unused, and otherwise keeps its name.
+            is_address = variable.name.startswith(_ADDRESS)
+            variable.linkage = llvm.Linkage.linkonce_any if is_address else llvm.Linkage.internal
     module.verify()
     codegen.JITCodeLibrary._optimize_final_module(library)
     module = library._final_module
+    has_addresses = any(one.name.startswith(_ADDRESS) for one in module.global_variables)
     outside = (one.name for one in module.functions if one.is_declaration)
     needs_numba = any(
         not name.startswith(("playout_", "llvm.")) or "pow" in name for name in outside
