@@ -12,6 +12,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.codegen import JITCPUCodegen
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.environment import lookup_environment
 from numba.core.errors import UnsupportedError
 from numba.core.registry import cpu_target
@@ -50,6 +51,7 @@ def new_library(name: str) -> Any:
     return _engine().create_library(name)
 
 
+@global_compiler_lock
 def add_object_file(object_file: Any) -> Any:
     """For machine code that was made earlier. Returns the LLVM engine that has it."""
     cpu_target.target_context.refresh()  # which tells LLVM numba's own symbols
