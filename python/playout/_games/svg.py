@@ -28,18 +28,25 @@ def spaced(name: str) -> str:
     return name.replace("_", " ")
 
 
-class Panel:
-    """An SVG picture. Keyword arguments become attributes, with `-` for `_`."""
+def _listed(attributes: dict[str, str | float | None]) -> str:
+    return "".join(
+        f' {name.replace("_", "-")}="{value if isinstance(value, str) else round(value, 1)}"'
+        for name, value in attributes.items()
+        if value is not None
+    )
 
-    def __init__(self, label: str, height: int) -> None:
-        self._parts = [f'<svg viewBox="0 0 {WIDTH} {height}" aria-label="{escape(label)}">']
+
+class Shapes:
+    """A part of an SVG picture. Keyword arguments become attributes, with `-` for `_`."""
+
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+
+    def group(self, shapes: "Shapes", **attributes: str | float | None) -> None:
+        self._parts.append(f"<g{_listed(attributes)}>{shapes}</g>")
 
     def add(self, tag: str, content: str = "", **attributes: str | float | None) -> None:
-        listed = "".join(
-            f' {name.replace("_", "-")}="{value if isinstance(value, str) else round(value, 1)}"'
-            for name, value in attributes.items()
-            if value is not None
-        )
+        listed = _listed(attributes)
         self._parts.append(
             f"<{tag}{listed}>{escape(content)}</{tag}>" if content else f"<{tag}{listed}/>"
         )
@@ -81,4 +88,15 @@ class Panel:
         self.text(x, y, words, 10.5, MUTED, anchor)
 
     def __str__(self) -> str:
-        return "".join(self._parts) + "</svg>"
+        return "".join(self._parts)
+
+
+class Panel(Shapes):
+    """A whole SVG picture."""
+
+    def __init__(self, label: str, height: int) -> None:
+        super().__init__()
+        self._opening = f'<svg viewBox="0 0 {WIDTH} {height}" aria-label="{escape(label)}">'
+
+    def __str__(self) -> str:
+        return f"{self._opening}{super().__str__()}</svg>"

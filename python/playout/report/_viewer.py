@@ -58,10 +58,10 @@ def film_of(
         for state, scene in zip(states, drawn or scenes(record.game, states), strict=True)
     ]
     film: dict[str, Any] = {
-        "place": f"{record.game}, {place_of(record)}",
+        "place": printable(f"{record.game}, {place_of(record)}"),
         "bots": [printable(bot) for bot in record.bots],
         "ranks": record.ranks,
-        "moves": [(seat, record.game.action_name(action)) for seat, action in record.moves],
+        "moves": [(seat, _move_name(record, action)) for seat, action in record.moves],
         "frames": frames,
         "pictures": list(pictures),
     }
@@ -72,6 +72,10 @@ def film_of(
     return Film(title, base64.b64encode(packed).decode())
 
 
+def _move_name(record: Record, action: int) -> str:
+    return printable(record.game.action_name(action))
+
+
 def _shown(record: Record, verdict: Verdict, judged: Judged) -> dict[str, Any]:
     shares = dict(zip(verdict.actions, verdict.win_shares, strict=True))
     roles = {"isChosen": verdict.actions[CHOSEN], "isPlayed": verdict.actions[PLAYED]}
@@ -80,7 +84,7 @@ def _shown(record: Record, verdict: Verdict, judged: Judged) -> dict[str, Any]:
         "error": round(verdict.error, 4),
         "isCostly": verdict.step in judged.marked,
         "options": [
-            {"name": record.game.action_name(action), "share": round(share, 4)}
+            {"name": _move_name(record, action), "share": round(share, 4)}
             | {role: action == one for role, one in roles.items()}
             for action, share in shares.items()
         ],

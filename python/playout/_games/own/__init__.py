@@ -1,0 +1,1 @@
+"""How the games that users write are shown: all of it follows from what they declare."""
