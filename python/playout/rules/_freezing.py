@@ -7,7 +7,6 @@ it can be sent to any process, and the digest covers constants and helpers from 
 from __future__ import annotations
 
 import collections
-import copy
 import dataclasses
 import dis
 import enum
@@ -174,7 +173,7 @@ class Freezer:
 
     def _frozen(self, value: Any) -> tuple[Any, str]:
         """The copy, and its part of the digest."""
-        self._values += 1
+        self._values += len(value[: _MOST_VALUES + 1]) if isinstance(value, range) else 1
         if self._values > _MOST_VALUES:
             raise RulesError(
                 f"the rules' constants have more than the limit of {_MOST_VALUES:,} values; use a NumPy array"
@@ -273,10 +272,11 @@ class Freezer:
         twin: Any = types.SimpleNamespace()
         if isinstance(original, type):
             bases = tuple(self._frozen(base)[0] for base in original.__bases__)
+            # An action is copied later, but its place among the others gives it its ids.
             fields = {
-                name: copy.copy(one)
+                name: one if isinstance(one, Field) else None
                 for name, one in vars(original).items()
-                if isinstance(one, Field)
+                if isinstance(one, Field) or (inspect.isfunction(one) and "_parameters" in vars(one))
             }
             twin = type(
                 original.__name__,

@@ -113,22 +113,23 @@ class DictType(Constants):
         self.values = values
         super().__init__(keys, size_of(keys) + size_of(values))
 
+    def attribute(self, name: str) -> Any:
+        pairs = types.Tuple([self.dtype, self.values])
+        part = {"_keys": self.dtype, "_values": self.values, "_items": pairs}.get(name)
+        return None if part is None else ListType(part, self.stride)
+
+    def read(self, context: Any, builder: Any, own: Handle, name: str) -> Any:
+        offset = size_of(self.dtype) if name == "_values" else 0
+        return own._replace(data=at(builder, own.data, offset)).packed(builder)
+
     def method(self, name: str) -> Method | None:
-        parts = {
-            "keys": self.dtype,
-            "values": self.values,
-            "items": types.Tuple([self.dtype, self.values]),
-        }
-        if name not in parts:
+        if name not in ("keys", "values", "items"):
             return None
-        offset = size_of(self.dtype) if name == "values" else 0
-
-        def emit(called: Any) -> Any:
-            return called.own._replace(data=at(called.builder, called.own.data, offset)).packed(
-                called.builder
-            )
-
-        return Method(signature_of(), lambda _: ListType(parts[name], self.stride), emit)
+        return Method(
+            signature_of(),
+            lambda _: self.attribute(f"_{name}"),
+            lambda called: self.read(called.context, called.builder, called.own, f"_{name}"),
+        )
 
 
 def _read(context: Any, builder: Any, place: Any, kind: Any) -> Any:

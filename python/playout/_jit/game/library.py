@@ -33,7 +33,7 @@ def stand_in_sum(items, start=0):
 
 
 def stand_in_reversed(items):
-    return [items[len(items) - 1 - index] for index in range(len(items))]
+    return [item for item in items][::-1]  # noqa: C416
 
 
 def stand_in_sorted(items, reverse=False):
@@ -78,7 +78,7 @@ def _place_in(items, value):
     raise NotImplementedError
 
 
-@overload(_place_in)
+@overload(_place_in, prefer_literal=True)
 def _find(items, value):
     def search(items, value):
         for place, item in enumerate(items):
@@ -88,14 +88,14 @@ def _find(items, value):
 
     def guess_first(items, value):
         """The keys of a dict often count up."""
-        keys = items.keys()
+        keys = items._keys
         guess = value - keys[0] if len(keys) else -1
         return guess if 0 <= guess < len(keys) and keys[guess] == value else _place_in(keys, value)
 
     return guess_first if isinstance(items, DictType) and is_whole(items.dtype, value) else search
 
 
-@overload(operator.contains)
+@overload(operator.contains, prefer_literal=True)
 def _contains(items, value):
     return (
         (lambda items, value: _place_in(items, value) >= 0)
@@ -104,7 +104,7 @@ def _contains(items, value):
     )
 
 
-@overload_method(Indexed, "index")
+@overload_method(Indexed, "index", prefer_literal=True)
 def _index(items, value):
     def index(items, value):
         place = _place_in(items, value)
@@ -115,7 +115,7 @@ def _index(items, value):
     return index
 
 
-@overload_method(Constants, "count")
+@overload_method(Constants, "count", prefer_literal=True)
 @overload_method(RowType, "count")
 def _count(items, value):
     def count(items, value):
@@ -127,22 +127,22 @@ def _count(items, value):
     return count
 
 
-@overload_method(DictType, "get")
+@overload_method(DictType, "get", prefer_literal=True)
 def _get(table, key, default=None):
     def get(table, key, default=None):
         place = _place_in(table, key)
-        return default if place < 0 else table.values()[place]
+        return default if place < 0 else table._values[place]
 
     return get
 
 
-@overload(operator.getitem)
+@overload(operator.getitem, prefer_literal=True)
 def _get_item(items, index):
     def look_up(items, index):
         place = _place_in(items, index)
         if place < 0:
             raise KeyError
-        return items.values()[place]
+        return items._values[place]
 
     def copy(items, index):
         start, stop, step = index.indices(len(items))

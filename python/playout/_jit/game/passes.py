@@ -45,6 +45,8 @@ class ResolveNames(FunctionPass):
             for step in list(block.find_insts(ir.Assign)):
                 if isinstance(step.value, ir.Expr) and step.value.op == "getattr":
                     _resolve_attribute(state, block, step, receivers)
+                elif isinstance(step.value, ir.Expr) and step.value.op == "build_tuple":
+                    _resolve_texts(function, step)
                 elif isinstance(step.value, ir.Expr) and step.value.op == "call":
                     called = guard(get_definition, function, step.value.func)
                     if id(called) in receivers:
@@ -91,6 +93,13 @@ def _resolve_attribute(state: Any, block: Any, step: Any, receivers: dict[int, A
     function._definitions[step.target.name] = [step.value] * len(
         function._definitions[step.target.name]
     )
+
+
+def _resolve_texts(function: Any, step: Any) -> None:
+    """For `move.kind in ("roll", "hold")`."""
+    items = [guard(get_definition, function, one) for one in step.value.items]
+    if items and all(isinstance(one, ir.Const) and isinstance(one.value, str) for one in items):
+        step.value = ir.Global("constant", tuple(one.value for one in items), step.loc)
 
 
 def _is_namespace(value: object) -> bool:

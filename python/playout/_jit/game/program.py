@@ -119,6 +119,7 @@ def _cause_of(error: Exception) -> tuple[str, Any]:
     cause = re.sub(r"#\d+|<iv=.*?>|reflected |stand_in_|, defined at .*", "", cause)
     cause = re.sub(r"Literal\[(\w+)\]\(.*?\)", r"\1", cause).replace("unicode_type", "str")
     cause = re.sub(r"Cannot unify (.*) for '(\w+).*", r"\2 must keep one type, but is \1", cause)
+    cause = re.sub(r"Cannot unify (.*) for '\$.*", r"a value must keep one type, but is \1", cause)
     return cause[:300], getattr(error, "loc", None)
 
 
@@ -153,6 +154,13 @@ class _Lower(Stoppable, CheckedIndexing):
         return isinstance(iterable, Items) or super().is_in_memory(iterable)
 
     def lower_inst(self, step: Any) -> None:
+        try:
+            self._lower_step(step)
+        except numba.TypingError as error:
+            error.loc = step.loc
+            raise
+
+    def _lower_step(self, step: Any) -> None:
         if not isinstance(step, ir.SetAttr) or not isinstance(
             kind := self.typeof(step.target.name), StateType
         ):

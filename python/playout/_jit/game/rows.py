@@ -194,9 +194,16 @@ def _type_length(_: Any) -> Any:
     return lambda items: types.int64 if isinstance(items, Items) else None
 
 
-@type_callable(bool)
-def _type_truth(_: Any) -> Any:
-    return lambda items: types.boolean if isinstance(items, Items) else None
+def _test_for_items(test: Any, sign: str) -> None:
+    type_callable(test)(lambda _: lambda items: types.boolean if isinstance(items, Items) else None)
+
+    @lower_builtin(test, Items)
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.icmp_signed(sign, _length(context, builder, signature, arguments), WORD(0))
+
+
+_test_for_items(bool, "!=")
+_test_for_items(operator.not_, "==")
 
 
 @lower_builtin(operator.getitem, Indexed, types.Any)
@@ -222,11 +229,6 @@ def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 @lower_builtin(len, Items)
 def _length(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return signature.args[0].length(builder, Handle.of(builder, arguments[0]))
-
-
-@lower_builtin(bool, Items)
-def _truth(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return builder.icmp_signed("!=", _length(context, builder, signature, arguments), WORD(0))
 
 
 @lower_builtin("getiter", Items)
