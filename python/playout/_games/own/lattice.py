@@ -9,6 +9,7 @@ from playout._games.own.words import width_of
 from playout._games.svg import MUTED, Shapes
 
 _CELL = 30  # the side of a cell that has all the room it wants
+_NARROW_CELL = 24  # if that keeps a strip in one line
 _BOARD_CELL = 44
 _NUMBERED_CELL = 60
 _MOST_NUMBERED_COLUMNS = 8
@@ -71,11 +72,12 @@ def lattice_for(shape: tuple[int, ...], wanted: float, may_be_board: bool) -> La
         return _in_rows(length, side, wanted)
     if length > _LONGEST_STRIP:
         return _in_rows(length, 10 if length <= 200 else 20 if length <= 600 else 40, wanted)
-    width = max(_CELL, math.ceil(wanted))
+    side = min(_CELL, LINE // length) if length * _NARROW_CELL <= LINE else _CELL
+    width = max(side, math.ceil(wanted))
     columns = int(LINE // width)
     cells = [(item % columns, item // columns) for item in range(length)]
     across = [(item, *cell) for item, cell in enumerate(cells)]
-    return Lattice(cells, width, _CELL, row_gap=_AXIS + 2, across=across)
+    return Lattice(cells, width, side, row_gap=_AXIS + 2, across=across)
 
 
 def _cell_size(
