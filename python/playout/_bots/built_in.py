@@ -14,6 +14,7 @@ from playout._bots.file_players import FilePlayer, versions_of
 from playout._bots.players import NativePlayer, Player
 from playout._bots.value_players import BatchedValuePlayer, PlainValuePlayer
 from playout._model.game import Game
+from playout._model.registry import is_built_in
 from playout._model.trained import Model, shipped_model
 from playout.errors import InputError, InputTypeError
 
@@ -24,6 +25,11 @@ if TYPE_CHECKING:
 def info_of(target: str, game: Game) -> BotInfo:
     infos = {info["name"]: info for info in game._info["bots"]}
     if target not in infos:
+        if target == "greedy" and not is_built_in(game._type):
+            raise InputError(
+                f"{game.name} has no greedy, since it has no method rate(self, seat, move); "
+                f"write one, or choose from {', '.join([*game.bots, *sources.SPEC_FORMS])}"
+            )
         raise unknown("bot", target, [*infos, *sources.SPEC_FORMS], f" for {game.name}")
     return infos[target]
 
@@ -75,7 +81,14 @@ def model_of(target: str, options: Mapping[str, Any], game: Game) -> Model | Non
     """The model by which a built-in bot plays, if it has one."""
     if isinstance(given := options.get("value"), Model):
         return given
-    return shipped_model(game.name) if info_of(target, game)["needs_model"] else None
+    if not info_of(target, game)["needs_model"]:
+        return None
+    if not is_built_in(game._type):
+        raise InputError(
+            f"{target} needs a model of {game.name}: make one with `playout train`, "
+            f"and give it as {target}:value=FILE"
+        )
+    return shipped_model(game.name)
 
 
 def native_player(target: str, options: Mapping[str, Any], game: Game) -> Player:

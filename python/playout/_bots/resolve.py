@@ -19,8 +19,8 @@ from playout._bots.built_in import native_player, value_player
 from playout._bots.memory import Memory
 from playout._bots.players import BatchedPlayer, ClassPlayer, MoveError, PerMovePlayer, Player
 from playout._model.game import Game
-from playout._model.registry import game_type, games
-from playout._model.trained import Model, file_at, load_model
+from playout._model.registry import GameType, built_in_games, game_type
+from playout._model.trained import Model, file_at, read_model
 from playout.errors import BotError, InputError, InputTypeError
 
 BotLike: TypeAlias = str | Callable[..., Any]
@@ -37,7 +37,7 @@ class Bot:
             key: snapshot(value) if self._takes_copy_of(key) else value
             for key, value in options.items()
         }
-        self._players: dict[Game, Player] = {}
+        self._players: dict[tuple[Game, GameType], Player] = {}
 
     @property
     def name(self) -> str:
@@ -103,11 +103,13 @@ class Bot:
 
     def _kept_player(self, game: Game) -> Player:
         """A player that was made from something that can change says whether it `is_current`."""
-        if game not in self._players or not getattr(self._players[game], "is_current", True):
+        key = game, game._type  # equal games may differ in how they rate moves
+        player = self._players.get(key)
+        if player is None or not getattr(player, "is_current", True):
             if len(self._players) >= 64:
                 self._players.clear()
-            self._players[game] = self._new_player(game, self.name)
-        return self._players[game]
+            player = self._players[key] = self._new_player(game, self.name)
+        return player
 
     def _new_player(self, game: Game, name: str) -> Player:
         if self._is_built_in:
@@ -165,7 +167,8 @@ def bot(target: BotLike, /, **options: Any) -> Bot:
     if sources.is_file(name):
         files = f"{name}*.py" if name.endswith("/") else name
         raise InputError(f"say which bot of {name} is meant, as in {files}:my_bot")
-    known = dict.fromkeys(info["name"] for game in games() for info in game_type(game).info["bots"])
+    infos = (info for game in built_in_games() for info in game_type(game).info["bots"])
+    known = dict.fromkeys(info["name"] for info in infos)
     if specs.folded(name) not in known:
         raise unknown("bot", name, [*known, *sources.SPEC_FORMS])
     return Bot(specs.folded(name), _for_built_in(typed) | _for_built_in(options))
@@ -176,7 +179,7 @@ def _for_built_in(given: Mapping[str, Any]) -> dict[str, Any]:
     options = specs.native_options(given, [])
     value = options.get("value")
     if isinstance(value, str) and _names_a_model(value):
-        return options | {"value": load_model(value.strip())}
+        return options | {"value": read_model(value.strip())}
     if isinstance(value, str):
         value = Bot(*specs.parse(value))
     if value is not None and not callable(value):
@@ -187,7 +190,7 @@ def _for_built_in(given: Mapping[str, Any]) -> dict[str, Any]:
         missing = "" if _exists(str(value._target)) else ", which does not exist as a file"
         raise InputError(
             "a value function is file.py:name, module:name or a model's file, not "
-            f"{value.name!r}{missing}; the models that ship are {', '.join(games())}"
+            f"{value.name!r}{missing}; the models that ship are {', '.join(built_in_games())}"
         )
     handed = {f"value_{key}": option for key, option in value._options.items()}
     return (
@@ -204,7 +207,7 @@ def _names_a_model(text: str) -> bool:
         is_path = sources.is_file(last) and "=" not in name
     else:
         is_path = sources.is_file(name) or name.endswith(".model")
-    return is_path or text in games() or _exists(text.strip())
+    return is_path or text in built_in_games() or _exists(text.strip())
 
 
 def _exists(path: str) -> bool:

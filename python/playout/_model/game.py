@@ -42,7 +42,7 @@ class Game:
 
     @property
     def options(self) -> dict[str, Any]:
-        """Every option, by value: `load(game.name, **game.options)` is the same game."""
+        """Every option, by value: with the game's name or class, `load` makes this game of them."""
         return self._engine.options()
 
     @property
@@ -55,7 +55,7 @@ class Game:
 
     @property
     def bots(self) -> list[str]:
-        """The names of the built-in bots."""
+        """The names of the built-in bots, without those that would have to be given a model."""
         has_model = self._type.model_path is not None
         return [info["name"] for info in self._info["bots"] if has_model or not info["needs_model"]]
 

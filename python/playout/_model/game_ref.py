@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from playout._model.game import Game
-from playout._model.registry import GameType
-from playout._model.state import check_rules_version
+from playout._model.loading import GameLike, given_type, with_options
+from playout._model.registry import GameType, check_rules_version, stored_type
+from playout.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -31,17 +32,21 @@ class GameRef:
 
 @functools.lru_cache(maxsize=64)
 def _loaded(ref: GameRef) -> Game:
-    game = Game(ref.type, json.loads(ref.options))
-    check_rules_version(game, ref.rules_version, "the run")
-    return game
+    check_rules_version(ref.type, ref.rules_version, "the run")
+    return Game(ref.type, json.loads(ref.options))
 
 
 def game_fields(game: Game) -> dict[str, Any]:
     return {"game": game.name, "options": game.options, "rules_version": game.rules_version}
 
 
-def stored_game(stored: Mapping[str, Any], where: object) -> Game:
-    """The game that `game_fields` has described. No file that an option names is opened."""
-    game = Game(stored["game"], stored["options"])
-    check_rules_version(game, stored["rules_version"], str(where))
+def stored_game(stored: Mapping[str, Any], where: object, given: GameLike | None = None) -> Game:
+    """The game that `game_fields` has described. No code or file that it names is opened.
+
+    Only the rules of the `given` game count, and any options that a spec spells out.
+    """
+    kind = stored_type(stored["game"], stored.get("rules_version"), str(where), given_type(given))
+    game = Game(kind, stored["options"])
+    if isinstance(given, str) and (typed := with_options(given, game.options)) != game:
+        raise InputError(f"{where} is of {game}, not of {typed}; leave out the game's options")
     return game

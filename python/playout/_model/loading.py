@@ -9,20 +9,27 @@ from playout._base import specs
 from playout._base.messages import shown
 from playout._base.reading import read_toml
 from playout._model.game import Game
-from playout._model.registry import GameType, game_type, known_type, offered_games
+from playout._model.registry import (
+    GameType,
+    built_in_games,
+    check_rules_version,
+    game_type,
+    known_type,
+    offered_games,
+)
 from playout._model.state import State
 from playout.errors import InputError, InputTypeError
 
 GameLike: TypeAlias = Game | str | type
 
-# From a class of rules, or from `source:Class`. The package fills it in, as it takes later layers.
-own_type: Callable[[type | str], GameType]
+# From a class of rules, or from `source:Class`. It takes later layers, so the package sets it.
+own_type: Callable[[type | str], GameType] = game_type
 
 
 def load(game: GameLike, /, **options: Any) -> Game:
     """A game by name or spec: `load("gops", ties="discard")` or `load("gops:ties=discard")`.
 
-    A game of your own is its class, or a spec such as "pig.py:Pig:target=50" or "package.module:Pig".
+    A game of your own is its class, or a spec such as "pig.py:Pig:target=50" or "some.module:Pig".
     Keyword options take the place of those in the spec, or in a Game that is passed.
     """
     if isinstance(game, Game) and not options:
@@ -37,20 +44,27 @@ def load(game: GameLike, /, **options: Any) -> Game:
     return Game(kind, merged)
 
 
+def type_of(game: GameLike) -> GameType:
+    """Its rules alone, for which nothing is compiled."""
+    return _type_and_options(game)[0]
+
+
+def given_type(game: GameLike | None) -> GameType | None:
+    return None if game is None else type_of(game)
+
+
 def _type_and_options(game: object) -> tuple[GameType, Mapping[str, Any]]:
     if isinstance(game, Game):
         return game._type, game.options
     if isinstance(game, type):
         return own_type(game), {}
     if not isinstance(game, str):
-        raise InputTypeError(
-            f"a game is a Game, a spec such as 'gops', or a class of Rules, not {shown(game)}"
-        )
+        raise InputTypeError(f"a game is a Game or a spec such as 'gops', not {shown(game)}")
     name, options = specs.parse(game)
     if known := known_type(name):
         return known, options
-    source = name.partition(":")[0]
-    if name.lower().endswith(".py") or (source != name and known_type(source) is None):
+    source, colon, _ = name.partition(":")
+    if name.lower().endswith(".py") or (colon and specs.folded(source) not in built_in_games()):
         return own_type(name), options
     offered = offered_games().get(specs.folded(name))
     return game_type(name) if offered is None else own_type(offered), options
@@ -72,8 +86,10 @@ def game_to_start(game: GameLike, start: object) -> Game:
         raise InputTypeError(
             f"start must be a State, from game.start or game.from_dict, not {shown(start)}"
         )
-    if isinstance(game, str) and given.name == start.game.name:
-        given = with_options(game, start.game.options)
+    if given.name == start.game.name:
+        check_rules_version(given._type, start.game.rules_version, "start")
+        if isinstance(game, str):
+            given = with_options(game, start.game.options)
     if given != start.game:
         raise InputError(f"start is a state of {start.game}, not of {given}")
     if start.is_over:

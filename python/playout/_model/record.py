@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,8 +15,11 @@ from playout._base.pickling import pickled_as
 from playout._base.reading import check_format, read_json
 from playout._base.writing import write_text
 from playout._model.game import Game
-from playout._model.state import State, check_rules_version
-from playout.errors import InputError
+from playout._model.game_ref import stored_game
+from playout._model.loading import GameLike
+from playout._model.registry import is_built_in
+from playout._model.state import HISTORY_KEYS, State
+from playout.errors import InputError, RulesError
 
 RECORD_FORMAT = 2
 MAX_MOVES = 100_000
@@ -122,19 +126,24 @@ def record_of(
     )
 
 
-def load_record(path: PathLike) -> Record:
-    """Opens a saved record, and checks it against the rules."""
+def load_record(path: PathLike, *, game: GameLike | None = None) -> Record:
+    """Opens a saved record, and checks it against the rules.
+
+    A file never gets code imported, so give a game of your own as `game`, unless it is loaded.
+    """
     stored = read_json(path)
     try:
-        return record_from_dict(stored)
+        return record_from_dict(stored, game)
+    except RulesError:
+        raise
     except InputError as error:
         raise InputError(f"cannot open the record {path}: {error}") from None
 
 
-def record_from_dict(stored: object) -> Record:
+def record_from_dict(stored: object, given: GameLike | None = None) -> Record:
     if not isinstance(stored, dict):
         raise InputError(f"expected a JSON object, not {shown(stored)}")
-    if "played" in stored:
+    if stored.keys() & HISTORY_KEYS:
         raise InputError("the game is unfinished; go on with it by `playout play GAME --from FILE`")
     if "standings" in stored:
         raise InputError("it holds a tournament's results, which `playout report` shows")
@@ -145,15 +154,15 @@ def record_from_dict(stored: object) -> Record:
         if not isinstance(value, kind):
             raise InputError(f"{key} must be of type {kind.__name__}, not {shown(value)}")
         if isinstance(value, list):
-            if len(value) > MAX_MOVES or size not in (None, len(value)):
+            if len(value) > most_moves(game) or size not in (None, len(value)):
                 raise InputError(f"{key} must have {size or f'at most {MAX_MOVES:,}'} items")
             if wrong := [one for one in value if not isinstance(one, item)]:
                 raise InputError(f"{key} cannot hold {shown(wrong[0])}")
         return value
 
-    # Not `load`, which would open any file that an option names.
-    game = Game(get("game", str), get("options", dict))
-    check_rules_version(game, stored.get("rules_version"), "it")
+    game = stored_game(
+        stored | {"game": get("game", str), "options": get("options", dict)}, "it", given
+    )
     record = record_of(
         game,
         get("bots", list, str, game.players),
@@ -167,6 +176,11 @@ def record_from_dict(stored: object) -> Record:
         if get(key, list, int) != list(getattr(record, key)):
             raise InputError(f"its moves do not agree with its {key}")
     return record
+
+
+def most_moves(game: Game) -> float:
+    """In a file. A user's game has a limit of its own, which its rules enforce."""
+    return MAX_MOVES if is_built_in(game._type) else math.inf
 
 
 def _small(value: object, key: str) -> int:

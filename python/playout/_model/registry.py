@@ -90,8 +90,43 @@ def known_type(name: object, version: object = None) -> GameType | None:
     if not isinstance(name, str):
         return None
     if versions := _own.get(name):
-        return versions.get(version) if version in list(versions) else [*versions.values()][-1]  # type: ignore[call-overload, no-any-return]
+        latest = next(reversed(versions.values()))
+        return versions.get(version, latest) if isinstance(version, int) else latest
     return _BuiltIn(folded) if (folded := specs.folded(name)) in _BUILT_IN else None
+
+
+def stored_type(
+    name: object, version: object, what: str, given: GameType | None = None
+) -> GameType:
+    """The rules that something stored is of: those that the user has given, or has loaded."""
+    kind = given or known_type(name, version)
+    # A user's class may be called Gops.
+    is_namesake = kind and is_built_in(kind) and name != kind.info["name"]
+    if kind is None or (is_namesake and not given and version != kind.info["version"]):
+        raise InputError(
+            f"{what} is of the game {shown(name)}, which is neither built in nor loaded; "
+            "give the game, as in game='file.py:Class' or --game file.py:Class"
+        )
+    if specs.folded(str(name)) != specs.folded(kind.info["name"]):
+        raise InputError(f"{what} is of the game {shown(name)}, not {kind.info['name']}")
+    check_rules_version(kind, version, what)
+    return kind
+
+
+def check_rules_version(kind: GameType, found: object, what: str) -> None:
+    name, version = kind.info["name"], kind.info["version"]
+    if found == version:
+        return
+    if is_built_in(kind):
+        raise InputError(
+            f"{what} is for version {shown(found)} of the rules of {name}, "
+            f"but this playout plays version {version}"
+        )
+    raise InputError(f"{rules_have_changed(name, what)}; it needs them as they were")
+
+
+def rules_have_changed(name: str, what: object) -> str:
+    return f"the rules of {name} have changed since {what} was made"
 
 
 def game_type(name: object) -> GameType:

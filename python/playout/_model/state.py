@@ -13,7 +13,7 @@ from playout._base.pickling import PublicName
 from playout._base.reading import check_format
 from playout._base.specs import folded
 from playout._model.notebooks import captions, notebook_html
-from playout._model.registry import is_built_in
+from playout._model.registry import is_built_in, stored_type
 from playout._model.result import Result, new_arrays
 from playout._model.totals import Totals
 from playout.errors import InputError, InputTypeError
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from playout._model.game import Game
 
 STATE_FORMAT = 1
+HISTORY_KEYS = ("played", "_played")  # of a built-in game, and of a user's
 _PURPOSES = 4
 _READ_STATE = PublicName("playout:_read_state")
 
@@ -148,17 +149,15 @@ class State:
         return f"<playout.State of {self._game}, {stage}, scores {self.scores}>"
 
 
-def check_rules_version(game: Game, found: object, what: str) -> None:
-    if found != game.rules_version:
-        raise InputError(
-            f"{what} is for version {shown(found)} of the rules of {game.name}, "
-            f"but this playout plays version {game.rules_version}"
-        )
-
-
 def history_key(game: Game) -> str:
-    """Under which `playout play` adds to a saved state how it came about. No field has that name."""
-    return "played" if is_built_in(game._type) else "_played"
+    """Under which `playout play` adds to a state how it came about. No field has that name."""
+    return HISTORY_KEYS[not is_built_in(game._type)]
+
+
+def check_same_rules(game: Game, position: Mapping[str, Any]) -> None:
+    """A typed position need not name them."""
+    version = position.get("rules_version", game.rules_version)
+    stored_type(position.get("game", game.name), version, "the state", game._type)
 
 
 def _check_options(game: Game, options: object, is_stored: bool) -> None:
@@ -192,13 +191,12 @@ def read_state(game: Game, stored: Mapping[str, Any]) -> State:
         raise InputTypeError(f"a state must be a dict, not {shown(stored)}")
     position = dict(stored)
     check_format(position.pop("format", STATE_FORMAT), STATE_FORMAT, "the state")
-    if folded(str(name := position.pop("game", game.name))) != folded(game.name):
-        raise InputError(f"the state is of the game {shown(name)}, not {game.name}")
-    check_rules_version(game, position.pop("rules_version", game.rules_version), "the state")
+    check_same_rules(game, position)
     is_stored = {"format", "options", "chance"} <= stored.keys()
     _check_options(game, position.pop("options", {}), is_stored)
     key, events = _read_chance(position.pop("chance", None))
-    position.pop(history_key(game), None)
+    for known in "game", "rules_version", history_key(game):
+        position.pop(known, None)
     return State(game, _core.read(game._engine, position, key, events))
 
 

@@ -25,8 +25,14 @@ from playout._base.writing import replacing
 from playout._model import model_file
 from playout._model.game import Game
 from playout._model.game_in_play import game_in_play
-from playout._model.loading import GameLike, load
-from playout._model.registry import game_type, games
+from playout._model.loading import GameLike, given_type, load
+from playout._model.registry import (
+    built_in_games,
+    check_rules_version,
+    game_type,
+    is_built_in,
+    stored_type,
+)
 from playout.errors import InputError, InputTypeError, ModelWarning
 
 if TYPE_CHECKING:
@@ -45,34 +51,68 @@ class Model:
     """
 
     def __init__(self, data: bytes, name: str | None = None) -> None:
-        source = name or "the model"
+        source = self._source = name or "the model"
         self._data = data
         self._digest = hashlib.sha256(data).hexdigest()
         self.__name__ = name or f"model-{self._digest[:8]}"
         self._facts, values = model_file.unpacked(data, source)
         facts = self._facts
-        if isinstance(game := facts.get("game"), str) and game not in games():
-            raise InputError(f"{source} is for {shown(game)}, which is no game of this playout")
-        try:
-            if not 1 <= len(facts["trained_on"]) <= MAX_GAME_VARIANTS:
-                raise InputError("it names no options, or too many")
-            self._variants = tuple(Game(facts["game"], one) for one in facts["trained_on"])
+        with self._reading_facts():
             self._check_facts()
             weights = values[: numbers.whole(facts["weights"], "weights", 1, len(values))]
             shape = (numbers.whole(facts[key], key, 1, 2**30) for key in ("inputs", "units"))
             self._network = _core.network(next(shape), next(shape), weights)
-        except InputError as error:
-            raise model_file.damaged(source, str(error)) from None
-        except (KeyError, TypeError):
-            raise model_file.damaged(source, "it does not say what it is for") from None
         self._mean_squares = values[len(weights) :]  # only a checkpoint has any
-        if (known := _core.features_version(self.game._engine)) != facts["features"]:
+        # A bot's spec may name the model of a user's game before that game is loaded.
+        if not self._is_of_own_game:
+            self._bind(None)
+
+    @property
+    def _is_of_own_game(self) -> bool:
+        return "rules_version" in self._facts
+
+    @functools.cached_property
+    def _variants(self) -> tuple[Game, ...]:
+        return self._read_variants(None)
+
+    def _bind(self, given: GameLike | None) -> None:
+        """Finds its game now, and not when it is first used."""
+        self._variants = self._read_variants(given)
+
+    def _read_variants(self, given: GameLike | None) -> tuple[Game, ...]:
+        facts, name = self._facts, self._facts["game"]
+        if self._is_of_own_game:
+            version = facts["rules_version"]
+        elif name in built_in_games():
+            version = game_type(name).info["version"]
+        else:
             raise InputError(
-                f"{source} reads version {facts['features']} of {game}'s features, but this "
+                f"{self._source} is for {shown(name)}, which is no game of this playout"
+            )
+        kind = stored_type(name, version, self._source, given_type(given))
+        with self._reading_facts():
+            variants = tuple(Game(kind, one) for one in facts["trained_on"])
+        if (known := _core.features_version(variants[0]._engine)) != facts["features"]:
+            raise InputError(
+                f"{self._source} reads version {facts['features']} of {name}'s features, but this "
                 f"playout has version {known}"
             )
+        return variants
+
+    @contextlib.contextmanager
+    def _reading_facts(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise model_file.damaged(self._source, str(error)) from None
+        except (KeyError, TypeError):
+            raise model_file.damaged(self._source, "it does not say what it is for") from None
 
     def _check_facts(self) -> None:
+        if not isinstance(self._facts["game"], str):
+            raise InputError("it names no game")
+        if not 1 <= len(self._facts["trained_on"]) <= MAX_GAME_VARIANTS:
+            raise InputError("it names no options, or too many")
         for key in "games", "seed", "features":
             numbers.whole(self._facts[key], key, 0, numbers.MAX_SEED)
         rows = self._facts["history"]
@@ -147,7 +187,7 @@ class Model:
 
     def _game_in_play(self) -> Game | None:
         game = game_in_play()
-        return game if game is not None and game.name == self.game.name else None
+        return game if game is not None and game.name == self._facts["game"] else None
 
     def _judge_rows(self, rows: NDArray[np.void], game: Game, column: int) -> NDArray[np.float64]:
         return _core.appraise(game._engine, self._network, rows)[:, column]
@@ -178,11 +218,16 @@ class Model:
                 )
         return found
 
+    def _check_rules(self, game: Game) -> None:
+        if game.name != (name := self._facts["game"]):
+            raise InputError(f"{self.__name__} was trained on {name}, not on {game.name}")
+        if self._is_of_own_game:
+            check_rules_version(game._type, self._facts["rules_version"], self.__name__)
+
     def _check_fit(self, game: Game) -> None:
+        self._check_rules(game)
         if game in self._variants:
             return
-        if game.name != self.game.name:
-            raise InputError(f"{self.__name__} was trained on {self.game.name}, not on {game.name}")
         seen = [one.options for one in self._variants]
         new = {k: v for k, v in game.options.items() if all(one[k] != v for one in seen)}
         if new:
@@ -201,7 +246,7 @@ class Model:
     def to_dict(self) -> dict[str, Any]:
         """What it was trained on, as plain data, which `playout train --json` prints."""
         return {
-            "game": self.game.name,
+            **rules_facts(self.game),
             "trained_on": [one.options for one in self._variants],
             "games": self.games,
             "seed": self.seed,
@@ -216,7 +261,10 @@ class Model:
         return hash(self._digest)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PublicName("playout:Model"), (self._data, self.__name__)
+        reduced = PublicName("playout:Model"), (self._data, self.__name__)
+        # A user's game goes along, as it does with a state.
+        known = self._is_of_own_game and vars(self).get("_variants")
+        return (*reduced, {"_variants": known}) if known else reduced
 
     def __repr__(self) -> str:
         others = len(self._variants) - 1
@@ -231,9 +279,15 @@ def _neighbours(game: Game, variants: tuple[Game, ...]) -> list[Game]:
     for variant in variants:
         for key, value in variant.options.items():
             with contextlib.suppress(InputError):  # not all values go together
-                found[Game(game.name, game.options | {key: value})] = None
+                found[Game(game._type, game.options | {key: value})] = None
     known = set(variants)
     return [one for one in found if one not in known]
+
+
+def rules_facts(game: Game) -> dict[str, Any]:
+    """Of a built-in game, the version of the features says enough."""
+    version = {} if is_built_in(game._type) else {"rules_version": game.rules_version}
+    return {"game": game.name, **version}
 
 
 def model_of(
@@ -244,7 +298,7 @@ def model_of(
 ) -> Model:
     weights = network.weights().reshape(-1)
     about = {
-        "game": variants[0].name,
+        **rules_facts(variants[0]),
         "trained_on": [one.options for one in dict.fromkeys(variants)],
         "features": _core.features_version(variants[0]._engine),
         "inputs": network.inputs,
@@ -261,9 +315,20 @@ def file_at(path: PathLike) -> Path:
     return found / NAME_IN_FOLDER if os.path.isdir(found) else found  # noqa: PTH112 - never raises
 
 
-def load_model(path: PathLike) -> Model:
-    """Reads a model that `save` or `train` wrote. A game's name gives the one that ships."""
-    if isinstance(path, str) and path in games() and not file_at(path).is_file():
+def load_model(path: PathLike, *, game: GameLike | None = None) -> Model:
+    """Reads a model that `save` or `train` wrote. A game's name gives the one that ships.
+
+    A file never gets code imported, so give a game of your own as `game`, unless it is loaded.
+    """
+    model = read_model(path)
+    if model._is_of_own_game or game is not None:
+        model._bind(game)
+    return model
+
+
+def read_model(path: PathLike) -> Model:
+    """If it is of a user's game, that need not be loaded until the model is used."""
+    if isinstance(path, str) and path in built_in_games() and not file_at(path).is_file():
         return shipped_model(path)
     return Model(read_bytes(file_at(path), model_file.MAX_BYTES), str(os.fspath(path)))
 
@@ -273,7 +338,7 @@ def as_model(given: object, name: str) -> Model:
         return given
     if not isinstance(given, str | os.PathLike):
         raise InputTypeError(f"{name} must be a model or the path of one, not {shown(given)}")
-    return load_model(given)
+    return read_model(given)
 
 
 @functools.cache

@@ -19,6 +19,7 @@ from playout._execution.play.seatings import filler_of
 from playout._execution.settings import RunSettings
 from playout._model.game import Game
 from playout._model.game_ref import game_fields, stored_game
+from playout._model.registry import built_in_games, rules_have_changed
 from playout._storage.journal import Journal
 from playout._storage.locks import locked
 from playout.errors import InputError
@@ -88,6 +89,8 @@ class RunFolder:
         stored = stored if isinstance(stored, dict) else {}
         with contextlib.suppress(KeyError, TypeError):
             if setup := self._in_todays_format(stored):
+                if setup["game"] not in built_in_games():  # it may not be loaded
+                    return setup
                 # An option that the game has gained since was at its default.
                 return setup | game_fields(stored_game(setup, self.path))
         raise InputError(f"{self._setup_file} is damaged; use another `out`")
@@ -141,6 +144,12 @@ def _checksum(setup: Mapping[str, Any]) -> int:
 
 
 def check_same_facts(path: Path, before: Mapping[str, Any], now: Mapping[str, Any]) -> None:
+    if before.get("game") == now["game"] and before.get("rules_version") != now.get(
+        "rules_version"
+    ):
+        raise InputError(
+            f"{rules_have_changed(now['game'], path)}; go back to them, or use another `out`"
+        )
     for key, value in now.items():
         if before.get(key) != value:
             raise InputError(

@@ -17,7 +17,7 @@ _NUMBER = (int, float), "a number"
 _COUNT = (int, float, str), 'a number such as 10_000 or "10k"'
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "format": ((int,), "a whole number"),
-    "game": ((str,), 'a spec such as "gops:ties=discard"'),
+    "game": ((str,), 'a spec such as "gops:ties=discard" or "pig.py:Pig"'),
     "bots": ((dict, list), "a table of specs by name, or a list of specs"),
     "games": _COUNT,
     "tables": ((str,), '"pairs" or "mixed"'),

@@ -19,6 +19,7 @@ from playout._execution.play.seatings import Block, duel, mixed
 from playout._execution.play.tally import Forfeit
 from playout._model.game import Game
 from playout._model.game_ref import game_fields, stored_game
+from playout._model.loading import GameLike
 from playout._model.notebooks import SHARE_HEADERS, HtmlTable, notebook_html, share_cells
 from playout._model.record import Record, record_from_dict
 from playout._model.totals import Moments
@@ -207,8 +208,11 @@ def save_tournament(results: Tournament, folder: Path) -> None:
     write_text(folder / RESULTS_FILE, json.dumps(stored | {"checksum": _checksum(stored)}) + "\n")
 
 
-def load_tournament(folder: PathLike) -> Tournament:
-    """Opens the last finished run in a tournament's `out`, without running or importing a bot."""
+def load_tournament(folder: PathLike, *, game: GameLike | None = None) -> Tournament:
+    """Opens the last finished run in a tournament's `out`, without running or importing a bot.
+
+    A folder never gets code imported, so give a game of your own as `game`, unless it is loaded.
+    """
     home = path_of(folder)
     path = home / RESULTS_FILE
     if not path.is_file():
@@ -226,8 +230,9 @@ def load_tournament(folder: PathLike) -> Tournament:
         from playout._storage import migrations
 
         stored = migrations.upgraded_results(stored)
+    played = stored_game(stored, path, game)
     return Tournament(
-        game=stored_game(stored, path),
+        game=played,
         seed=stored["seed"],
         games=stored["games"],
         standings=[Standing(**_with_tuples(one)) for one in stored["standings"]],
@@ -241,7 +246,7 @@ def load_tournament(folder: PathLike) -> Tournament:
             for name, histogram in stored["score_histograms"].items()
         },
         highlights=[
-            Highlight(**one | {"record": record_from_dict(one["record"])})
+            Highlight(**one | {"record": record_from_dict(one["record"], played)})
             for one in stored["highlights"]
         ],
         games_file=home.absolute() / GAMES_FILE if stored["per_game"] else None,

@@ -24,7 +24,15 @@ from playout._execution.play.table import Table
 from playout._model import model_file
 from playout._model.game import Game
 from playout._model.loading import GameLike, load
-from playout._model.trained import MAX_GAME_VARIANTS, Model, as_model, file_at, load_model, model_of
+from playout._model.trained import (
+    MAX_GAME_VARIANTS,
+    Model,
+    as_model,
+    file_at,
+    model_of,
+    read_model,
+    rules_facts,
+)
 from playout._storage.locks import locked
 from playout._storage.run_folder import check_same_facts
 from playout.arena._statistics import Shares
@@ -53,7 +61,7 @@ class _Course:
         """All that has a bearing on the result."""
         known = list(dict.fromkeys(self.variants))
         return {
-            "game": known[0].name,
+            **rules_facts(known[0]),
             "options": known[0].options,
             "other options": [one.options for one in known[1:]],
             "turns of the options": [known.index(one) for one in self.variants],
@@ -102,7 +110,7 @@ def train(
     thread_count = numbers.threads_or_all(threads)
     parent = None if from_model is None else as_model(from_model, "from_model")
     with _locked(out) as path:
-        stored = load_model(path) if path and path.exists() else None
+        stored = read_model(path) if path and path.exists() else None
         course = _Course(
             variants=_variants(game, parent),
             games=numbers.count(games),
@@ -118,7 +126,9 @@ def train(
                 model.save(path)
             if progress is not None:
                 progress(model.games - course.games_before, model.history)
-    return Model(model._data)  # named by its content, whether it was resumed or not
+    finished = Model(model._data)  # named by its content, whether it was resumed or not
+    finished._bind(course.variants[0])
+    return finished
 
 
 @contextlib.contextmanager
@@ -141,8 +151,10 @@ def _variants(given: object, parent: Model | None) -> list[Game]:
     variants = [load(one) for one in listed]
     if len(names := sorted({one.name for one in variants})) > 1:
         raise InputError(f"a model is for one game, not for {' and '.join(names)}")
-    if parent and parent.game.name != names[0]:
-        raise InputError(f"{parent.__name__} was trained on {parent.game.name}, not on {names[0]}")
+    if len({one.rules_version for one in variants}) > 1:
+        raise InputError(f"a model is for one game, but these have different rules of {names[0]}")
+    if parent:
+        parent._check_rules(variants[0])
     if any(one.players < 2 for one in variants):
         raise InputError("a model learns to beat its rivals, so it needs two seats or more")
     return variants

@@ -120,8 +120,8 @@ def tune(
 
     `space` gives each option a start, which may be a list, or a range such as
     `{"low": 1, "high": 4}`, and the option keeps the type of its default. The usual opponent is
-    `greedy`, or `random` where three or more seats move at once, since copies of `greedy` would tie
-    with each other. The result depends on the seed alone.
+    `greedy`, or `random` in a game that has none, and where three or more seats move at once, since
+    copies of `greedy` would tie with each other. The result depends on the seed alone.
 
     With the folder `out`, the same call goes on where it was stopped. `progress` is called after
     each generation, with the games that are done and the history so far.

@@ -14,7 +14,9 @@ from playout._base.paths import PathLike, path_of
 from playout._base.pickling import PublicName
 from playout._model.game import Game
 from playout._model.game_ref import game_fields
+from playout._model.loading import GameLike
 from playout._model.record import Record, record_of
+from playout._model.registry import is_built_in
 from playout._model.state import State
 from playout._run.data.batches import Batches
 from playout._run.data.copies import readable_file
@@ -128,13 +130,15 @@ class DataSet:
         return sum(part.moves for part in self._parts[:place]) + int(within)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PublicName("playout:DataSet._reopened"), (str(self.folder), _identities(self._parts))
+        own_game = [] if is_built_in(self.game._type) else [self.game]
+        arguments = str(self.folder), _identities(self._parts), *own_game
+        return PublicName("playout:DataSet._reopened"), arguments
 
     @staticmethod
-    def _reopened(path: str, identities: list[list[int]]) -> DataSet:
+    def _reopened(path: str, identities: list[list[int]], game: Game | None = None) -> DataSet:
         folder = _folder_at(path)
         parts = _same_parts(folder, identities)
-        return DataSet(folder.path, Setup.of(folder), parts)
+        return DataSet(folder.path, Setup.of(folder, game), parts)
 
     def __repr__(self) -> str:
         moves = f" and {self.moves:,} moves" if self.moves else ""
@@ -163,9 +167,13 @@ def _folder_at(path: PathLike) -> RunFolder:
     return folder
 
 
-def load_data(path: PathLike) -> DataSet:
-    """Opens a folder that `collect` has written, and checks every file. It runs no bot."""
+def load_data(path: PathLike, *, game: GameLike | None = None) -> DataSet:
+    """Opens a folder that `collect` has written, and checks every file. It runs no bot.
+
+    A folder never gets code imported, so give a game of your own as `game`, unless it is loaded.
+    """
     folder = _folder_at(path)
+    setup = Setup.of(folder, game)
     parts, games = Store(folder).parts(), folder.setup["games"]
     missing = gaps(parts, games)
     if not parts:
@@ -181,4 +189,4 @@ def load_data(path: PathLike) -> DataSet:
             "the same collect goes on with the rest",
             stacklevel=2,
         )
-    return DataSet(folder.path, Setup.of(folder), parts)
+    return DataSet(folder.path, setup, parts)

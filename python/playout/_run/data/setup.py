@@ -7,6 +7,7 @@ from typing import Any
 
 from playout._execution.play.simulation import Simulation
 from playout._model.game_ref import stored_game
+from playout._model.loading import GameLike
 from playout._run.data.rows import Encoder
 from playout._storage.run_folder import RunFolder
 from playout.errors import InputError
@@ -45,9 +46,9 @@ class Setup:
             )
 
     @staticmethod
-    def of(folder: RunFolder) -> Setup:
+    def of(folder: RunFolder, given: GameLike | None = None) -> Setup:
         stored = folder.setup
-        game = stored_game(stored, folder.path)
+        game = stored_game(stored, folder.path, given)
         start = None if stored["start"] is None else game.from_dict(stored["start"])
         kept = {"per_game": True, "moves": stored["moves"], "explore": stored["explore"]}
         plan = Simulation(game, stored["seed"], start, **kept)
