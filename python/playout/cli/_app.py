@@ -27,7 +27,7 @@ from playout.cli._simulate import simulate
 from playout.cli._tournament import tournament
 from playout.cli._train import train
 from playout.cli._tune import tune
-from playout.errors import BotError, InputError, ModelWarning
+from playout.errors import BotError, InputError, ModelWarning, RulesError
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 _HERE = Path(__file__).parent
@@ -100,6 +100,9 @@ def main() -> NoReturn:
         sys.stdout.flush()
         if streams.has_reader_left() and status != _INTERRUPTED:
             status = _BROKEN_PIPE
+    except RulesError as error:
+        error._replay = None  # which only a program could call
+        _fail(str(error))
     except (InputError, ImportError) as error:
         _fail(str(error))
     except OSError as error:

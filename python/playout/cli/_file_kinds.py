@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from playout._base.reading import MAX_TEXT_BYTES
+from playout._model.state import HISTORY_KEYS
 from playout.cli._reads import unwatched
 
 _PAGE_START = re.compile(rb'(?s)<!doctype html>.{0,500}<meta name="generator" content="playout ')
@@ -30,7 +31,7 @@ def _is_game(content: bytes) -> bool:
     except (ValueError, RecursionError):
         return False
     keys = set(stored) if isinstance(stored, dict) else set()
-    return keys >= {"format", "game", "rules_version"} and bool(keys & {"moves", "played"})
+    return keys >= {"format", "game", "rules_version"} and bool(keys & {"moves", *HISTORY_KEYS})
 
 
 PAGE = FileKind("page", _PAGE_START.match)

@@ -1,14 +1,17 @@
 """`playout games`"""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from playout._base.flags import JsonOption
-from playout._base.terminal import print_json, print_table
-from playout._model.loading import load
-from playout._model.registry import game_type
+from playout._base.terminal import print_json, print_note, print_table
+from playout._base.text import printable
+from playout._model.loading import load, type_of
+from playout._model.registry import GameType
 from playout._model.registry import games as game_names
+from playout.errors import InputError
 
 if TYPE_CHECKING:
     from playout._base._core import OptionInfo
@@ -22,18 +25,32 @@ def _values(option: "OptionInfo") -> str:
     return f"{option['default']}; from {option['least']:,.10g} to {option['most']:,.10g}"
 
 
+def _listed(game: str | None) -> Iterator[tuple[str, GameType]]:
+    """Each under the name that loads it, which for an installed game is not that of its class."""
+    if game is not None:
+        kind = load(game)._type
+        yield kind.info["name"], kind
+        return
+    for name in game_names():
+        try:
+            yield name, type_of(name)
+        except InputError as error:  # one broken package must not hide the others
+            print_note(f"playout: cannot load {name}: {error}")
+
+
 def games(
     game: Annotated[str | None, typer.Argument(metavar="GAME", help="Only this one.")] = None,
     json: JsonOption = False,
 ) -> None:
     """List the games, with their options and built-in bots."""
-    names = game_names() if game is None else [load(game).name]
-    infos = [game_type(name).info for name in names]
+    listed = list(_listed(game))
     if json:
-        print_json(infos)
+        print_json([kind.info | {"name": name} for name, kind in listed])
         return
-    for info in infos:
-        print(f"{info['name']} - {info['summary']} (rules version {info['version']})\n")
+    for name, kind in listed:
+        info = kind.info
+        title = " - ".join(filter(None, [name, info["summary"]]))
+        print(printable(f"{title} (rules version {info['version']})"), end="\n\n")
         options = [(one["name"], _values(one), one["help"]) for one in info["options"]]
         print_table(["option", "values (default first)", "meaning"], options, left=3)
         print()
@@ -43,11 +60,12 @@ def games(
             if bot["takes_value"]:
                 bots.append(("  value", "your value function, as file.py:name, or a model's file"))
             if bot["needs_model"]:
-                bots.append(("  value", "a model's file, in place of the one that ships"))
+                which = "in place of the one that ships" if kind.model_path else "which it needs"
+                bots.append(("  value", f"a model's file, {which}"))
             bots += [
                 (f"  {one['name']}", f"{one['help']} ({_values(one)})") for one in bot["options"]
             ]
         print_table(["bot", "how it plays"], bots, left=2)
         print()
     print("Options follow the name, as in gops:cards=5,ties=discard.")
-    print("A bot of your own is file.py:name or module:name.")
+    print("A bot of your own is file.py:name or module:name, and a game file.py:Class.")

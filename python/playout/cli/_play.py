@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from playout._base import numbers
+from playout._base import numbers, specs
 from playout._base._core import Rng, View
 from playout._base.flags import BOT_HELP, GameArgument, SeedOption
 from playout._base.paths import path_of
@@ -27,6 +27,7 @@ from playout._games import routes_for
 from playout._model.game import Game
 from playout._model.loading import load
 from playout._model.record import follow
+from playout._model.registry import is_built_in
 from playout._model.state import State
 from playout._run.advise import advice_of, adviser
 from playout._run.replay import play_one
@@ -45,6 +46,7 @@ _MOVES_IN_A_HINT = 5
 @dataclass(eq=False)
 class Person(Player):
     sitting: Sitting
+    game_spec: str  # by which another process finds the game
     commentary: Commentary
     outputs: Outputs
     asked_for: Output | None  # by --save
@@ -77,9 +79,7 @@ class Person(Player):
         self.outputs.write(output, self.sitting.save)
         self.last_saved = output
         bots = [] if _are_built_in(self.sitting.bots) else self.sitting.bots
-        command = shlex.join(
-            ["playout", "play", self.sitting.game.name, *bots, "--from", output.name]
-        )
+        command = shlex.join(["playout", "play", self.game_spec, *bots, "--from", output.name])
         print(printable(f"Saved. To go on: {command}"))
 
     def _output_named(self, name: str) -> Output:
@@ -147,17 +147,19 @@ def play(
         sitting = _sitting(game, bots, seed, source, step, outputs)
         if getattr(context.get_parameter_source("seat"), "name", "") != "DEFAULT":
             sitting.seat = numbers.whole(seat, "--seat", 0, sitting.game.players - 1)
-        _play(sitting, outputs, RecordFiles(outputs, save, html))
+        spec = sitting.game.name if is_built_in(sitting.game._type) else specs.parse(game)[0]
+        _play(sitting, spec, outputs, RecordFiles(outputs, save, html))
 
 
-def _play(sitting: Sitting, outputs: Outputs, files: RecordFiles) -> None:
+def _play(sitting: Sitting, spec: str, outputs: Outputs, files: RecordFiles) -> None:
     rules = sitting.game
     seated = _opponents(rules, sitting.bots)
     names = [player.name for player in seated]
     names.insert(sitting.seat, "you")
-    person = Person("you", sitting, Commentary(names, sitting.seat), outputs, files.saved)
+    person = Person("you", sitting, spec, Commentary(names, sitting.seat), outputs, files.saved)
     seated.insert(sitting.seat, person)
-    print(f"{rules}: {', '.join(seat_named(names, one) for one in range(rules.players))}")
+    seats = ", ".join(seat_named(names, one) for one in range(rules.players))
+    print(printable(f"{rules}: {seats}"))
     print("Type help for help, hint for advice, or quit to leave.")
     _prepare_keyboard()
     made = list(sitting.moves)
@@ -219,8 +221,8 @@ def _usual_bots(game: Game) -> list[str]:
     return ["greedy" if "greedy" in game.bots else "random"]
 
 
-def _are_built_in(specs: Sequence[str]) -> bool:
-    return all(bot(spec)._is_built_in for spec in specs)
+def _are_built_in(bots: Sequence[str]) -> bool:
+    return all(bot(spec)._is_built_in for spec in bots)
 
 
 def _prepare_keyboard() -> None:

@@ -95,7 +95,7 @@ class Menu:
                 try:
                     answers = self._answered(answers, line.split()[:_MOST_WORDS])
                 except _UnclearError as error:
-                    print(error)
+                    print(printable(str(error)))
                     continue
                 if answers in self._routes:
                     return self._routes[answers]
@@ -162,7 +162,7 @@ class Menu:
         choices = self._choices(answers)
         question = next(iter(choices.values())).question
         if not any(choice.label or choice.picture for choice in choices.values()):
-            show(Text.assemble((question, "bold"), " ", (" ".join(choices), "cyan")))
+            show(Text.assemble((question, "bold"), " ", (printable(" ".join(choices)), "cyan")))
             return
         show(question, "bold")
         width = max(map(len, choices))
@@ -176,7 +176,8 @@ class Menu:
             show(Text("\n").join(entries))
 
     def _entry(self, key: str, choice: Choice) -> Text:
-        entry = Text.assemble((f" {key})", "cyan"), " ", tinted(self._game, choice.label))
+        label = tinted(self._game, printable(choice.label))
+        entry = Text.assemble((f" {printable(key)})", "cyan"), " ", label)
         if choice.note:
             entry.append(f" ({choice.note})", "dim")
         for line in choice.picture.splitlines():

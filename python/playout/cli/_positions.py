@@ -8,16 +8,17 @@ from typing import Annotated, Any
 
 import typer
 
-from playout._base import _core, numbers, specs
+from playout._base import _core, numbers
 from playout._base.messages import shown
 from playout._base.paths import PathLike
 from playout._base.reading import check_format, read_json_or_toml
 from playout._base.writing import write_text
 from playout._model.game import Game
 from playout._model.loading import load, with_options
-from playout._model.record import MAX_MOVES, checked_moves, follow, record_from_dict
-from playout._model.state import State
-from playout.errors import InputError
+from playout._model.record import checked_moves, follow, most_moves, record_from_dict
+from playout._model.registry import is_built_in
+from playout._model.state import State, check_same_rules, history_key
+from playout.errors import InputError, RulesError
 
 PLAYED_FORMAT = 1
 
@@ -55,7 +56,8 @@ class Sitting:
             "start": None if self.start is None else self.start._position.write(),
             "moves": self.moves,
         }
-        write_text(path, json.dumps(self.state.to_dict() | {"played": played}) + "\n")
+        stored = self.state.to_dict() | {history_key(self.game): played}
+        write_text(path, json.dumps(stored) + "\n")
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,8 @@ def read_position(spec: str, path: str, step: int | None, seed: int | None = Non
     stored = read_json_or_toml(path)
     try:
         return _position_file(game, spec, stored, step, seed)
+    except RulesError:
+        raise
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -91,8 +95,8 @@ def _position_file(
     if not stored:
         raise InputError("it is empty; the game's page lists the keys of a position")
     next_move = None
-    if "moves" in stored:
-        record = record_from_dict(stored)
+    if _is_record(stored, game):
+        record = record_from_dict(stored, game)
         last = len(record.moves) - 1
         if step is None:
             raise InputError(f"it is a record: say which position with --step, from 0 to {last}")
@@ -107,16 +111,22 @@ def _position_file(
     state = game.from_dict(stored)
     if state.is_over:
         raise InputError("the game is over in this position")
-    sitting = _sitting(game, stored["played"]) if "played" in stored else None
+    history = history_key(game)
+    sitting = _sitting(game, stored[history]) if history in stored else None
     # Once the position has been edited, the moves no longer lead to it.
     unedited = sitting if sitting and sitting.state == state else None
     return PositionFile(state, sitting is not None, unedited, next_move)
 
 
+def _is_record(stored: dict[str, Any], game: Game) -> bool:
+    """A user's game may have a field called moves, but no position has a list as its chance."""
+    return "moves" in stored and (is_built_in(game._type) or isinstance(stored.get("chance"), list))
+
+
 def _with_options_of(stored: dict[str, Any], game: Game, spec: str) -> Game:
     """The file's options hold unless the spec says otherwise, which `from_dict` then refuses."""
-    is_same_game = specs.folded(str(stored.get("game", game.name))) == game.name
-    if not is_same_game or not isinstance(stored.get("options"), dict):
+    check_same_rules(game, stored)
+    if not isinstance(stored.get("options"), dict):
         return game
     return with_options(spec, stored["options"])
 
@@ -127,7 +137,7 @@ def _sitting(game: Game, played: object) -> Sitting:
     )
     match played:
         case {"seed": seed, "seat": seat, "bots": [*bots], "start": start, "moves": [*moves]} if (
-            all(isinstance(bot, str) for bot in bots) and len(moves) <= MAX_MOVES
+            all(isinstance(bot, str) for bot in bots) and len(moves) <= most_moves(game)
         ):
             return Sitting(
                 game,

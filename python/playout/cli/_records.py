@@ -9,7 +9,7 @@ import typer
 from rich.text import Text
 
 from playout import _games
-from playout._base.terminal import console, print_note, print_table
+from playout._base.terminal import console, plain_lines, print_note, print_table
 from playout._base.text import printable
 from playout._model.game import Game
 from playout._model.record import Record, outcome_of
@@ -19,6 +19,10 @@ from playout.cli._outputs import Output, Outputs
 SaveOption = Annotated[
     str | None, typer.Option(metavar="FILE", help="Save the game's record, as JSON.")
 ]
+GameOption = Annotated[
+    str | None,
+    typer.Option("--game", metavar="GAME", help="The game, if it is your own, such as pig.py:Pig."),
+]
 HtmlOption = Annotated[
     str | None, typer.Option(metavar="FILE", help="Write a page that steps through the game.")
 ]
@@ -26,7 +30,7 @@ HtmlOption = Annotated[
 
 def tinted(game: Game, text: str) -> Text:
     """The game's own text, in colour where the game has colours."""
-    styled = Text(text)
+    styled = Text(plain_lines(text))
     _games.add_colours(game, styled)
     return styled
 

@@ -1,5 +1,6 @@
 """`playout replay`"""
 
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from playout._base import numbers, specs
 from playout._base.flags import BOT_HELP, JsonOption, SeedOption
 from playout._base.paths import path_of
 from playout._base.terminal import bots_to_stderr, console, print_json
+from playout._base.text import printable
 from playout._model.record import MAX_MOVES, Record, load_record, place_of
 from playout._model.registry import games
 from playout._model.state import State
@@ -18,6 +20,7 @@ from playout._run.replay import replay as replay_game
 from playout.cli._outputs import guarded_outputs
 from playout.cli._positions import FromOption, StepOption, start_from
 from playout.cli._records import (
+    GameOption,
     HtmlOption,
     RecordFiles,
     SaveOption,
@@ -28,6 +31,8 @@ from playout.cli._records import (
 )
 from playout.errors import InputError
 
+# As in pig.py, pig.py:Pig or some.module:Pig:target=50.
+_OWN_GAME = re.compile(r"[^=]*(\.py|:\s*[^\W\d][\w.]*)\s*(:|$)", re.IGNORECASE)
 # Each key as a Unix terminal sends it in either mode, and as Windows does.
 _JUMPS = {
     **dict.fromkeys(("\x1b[C", "\x1bOC", "\xe0M", "n", " ", "\r", "\n"), 1),
@@ -48,6 +53,7 @@ def replay(
         list[str] | None,
         typer.Argument(metavar="BOT", help=f"By seat, or one for all: {BOT_HELP}."),
     ] = None,
+    game: GameOption = None,
     seed: SeedOption = None,
     index: Annotated[int | None, typer.Option(help="Which game of the run; 0 if left out.")] = None,
     rotation: Annotated[
@@ -72,11 +78,13 @@ def replay(
     with guarded_outputs() as outputs:
         files = RecordFiles(outputs, save, html)
         if _is_record(source):
-            record = load_record(source)
+            record = load_record(source, game=game)
             if bots or {seed, index, rotation, position, step} != {None}:
                 raise InputError(
                     "a saved record takes no bots, --seed, --index, --rotation, --from or --step"
                 )
+        elif game is not None:
+            raise InputError(f"--game is for a saved record, and {source} names a game")
         elif seed is None and (index, rotation) != (None, None):
             raise InputError("--index and --rotation name a game of a run, so they need its --seed")
         else:
@@ -96,13 +104,15 @@ def replay(
     if every or (save is None and html is None):
         is_live = sys.stdin.isatty() and sys.stdout.isatty()
         (_step_through if is_live and not every else _print_all)(record)
-    print(f"{record.game}, {place_of(record)}\n")
+    print(f"{printable(str(record.game))}, {place_of(record)}\n")
     print_result(record)
 
 
 def _is_record(source: str) -> bool:
     if specs.folded(source.split(":")[0]) in games():
         return False
+    if _OWN_GAME.match(source):
+        return os.path.isfile(source) and not source.lower().endswith(".py")  # noqa: PTH113
     return bool(set(source.split("=")[0]) & set("./\\")) or path_of(source).is_file()
 
 
@@ -112,7 +122,7 @@ def _show_step(record: Record, states: Sequence[State], step: int) -> None:
         seat, action = record.moves[step - 1]
         move = f"{seat_named(record.bots, seat)}: {record.game.action_name(action)}"
         heading = f"Move {step} of {len(record.moves)}, {move}"
-    show(heading, "bold")
+    show(printable(heading), "bold")
     show(tinted(record.game, f"{states[step]}\n"))
 
 

@@ -13,6 +13,7 @@ from playout._base.paths import PathLike, path_of
 from playout._base.text import printable
 from playout.cli._file_kinds import PAGE, TABLE, FileKind
 from playout.cli._outputs import Output, Outputs, guarded_outputs, real
+from playout.cli._records import GameOption
 from playout.errors import InputError
 
 STDOUT = "-"
@@ -49,6 +50,7 @@ def report(
         str | None,
         typer.Option("--per-bot", metavar="DIR", help="Write a page for each bot's author."),
     ] = None,
+    game: GameOption = None,
 ) -> None:
     """Write a finished tournament's results as web pages or as a table."""
     from playout.arena import load_tournament
@@ -61,7 +63,7 @@ def report(
     home = path_of(folder, "FOLDER")
     usual_page = home / "report.html"
     with guarded_outputs() as outputs:
-        results = load_tournament(folder)
+        results = load_tournament(folder, game=game)
         bot_pages: dict[str, Output] = {}
         if per_bot is not None:
             pages_folder = outputs.claim_folder("--per-bot", per_bot)

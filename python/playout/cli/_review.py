@@ -32,7 +32,8 @@ def review(
 ) -> None:
     """Find out which of a bot's moves lose.
 
-    It plays against greedy unless told otherwise, or random where three or more seats move at once.
+    It plays against greedy unless told otherwise, or against random if the game has no greedy, or
+    three or more seats move at once.
     """
     from playout import arena
     from playout.arena import _wording

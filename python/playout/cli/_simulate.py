@@ -9,7 +9,8 @@ from playout._base import numbers
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption, ThreadsOption
 from playout._base.native import build_info
 from playout._base.terminal import print_json, print_table, progress_bar
-from playout._base.text import with_interval
+from playout._base.text import printable, with_interval
+from playout._model.loading import game_to_start
 from playout._model.result import Result
 from playout._run.simulate import simulate as simulate_games
 from playout.cli._arena import SchedulerOption, placement
@@ -42,9 +43,10 @@ def simulate(
     threads = numbers.threads_or_all(threads)  # off the clock: it may load a library
     start = start_from(game, position, step)
     with placement(scheduler, workers) as place, progress_bar("playing", count) as report:
+        rules = game_to_start(game, start)  # off the clock: it may be compiled
         began = time.perf_counter()
         result = simulate_games(
-            game,
+            rules,
             bots or "random",
             count,
             seed=seed,
@@ -62,7 +64,7 @@ def simulate(
 
 def _print(result: Result, seconds: float) -> None:
     origin = "" if result.start is None else ", from a position"
-    print(f"{result.game}, {result.games:,} games, seed {result.seed}{origin}\n")
+    print(f"{printable(str(result.game))}, {result.games:,} games, seed {result.seed}{origin}\n")
     rows = [
         (
             str(seat),

@@ -31,8 +31,8 @@ def tune(
         list[str] | None,
         typer.Option(
             metavar="BOT",
-            help="Give it again for a pool. If left out, greedy, or random where three or more "
-            "seats move at once.",
+            help="Give it again for a pool. If left out, greedy, or random if the game has "
+            "no greedy, or three or more seats move at once.",
         ),
     ] = None,
     games: Annotated[str, typer.Option(metavar="COUNT", help="For all candidates.")] = "200k",
