@@ -1,7 +1,6 @@
 """Every command plays the bots and the game that it was begun with, wherever it plays them."""
 
 import contextlib
-import dataclasses
 import os
 import pickle
 import signal
@@ -16,8 +15,8 @@ import pytest
 
 import playout
 from playout._bots.ref import BotRef
-from playout._model import registry
 from tests.arena.tools import failing, is_running, write_bot
+from tests.own_games.stored_games import race_in
 from tests.report.tools import command as run_command
 from tests.runs.tools import GAME, MINE, SCALED, SOURCE, WITHOUT, call, write_mine
 
@@ -124,30 +123,16 @@ def test_ctrl_c_reaches_a_long_game_of_self_play():
         train("gops:players=3,deals=100", units=512, threads=2, seed=1)
 
 
-@dataclasses.dataclass(frozen=True)
-class ShortGops:
-    cards: int
-    model_path = None
-
-    @property
-    def info(self):
-        return registry.game_type("gops").info | {"name": "short_gops"}
-
-    def engine(self, options):
-        return registry.game_type("gops").engine({**options, "cards": self.cards})
-
-
-def test_a_game_that_is_registered_at_run_time_reaches_the_workers(monkeypatch):
-    monkeypatch.setattr(registry, "_types", dict(registry._types))
-    registry.register(ShortGops(7))
-    with pytest.raises(playout.InputError, match="another game is called 'short_gops'"):
-        registry.register(ShortGops(5))
-    ours, theirs = (
-        playout.tournament(game, [SCALED, "match"], 40, seed=1, out=game[:4], workers=1)
-        for game in ("short_gops", GAME)
-    )
-    assert (ours.game.name, ours.standings) == ("short_gops", theirs.standings)
-    assert playout.load_tournament("shor") == ours
+def test_a_game_that_is_loaded_at_run_time_reaches_the_workers(tmp_path):
+    with race_in(tmp_path):
+        game = playout.load("race.py:Race")
+        Path("race.py").unlink()
+        here, there = (
+            playout.tournament(game, ["bots.py:bold", "random"], 40, seed=1, out=str(n), workers=n)
+            for n in (0, 1)
+        )
+        assert here.standings == there.standings
+        assert playout.load_tournament("1") == there
 
 
 @pytest.mark.parametrize("workers", [0, 1])
