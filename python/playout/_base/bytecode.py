@@ -5,12 +5,18 @@ import functools
 import sys
 import types
 from collections.abc import Iterator
+from pathlib import Path
+
+_STANDARD_LIBRARY = str(Path(dis.__file__).parent)
 
 
 def is_trusted(module: str | None) -> bool:
     """Whether a module's code stays the same, and is compiled as its makers have seen fit."""
     package = (module or "").partition(".")[0]
-    return package in sys.stdlib_module_names or package in ("numba", "numpy", "playout")
+    if package in sys.stdlib_module_names:  # unless a file of the user's has that name
+        file = getattr(sys.modules.get(package), "__file__", None)
+        return file is None or file.startswith(_STANDARD_LIBRARY)
+    return package in ("numba", "numpy", "playout") and not f"{module}.".startswith("playout.examples.")
 
 
 def names_in(code: types.CodeType, *instructions: str) -> Iterator[str]:

@@ -175,10 +175,11 @@ class Interpreter:
         error = cause._copy() if isinstance(cause, RulesError) else RulesError(described(cause))
         code = getattr(self._schema.rules, hook).__code__
         error.file, error.line, error.function = code.co_filename, code.co_firstlineno, hook
-        for frame, line in traceback.walk_tb(cause.__traceback__):
-            if not is_trusted(frame.f_globals.get("__name__")):
-                error.file, error.line = frame.f_code.co_filename, line
-                error.function = (
-                    error.function if frame.f_code.co_name[0] == "<" else frame.f_code.co_name
-                )
+        steps = traceback.walk_tb(cause.__traceback__)
+        own = [step for step in steps if not is_trusted(step[0].f_globals.get("__name__"))]
+        # A recursion runs out anywhere, so there it is the last call that counts.
+        for frame, line in own[:-1] if isinstance(cause, RecursionError) else own:
+            error.file, error.line = frame.f_code.co_filename, line
+            if not frame.f_code.co_name.startswith("<"):
+                error.function = frame.f_code.co_name
         return error

@@ -121,7 +121,7 @@ def _object_file(
     codegen.JITCodeLibrary._optimize_final_module(library)
     module = library._final_module
     has_addresses = any(one.name.startswith(_ADDRESS) for one in module.global_variables)
-    outside = (one.name for one in module.functions if one.is_declaration)
+    outside = [one.name for one in (*module.functions, *module.global_variables) if one.is_declaration]
     needs_numba = any(
         not name.startswith(("playout_", "llvm.")) or "pow" in name for name in outside
     )

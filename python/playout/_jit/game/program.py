@@ -4,6 +4,7 @@
 
 import re
 import types
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -55,9 +56,6 @@ class _Codegen(codegen.JITCPUCodegen):
     def set_env(self, name: str, environment: Any) -> None:
         self.environments[name] = environment
 
-    def insert_unresolved_ref(self, builder: Any, kind: Any, name: str) -> Any:
-        return cgutils.get_or_insert_function(builder.module, kind, name)
-
 
 class Program:
     def __init__(self, declared: Schema) -> None:
@@ -89,17 +87,20 @@ class Program:
 
     def note(self, error: Exception | None) -> None:
         """A failure counts only until a function compiles, since numba tries several types."""
-        place = getattr(self._failure, "loc", None)
-        is_users = place is not None and not place.filename.startswith(str(PACKAGE_FOLDER))
-        if error is None or not is_users:
+        if error is None or not _is_users(getattr(self._failure, "loc", None)):
             self._failure = error
+
+
+def _is_users(place: Any) -> bool:
+    others = PACKAGE_FOLDER / "_jit", PACKAGE_FOLDER / "rules", Path(numba.__file__).parent
+    return bool(place and place.line) and not any(map(Path(place.filename).is_relative_to, others))
 
 
 def refusal(function: types.FunctionType, cause: str, place: Any = None) -> RulesError:
     error = RulesError(f"numba cannot compile this: {cause}", kind="compile")
     code = function.__code__
     error.file, error.line, error.function = code.co_filename, code.co_firstlineno, code.co_name
-    if place is not None and place.line and not place.filename.startswith(str(PACKAGE_FOLDER)):
+    if _is_users(place):
         error.file, error.line, error.function = (
             place.filename,
             place.line,
@@ -120,6 +121,8 @@ def _cause_of(error: Exception) -> tuple[str, Any]:
     cause = re.sub(r"Literal\[(\w+)\]\(.*?\)", r"\1", cause).replace("unicode_type", "str")
     cause = re.sub(r"Cannot unify (.*) for '(\w+).*", r"\2 must keep one type, but is \1", cause)
     cause = re.sub(r"Cannot unify (.*) for '\$.*", r"a value must keep one type, but is \1", cause)
+    if "yield in a closure" in cause:
+        cause = "a generator expression needs its source in a file or a notebook; use a list instead"
     return cause[:300], getattr(error, "loc", None)
 
 
@@ -149,6 +152,10 @@ class _Compiler(CompilerBase):
         return result
 
 
+def _declared(builder: Any, kind: Any, name: str) -> Any:
+    return cgutils.get_or_insert_function(builder.module, kind, name)
+
+
 class _Lower(Stoppable, CheckedIndexing):
     def is_in_memory(self, iterable: Any) -> bool:
         return isinstance(iterable, Items) or super().is_in_memory(iterable)
@@ -175,6 +182,14 @@ class _Lower(Stoppable, CheckedIndexing):
             value,
             given,
         )
+
+    def _lower_call_RecursiveCall(self, *call: Any) -> Any:
+        """numba would go through a pointer that it fills in later. Here the linker finds the callee."""
+        self.context.codegen = lambda: types.SimpleNamespace(insert_unresolved_ref=_declared)
+        try:
+            return super()._lower_call_RecursiveCall(*call)
+        finally:
+            del self.context.codegen
 
     def lower_assign(self, kind: Any, step: Any) -> Any:
         if isinstance(step.value, ir.Global) and isinstance(record := step.value.value, Record):
