@@ -100,7 +100,7 @@ def compiled_value_player(
     arguments = arguments_of(name, VALUE, function, options)
     run = _as_python(function, arguments)
     as_python = PlainValuePlayer(
-        name, bot_with(_core.outside_value()), lambda view: run(Row(view.row()))
+        name, bot_with(_core.outside_value()), lambda view: run(Row(view._array()[0]))
     )
     if is_jit_disabled():
         return as_python

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
@@ -19,6 +20,7 @@ from playout._bots.blueprint import Blueprint
 from playout._bots.memory import Care, Memory
 from playout._model.game import Game
 from playout._model.game_in_play import InPlay
+from playout.errors import RulesError
 
 if TYPE_CHECKING:
     from playout._base._core import _Opinion
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
 Failed: TypeAlias = Callable[[int, str, BaseException | None], None]
 # The objects that classes have been made into for the games in progress: by row, then by seat.
 Instances: TypeAlias = dict[int, dict[int, Callable[..., Any]]]
+
+_UNWATCHED = nullcontext()
 
 
 class MoveError(Exception):
@@ -55,7 +59,7 @@ def is_illegal_answer(problem: str) -> bool:
 def attempt(function: Callable[..., Any], *arguments: object) -> Any:
     try:
         return function(*arguments)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, RulesError):
         raise
     except BaseException as error:  # sys.exit in a bot is that bot's fault too
         if isinstance(error.__context__, MoveError):  # it is being asked again, for fewer games
@@ -101,6 +105,8 @@ class MoveRequest:
     failed: Failed
     # A player that moves game by game first writes the row here, for whoever watches it.
     current_row: NDArray[np.int64]
+    # Entered while the answers are applied, which is the rules' time and not the player's.
+    applying: AbstractContextManager[None] = _UNWATCHED
 
     def only(self, rows: NDArray[np.int32]) -> MoveRequest:
         return replace(self, rows=rows)
@@ -146,6 +152,11 @@ class Player:
         """Itself, if it is a Python function that is called for each move."""
         return None
 
+    @property
+    def move_by_move(self) -> Player:
+        """The same player, of whose moves the engine applies none by itself."""
+        return self
+
     def for_seat(self, seat: int) -> Player:
         """The player of one seat in one game."""
         return self
@@ -173,7 +184,8 @@ class Player:
             except MoveError as error:
                 request.failed(row, error.problem, error.cause)
             else:
-                batch.submit(np.array([row], np.int32), np.array([action], np.int64))
+                with request.applying:
+                    batch.submit(np.array([row], np.int32), np.array([action], np.int64))
 
 
 @dataclass(eq=False)
@@ -213,6 +225,10 @@ class _SeatedOutside(Player):
     @property
     def version(self) -> int | None:
         return self.inner.version
+
+    @property
+    def move_by_move(self) -> Player:
+        return self.inner
 
     def mover(self, instances: Instances) -> Mover:
         return Mover(self.bot)
@@ -343,7 +359,9 @@ class BatchedPlayer(Player):
                 request.blame_all(rows.tolist(), error.problem, error.cause)
                 return
             rows, actions = rows[is_sound], actions[is_sound]
-        for place in batch.submit(rows, actions):
+        with request.applying:
+            refused = batch.submit(rows, actions)
+        for place in refused:
             failed(int(rows[place]), problem_of(actions[place], None), None)
 
     def _retry_by_row(

@@ -84,7 +84,8 @@ class PlainValuePlayer(_ValuePlayer):
             except MoveError as error:
                 request.failed(int(alone[0]), error.problem, error.cause)
             else:
-                decision.submit(request.batch, alone)
+                with request.applying:
+                    decision.submit(request.batch, alone)
 
 
 def _number(answer: Any) -> float:
@@ -119,7 +120,8 @@ class BatchedValuePlayer(_ValuePlayer):
             except MoveError as error:
                 values = self._retry_by_game(decisions.rows(), request.rows[askers], request, error)
             decisions.answer(values)
-        decisions.submit(request.batch, request.rows)
+        with request.applying:
+            decisions.submit(request.batch, request.rows)
 
     def _retry_by_game(
         self,

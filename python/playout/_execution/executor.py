@@ -17,6 +17,7 @@ from playout._execution.endings import end_elsewhere
 from playout._execution.host import Host
 from playout._execution.interrupts import single_interrupts
 from playout._execution.output import Output
+from playout._execution.own_rules import usable_threads
 from playout._execution.pacer import Measured, Pacer
 from playout._execution.play.restarts import RunNeeds
 from playout._execution.settings import RunSettings
@@ -65,7 +66,7 @@ class TaskExecutor:
         self.output = Output()
         distinct = {} if self.is_inline else {one.key: one for one in bots}
         self.packed = {key: one.packed() for key, one in distinct.items()}
-        self._host = Host(threads=self.workers)
+        self._host = Host(threads=usable_threads(settings.game, self.workers))
         self.needs = RunNeeds()
         for name, care in self.needs.by_bot.items():
             self._host.memories[name].needs = care
@@ -148,7 +149,7 @@ class TaskExecutor:
 
     def _size(self, whole: DealsTask[Any], share: int, is_many: bool) -> int:
         if self._is_done_here(whole):
-            least = whole.deals_per_thread * self.workers * whole.is_built_in
+            least = whole.deals_per_thread * self._host.threads * whole.is_built_in
             return max(least, self._pacer(whole).deals_for(whole.longest, whole.longest))
         # Where there are few, a long task at the end would leave the other workers idle.
         seconds = whole.longest if is_many else 1.0 if self._given else 0.25
@@ -159,7 +160,7 @@ class TaskExecutor:
         if self._given:
             future = self._given.submit(supervise, sent)
         else:
-            if not task.is_built_in:
+            if task.runs_users_code:
                 POOL.prepare(self.settings.run)  # in the caller's working directory
             future = self._own.submit(supervise, sent, self.output.add)
         self._pending.add(future)

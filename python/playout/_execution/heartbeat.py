@@ -13,6 +13,7 @@ class Phase(enum.IntEnum):
     LOADING = 1
     ONE_MOVE = 2
     MANY_MOVES = 3  # of a batched or compiled bot, so no one game is to blame
+    RULES = 4  # a user's rules are applying what the bot has answered
 
 
 class Activity(NamedTuple):
@@ -56,6 +57,13 @@ class Heartbeat:
         cells = self._cells
         cells[0] += 1
         cells[1], cells[2], cells[3], cells[4] = phase != Phase.ENGINE, phase, game, 0
+
+    def change_phase(self, phase: int) -> int:
+        """In the same game. Gives the phase that it was in."""
+        cells = self._cells
+        before, cells[2] = cells[2], phase
+        cells[0] += 1
+        return before
 
     def rest(self) -> None:
         self._cells[1] = False

@@ -15,7 +15,7 @@ from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot, renamed
 from playout._execution.heartbeat import Heartbeat, Phase
 from playout._model.game import Game
-from playout.errors import BotError, InputError
+from playout.errors import BotError, InputError, RulesError
 
 
 class Host:
@@ -55,6 +55,8 @@ class Host:
     def _explaining(self, ref: BotRef) -> Iterator[None]:
         try:
             yield
+        except RulesError:
+            raise
         except (BotError, InputError) as error:
             error.args = (self._explained(str(error), error.__cause__),)
             raise

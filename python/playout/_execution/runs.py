@@ -15,10 +15,13 @@ from playout._base.paths import kept_directory
 from playout._bots.ref import BotRef
 from playout._execution.checks import TRIAL_GAMES, write_scripts
 from playout._execution.executor import TaskExecutor
+from playout._execution.heartbeat import Phase
 from playout._execution.host import Host
+from playout._execution.own_rules import has_own_rules
 from playout._execution.play.scripts import Recheck, Rechecked, ScriptSample
 from playout._execution.settings import RunSettings
 from playout._execution.task import Attempt
+from playout._execution.tasks.endless import EndlessRulesTask
 from playout._execution.tasks.recheck import RecheckTask
 from playout.errors import InputError
 
@@ -33,6 +36,12 @@ def running(
 ) -> Iterator[TaskExecutor]:
     """The arguments are those of TaskExecutor."""
     with TaskExecutor(settings, bots, workers, executor, threads) as tasks:
+        if (seconds := settings.limit_in(Phase.RULES)) and has_own_rules(settings.game):
+            list(
+                tasks.run(
+                    [EndlessRulesTask(settings, (BotRef.of("random", settings.game),), seconds)]
+                )
+            )
         for bot in {one.key: one for one in bots if one.key in tasks.packed}.values():
             obstacle = tasks.packed[bot.key].obstacle
             # Only then has the caller run the bot's code already, and may have changed it.

@@ -20,6 +20,7 @@ from playout.errors import InputError, InputTypeError
 DEFAULT_LOAD_LIMIT = 30.0
 DEFAULT_MAX_CRASHES = 20
 IDLE_PROCESSES = 64
+RULES_SECONDS = 5.0  # that a user's rules may take over one move, in a run with a time limit
 MAX_SECONDS = 10**6
 MIN_MEMORY = 64 * 10**6  # Python and NumPy take about half of that
 MAX_MEMORY = 10**15
@@ -51,6 +52,8 @@ class RunSettings:
         return None if self.stored_start is None else self.game.from_dict(self.stored_start)
 
     def limit_in(self, phase: int) -> float | None:
+        if phase == Phase.RULES:
+            return self.time_limit and max(self.time_limit, RULES_SECONDS)
         return self.load_limit if phase == Phase.LOADING else self.time_limit
 
     def with_limits(

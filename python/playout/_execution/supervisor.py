@@ -1,7 +1,7 @@
 """The function that executors run: it sees a task through, whatever its bots do.
 
 Python bots stay out of the executor's own process, since their modules would take the place of
-others there.
+others there. So does the play of a user's rules, which may never return.
 """
 
 import signal
@@ -32,7 +32,7 @@ def supervise(task: Task[Any], on_output: OnOutput | None = None) -> Supervised:
     printed = Printed()
     memories: list[tuple[str, Memory]] = []
     try:
-        if task.is_built_in:
+        if not task.runs_users_code:
             outcome = task.do(Host(poll=lambda: check_wanted(task.settings.run)), Attempt())
         else:
             hear: OnOutput = (lambda *_: None) if task.is_repeat else on_output or printed.add
@@ -43,6 +43,7 @@ def supervise(task: Task[Any], on_output: OnOutput | None = None) -> Supervised:
 
 
 def _in_workers(task: Task[Any], on_output: OnOutput, memories: list[tuple[str, Memory]]) -> Any:
+    task.settings.game_ref.load()  # so that the workers find its machine code on the disk
     run, keys = task.settings.run, [one.key for one in task.bots]
     slow_in_bulk = POOL.prepare(run, task.settings.idle_processes).slow_in_bulk
     plan = RetryPlan(one_by_one={side for side, key in enumerate(keys) if key in slow_in_bulk})

@@ -12,6 +12,7 @@ from playout._execution.host import Host
 from playout._execution.peer import Link
 from playout._execution.play.watched_table import RetryPlan
 from playout._execution.settings import RunSettings
+from playout._model.registry import is_built_in
 from playout.errors import BotError
 
 Outcome = TypeVar("Outcome", covariant=True)
@@ -47,6 +48,11 @@ class Task(Generic[Outcome]):
     def is_built_in(self) -> bool:
         return all(one.is_built_in for one in self.bots)
 
+    @property
+    def runs_users_code(self) -> bool:
+        """Then a thread cannot be told to leave it, but a process can be ended."""
+        return not (self.is_built_in and is_built_in(self.settings.game_ref.type))
+
     def do(self, host: Host, attempt: Attempt) -> Outcome:
         raise NotImplementedError
 
@@ -69,6 +75,8 @@ class Task(Generic[Outcome]):
 
     def after_stop(self, side: int, end: ProcessEnd, retry_plan: RetryPlan) -> Outcome | None:
         """When it has cost the process of `side`. None asks for another attempt."""
+        if self.is_built_in:
+            raise ChildProcessError(f"a worker process ended ({end.manner}){self._whereabouts()}")
         error = BotError(
             f"the process of {python_bots(self.bots)} ended ({end.manner}){self._whereabouts()}",
             seed=self.settings.seed,

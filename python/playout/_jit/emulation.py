@@ -81,7 +81,7 @@ class Rows:
 
 class EmulatedView(Row):
     def __init__(self, view: _core.View) -> None:
-        super().__init__(view.row())
+        super().__init__(view._array()[0])  # a field may be called `row`
         self._view = view
 
     @property

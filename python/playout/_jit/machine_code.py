@@ -89,7 +89,7 @@ def machine_code(
 def _kept_or_new(role: Role, function: Any, game: Game, arguments: Arguments) -> MachineCode:
     own = jitted(function)
     frozen = Frozen(own, arguments.constants)
-    key = role, game.name, arguments.varying, frozen.key
+    key = role, game.view_dtype, arguments.varying, frozen.key
     kept = _compiled.pop(key, None)
     if kept is None or not kept[0].is_intact:
         kept = frozen, role.compile(own, game, arguments)

@@ -51,7 +51,7 @@ def new_library(name: str) -> Any:
     return _engine().create_library(name)
 
 
-@global_compiler_lock
+@global_compiler_lock  # type: ignore[untyped-decorator]
 def add_object_file(object_file: Any) -> Any:
     """For machine code that was made earlier. Returns the LLVM engine that has it."""
     cpu_target.target_context.refresh()  # which tells LLVM numba's own symbols

@@ -9,6 +9,7 @@ from playout._base import _core
 from playout._bots import generators
 from playout._bots.players import MoveError, Player, per_move_among
 from playout._bots.resolve import Bots, players_by_seat
+from playout._execution.own_rules import rules_errors_in
 from playout._execution.play.lineup import failure_in_game
 from playout._execution.play.memory_check import FAILED, MemoryCheck, Question
 from playout._execution.play.restarts import again_if_spoiled
@@ -34,7 +35,9 @@ def replay(
     """
     game = game_to_start(game, start)
     seed, index, rotation = checked_place(seed, index, rotation)
-    return _with_seats_apart(game, players_by_seat(bots, game), seed, index, rotation, start)
+    seated = players_by_seat(bots, game)
+    with rules_errors_in((seed, index, rotation)):
+        return _with_seats_apart(game, seated, seed, index, rotation, start)
 
 
 @again_if_spoiled

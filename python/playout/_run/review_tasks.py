@@ -141,7 +141,7 @@ class ReviewTask(DealsTask[Reviewed]):
         rows = np.flatnonzero(gains < 0)
         seen: set[object] = set()
         for row in rows[gains[rows].argsort(kind="stable")].tolist():
-            view = games.positions.view(row).row().tobytes()
+            view = games.positions.view(row)._array().tobytes()
             if (decision := (view, int(games.verdicts.candidates[row, PLAYED]))) in seen:
                 continue
             seen.add(decision)

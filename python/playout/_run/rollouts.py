@@ -12,6 +12,7 @@ from playout._base import _core
 from playout._bots import generators
 from playout._bots.players import Player
 from playout._bots.resolve import Bots, by_seat, failure, kept_player_for
+from playout._execution.own_rules import rules_errors_in
 from playout._execution.play.memory_check import shared_memory_error
 from playout._execution.play.memory_trial import disturbed_at
 from playout._execution.play.table import Table
@@ -64,8 +65,9 @@ def _played(
     for done in range(0, playouts, step):
         worlds = min(step, playouts - done)
         games.forget(np.arange(worlds * actions, dtype=np.int32))
-        games.batch.start_rollouts(view, worlds, done * actions, rng)
-        games.advance()
-        shares = games.batch.shares(worlds * actions, view.seat)
+        with rules_errors_in(None):
+            games.batch.start_rollouts(view, worlds, done * actions, rng)
+            games.advance()
+            shares = games.batch.shares(worlds * actions, view.seat)
         totals += shares.reshape(worlds, -1).sum(axis=0)
     return totals / (playouts * _core.WHOLE_WIN), games.has_unseeded_draw

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from playout._base import numbers
 from playout._base.messages import check_progress
 from playout._bots.resolve import Bots, by_seat, players_by_seat
+from playout._execution.own_rules import usable_threads
 from playout._execution.play.restarts import again_if_spoiled
 from playout._execution.play.simulation import Simulation
 from playout._execution.play.table import Progress
@@ -59,7 +60,7 @@ def _here(
     plan: Simulation, bots: Bots, count: int, threads: int, progress: Progress | None
 ) -> Result:
     seated = players_by_seat(bots, plan.game)
-    played = plan.play(seated, range(count), threads, progress)
+    played = plan.play(seated, range(count), usable_threads(plan.game, threads), progress)
     if progress is not None:
         progress(count)
     names = tuple(player.name for player in seated)

@@ -7,6 +7,7 @@ import numpy as np
 from playout._bots import generators
 from playout._bots.players import PerMovePlayer, per_move_among
 from playout._bots.resolve import player_for
+from playout._execution.own_rules import rules_errors_in
 from playout._execution.play.games import Games
 from playout._execution.play.lineup import Lineup
 from playout._execution.play.memory_check import MemoryCheck
@@ -31,7 +32,7 @@ def disturbed_at(table: Lineup, *, is_interleaved: bool) -> PerMovePlayer | None
     games.caller.keep_questions(TRIAL_GAMES)
     rows = np.arange(TRIAL_GAMES, dtype=np.int32)
     check = MemoryCheck(per_move_among(players))
-    with generators.kept():
+    with generators.kept(), rules_errors_in(None):
         games.start(rows, rows.astype(np.int64), np.zeros_like(rows))
         games.advance()
         asked = {row: games.questions(row) for row in range(TRIAL_GAMES)}

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import functools
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from playout._bots.players import MoveRequest, Player, is_illegal_answer, seated_outside
+from playout._bots.players import Mover, MoveRequest, Player, is_illegal_answer, seated_outside
 from playout._execution.heartbeat import Heartbeat, Phase
+from playout._execution.own_rules import has_own_rules
 from playout._execution.peer import Link
 from playout._execution.play.games import Games, OnForfeit
 from playout._execution.play.interleaving import News
@@ -37,6 +40,43 @@ class RetryPlan:
     faults: dict[int, Fault] = field(default_factory=dict)  # by game
     one_by_one: set[int] = field(default_factory=set)  # sides to be asked for single moves
     built_ins_apart: bool = False  # in a process that no Python bot shares
+
+
+class _RulesClock:
+    """Shows when a user's rules are at work, so that a bot does not lose by their time."""
+
+    def __init__(self, heartbeat: Heartbeat) -> None:
+        self._change_phase = heartbeat.change_phase
+
+    def __enter__(self) -> None:
+        self._before = self._change_phase(Phase.RULES)
+
+    def __exit__(self, *_: object) -> None:
+        self._change_phase(self._before)
+
+    def around(self, mover: Mover) -> Mover:
+        """For a per-move bot, whose answer the engine applies at once."""
+        function, function_for, change_phase = (
+            mover.function,
+            mover.function_for,
+            self._change_phase,
+        )
+
+        def answer(bot: Any, *question: object) -> Any:
+            change_phase(Phase.ONE_MOVE)
+            action = bot(*question)
+            if isinstance(action, int | np.integer):  # any other may run code of the bot's
+                change_phase(Phase.RULES)
+            return action
+
+        if function_for is None:
+            return mover._replace(function=functools.partial(answer, function))
+
+        def timed_for(row: int, seat: int) -> Callable[..., Any]:
+            change_phase(Phase.ONE_MOVE)
+            return functools.partial(answer, function_for(row, seat))
+
+        return mover._replace(function_for=timed_for)
 
 
 def _can_fail_in_engine(player: Player) -> bool:
@@ -107,6 +147,10 @@ class _WatchedGames(Games):
     def __init__(self, table: WatchedTable, seed: int, rows: int, threads: int) -> None:
         super().__init__(table, seed, rows, threads, heartbeat=table.heartbeat)
         self._unwatched_row = np.zeros(1, np.int64)
+        self._rules_clock = _RulesClock(table.heartbeat) if has_own_rules(table.game) else None
+        for side in table.per_move:
+            if self._rules_clock and (mover := self._movers[side]):
+                self._movers[side] = self._rules_clock.around(mover)
 
     def start(
         self, rows: NDArray[np.int32], deals: NDArray[np.int64], seatings: NDArray[np.int32]
@@ -166,10 +210,17 @@ class _WatchedGames(Games):
 
     def _move_watched(self, side: int, player: Player, request: MoveRequest) -> None:
         heartbeat, rows = self.table.heartbeat, request.rows
-        if not player.is_batched:
+        is_alone = side in self.table.retry_plan.one_by_one
+        if self._rules_clock:
+            request.applying = self._rules_clock
+        if self._rules_clock and player.move_by_move is not player:
+            # The engine applies these moves too, so only a second attempt can tell who is slow.
+            heartbeat.show(Phase.ONE_MOVE if is_alone else Phase.MANY_MOVES, self._first_game)
+            self._ask(player.move_by_move if is_alone else player, request)
+        elif not player.is_batched:
             heartbeat.show(Phase.ONE_MOVE, self._first_game)
             self._ask(player, request)
-        elif len(rows) > 1 and side not in self.table.retry_plan.one_by_one:
+        elif len(rows) > 1 and not is_alone:
             heartbeat.show(Phase.MANY_MOVES)
             self._ask(player, request)
         else:

@@ -16,7 +16,7 @@ from playout._execution.play.memory_check import SharedMemoryError
 from playout._execution.play.tally import Forfeit
 from playout._execution.play.watched_table import RetryPlan
 from playout._execution.task import Attempt, Outcome, Task
-from playout.errors import BotError, InputError
+from playout.errors import BotError, InputError, RulesError
 
 MAX_TRACEBACK_LENGTH = 4000
 
@@ -71,6 +71,8 @@ class IsolatedTask(Task[Outcome | BotFailure]):
                     if link and not link.is_here(side)
                     else host.player(bot, game)
                 )
+            except RulesError:
+                raise
             except (BotError, InputError) as error:
                 return BotFailure(
                     bot.name,
@@ -86,6 +88,8 @@ class IsolatedTask(Task[Outcome | BotFailure]):
     def hosts(self, retry_plan: RetryPlan) -> tuple[int, ...]:
         """Built-in bots play in the process of the first Python bot, or apart in one of theirs."""
         is_built_in = [one.is_built_in for one in self.bots]
+        if all(is_built_in):
+            return super().hosts(retry_plan)
         is_apart = retry_plan.built_ins_apart or bool(self.settings.memory_limit)
         shared = is_built_in.index(is_apart and any(is_built_in))
         return tuple(shared if one else side for side, one in enumerate(is_built_in))

@@ -32,6 +32,7 @@ from playout._execution.play.tally import (
 from playout._execution.play.watched_table import Fault, RetryPlan, WatchedTable
 from playout._execution.settings import RunSettings
 from playout._execution.task import Attempt, DealsTask
+from playout._execution.tasks.endless import endless_move
 from playout._execution.tasks.isolated import MAX_TRACEBACK_LENGTH, BotFailure, IsolatedTask
 from playout._model.result import new_arrays
 
@@ -146,9 +147,16 @@ class MatchTask(IsolatedTask[Played], DealsTask[Played | BotFailure]):
     ) -> BotFailure | None:
         """Changes the plan so that the next attempt gets further, unless the bot has cost enough
         processes."""
-        if end.activity.phase == Phase.MANY_MOVES:
+        phase = end.activity.phase
+        if phase == Phase.MANY_MOVES or (
+            phase == Phase.RULES and side not in retry_plan.one_by_one
+        ):
             retry_plan.one_by_one.add(side)
             return None
+        if phase == Phase.RULES and end.cause == "timeout":
+            index = self.indexes[end.activity.game // len(self.block)]
+            where = f" of {self.names[side]!r}, in game {index} of seed {self.settings.seed}"
+            raise endless_move(self.settings.limit_in(phase), where)
         retry_plan.faults[end.activity.game] = Fault(side, end.cause, self._problem(end), end.stack)
         faults = (one for one in sorted(retry_plan.faults.items()) if one[1].side == side)
         return self._verdict([self._forfeit(at, one) for at, one in faults])
