@@ -43,6 +43,14 @@ def retraced(plan: Simulation, rows: Any) -> _core.Retraced:
     return _core.retraced(plan.game, plan.seed, start, deals, actions)
 
 
+def _claimed(name: str, taken: set[str]) -> str:
+    """A name that no other column has, even for the readers that ignore case."""
+    while name.lower() in taken:
+        name = f"view_{name}"
+    taken.add(name.lower())
+    return name
+
+
 @dataclass(frozen=True)
 class Encoder:
     plan: Simulation
@@ -126,9 +134,11 @@ class Encoder:
             group = rows[begin:end]
             views = retraced(self.plan, group).views(np.arange(end - begin))
             columns = dict(zip(group.column_names, group.columns, strict=True))
-            for name, column in field_columns(self.plan.game, views, self.fields).items():
-                if name != "seat":  # the row has it already
-                    columns[f"view_{name}" if name in columns else name] = column
+            taken = set(columns)
+            for field in self.fields:
+                for name, column in field_columns(self.plan.game, views, [field]).items():
+                    if name != "seat":  # the row has it already
+                        columns[_claimed(name, taken)] = column
             yield pa.table(columns)
 
     def _parquet(self, groups: Iterable[Any]) -> bytes:

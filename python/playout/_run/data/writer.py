@@ -12,7 +12,7 @@ from playout._base.text import size_text
 from playout._execution.play.simulation import Simulated
 from playout._run.data.rows import Encoder
 from playout._run.data.store import Store
-from playout.errors import BotError, InputError
+from playout.errors import BotError, InputError, RulesError
 
 PART_BYTES = 3 * 2**20  # before compression
 # A part is stored at least this often, in seconds: soon at first, and later in fewer files.
@@ -40,7 +40,7 @@ class PartWriter:
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         with self._pool:
-            if error is None or isinstance(error, BotError | KeyboardInterrupt):
+            if error is None or isinstance(error, BotError | RulesError | KeyboardInterrupt):
                 self._games_left = 0
                 self._end_part(leave=0)
 
