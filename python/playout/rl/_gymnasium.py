@@ -16,7 +16,7 @@ from playout._base.messages import unknown
 from playout._base.pickling import pickled_as
 from playout._bots.resolve import Bots
 from playout._model.loading import GameLike
-from playout._model.registry import games
+from playout._model.registry import built_in_games
 from playout.errors import InputError
 from playout.rl._learner import HasLearner, Learner, Report, Seat, Seeds
 from playout.rl._sampling import DRAWS, Drawn
@@ -252,7 +252,7 @@ def vector_env(
 def register_games() -> None:
     # `gymnasium.make` reads the render modes from the entry point, to offer "ansi_list" and so on.
     vars(gym_env)["metadata"] = _METADATA
-    for name in games():
+    for name in built_in_games():
         gymnasium.register(
             f"playout/{name.capitalize()}-v0",
             entry_point="playout.rl:gym_env",

@@ -15,11 +15,12 @@ from playout._base import _core, numbers
 from playout._base.messages import shown
 from playout._bots.players import Player
 from playout._bots.resolve import Bots, player_for
+from playout._execution.own_rules import usable_threads
 from playout._execution.play.lineup import Seating
 from playout._execution.play.memory_trial import disturbed_at
 from playout._execution.play.table import Table
 from playout._model.game import Game
-from playout.errors import InputError, InputTypeError
+from playout.errors import InputError, InputTypeError, RulesError
 from playout.rl._history import History, TracedGames
 from playout.rl._sampling import DRAWS, Masks, legal_draws, sample_by
 from playout.rl._terms import Terms, refusal
@@ -79,7 +80,7 @@ class Learner:
         self._settings = terms, opponents, seat, num_envs, threads
         self.terms = terms
         self.size = numbers.whole(num_envs, "num_envs", 1, MAX_ENVS)
-        threads = numbers.threads_or_all(threads)
+        threads = usable_threads(terms.game, numbers.threads_or_all(threads))
         table = _table(terms.game, opponents, seat)
         if disturbed := disturbed_at(table, is_interleaved=self.size > 1):
             raise InputError(
@@ -124,7 +125,7 @@ class Learner:
         self._masks = None
         self._history.add(self._every_row, actions)
         self._history.begin(self.over)
-        report = Report(*self._episodes.step(actions))
+        report = self._report(self._episodes.step(actions))
         earned = self.terms.earned(report.scores, report.win_shares, report.over, report.forfeited)
         earned[self.over] = self._paid[self.over] = 0
         rewards, self._paid = earned - self._paid, earned
@@ -183,6 +184,8 @@ class Learner:
     def _legal(self, actions: NDArray[np.int64], are_drawn: bool) -> NDArray[np.int64]:
         try:
             self._episodes.require_legal(actions)
+        except RulesError:
+            raise
         except InputError as error:
             draws = DRAWS.end_round()
             is_recent = draws is not self._old_draws and draws.issuperset(actions.tolist())
@@ -199,13 +202,18 @@ class Learner:
         return np.where(is_legal, actions, legal_draws(masks, rng))
 
     def _look(self) -> Report:
-        return Report(*self._episodes.look())
+        return self._report(self._episodes.look())
+
+    def _report(self, arrays: Sequence[NDArray[Any]]) -> Report:
+        report = Report(*arrays)
+        told = self.terms.told(report.scores, report.over)
+        return report if told is report.scores else report._replace(scores=told)
 
     def _restart(self, rows: NDArray[np.int32]) -> Report:
         self._masks = None
         self._paid[rows] = 0
         self._history.begin(rows)
-        return Report(*self._episodes.reset(rows))
+        return self._report(self._episodes.reset(rows))
 
     def _keep(self, report: Report) -> Report:
         self._masks, self.over = report.masks, report.over.copy()

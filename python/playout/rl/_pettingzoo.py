@@ -156,7 +156,8 @@ class _Agents:
         DRAWS.end_round()
         if not offenders:
             for seat, action in moves.items():
-                state.apply(seat, action)
+                if action in state.legal(seat):  # in a user's game, an earlier move may rule it out
+                    state.apply(seat, action)
         earned = self._earned()
         rewards, self._paid = earned - self._paid, earned
         self._show()
@@ -167,10 +168,13 @@ class _Agents:
         forfeited = np.array([seat in self._offenders for seat in seats])
         over = np.full(len(seats), not self._to_act())
         shares = over * np.array(state._position.win_shares(list(self._offenders)))
-        return self._terms.earned(np.array(state.scores), shares, over, forfeited)
+        return self._terms.earned(self._scores(), shares, over, forfeited)
+
+    def _scores(self) -> NDArray[np.int64]:
+        return self._terms.told(np.array(self._started().scores), np.array(not self._to_act()))
 
     def _infos(self) -> ByAgent:
-        scores = self._started().scores
+        scores = self._scores().tolist()
         return {
             agent: {"index": self._index, "score": score, "forfeited": seat in self._offenders}
             for seat, (agent, score) in enumerate(zip(self.possible_agents, scores, strict=True))

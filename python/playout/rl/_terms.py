@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from playout._base.messages import shown, unknown
 from playout._base.pickling import pickled_as
+from playout._execution.own_rules import may_score_secrets
 from playout._model.game import Game
 from playout._model.loading import GameLike, load
 from playout.errors import InputError, InputTypeError
@@ -45,6 +46,10 @@ class Terms:
 
     def action_space(self) -> spaces.Discrete[np.int64]:
         return spaces.Discrete(len(self.game.actions))
+
+    def told(self, scores: NDArray[np.int64], over: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """The scores as a learner may know them: 0 until the end, if they could betray a secret."""
+        return scores * over if may_score_secrets(self.game) else scores
 
     def earned(
         self,
