@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from playout._base import specs
 from playout._base.forms import Form, source_of
 from playout._base.messages import described, shown
-from playout.errors import BotError, InputError
+from playout.errors import BotError, InputError, RulesError
 
 
 def check_call(
@@ -49,6 +49,8 @@ def made_by(
     check_call(name, factory, ["game"], options)
     try:
         return factory(game, **options)
+    except RulesError:
+        raise
     except (Exception, SystemExit) as error:
         message = f"the factory {name!r} raised {described(error)}"
         raise BotError(message, bot=name) from error

@@ -6,7 +6,9 @@ before its name. A path that a release has written must lead to the same thing e
 
 import copyreg
 import functools
+import marshal
 import pkgutil
+import types
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -57,6 +59,11 @@ def pickled_as(path: str) -> Callable[[_Class], _Class]:
         return cls
 
     return register
+
+
+def with_its_file(code: types.CodeType) -> tuple[Any, ...]:
+    """For `reducer_override`: cloudpickle 3.1.3 drops the file's name, which errors give."""
+    return marshal.loads, (marshal.dumps(code),)
 
 
 def with_signed_fields(views: Any) -> Any:

@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Any
 import cloudpickle
 
 from playout._base.bytecode import names_in
+from playout._base.pickling import with_its_file
 from playout._bots.libraries import is_from_library, is_users
 
 if TYPE_CHECKING:
@@ -90,6 +91,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
                 return self._file.getvalue()
 
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, types.CodeType):
+            return with_its_file(value)
         if id(value) in self._generators:  # or every worker would draw the same numbers
             return operator.attrgetter("random.__self__"), (self._generators[id(value)],)
         if isinstance(value, types.ModuleType) and value in self._modules.values():
@@ -125,6 +128,15 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         home = self._modules.get(value.__module__)
         if home and vars(home).get(name := getattr(value, "__name__", "")) is value:
             self._bindings.append((self.globals_ref[id(vars(home))], name, value))
+        if (
+            isinstance(value, type)
+            and "playout.rules" in sys.modules
+            and self._is_sent_whole(value)
+        ):
+            from playout.rules import Rules
+            from playout.rules._sending import MemberOrder
+
+            self._bindings += [({}, "", MemberOrder(value))] * issubclass(value, Rules)
         if isinstance(value, types.FunctionType) and self._is_sent_whole(value):
             imported = set(names_in(value.__code__, "IMPORT_NAME")) - {"__main__"}
             self._bindings += [({}, one, self._modules[one]) for one in imported & {*self._modules}]

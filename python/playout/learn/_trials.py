@@ -14,7 +14,7 @@ from playout._execution.executor import TaskExecutor
 from playout._execution.play.scripts import SAMPLE_SIZE, Script, scripts_by_bot
 from playout._execution.play.simulation import Simulated
 from playout._execution.tasks.games import GamesTask
-from playout.errors import BotError, InputError
+from playout.errors import BotError, InputError, RulesError
 
 MOST_DEALS_IN_A_TASK = 10_000
 # Several, since under any one set of options, some of a bot's weights may not count.
@@ -116,6 +116,8 @@ class Trials:
         for trial in trials:
             try:
                 yield trial, next(outcomes)[1]
+            except RulesError:
+                raise
             except (BotError, InputError) as error:
                 options = trial.task.bots[trial.seat].options
                 error.args = (f"with the candidate {json.dumps(options)}: {error}",)

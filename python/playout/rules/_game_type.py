@@ -20,6 +20,7 @@ from playout.rules._declaration import HOOKS, Declaration
 from playout.rules._freezing import Freezer
 from playout.rules._interpreter import Interpreter
 from playout.rules._rules import Rules
+from playout.rules._sending import packed
 
 if TYPE_CHECKING:
     from playout._base._core import GameInfo
@@ -100,9 +101,7 @@ class OwnType:
 
     @functools.cached_property
     def _pickled(self) -> bytes:
-        import cloudpickle
-
-        return bytes(cloudpickle.dumps((self._frozen, self.problem)))
+        return packed(self._frozen, self.problem)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PublicName("playout.rules:_restore_type"), (
@@ -148,7 +147,7 @@ def restore_type(name: str, digests: tuple[str, str], pickled: bytes) -> OwnType
         for key in reversed(_made):
             if key[:2] == (name, digests):
                 return _made[key]
-        frozen, problem = pickle.loads(pickled)
+        frozen, problem, _ = pickle.loads(pickled)
         _made[name, digests] = OwnType(frozen, digests, problem, is_plain=False)
         return _remembered(_made[name, digests])
 

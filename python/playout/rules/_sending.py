@@ -1,0 +1,43 @@
+"""Pickles rules for another process, with the two things that cloudpickle leaves out."""
+
+import io
+import types
+from dataclasses import dataclass
+from typing import Any
+
+from playout._base.pickling import with_its_file
+from playout.errors import RulesError
+from playout.rules._rules import Rules
+
+
+@dataclass(frozen=True)
+class MemberOrder:
+    """Pickled after a class, it restores the order that lays out states and numbers actions."""
+
+    rules: type
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        own = (base for base in self.rules.__mro__ if base not in Rules.__mro__)
+        return _reorder, ({base: list(vars(base)) for base in own},)
+
+
+def _reorder(orders: dict[type, list[str]]) -> None:
+    for base, names in orders.items():
+        for name in names:
+            if not name.startswith("_"):
+                member = vars(base)[name]
+                delattr(base, name)
+                setattr(base, name, member)
+
+
+def packed(frozen: type, problem: RulesError | None) -> bytes:
+    import cloudpickle
+
+    class Packer(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: Any) -> Any:
+            if isinstance(value, types.CodeType):
+                return with_its_file(value)
+            return super().reducer_override(value)
+
+    Packer(content := io.BytesIO()).dump((frozen, problem, MemberOrder(frozen)))
+    return content.getvalue()
