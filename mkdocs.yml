@@ -44,6 +44,8 @@ nav:
       - data.md
       - design.md
   - Games:
+      - add-a-game.md
+      - game-rules.md
       - gops.md
       - solver.md
       - copenhagen.md
@@ -56,4 +58,4 @@ nav:
       - performance.md
   - Internals:
       - architecture.md
-      - add-a-game.md
+      - built-in-games.md

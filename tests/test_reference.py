@@ -12,6 +12,7 @@ import pytest
 import typer
 
 import playout
+from playout import rules
 from playout.cli._app import app
 from tests.helpers import ROOT
 
@@ -56,6 +57,15 @@ def test_every_name_member_and_parameter_is_there(module_name):
         elif inspect.isclass(value):
             listed = re.findall(rf"(?m)^(?:- \*\*`|#### `{path}\.)(\w+)`", entries[path])
             assert [one for one in public_members(value) if listed.count(one) != 1] == [], RENEW
+
+
+def test_all_that_a_games_author_needs_is_there():
+    entries = sections("reference.md", "### (?:class )?")
+    for key in set(rules.__all__) - set(playout.__all__):
+        assert f"playout.rules.{key}" in entries, RENEW
+    for kind in rules.Cards, rules.Deck, rules.Die, rules.Int, rules.Option, rules.Seat:
+        signature = entries[f"playout.rules.{kind.__name__}"].split("```")[1]
+        assert re.findall(r"(\w+): ", signature) == [*inspect.signature(kind).parameters], RENEW
 
 
 def test_every_field_and_method_is_explained():

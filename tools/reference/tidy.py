@@ -1,12 +1,17 @@
 """Adds what griffe cannot see for itself, and hides what is private."""
 
+import copy
 import pkgutil
 import re
 from itertools import takewhile
 
 import griffe
 
-MADE_BY_USERS = {"Rng"}  # other classes come from a function, so their constructors are left out
+# Users only give these their arguments, so what they keep of them is left out.
+DECLARED = {"Cards", "Deck", "Die", "Field", "Int", "Named", "Option", "Pile", "Seat"}
+# Other classes come from a function, so their constructors are left out.
+MADE_BY_USERS = {"Rng", *DECLARED} - {"Field"}
+HIDDEN_BASE = re.compile(r"\._|^typing\.Generic")
 
 
 class FieldComments(griffe.Extension):
@@ -30,7 +35,7 @@ def tidy(obj: griffe.Alias | griffe.Object) -> griffe.Alias | griffe.Object:
         target.annotation = spelled_out(target.annotation, target)
     elif obj.is_function:
         for form in [target, *(target.overloads or ())]:
-            form.parameters = griffe.Parameters(*(p for p in form.parameters if p.name[0] != "_"))
+            form.parameters = griffe.Parameters(*filter(is_public, form.parameters))
             form.returns = None if form.name == "__init__" else spelled_out(form.returns, target)
             for one in form.parameters:
                 one.annotation = spelled_out(one.annotation, target)
@@ -41,11 +46,22 @@ def tidy(obj: griffe.Alias | griffe.Object) -> griffe.Alias | griffe.Object:
                 field.annotation = field.annotation or one.annotation
         if obj.name not in MADE_BY_USERS:
             target.members.pop("__init__", None)
-        target.bases = [base for base in target.bases if "._" not in base.canonical_path]
+        elif "__init__" in target.inherited_members:
+            target.set_member("__init__", copy.copy(target["__init__"].final_target))
+        if obj.name in DECLARED:
+            for name, field in target.attributes.items():
+                if not field.docstring:
+                    target.members.pop(name, None)
+        target.bases = [one for one in target.bases if not HIDDEN_BASE.search(one.canonical_path)]
         for name, member in obj.all_members.items():
             if not re.match("_[^_]", name):
                 tidy(member)
     return obj
+
+
+def is_public(parameter: griffe.Parameter) -> bool:
+    """One that takes only None is there to catch a mistake."""
+    return parameter.name[0] != "_" and str(parameter.annotation or "") != "None"
 
 
 def native_docstring(obj: griffe.Alias | griffe.Object) -> str:
