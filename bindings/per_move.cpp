@@ -201,7 +201,7 @@ class PerMoveCaller {
           PyObject_Vectorcall(mover.ptr(), arguments.data(), arguments.size(), nullptr));
       if (!answer) throw py::error_already_set();
     } catch (const py::error_already_set& error) {
-      if (error.matches(PyExc_KeyboardInterrupt) || error.matches(package().rules_error)) throw;
+      if (error.matches(PyExc_KeyboardInterrupt) || is_from_rules(error)) throw;
       if (error.trace()) PyException_SetTraceback(error.value().ptr(), error.trace().ptr());
       failed(row, py::none(), error.value());
     }

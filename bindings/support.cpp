@@ -79,6 +79,10 @@ Package& package() {
   return instance;
 }
 
+bool is_from_rules(const py::error_already_set& error) {
+  return error.matches(package().rules_error) && error.value().attr("_is_located").cast<bool>();
+}
+
 void set_error(py::handle type, const std::string& message) {
   const auto text = py::reinterpret_steal<py::object>(
       PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));

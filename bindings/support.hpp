@@ -46,6 +46,8 @@ py::object call(py::handle function, Arguments&&... arguments) {
   return py::reinterpret_steal<py::object>(answer);
 }
 
+// A RulesError that the engine has met, and not one that a bot has made up.
+bool is_from_rules(const py::error_already_set& error);
 void set_error(py::handle type, const std::string& message);
 [[noreturn]] void raise_type_error(const std::string& message);
 

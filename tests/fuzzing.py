@@ -1,5 +1,6 @@
 """Tools for feeding damaged data to readers. PLAYOUT_FUZZ=50 makes such tests 50 times as long."""
 
+import contextlib
 import copy
 import os
 
@@ -62,6 +63,12 @@ def mutated(data, donor, rng):
 
 
 def play_on(state, rng):
+    # A user's rules may fail in a position that play cannot reach, and that is a clear error.
+    with contextlib.suppress(playout.RulesError):
+        _play_on(state, rng)
+
+
+def _play_on(state, rng):
     game = state.game
     assert game.from_dict(state.to_dict()) == state
     assert str(state)

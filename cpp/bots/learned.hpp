@@ -67,7 +67,8 @@ class NetworkBot {
   // The errors of a network make a move look best, so each is played on before it is judged again.
   Measures measure(const View& view, Actions legal, Actions moves, Rng& rng) const {
     const State state = game_.sample(view, rng);
-    if (count_of(game_.to_act(state)) > 1) return measures_in(advise(view, legal, rng), moves);
+    if (count_of(joint_movers(game_, state)) > 1)
+      return measures_in(advise(view, legal, rng), moves);
     Mover<G> mover(game_, heuristic_, features_, *network_);
     return Playoff<G>(game_, mover, view, search_.settings()).measure(moves, width_, rng);
   }
@@ -121,7 +122,7 @@ class NetworkBot {
       return draw_from(ending, rng);
     }
     const State state = game_.sample(view, rng);
-    if (count_of(game_.to_act(state)) == 1) {
+    if (count_of(joint_movers(game_, state)) == 1) {
       Candidates judged;
       mover.lone.judge(state, view.seat, legal, width_, rng, judged);
       search.refine(game_, mover, view, judged, rng);

@@ -47,7 +47,7 @@ constexpr Encoding squashed(int typical) { return {Encoding::Kind::kSquashed, 0,
 constexpr Encoding ranged(int least, int most) {
   return {Encoding::Kind::kRanged, least, most, {}};
 }
-// As `scaled`, for counts that are mostly 0.
+// As `scaled`, for counts in bytes, which are mostly 0.
 constexpr Encoding tallied(int most, int total) {
   return {Encoding::Kind::kTallied, 0, most, {}, 0, total};
 }
@@ -67,6 +67,7 @@ struct Field {
   std::vector<int> shape;
   bool by_player = false;  // the first axis starts with the viewer, and is trimmed to `players`
   Encoding encoding;
+  bool is_learned = true;  // a network that reads the view's fields is told it
 
   std::size_t numbers() const {
     return std::accumulate(shape.begin(), shape.end(), 1, std::multiplies());

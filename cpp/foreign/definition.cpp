@@ -13,8 +13,9 @@ namespace {
 
 constexpr int kMostNumber = 1'000'000'000;
 constexpr int kMostItems = 10'000;  // of any list that is declared
-constexpr int kMostOneHot = 8;      // values of a number that has no names
-constexpr int kMostInByte = 11;     // of an array in a view, so that a product of two fits
+constexpr int kTypicalLength = 50;
+constexpr int kMostOneHot = 8;   // values of a number that has no names
+constexpr int kMostInByte = 11;  // of an array in a view, so that a product of two fits
 
 constexpr std::array<std::string_view, 6> kKinds{"number", "option", "die",
                                                  "seat",   "cards",  "pile"};
@@ -206,6 +207,8 @@ void Definition::lay_out_view() {
   show("seat", scalar, 0, false, one_hot(0, most_players() - 1));
   show("players", scalar, 0, false, scaled(most_players()));
   show("is_to_act", scalar, 0, false, scaled(1));
+  show("game_length", scalar, 0, false, squashed(kTypicalLength));
+  view_fields.back().is_learned = false;  // the rules cannot read it
   for (Slot& slot : slots) {
     if (!slot.is_zone()) {
       if (slot.seen_by == Slot::SeenBy::kNobody) continue;

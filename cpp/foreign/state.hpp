@@ -56,7 +56,8 @@ struct alignas(8) View {
   std::int32_t seat;
   std::int32_t players;
   std::int32_t is_to_act;
-  std::array<std::byte, kMostBytes - 12> fields;
+  std::int32_t game_length;
+  std::array<std::byte, kMostBytes - 16> fields;
 };
 
 // A signed number of 1, 2 or 4 bytes.

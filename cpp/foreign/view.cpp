@@ -10,6 +10,7 @@ namespace playout::foreign {
 namespace {
 
 constexpr int kMostRedeals = 1'000'000;
+constexpr int kMostRedealsForActs = 10'000;
 constexpr int kNoCard = -1;
 
 // One zone's part of a view. `Byte` is const for reading.
@@ -121,6 +122,7 @@ bool keeps_knowledge(const Zone& zone, const Shown<const std::byte>& shown) {
 void Game::observe(const State& state, int seat, View& view) const {
   const Sight& sight = layout_->sights[seat];
   view.is_to_act = has(state.to_act, seat);
+  view.game_length = state.length;
   for (const auto [offset, shown, bytes] : sight.runs)
     std::memcpy(view.at(shown), state.at(offset), bytes);
   for (const Item& item : sight.numbers) {
@@ -136,6 +138,7 @@ void Game::observe(const State& state, int seat, View& view) const {
 }
 
 bool Game::can_sample(const View& view) const {
+  if (view.game_length < 0 || view.game_length > definition_->max_moves) return false;
   for (const Slot& slot : definition_->slots) {
     for (const Item& item : layout_->items_of(slot, view.seat)) {
       if (slot.is_zone() || item.is_hidden) continue;
@@ -168,6 +171,7 @@ State Game::sample(const View& view, Rng& rng) const {
   State state;
   for (int redeals = 1;; ++redeals) {
     state = layout_->blank();
+    state.length = state.moves = view.game_length;
     for (const auto [offset, shown, bytes] : sight.runs)
       std::memcpy(state.at(offset), view.at(shown), bytes);
     for (const Item& item : sight.numbers) {
@@ -182,13 +186,15 @@ State Game::sample(const View& view, Rng& rng) const {
     if (!definition_->imagines || imagine(state, view, rng)) {
       find_movers(state);
       if (has(state.to_act, view.seat) == (view.is_to_act != 0)) return state;
-      if (!has_secrets()) throw InputError("is_to_act does not agree with the other fields");
+      if (!has_secrets() || !definition_->chooses_movers) {
+        throw InputError("is_to_act does not agree with the other fields");
+      }
     }
     if (redeals % 256 == 0) checkpoint();
-    if (redeals == kMostRedeals) {
+    if (redeals == (definition_->imagines ? kMostRedeals : kMostRedealsForActs)) {
       refuse(state, "redeal",
-             "none of a million redeals agrees with what seat " + std::to_string(view.seat) +
-                 " sees: imagine refuses them, or acts reads a secret");
+             "none of " + std::to_string(redeals) + " redeals agrees with what seat " +
+                 std::to_string(view.seat) + " sees: imagine refuses them, or acts reads a secret");
     }
   }
 }

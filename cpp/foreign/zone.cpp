@@ -117,6 +117,23 @@ std::int64_t give_all(Zone* from, Zone* to, std::int64_t /*card*/, std::int64_t 
   return 0;
 }
 
+// Whoever sees one of the two zones sees all the cards, and the others can follow what they knew.
+std::int64_t swap_all(Zone* one, Zone* other, std::int64_t /*card*/, std::int64_t /*seats*/,
+                      Draws* /*draws*/) noexcept {
+  if (one->is_pile || other->is_pile) return kRefused;
+  one->bag().trade(other->bag());
+  std::swap(one->size, other->size);
+  for (const int seat : Members(one->blind() & other->blind()))
+    one->known(seat).trade(other->known(seat));
+  for (const auto& [zone, seen] : {std::pair(one, other), std::pair(other, one)}) {
+    for (const int seat : Members(zone->blind() & seen->seers)) {
+      zone->known(seat).clear();
+      zone->known(seat).add_all(zone->bag());
+    }
+  }
+  return 0;
+}
+
 std::int64_t show_top(Zone* pile, Zone* /*same*/, std::int64_t count, std::int64_t seats,
                       Draws* /*draws*/) noexcept {
   if (!pile->is_pile || count < 0 || count > pile->size) return kRefused;
@@ -197,6 +214,11 @@ void Bag::add_all(const Bag& other) const {
   for (int word = words_; word < words_ + (counted_ / 8); ++word) bits_[word] += other.bits_[word];
 }
 
+void Bag::trade(const Bag& other) const {
+  for (int word = 0; word < words_ + (counted_ / 8); ++word)
+    std::swap(bits_[word], other.bits_[word]);
+}
+
 void Bag::clear() const { std::fill_n(bits_, words_ + (counted_ / 8), 0); }
 
 void Zone::put(int card, Seats witnesses) {
@@ -230,9 +252,9 @@ std::vector<int> Zone::cards() const {
 
 const std::vector<std::pair<std::string_view, ZoneMethod>>& zone_methods() {
   static const std::vector<std::pair<std::string_view, ZoneMethod>> methods{
-      {"give", give},         {"give_all", give_all}, {"deal", deal},
-      {"draw", draw},         {"tuck", tuck},         {"show", show},
-      {"show_all", show_all}, {"show_top", show_top}, {"shuffle", shuffle}};
+      {"give", give},         {"give_all", give_all}, {"deal", deal}, {"draw", draw},
+      {"tuck", tuck},         {"swap", swap_all},     {"show", show}, {"show_all", show_all},
+      {"show_top", show_top}, {"shuffle", shuffle}};
   return methods;
 }
 

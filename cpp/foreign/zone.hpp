@@ -36,6 +36,7 @@ class Bag {
     bits_[card / 64] &= ~(is_last << (card % 64));
   }
   void add_all(const Bag& other) const;
+  void trade(const Bag& other) const;
   void clear() const;
 
   // Calls `visit(card, copies)`, from the lowest card up. It may remove that card.

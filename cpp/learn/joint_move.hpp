@@ -12,6 +12,14 @@
 
 namespace playout {
 
+// The seats whose moves a network judges together. Three of a user's game would have thousands of
+// joint moves, with no rule of thumb to cut them down, so there each seat judges its own.
+template <Game G>
+Seats joint_movers(const G& game, const typename G::State& state) {
+  const Seats seats = game.to_act(state);
+  return BuiltInGame<G> || game.players() == 2 ? seats : seats & -seats;
+}
+
 // The seats that are to act are its players, in their order.
 template <Game G>
 class JointMove {
@@ -60,8 +68,9 @@ class JointMove {
     if constexpr (StopsBeforeLuck<G>) {
       appraise_under(NoLuck(), 1);
     } else {
-      for (int world = 0; world < kWorlds; ++world) {
-        appraise_under(EvenLuck({rng.new_key()}, world, kWorlds), 1.0F / kWorlds);
+      const int worlds = has_luck() ? kWorlds : 1;
+      for (int world = 0; world < worlds; ++world) {
+        appraise_under(EvenLuck({rng.new_key()}, world, worlds), 1 / static_cast<float>(worlds));
       }
     }
   }
@@ -107,6 +116,12 @@ class JointMove {
   static constexpr std::array<int, kMaxSeats + 1> kMostChoices{0, 64, 64, 16, 8, 5, 4, 3, 2};
 
   int player_of(int seat) const { return count_of(seats_ & first_bits(seat)); }
+
+  bool has_luck() const {
+    EvenLuck probe({}, 0, 1);
+    for (int cell = 0; cell < cells() && probe.first_outcomes() == 1; ++cell) after(cell, probe);
+    return probe.first_outcomes() > 1;
+  }
 
   // Seat by seat, so that more parts stay the same from one position to the next.
   template <ChanceSource Luck>

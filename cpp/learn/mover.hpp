@@ -38,7 +38,7 @@ class Mover {
 
   // At the decision numbered `stray_at`, it plays another move than its best.
   void step(World<G>& world, int width, Step<G>& step, int stray_at = kNever) {
-    step.movers = game_.to_act(world.state);
+    step.movers = joint_movers(game_, world.state);
     step.decisions = 0;
     step.during = world.state;
     if (count_of(step.movers) > 1) return move_at_once(world, step, stray_at != kNever);

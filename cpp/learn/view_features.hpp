@@ -3,7 +3,9 @@
 
 #include <cmath>
 #include <cstddef>
+#include <cstring>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -46,6 +48,11 @@ class ViewFeatures {
     out.begin(Role::kOwn);
     for (const Field& field : *fields_) {
       const auto* bytes = reinterpret_cast<const std::int8_t*>(&view) + field.offset;
+      if (!field.is_learned) continue;
+      if (field.encoding.kind == Encoding::Kind::kTallied) {
+        tally({bytes, field.numbers()}, field.encoding, out);
+        continue;
+      }
       for (std::size_t index = 0, count = field.numbers(); index < count; ++index) {
         const auto* words = reinterpret_cast<const std::int32_t*>(bytes);
         encode(field.is_byte ? bytes[index] : words[index], field.encoding, out);
@@ -83,6 +90,25 @@ class ViewFeatures {
             below + steps(encoding.last) + 1};
   }
 
+  // Eight at a time, since most are 0.
+  static void tally(std::span<const std::int8_t> counts, const Encoding& encoding, Describer& out) {
+    const float each = 1 / static_cast<float>(encoding.last);
+    for (std::size_t first = 0; first < counts.size(); first += 8) {
+      std::uint64_t eight = 0;
+      if (first + 8 <= counts.size()) {
+        std::memcpy(&eight, &counts[first], 8);
+      } else {
+        std::memcpy(&eight, &counts[first], counts.size() - first);
+      }
+      while (eight != 0) {
+        const int place = lowest(eight) / 8;
+        out.put(static_cast<int>(first) + place, each * counts[first + place]);
+        eight &= ~(std::uint64_t{0xff} << (8 * place));
+      }
+    }
+    out.pass(static_cast<int>(counts.size()));
+  }
+
   static void encode(int number, const Encoding& encoding, Describer& out) {
     const auto real = static_cast<float>(number);
     const auto last = static_cast<float>(encoding.last);
@@ -91,7 +117,7 @@ class ViewFeatures {
     } else if (encoding.kind == Encoding::Kind::kSquashed) {
       constexpr int kBothWays = (2 * kKnots) - 1;
       out.between({(1 + (real / (std::abs(real) + last))) * (kKnots - 1), kBothWays});
-    } else if (encoding.kind == Encoding::Kind::kTallied || encoding.scale() == 1) {
+    } else if (encoding.scale() == 1) {
       out.number(real / static_cast<float>(encoding.scale()));
     } else if (encoding.kind == Encoding::Kind::kRanged) {
       out.between(place_in_range(number, encoding));

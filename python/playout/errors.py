@@ -22,6 +22,8 @@ class RulesError(InputError):
     An attribute is None where it does not apply, or is not known.
     """
 
+    _is_located = False  # by the engine, so the rules did raise it
+
     def __init__(self, problem: str, *, kind: str = "error") -> None:
         super().__init__(problem)
         self.kind = kind  # as `playout.check` lists them
@@ -46,6 +48,7 @@ class RulesError(InputError):
         return copy.copy(self)
 
     def _locate(self, position: dict[str, Any], deal: tuple[int, int, int] | None) -> None:
+        self._is_located = True
         if self.kind not in ("compile", "repeat"):  # these fail in every game
             self.position = position
             self.seed, self.game_index, self.rotation = deal or (None, None, None)

@@ -3,11 +3,11 @@ import json
 import pytest
 
 import playout
-from tests.conformance.cases import quick_bots, states
+from tests.conformance.cases import NAMES, quick_bots, states
 
 ADVISERS = [
     (name, spec)
-    for name in playout.games()
+    for name in NAMES
     for spec in quick_bots(playout.load(name))
     if any(
         bot["advises"] and spec.partition(":")[0] == bot["name"]

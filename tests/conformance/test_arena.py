@@ -3,7 +3,7 @@
 import pytest
 
 import playout
-from tests.conformance.cases import SPECS, quick_bots
+from tests.conformance.cases import NAMES, SPECS, quick_bots
 
 JUDGES = ("flat", "mcts", "learned", "expert")
 
@@ -17,7 +17,7 @@ def as_random(view, legal, rng):
     return rng.choice(legal)
 
 
-@pytest.mark.parametrize("spec", sorted(one for name in playout.games() for one in _extremes(name)))
+@pytest.mark.parametrize("spec", sorted(one for name in NAMES for one in _extremes(name)))
 def test_compare_and_tournament(game, tmp_path):
     bots = {name: name for name in quick_bots(game)[:2]} | {"python": as_random}
     found = playout.tournament(game, bots, 4, tables="pairs", seed=1, out=tmp_path, workers=0)
@@ -31,7 +31,7 @@ def test_compare_and_tournament(game, tmp_path):
     assert alone.win_share == found.head_to_head[other]["python"]
 
 
-@pytest.mark.parametrize("spec", sorted(one for name in playout.games() for one in _extremes(name)))
+@pytest.mark.parametrize("spec", sorted(one for name in NAMES for one in _extremes(name)))
 def test_a_pool_and_mixed_tables(game):
     same = {"games": 1, "seed": 1, "workers": 0}
     pool = [*quick_bots(game)[:2], as_random]
@@ -41,7 +41,7 @@ def test_a_pool_and_mixed_tables(game):
     assert {(one.rating, one.forfeits) for one in found.standings} == {(0, 0)}
 
 
-@pytest.mark.parametrize("name", playout.games())
+@pytest.mark.parametrize("name", NAMES)
 def test_a_review_by_each_bot_that_can_judge(name):
     judges = [one for one in quick_bots(playout.load(name)) if one.startswith(JUDGES)]
     for judge in judges:

@@ -10,10 +10,10 @@ import random
 import pytest
 
 import playout
-from tests.conformance.cases import SPECS, quick_bots, records, states
+from tests.conformance.cases import NAMES, SPECS, quick_bots, records, states
 from tests.fuzzing import ROUNDS, mutated, play_on
 
-each_game = pytest.mark.parametrize("name", playout.games())
+each_game = pytest.mark.parametrize("name", NAMES)
 
 
 def specs_of(name):

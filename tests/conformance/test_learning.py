@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import playout
-from tests.conformance.cases import SPECS, states
+from tests.conformance.cases import NAMES, SPECS, states
 from tests.helpers import games_of
 
-each_game = pytest.mark.parametrize("name", playout.games())
+each_game = pytest.mark.parametrize("name", NAMES)
 
 
 @functools.cache
@@ -39,6 +39,8 @@ def test_a_model_judges_every_view_and_scores_the_last(game, spec):
     assert leads.tolist() == [model(view) for view in views] == model(views).tolist()
     assert np.isfinite(leads).all()
     assert ((shares >= 0) & (shares <= 1)).all()
+    if game.name == "LoveLetter":
+        return  # the cards that decide it stay hidden
     ranks, scores = np.array(seen[-1].ranks), np.array(seen[-1].scores)
     assert shares[-game.players :] == pytest.approx((ranks == 1) / (ranks == 1).sum())
     rivals = [np.delete(scores, seat).max() for seat in range(game.players)]

@@ -5,10 +5,11 @@ from xml.etree import ElementTree
 import pytest
 
 import playout
+from tests.conformance.cases import NAMES, SOURCES
 from tests.report.tools import Page, command
 
 
-@pytest.mark.parametrize("name", playout.games())
+@pytest.mark.parametrize("name", NAMES)
 def test_a_person_can_play_a_game_and_look_at_it(name, tmp_path):
     record = playout.replay(name, "random", seed=3)
     game = record.game
@@ -19,7 +20,9 @@ def test_a_person_can_play_a_game_and_look_at_it(name, tmp_path):
     ]
     saved, page = tmp_path / "game.json", tmp_path / "game.html"
     outputs = ("--save", saved, "--html", page)
-    played = command("play", name, "random", "--seed", 3, *outputs, typed="\n".join(asked))
+    played = command(
+        "play", SOURCES.get(name, name), "random", "--seed", 3, *outputs, typed="\n".join(asked)
+    )
     assert played.returncode == 0, played.stderr
     assert playout.load_record(saved).moves == record.moves
 
@@ -31,7 +34,7 @@ def test_a_person_can_play_a_game_and_look_at_it(name, tmp_path):
         assert ElementTree.fromstring(picture).tag in ("svg", "pre")
 
 
-@pytest.mark.parametrize("name", playout.games())
+@pytest.mark.parametrize("name", NAMES)
 def test_a_tournament_has_a_report(name, tmp_path):
     results = playout.tournament(name, {"a": "random", "b": "random"}, games=2, seed=3, workers=0)
     results.report(tmp_path / "report.html")

@@ -6,9 +6,10 @@ from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, see
 
 import playout
 from playout import rl
+from tests.conformance.cases import NAMES
 
 pytestmark = [
-    pytest.mark.parametrize("name", playout.games()),
+    pytest.mark.parametrize("name", NAMES),
     pytest.mark.filterwarnings("error::UserWarning"),
     pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros"),  # after the end
 ]
@@ -22,7 +23,9 @@ def test_pettingzoo_accepts_both_environments(name):
 
 
 def test_gymnasium_accepts_the_registered_environment(name):
-    check_env(gymnasium.make(f"playout/{name.capitalize()}-v0").unwrapped)
+    is_registered = name in playout.games()
+    made = gymnasium.make(f"playout/{name.capitalize()}-v0") if is_registered else rl.gym_env(name)
+    check_env(made.unwrapped, skip_render_check=not is_registered)
 
 
 def test_the_vector_environment_plays_the_games_of_replay(name):

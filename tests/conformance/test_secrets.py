@@ -11,12 +11,13 @@ from pathlib import Path
 import pytest
 
 import playout
-from tests.conformance.cases import SPECS, states
+from tests.conformance.cases import NAMES, SPECS, states
+from tests.own_games.secrets import REDEALS
 
 
 def redeal_of(name):
     if not (Path(__file__).parents[1] / name / "secrets.py").exists():
-        return None
+        return REDEALS.get(name)
     return importlib.import_module(f"tests.{name}.secrets").redeal
 
 
@@ -41,7 +42,7 @@ def test_a_view_is_the_same_when_the_secrets_are_dealt_anew(spec):
         assert twin.legal(seat) == state.legal(seat)
 
 
-@pytest.mark.parametrize("name", list(filter(redeal_of, playout.games())))
+@pytest.mark.parametrize("name", list(filter(redeal_of, NAMES)))
 def test_dealing_anew_changes_the_state(name):
     assert sum(state != twin for state, twin, _ in twins(name)) >= 10
 
@@ -52,6 +53,7 @@ def test_a_game_that_names_no_secrets_has_none(spec):
     for state in states(spec, most=30):
         for seat in range(state.game.players):
             sample = state.view(seat).sample(rng).to_dict()
-            assert sample | {"chance": None} == state.to_dict() | {"chance": None}, (
+            unseen = {"chance": None, "so_far": None}  # a user's game keeps its length there
+            assert sample | unseen == state.to_dict() | unseen, (
                 f"the view hides something: say what, in tests/{state.game.name}/secrets.py"
             )

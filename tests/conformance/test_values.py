@@ -11,11 +11,11 @@ from numba import types
 
 import playout
 from playout._execution.play import table
-from tests.conformance.cases import SPECS, states
+from tests.conformance.cases import NAMES, SPECS, states
 from tests.conformance.test_secrets import redeal_of, twins
 from tests.helpers import games_of
 
-each_game = pytest.mark.parametrize("name", playout.games())
+each_game = pytest.mark.parametrize("name", NAMES)
 BOTS = ["lookahead", "lookahead:worlds=2,width=5", "mcts:iterations=40,depth=3,leaves=8"]
 
 
@@ -184,7 +184,7 @@ def views_shown(bot, view):
 
 
 @pytest.mark.parametrize("bot", BOTS)
-@pytest.mark.parametrize("name", list(filter(redeal_of, playout.games())))
+@pytest.mark.parametrize("name", list(filter(redeal_of, NAMES)))
 def test_a_value_function_is_shown_the_same_when_the_secrets_are_dealt_anew(name, bot):
     shown = 0
     for state, twin, seat in twins(name):

@@ -1,9 +1,10 @@
+import itertools
 import pickle
 
 import numpy as np
 
 import playout
-from tests.conformance.cases import states
+from tests.conformance.cases import OWN_SPECS, states
 from tests.helpers import play_out
 
 
@@ -33,11 +34,13 @@ def test_a_view_does_not_show_chance_or_moves_made_at_the_same_time(spec):
     rng = playout.Rng(7)
     for state in states(spec):
         for seat in state.to_act:
-            other = state.copy(rng)
-            for earlier in set(state.to_act) - {seat}:
+            others = [state.copy(rng), state.copy(rng)]
+            for other, earlier in itertools.product(others, set(state.to_act) - {seat}):
                 other.apply(earlier, rng.choice(other.legal(earlier)))
-            assert other.to_act == (seat,)
-            assert other.view(seat) == state.view(seat)
+            assert others[0].to_act == (seat,)
+            # In a user's game, all see that a card was laid down, but not which.
+            expected = others[1] if spec in OWN_SPECS else state
+            assert others[0].view(seat) == expected.view(seat)
 
 
 def test_after_is_my_view_after_each_action_on_one_sample(spec):

@@ -29,6 +29,7 @@ class Table(Rules):
         offer.shuffle()
         offer.gather()
         offer.spill()
+        offer.trade()
         if self.pile:
             offer.draw()
             offer.peek()
@@ -86,6 +87,11 @@ class Table(Rules):
     def spill(self, seat, chance):
         self.hands[seat].show_all(to=(seat + 1) % self.players)
         self.bag.give_all(self.hands[seat])
+        self.done()
+
+    @action()
+    def trade(self, seat, chance):
+        self.hands[seat].swap(self.hands[(seat + 1) % self.players])
         self.done()
 
     @action()
@@ -166,6 +172,13 @@ def test_a_peek_follows_the_card_into_a_hand(game):
     assert all(1 in hands[1] for hands in samples(state, 0, "hands"))
     assert {pile[-1] for pile in samples(state, 0, "pile")} == {2}
     assert play(state, "shuffle").view(0).pile_top == -1
+
+
+def test_a_third_seat_follows_a_swap(game):
+    state = play(position(game), "show 5 2", "shuffle", "shuffle", "trade")
+    assert state.to_dict()["hands"] == [[2, 3], [1, 5], [4]]
+    assert state.view(0).hands[1].tolist() == [0, 1, 0, 0, 0, 1]
+    assert state.view(2).hands[1:].tolist() == [[0] * 6, [0, 0, 0, 0, 0, 1]]
 
 
 def test_piles_keep_their_order(game):

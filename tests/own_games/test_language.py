@@ -178,7 +178,7 @@ class Language(Base):
         return super().bonus(extra) + 1
 
     def factorial(self, n):
-        return 1 if n == 0 else n * self.factorial(n - 1)
+        return 1 if (less := n - 1) < 0 else n * self.factorial(less)
 
     def even(self, n):
         return 1 if n == 0 else self.odd(n - 1)

@@ -16,7 +16,9 @@ def is_trusted(module: str | None) -> bool:
     if package in sys.stdlib_module_names:  # unless a file of the user's has that name
         file = getattr(sys.modules.get(package), "__file__", None)
         return file is None or file.startswith(_STANDARD_LIBRARY)
-    return package in ("numba", "numpy", "playout") and not f"{module}.".startswith("playout.examples.")
+    return package in ("numba", "numpy", "playout") and not f"{module}.".startswith(
+        "playout.examples."
+    )
 
 
 def names_in(code: types.CodeType, *instructions: str) -> Iterator[str]:

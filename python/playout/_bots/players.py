@@ -59,9 +59,11 @@ def is_illegal_answer(problem: str) -> bool:
 def attempt(function: Callable[..., Any], *arguments: object) -> Any:
     try:
         return function(*arguments)
-    except (KeyboardInterrupt, RulesError):
+    except KeyboardInterrupt:
         raise
     except BaseException as error:  # sys.exit in a bot is that bot's fault too
+        if isinstance(error, RulesError) and error._is_located:
+            raise
         if isinstance(error.__context__, MoveError):  # it is being asked again, for fewer games
             error.__suppress_context__ = True
         raise MoveError(problem_of(None, error), error) from None

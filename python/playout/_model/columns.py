@@ -38,8 +38,11 @@ def game_columns(
 def field_columns(game: Game, views: NDArray[np.void], fields: Iterable[str]) -> dict[str, Any]:
     """A column for each number: `hands[1][4]` becomes `hands_1_4`. Empty seats are left out."""
     shapes = game._engine.field_shapes()
-    return {
-        "_".join([name, *map(str, place)]): np.ascontiguousarray(views[name][:, *place])
-        for name in fields
-        for place in np.ndindex(*shapes[name])
-    }
+    columns = {}
+    for name in fields:
+        for place in np.ndindex(*shapes[name]):
+            column = "_".join([name, *map(str, place)])
+            while column in columns or (place and column in shapes):  # a user's field may be `x_0`
+                column += "_"
+            columns[column] = np.ascontiguousarray(views[name][:, *place])
+    return columns

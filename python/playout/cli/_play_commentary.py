@@ -65,7 +65,9 @@ class Commentary:
 
 def _all_moves_show(game: Game) -> bool:
     own: Any = game._type
-    return moves_are_public(game) if is_built_in(own) else not own.declaration.has_secrets
+    if is_built_in(own):
+        return moves_are_public(game)
+    return bool(own.declaration.moves_are_public or not own.declaration.has_secrets)
 
 
 def _movers_may_be_secret(game: Game) -> bool:

@@ -10,33 +10,31 @@ SLOPES = [(0, 1), (1, 0), (1, 1), (1, -1)]
 class ConnectFour(Rules):
     """Drop discs into a grid, and be the first with four in a line."""
 
-    grid = Seat(start=EMPTY)[ROWS, COLUMNS]  # row 0 is the top
+    grid = Seat(start=EMPTY)[COLUMNS, ROWS]  # row 0 is the bottom
     winner = Seat(start=EMPTY)
 
     def legal(self, seat: int, offer: Offer) -> None:
         for column in range(COLUMNS):
-            if self.grid[0][column] == EMPTY:
+            if self.grid[column][ROWS - 1] == EMPTY:
                 offer.drop(column)
 
     @action(column=range(COLUMNS))
     def drop(self, seat: int, column: int, chance: Chance) -> None:
-        row = ROWS - 1
-        while self.grid[row][column] != EMPTY:
-            row -= 1
-        self.grid[row][column] = seat
-        for down, right in SLOPES:
-            ahead = self.discs_beyond(seat, row, column, down, right)
-            behind = self.discs_beyond(seat, row, column, -down, -right)
+        row = ROWS - self.grid[column].count(EMPTY)
+        self.grid[column][row] = seat
+        for right, up in SLOPES:
+            ahead = self.discs_beyond(seat, column, row, right, up)
+            behind = self.discs_beyond(seat, column, row, -right, -up)
             if behind + 1 + ahead >= 4:
                 self.winner = seat
-        self.over = self.winner == seat or EMPTY not in self.grid[0]
+        self.over = self.winner == seat or all(discs[ROWS - 1] != EMPTY for discs in self.grid)
         self.turn = 1 - seat
 
-    def discs_beyond(self, seat: int, row: int, column: int, down: int, right: int) -> int:
+    def discs_beyond(self, seat: int, column: int, row: int, right: int, up: int) -> int:
         """How many of the seat's discs follow this place without a gap."""
         for found in range(3):
-            row, column = row + down, column + right
-            if not (0 <= row < ROWS and 0 <= column < COLUMNS) or self.grid[row][column] != seat:
+            column, row = column + right, row + up
+            if not (0 <= column < COLUMNS and 0 <= row < ROWS) or self.grid[column][row] != seat:
                 return found
         return 3
 

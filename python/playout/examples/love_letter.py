@@ -39,11 +39,11 @@ class LoveLetter(Rules):
     """One round of Love Letter: be the last one in, or end with the highest card."""
 
     players: Any = 4, 2, 3
+    moves_are_public = True
     stock = Pile(DECK, NOBODY, full=True)  # its bottom card is the one that is set aside
     hands = Cards(DECK, OWNER)[PLAYERS]
     discards = Pile(DECK)[PLAYERS]
     removed = Cards(DECK)
-    in_passing = Cards(DECK, NOBODY)
     protected = Int(0, 1)[PLAYERS]
 
     def setup(self, chance: Chance) -> None:
@@ -99,10 +99,7 @@ class LoveLetter(Rules):
             if max(mine) != max(theirs):
                 self.knock_out(seat if max(mine) < max(theirs) else target)
         elif card == Card.KING:
-            # Whoever knew one of the hands can follow it, since the two are never mixed.
-            mine.give_all(self.in_passing)
-            theirs.give_all(mine)
-            self.in_passing.give_all(theirs)
+            mine.swap(theirs)
         elif Card.PRINCESS in theirs:
             self.knock_out(target)
         else:

@@ -40,7 +40,18 @@ _MOST_MOVES = 1_000_000
 _MOST_COLUMNS = schema.ENGINE["move_bytes"] // 4 - 1
 # What a view, or a stored position, has of its own.
 _TAKEN = {
-    *("seat", "players", "is_to_act", "game", "sample", "after", "evaluate", "tensor", "to_dict"),
+    *(
+        "seat",
+        "players",
+        "is_to_act",
+        "game_length",
+        "game",
+        "sample",
+        "after",
+        "evaluate",
+        "tensor",
+        "to_dict",
+    ),
     *(
         "format",
         "rules_version",
@@ -65,6 +76,7 @@ class Declaration:
         members = {name: one for base in reversed(cls.__mro__) for name, one in vars(base).items()}
         self.player_counts = _player_counts(members["players"])
         self.max_moves = whole(cls.max_moves, "max_moves", 1, _MOST_MOVES)
+        self.moves_are_public = bool(cls.moves_are_public)
         self.own_hooks = frozenset(name for name in HOOKS if members[name] is not vars(Rules)[name])
         own = {name: one for name, one in members.items() if isinstance(one, Field)}
         turn = Seat()
@@ -109,8 +121,12 @@ class Declaration:
         }
 
     def remarks(self) -> tuple[str, ...]:
-        """The text that has no bearing on play."""
-        return self.summary, *(getattr(field, "help", "") for field in self.fields.values())
+        """All that has no bearing on play."""
+        return (
+            self.summary,
+            str(self.moves_are_public),
+            *(getattr(field, "help", "") for field in self.fields.values()),
+        )
 
     def define(self, rules_version: int, ratings_version: int) -> _core.Definition:
         facts = self.facts()

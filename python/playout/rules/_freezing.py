@@ -276,7 +276,8 @@ class Freezer:
             fields = {
                 name: one if isinstance(one, Field) else None
                 for name, one in vars(original).items()
-                if isinstance(one, Field) or (inspect.isfunction(one) and "_parameters" in vars(one))
+                if isinstance(one, Field)
+                or (inspect.isfunction(one) and "_parameters" in vars(one))
             }
             twin = type(
                 original.__name__,

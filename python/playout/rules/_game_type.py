@@ -67,7 +67,9 @@ class OwnType:
     @functools.cached_property
     def as_plain(self) -> OwnType:
         """The same rules, never compiled."""
-        return OwnType(self._frozen, self.digests, self.problem, is_plain=True)
+        plain = OwnType(self._frozen, self.digests, self.problem, is_plain=True)
+        plain.original = self.original
+        return plain
 
     def _compile(self) -> None:
         if os.environ.get("NUMBA_DISABLE_JIT", "").strip() not in ("", "0"):
@@ -130,6 +132,7 @@ def type_of(cls: object) -> OwnType:
             "max_moves",
         ]
         digests = freezer.add(played, declared.facts()), freezer.add(["rate"])
+        freezer.copy.moves_are_public = declared.moves_are_public
         with _lock:
             key = cls.__name__, digests, freezer.places, declared.remarks()
             if key not in _made:

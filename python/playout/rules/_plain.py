@@ -208,6 +208,12 @@ class Zone:
         """Moves all the cards."""
         self._change("give_all", to)
 
+    def swap(self, other: Zone) -> None:
+        """Exchanges all the cards of two places that are no piles."""
+        if isinstance(self, OrderedZone) or isinstance(other, OrderedZone):
+            raise RulesError(f"{self._path}.swap takes Cards, and no Pile")
+        self._change("swap", other)
+
     def deal(self, to: Zone, chance: Chance) -> int:
         """Moves a random card, and returns it."""
         self._require_cards(1)

@@ -55,6 +55,9 @@ class Rules:
     method, `self.players` is the number in play."""
     max_moves: ClassVar[int] = 10_000
     """A game that has not ended after this many moves is an error."""
+    moves_are_public: ClassVar[bool] = False
+    """Whether all see each move that is made, though the game has secrets. `playout play` then
+    names the rivals' moves, where it would name only those that your view gives away."""
     turn: int
     """The seat that is to act. It starts as 0."""
     over: int

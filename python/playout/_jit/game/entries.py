@@ -4,7 +4,8 @@ numba would take longer to compile these than most games' own rules.
 """
 
 import contextlib
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import llvmlite.binding
@@ -34,6 +35,7 @@ from playout._jit.runtime import WORD, call
 from playout._model.schema import ENGINE, MOST_RATING, MOST_SCORE, MOST_TIE_BREAK, Entry
 
 _MOVES_PER_POLL = 256
+_FEW_ACTIONS = 8
 _HEADER = "to_act", "length", "moves"
 
 
@@ -57,6 +59,7 @@ class EntryWriter:
         self._state, self._call = context.call_conv.get_arguments(inner)
         for argument in self._state, self._call:
             argument.add_attribute("noalias")
+        self._state.attributes.dereferenceable = self._schema.state_size  # so it may be read ahead
         counts = self._schema.player_counts
         self._players = (
             WORD(counts[0])
@@ -206,7 +209,9 @@ class EntryWriter:
         )
         position = load(builder, out, place)
         store(builder, out, place, 8, builder.add(position, step))
-        self._make(seat, self._nth(offers, draw_below(builder, key, position, count)))
+        self._make(
+            seat, self._drawn(offers, count, functools.partial(draw_below, builder, key, position))
+        )
         is_alone = builder.icmp_signed(
             "==", builder.and_(seats, builder.sub(seats, WORD(1))), WORD(0)
         )
@@ -245,6 +250,20 @@ class EntryWriter:
             count = builder.add(count, builder.ctpop(load(builder, offers, 8 * word)))
         self._fail_if("==", count, 0)
         return offers, count
+
+    def _drawn(self, offers: Any, count: Any, below: Callable[[Any], Any]) -> Any:
+        """If all of a few actions are legal, the draw need not wait for `legal` to finish."""
+        builder, actions = self._builder, self._schema.action_count(max(self._schema.player_counts))
+        if actions > _FEW_ACTIONS:
+            return self._nth(offers, below(count))
+        action = cgutils.alloca_once(builder, WORD)
+        are_all = builder.icmp_signed("==", load(builder, offers, 0), WORD(2**actions - 1))
+        with builder.if_else(are_all, likely=True) as (all_legal, some_legal):
+            with all_legal:
+                builder.store(below(WORD(actions)), action)
+            with some_legal:
+                builder.store(self._nth(offers, below(count)), action)
+        return builder.load(action)
 
     def _nth(self, offers: Any, rank: Any) -> Any:
         builder, first, bits = self._builder, WORD(0), load(self._builder, offers, 0)

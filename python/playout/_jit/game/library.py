@@ -97,11 +97,11 @@ def _find(items, value):
 
 @overload(operator.contains, prefer_literal=True)
 def _contains(items, value):
-    return (
-        (lambda items, value: _place_in(items, value) >= 0)
-        if isinstance(items, RowType | Constants)
-        else None
-    )
+    if isinstance(items, RowType):  # without a branch for each item
+        return lambda items, value: items.count(value) > 0
+    if isinstance(items, Constants):
+        return lambda items, value: _place_in(items, value) >= 0
+    return None
 
 
 @overload_method(Indexed, "index", prefer_literal=True)

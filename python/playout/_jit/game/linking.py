@@ -1,6 +1,8 @@
 """Joins a game's methods and entries into one module, and makes an object file of it."""
 
+import contextlib
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -109,6 +111,8 @@ def _object_file(
             function.name = _LISTS[function.name]
         elif not function.is_declaration and function.name not in names:
             function.linkage = llvm.Linkage.internal
+            if function.name in program.outermost:
+                function.add_function_attribute("alwaysinline")
     shared = [
         one.name for one in module.global_variables if prints and one.name.startswith(_ENVIRONMENT)
     ]
@@ -118,10 +122,13 @@ def _object_file(
             is_address = variable.name.startswith(_ADDRESS)
             variable.linkage = llvm.Linkage.linkonce_any if is_address else llvm.Linkage.internal
     module.verify()
-    codegen.JITCodeLibrary._optimize_final_module(library)
+    with _joining_conditions():
+        codegen.JITCodeLibrary._optimize_final_module(library)
     module = library._final_module
     has_addresses = any(one.name.startswith(_ADDRESS) for one in module.global_variables)
-    outside = [one.name for one in (*module.functions, *module.global_variables) if one.is_declaration]
+    outside = [
+        one.name for one in (*module.functions, *module.global_variables) if one.is_declaration
+    ]
     needs_numba = any(
         not name.startswith(("playout_", "llvm.")) or "pow" in name for name in outside
     )
@@ -132,6 +139,22 @@ def _object_file(
     return ObjectFile(
         code, names, writers, needs_numba, not (prints or has_addresses)
     ), environments
+
+
+@contextlib.contextmanager
+def _joining_conditions() -> Iterator[None]:
+    """Lets `a and b and c` become one branch, since in random play each would be a toss-up.
+
+    The setting is for the whole process, and before LLVM 15 it cannot be taken back.
+    """
+    can_set = llvm.llvm_version_info >= (15,)
+    if can_set:
+        llvm.set_option("playout", "-bonus-inst-threshold=8")
+    try:
+        yield
+    finally:
+        if can_set:
+            llvm.set_option("playout", "-bonus-inst-threshold=1")
 
 
 def _defined_in(library: Any) -> set[str]:

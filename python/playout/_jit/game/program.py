@@ -62,6 +62,7 @@ class Program:
         self.schema = declared
         self.codegen = _Codegen()
         self.may_hide_failure = False
+        self.outermost: set[str] = set()  # the symbols of the methods that entries call
         self._dispatchers: dict[types.FunctionType, Any] = {}
         self._failure: Exception | None = None  # the innermost; numba wraps it in many others
         self._compiler = type("Compiler", (_Compiler,), {"program": self})
@@ -83,7 +84,9 @@ class Program:
             dispatcher.compile(signature)
         except Exception as error:
             raise refusal(function, *_cause_of(self._failure or error)) from None
-        return dispatcher.overloads[signature]
+        made = dispatcher.overloads[signature]
+        self.outermost.add(made.fndesc.mangled_name)
+        return made
 
     def note(self, error: Exception | None) -> None:
         """A failure counts only until a function compiles, since numba tries several types."""
@@ -122,7 +125,9 @@ def _cause_of(error: Exception) -> tuple[str, Any]:
     cause = re.sub(r"Cannot unify (.*) for '(\w+).*", r"\2 must keep one type, but is \1", cause)
     cause = re.sub(r"Cannot unify (.*) for '\$.*", r"a value must keep one type, but is \1", cause)
     if "yield in a closure" in cause:
-        cause = "a generator expression needs its source in a file or a notebook; use a list instead"
+        cause = (
+            "a generator expression needs its source in a file or a notebook; use a list instead"
+        )
     return cause[:300], getattr(error, "loc", None)
 
 
@@ -163,6 +168,10 @@ class _Lower(Stoppable, CheckedIndexing):
     def lower_inst(self, step: Any) -> None:
         try:
             self._lower_step(step)
+            if isinstance(step, ir.Branch):  # in random play they are, so LLVM should join them
+                self.builder.block.terminator.set_metadata(
+                    "unpredictable", self.module.add_metadata([])
+                )
         except numba.TypingError as error:
             error.loc = step.loc
             raise

@@ -1,4 +1,4 @@
-"""Spells out the Python that numba lacks: generator expressions, `key=`, `default=` and `super()`."""
+"""Spells out the Python that numba lacks: generator expressions, `key=`, `:=` and `super()`."""
 
 from __future__ import annotations
 
@@ -56,6 +56,12 @@ class _Rewriter(ast.NodeTransformer):
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.expr:
         self.generic_visit(node)
         return ast.copy_location(ast.ListComp(node.elt, node.generators), node)
+
+    def visit_NamedExpr(self, node: ast.NamedExpr) -> ast.expr:
+        """numba loses the value of `:=` unless it comes out of a branch."""
+        self.generic_visit(node)
+        node.value = ast.IfExp(self._name_for(True), node.value, copy.deepcopy(node.value))
+        return node
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         named = {one.arg: one.value for one in node.keywords}

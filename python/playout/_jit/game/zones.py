@@ -24,6 +24,7 @@ from playout._model.schema import ALL_SEATS, ENGINE, EVERY_SEAT
 _CHANGES = {
     "give": signature_of("card", "to"),
     "give_all": signature_of("to"),
+    "swap": signature_of("other"),
     "deal": signature_of("to", "chance"),
     "tuck": signature_of("card", "under"),
     "show": signature_of("card", to=EVERY_SEAT),
@@ -160,7 +161,7 @@ ZONE_TYPES.update({False: ZoneType, True: PileType})
 
 
 def _is_place(method: str, parameter: str) -> bool:
-    return parameter in ("to", "under") and not method.startswith("show")
+    return parameter in ("to", "under", "other") and not method.startswith("show")
 
 
 def _change(method: str, called: Call) -> Any:
