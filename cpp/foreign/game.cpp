@@ -78,7 +78,14 @@ bool Game::is_legal(const State& state, int seat, Action action) const {
 
 Outcome Game::outcome(const State& state) const {
   Standing standing{};
-  ask(Entry::kScore, state, {.out = &standing});
+  const Table& table = definition_->table;
+  Call call{.out = &standing};
+  if (state.to_act == 0 || table[Entry::kScore] == nullptr) {
+    ask(Entry::kScore, state, call);
+  } else if (State copy = state; table[Entry::kScore](&copy, &call) < 0) {
+    rethrow_interruption();
+    standing = {};  // some games cannot be scored before their end
+  }
   return standing.outcome(state);
 }
 

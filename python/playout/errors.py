@@ -27,9 +27,9 @@ class RulesError(InputError):
     def __init__(self, problem: str, *, kind: str = "error") -> None:
         super().__init__(problem)
         self.kind = kind  # as `playout.check` lists them
-        self.file: str | None = None
-        self.line: int | None = None
-        self.function: str | None = None
+        self.file: str | None = None  # of the rules, or of a helper
+        self.line: int | None = None  # in that file
+        self.function: str | None = None  # which has that line
         self.seat: int | None = None  # whose move has failed
         self.action: str | None = None  # that move
         self.position: dict[str, Any] | None = None  # before the call, for `game.from_dict`

@@ -42,6 +42,7 @@ TILES = [Tile("farm", 2, [1]), Tile("mine", 6, [0, 1])]
 PRICES = Prices(3, 9)
 CORNERS = {0, 2, 6, 8}
 WEIGHTS = np.array([[1, 2], [3, 4]])
+SMALL = np.array([4], np.int8)
 HALVES = [0.5, 1]
 
 
@@ -81,6 +82,7 @@ class Language(Base):
         offer.builtins()
         offer.cards()
         offer.methods()
+        offer.idioms()
         for colour in Colour:
             offer.paint(target=seat, colour=colour)
 
@@ -170,6 +172,25 @@ class Language(Base):
             ]
         )
 
+    @action()
+    def idioms(self, seat, chance):
+        def scaled(number, times=2, plus=0):
+            return number * times + plus + self.row[0]
+
+        assert seat == 0, f"seat {seat:02d} is to act"
+        self.note(
+            [
+                sum(map(abs, self.row)) + sum(map(doubled, self.hand)),
+                sum(filter(lambda x: x > self.row[3], self.row)),
+                scaled(2, plus=1) + scaled(times=3, number=1),
+                int(any(scaled(x) > 10 for x in self.row)),
+                Colour(seat + 5) + len({x % 2 for x in self.row}),
+                sum(at * x for at, x in enumerate(self.row, start=1)),
+                sum(a * b for a, b in zip(self.row, self.other, strict=True)),
+                SMALL[0] * 100,
+            ]
+        )
+
     @action(colour=Colour, target=PLAYERS)
     def paint(self, seat, colour, target, chance):
         self.colour, self.owner = colour, target
@@ -207,6 +228,7 @@ class Language(Base):
         ("rows", [10, 305, 4, 6, 6, 21, 1]),
         ("builtins", [1, 6, 84, 3, 2, -8, 41, 2, 4, 9, 4, 3]),
         ("cards", [2, 131, 205, 1, 1]),
+        ("idioms", [419, 7, 14, 1, 7, 17, 21, 400]),
         ("methods", [120, 103, 7, 105, 11, 12, 0]),
     ],
 )
@@ -222,13 +244,13 @@ def test_choices_have_names():
         assert (state.to_dict()["colour"], state.view(0).colour) == ("green", Colour.GREEN)
         assert [state.view(seat).owner for seat in range(3)] == [0, 2, 1]
         assert game.labels["colour"][5] == "green"
-        assert game.actions[game.action("paint blue 2")].tolist() == (5, 2, 2)
+        assert game.actions[game.action("paint blue 2")].tolist() == (6, 2, 2)
 
 
 def test_actions_count_the_seats_in_play():
-    assert [len(playout.load(Language, players=count).actions) for count in (2, 3)] == [11, 14]
+    assert [len(playout.load(Language, players=count).actions) for count in (2, 3)] == [12, 15]
     two = playout.load(Language, players=2)
-    assert [two.action_name(one) for one in two.start(0).legal(0)[5:]] == [
+    assert [two.action_name(one) for one in two.start(0).legal(0)[6:]] == [
         "paint red 0",
         "paint blue 0",
         "paint green 0",
@@ -238,4 +260,4 @@ def test_actions_count_the_seats_in_play():
 def test_rate_makes_a_greedy_bot():
     for game in both_modes(Language):
         opinions = playout.advise(game.start(0).view(0), "greedy", seed=0).opinions
-        assert [one.rating for one in opinions] == [5, 2, 1, 0.5, 0.5, -1, -1, -1]
+        assert [one.rating for one in opinions] == [5, 2, 1, 0.5, 0.5, -1, -1, -1, -1]

@@ -117,7 +117,10 @@ def test_a_pickle_brings_its_rules_along(folder, monkeypatch):
     (folder / "state").write_bytes(pickle.dumps(playout.load("race.py:Race:line=3").start(1)))
     (folder / "race.py").unlink()
     (folder / "gains.py").unlink()
-    code = "import pickle; state = pickle.load(open('state', 'rb')); state.apply(0, 0); print(state.game, state.scores)"
+    code = (
+        "import pickle; state = pickle.load(open('state', 'rb')); state.apply(0, 0);"
+        " print(state.game, state.scores)"
+    )
     assert run_python("-c", code).stdout == "Race:line=3 (2, 2)\n"
 
 

@@ -110,6 +110,10 @@ def test_a_failure_names_the_line_and_the_field(write):
         ("self.pile.give_all(self.aside)", "self.aside, which is no place for their deck"),
         ("self.coins = len({1: [], 'a': 2})", "numba cannot compile this"),
         ("x = 1 if seat else 'a'; print(x)", "must keep one type"),
+        ("self.coins = self.row[0] is self.goal", "compare with =="),
+        ("self.coins = [x for x in {seat, 9}][0]", "loop over sorted"),
+        ("self.coins, *rest = self.row", "starred name"),
+        ("self.coins = chance.choice(self.row)", "no attribute 'choice'; it has below"),
         ("self.coins = int(open.__name__)", "ValueError"),
     ],
 )
@@ -124,9 +128,9 @@ def test_a_failure_inside_a_search_can_be_replayed(write):
     error = pickle.loads(pickle.dumps(failure_of(game, "mcts")))
     assert (error.seed, error.action, error.kind) == (5, "go 1", "error")
     assert game.from_dict(error.position).to_act == (error.seat,)
-    with pytest.raises(RulesError, match="self.coins = 101"):
+    with pytest.raises(RulesError, match=r"self\.coins = 101"):
         error.replay()
-    with pytest.raises(RulesError, match="self.coins = 101"):
+    with pytest.raises(RulesError, match=r"self\.coins = 101"):
         playout.replay(game, "mcts", seed=error.seed, index=error.game_index)
 
 
@@ -184,8 +188,17 @@ def test_check_finds(write, name):
     assert [message in problem for problem in problems] == [True], problems
 
 
+def test_a_game_that_cannot_be_scored_before_its_end_has_no_points_until_then(write):
+    for game in both_modes(write(more="def score(self, seat): return 1 // self.over")):
+        assert game.start(0).scores == (0, 0)
+        assert playout.simulate(game, "lookahead", 2).mean_score.tolist() == [1, 1]
+
+
 def test_check_passes_rules_that_try_a_move_and_undo_it(write):
-    more = "def legal(self, seat, offer):\n    self.coins += 1\n    offer.go(self.coins)\n    self.coins -= 1"
+    more = (
+        "def legal(self, seat, offer):\n    self.coins += 1\n    offer.go(self.coins)\n   "
+        " self.coins -= 1"
+    )
     found = playout.check(write(more=more), games=20)
     assert (found.problems, found.games, found.bot) == ([], 20, None)
 
@@ -203,6 +216,7 @@ def test_check_passes_rules_that_try_a_move_and_undo_it(write):
             "big = Int(0, 1)[10**9, 10**9]",
             "with the field big, a state is larger than the limit of 32 KiB",
         ),
+        ("def __init__(self): pass", "__init__ would never run"),
         ("max_moves = 10**7", "max_moves must be"),
         ("low = Int(5, 1)", "mine.py:33: high must be"),
         ("def score(self): return 0", r"written score\(self, seat\)"),
@@ -232,7 +246,8 @@ game = playout.load(sys.argv[1])
 state = game.start(0)
 signal.signal(signal.SIGALRM, signal.default_int_handler)
 for plain in (game, playout.Game(game._type.as_plain)):
-    for call in (lambda: playout.simulate(plain, "mcts", 99, threads=2), lambda: plain.start(0).apply(0, 1)):
+    run = lambda: playout.simulate(plain, "mcts", 99, threads=2)
+    for call in (run, lambda: plain.start(0).apply(0, 1)):
         signal.setitimer(signal.ITIMER_REAL, 0.1)
         try:
             call()

@@ -75,7 +75,7 @@ class RulesChecker:
                     return
 
     def _moves(self, state: State) -> Iterator[tuple[int, int]]:
-        """The moves of `playout.replay(game, "random", seed=seed, index=index)`. The caller makes them."""
+        """Those of `replay(game, "random", seed=seed, index=index)`. The caller makes them."""
         decisions = [0] * self._game.players
         while seats := state.to_act:
             seat = seats[0]
@@ -109,14 +109,16 @@ class RulesChecker:
             if value != again[name]:
                 self._note(
                     "repeat",
-                    f"the rules do not repeat: after the same {made} moves, {name} is {shown(value)} and then {shown(again[name])}",
+                    f"the rules do not repeat: after the same {made} moves, {name} is"
+                    f" {shown(value)} and then {shown(again[name])}",
                 )
                 return True
             if value != compiled[name]:
                 self._note(
                     "modes",
-                    f"the two modes differ: after {made} moves, {name} is {shown(value)} in plain Python but "
-                    f"{shown(compiled[name])} when compiled, where numbers have 64 bits and a variable has one type",
+                    f"the two modes differ: after {made} moves, {name} is {shown(value)} in plain"
+                    f" Python but {shown(compiled[name])} when compiled, where a number has only 64"
+                    " bits",
                 )
                 return True
         return False
@@ -141,7 +143,8 @@ class RulesChecker:
                 name = self._game.action_name(min(differing))
                 self._note(
                     "legal",
-                    f"{self._place('legal')}it reads a secret: whether seat {view.seat} may play {shown(name)} depends on what that seat cannot see",
+                    f"{self._place('legal')}it reads a secret: whether seat {view.seat} may play"
+                    f" {shown(name)} depends on what that seat cannot see",
                 )
                 return
             if self._rater is not None:
@@ -151,7 +154,8 @@ class RulesChecker:
         if len(ratings) > 1:
             self._note(
                 "rate",
-                f"{self._place('rate')}it reads a secret: its ratings for seat {view.seat} depend on what that seat cannot see",
+                f"{self._place('rate')}it reads a secret: its ratings for seat {view.seat} depend"
+                " on what that seat cannot see",
             )
         # The rules must also hold in a guess, in which a number may contradict the cards.
         if self._has_secrets and rng.below(8) == 0:
@@ -160,7 +164,8 @@ class RulesChecker:
             except RulesError as error:
                 self._note(
                     "guess",
-                    f"a redeal for seat {view.seat} cannot be played on; if seats know more than their views, use `show` or `imagine`: {error.summary}",
+                    f"a redeal for seat {view.seat} cannot be played on; if seats know more than"
+                    f" their views, use `show` or `imagine`: {error.summary}",
                 )
 
     def _check_redeal(self, view: View, sample: State) -> None:
@@ -213,7 +218,10 @@ def _within(seconds: float | None) -> Iterator[None]:
         raise _Overdue(
             ""
             if frame is None
-            else f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}, in {frame.f_code.co_name}: "
+            else (
+                f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}, in"
+                f" {frame.f_code.co_name}: "
+            )
         )
 
     before = signal.signal(signal.SIGVTALRM, interrupt)

@@ -32,7 +32,7 @@ def check(
     memory_limit: MemoryLimitOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Check a bot before you hand it in, or a game that you have written. Exits with 1 if it has a problem."""
+    """Check a bot before you hand it in, or your own game. Exits with 1 if it has a problem."""
     from playout import arena
 
     with bots_to_stderr():

@@ -119,7 +119,7 @@ class LoveLetter(Rules):
         self.hands[seat].give_all(self.discards[seat])
 
     def end_turn(self) -> None:
-        if len(self.stock) <= 1 or sum(len(hand) for hand in self.hands) == 1:
+        if len(self.stock) <= 1 or sum(len(hand) > 0 for hand in self.hands) <= 1:
             self.over = True
             return
         self.turn = (self.turn + 1) % self.players

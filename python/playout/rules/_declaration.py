@@ -85,10 +85,16 @@ class Declaration:
         self.decks: list[Deck] = list(
             dict.fromkeys(one.deck for one in own.values() if isinstance(one, ZoneField))
         )
+        marked = {  # a method that overrides an action is one too
+            name: vars(one)["_parameters"]
+            for base in reversed(cls.__mro__)
+            for name, one in vars(base).items()
+            if inspect.isfunction(one) and "_parameters" in vars(one)
+        }
         self.methods = tuple(
-            schema.Method(name, one._parameters)
+            schema.Method(name, marked[name])
             for name, one in members.items()
-            if inspect.isfunction(one) and hasattr(one, "_parameters")
+            if name in marked and inspect.isfunction(one)
         )
         self.columns = tuple(
             dict.fromkeys(one.name for method in self.methods for one in method.parameters)
@@ -135,7 +141,7 @@ class Declaration:
         versions = {"rules_version": rules_version, "ratings_version": ratings_version}
         return _core.define(facts | versions | {"name": self.name, "summary": self.summary})
 
-    def schema(self, frozen: type, definition: _core.Definition) -> schema.Schema:
+    def laid_out(self, frozen: type, definition: _core.Definition) -> schema.Schema:
         places = zip(self.fields.items(), definition.places(), strict=True)
         fields = {
             name: (offset, self._node(field, size)) for (name, field), (offset, size) in places
@@ -222,6 +228,10 @@ class Declaration:
         _require_distinct([method.name for method in self.methods], "two actions are called")
 
     def _check_hooks(self, members: dict[str, Any]) -> None:
+        if members["__init__"] is not object.__init__:
+            raise InputError(
+                "__init__ would never run; declare fields in the class, and fill them in setup"
+            )
         for name, parameters in HOOKS.items():
             if name in self.own_hooks:
                 _require_signature(name, members[name], parameters)
@@ -239,7 +249,8 @@ class Declaration:
             written = list(inspect.signature(members[method.name]).parameters)[2:-1]
             if written != names and set(written) & set(names):
                 raise InputError(
-                    f"{method.name} must take its parameters in the order of @action: {', '.join(names)}"
+                    f"{method.name} must take its parameters in the order of @action:"
+                    f" {', '.join(names)}"
                 )
         if "kind" in self.columns:
             raise InputError("a parameter cannot be called kind, which names an action's method")
@@ -250,7 +261,8 @@ class Declaration:
         count = sum(method.count(max(self.player_counts)) for method in self.methods)
         if count > _core.MAX_ACTIONS:
             raise InputError(
-                f"it has {count:,} actions, and the limit is {_core.MAX_ACTIONS:,}; split a move into several"
+                f"it has {count:,} actions, and the limit is {_core.MAX_ACTIONS:,}; split a move"
+                " into several"
             )
 
     def _check_field(self, name: str, field: Field[Any]) -> None:
@@ -262,7 +274,8 @@ class Declaration:
             and "imagine" not in self.own_hooks
         ):
             raise InputError(
-                f"{name} is a secret that is neither cards nor a Die, so write imagine to fill it in"
+                f"{name} is a secret that is neither cards nor a Die, so write imagine to fill"
+                " it in"
             )
         if isinstance(field, Option) and (field.shape or name != specs.folded(name)):
             raise InputError(
@@ -278,7 +291,8 @@ class Declaration:
         homes = [one for one in zones.values() if one.full]
         if len(homes) != 1 or homes[0].shape:
             raise InputError(
-                f"the deck of {', '.join(zones)} must start in exactly one place, which has full=True and no axis"
+                f"the deck of {', '.join(zones)} must start in exactly one place, which has"
+                " full=True and no axis"
             )
 
 

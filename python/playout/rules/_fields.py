@@ -1,4 +1,4 @@
-"""The fields that a game declares. Each checks its own arguments, so a mistake shows on its line."""
+"""The fields that a game declares. Each checks its arguments, so a mistake shows on its line."""
 
 from __future__ import annotations
 
@@ -145,7 +145,7 @@ class Option(Int):
 
 
 class Die(Int):
-    """A number from 1 to `sides` that was rolled by itself. Who cannot see it imagines a new roll."""
+    """A number from 1 to `sides` that was rolled. A seat that cannot see it imagines a new roll."""
 
     _kind = "die"
 

@@ -6,6 +6,7 @@ it can be sent to any process, and the digest covers constants and helpers from 
 
 from __future__ import annotations
 
+import builtins
 import collections
 import dataclasses
 import dis
@@ -22,7 +23,7 @@ from playout._base.bytecode import global_names, is_trusted, names_in
 from playout._base.messages import shown
 from playout.errors import RulesError
 from playout.rules._fields import Deck, Field
-from playout.rules._syntax import meaning_of, tree_of
+from playout.rules._syntax import code_of, meaning_of, tree_of
 
 FROZEN_MODULE = "rules of "  # and then the name of the module that a function came from
 
@@ -53,12 +54,12 @@ class _Constant:
         return type(self), (plain(self),)
 
 
-class ConstantList(_Constant, list[Any]):  # type: ignore[misc]
+class ConstantList(_Constant, list[Any]):
     append = extend = insert = pop = remove = clear = sort = reverse = _refuse_change
     __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse_change
 
 
-class ConstantDict(_Constant, dict[Any, Any]):  # type: ignore[misc]
+class ConstantDict(_Constant, dict[Any, Any]):
     pop = popitem = clear = update = setdefault = __setitem__ = __delitem__ = __ior__ = (
         _refuse_change
     )
@@ -120,13 +121,13 @@ class Freezer:
         return text
 
     def _fill(self, original: types.FunctionType, twin: types.FunctionType) -> None:
-        code = self._reading = original.__code__
-        tree = tree_of(original)
+        code = self._reading = twin.__code__
+        tree = tree_of(code)
         self.places += (code.co_filename, code.co_firstlineno, code.co_linetable)
         vars(twin).update(_tree=tree)
         self._note(meaning_of(code, tree))
         self._names.update(names_in(code, "LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR"))
-        self._check_steps(original)
+        self._check_steps(code, original.__globals__)
         for name in sorted(original.__globals__.keys() & global_names(code)):
             had_problem = self.problem is not None
             twin.__globals__[name], text = self._frozen(original.__globals__[name])
@@ -141,8 +142,8 @@ class Freezer:
         self._note(self._set(twin, "__defaults__", original.__defaults__))
         self._note(self._set(twin, "__kwdefaults__", original.__kwdefaults__))
 
-    def _check_steps(self, function: types.FunctionType) -> None:
-        code, owner = function.__code__, None
+    def _check_steps(self, code: types.CodeType, scope: dict[str, Any]) -> None:
+        owner = last = None
         if code.co_flags & inspect.CO_GENERATOR:
             self._refuse("rules cannot yield; build a list and return it")
         for step, line in _steps_in(code):
@@ -150,7 +151,8 @@ class Freezer:
                 step.opname == "STORE_DEREF" and step.argval in code.co_freevars
             ):
                 self._refuse(
-                    f"{step.argval} outlives the game, so games would not repeat; keep it in a field",
+                    f"{step.argval} outlives the game, so games would not repeat; keep it in a"
+                    " field",
                     "repeat",
                     line,
                 )
@@ -162,7 +164,14 @@ class Freezer:
                 self._refuse(
                     f"import {step.argval} at the top of the file, not in a method", line=line
                 )
-            owner = function.__globals__.get(step.argval) if step.opname == "LOAD_GLOBAL" else None
+            elif step.opname == "IS_OP" and not (last and last.opname == "LOAD_CONST"):
+                self._refuse(
+                    "compare with == and !=, since a field holds a plain number, and `is` would be"
+                    " false",
+                    line=line,
+                )
+            last = step
+            owner = scope.get(step.argval) if step.opname == "LOAD_GLOBAL" else None
 
     def _refuse_luck(self, name: str, line: int | None = None) -> None:
         self._refuse(
@@ -176,7 +185,8 @@ class Freezer:
         self._values += len(value[: _MOST_VALUES + 1]) if isinstance(value, range) else 1
         if self._values > _MOST_VALUES:
             raise RulesError(
-                f"the rules' constants have more than the limit of {_MOST_VALUES:,} values; use a NumPy array"
+                f"the rules' constants have more than the limit of {_MOST_VALUES:,} values; use a"
+                " NumPy array"
             )
         if (
             isinstance(value, enum.Enum)
@@ -211,7 +221,10 @@ class Freezer:
                 items, text = self._all(list(value.items()))
                 return ConstantDict(items), text
             case np.ndarray() if not value.dtype.hasobject:
-                array = value.copy()
+                # NumPy would wrap a small integer where numba widens it.
+                array = value.astype(
+                    {"i": "i8", "u": "i8", "f": "f8"}.get(value.dtype.kind, value.dtype)
+                )
                 array.flags.writeable = False
                 return (
                     array,
@@ -253,15 +266,19 @@ class Freezer:
             return self._record(value, list(vars(value)))
         else:
             self._refuse(
-                f"rules cannot use {shown(value)}; their constants are numbers, text, IntEnums, lists, "
-                "tuples, dicts, sets, arrays and dataclasses, and their helpers are plain functions"
+                f"rules cannot use {shown(value)}; their constants are numbers, text, IntEnums,"
+                " lists, tuples, dicts, sets, arrays and dataclasses, and their helpers are plain"
+                " functions"
             )
         return None, ""
 
     def _function(self, original: types.FunctionType) -> tuple[Any, str]:
         cells = tuple(types.CellType() for _ in original.__closure__ or ())
-        scope = {"__name__": FROZEN_MODULE + str(original.__module__).replace(".", " ")}
-        twin = types.FunctionType(original.__code__, scope, original.__name__, None, cells)
+        scope: dict[str, Any] = {
+            "__name__": FROZEN_MODULE + str(original.__module__).replace(".", " ")
+        }
+        scope["__builtins__"] = builtins
+        twin = types.FunctionType(code_of(original), scope, original.__name__, None, cells)
         twin.__qualname__ = original.__qualname__
         vars(twin).update({key: one for key, one in vars(original).items() if key == "_parameters"})
         self._unfilled.append((original, twin))

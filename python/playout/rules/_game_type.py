@@ -49,7 +49,7 @@ class OwnType:
             else 0
         )
         self._definition = self.declaration.define(int(digests[0][:_VERSION_DIGITS], 16), ratings)
-        self.schema: Schema = self.declaration.schema(frozen, self._definition)
+        self.schema: Schema = self.declaration.laid_out(frozen, self._definition)
         self.interpreter = Interpreter(self, self.schema, problem)
         self._definition.install(self.interpreter, [], 0)
         self.info: GameInfo = self._definition.info()
@@ -76,7 +76,8 @@ class OwnType:
             return
         if importlib.util.find_spec("numba") is None:
             warn(
-                f"{self.info['name']} runs as plain Python; `pip install numba` makes it hundreds of times as fast"
+                f"{self.info['name']} runs as plain Python; `pip install numba` makes it hundreds"
+                " of times as fast"
             )
             return
         from playout._jit.game.machine_code import machine_code

@@ -14,7 +14,7 @@ from playout._base.bytecode import is_trusted
 from playout._base.messages import described, shown
 from playout._model.schema import ENGINE, MOST_RATING, MOST_SCORE, MOST_TIE_BREAK, Entry, Schema
 from playout.errors import RulesError
-from playout.rules._plain import Chance, Move, Offer, Table, state_over, whole_within
+from playout.rules._plain import Chance, Move, Offer, Row, Table, Zone, state_over, whole_within
 
 _HOOKS = {
     Entry.SETUP: "setup",
@@ -95,7 +95,8 @@ class _Player:
         for number in numbers:
             if not whole_within(number, -most, most):
                 raise RulesError(
-                    f"{hook} must return a whole number from {-most:,} to {most:,}, not {shown(number)}"
+                    f"{hook} must return a whole number from {-most:,} to {most:,}, not"
+                    f" {shown(number)}"
                 )
         return [*map(int, numbers), *[0] * (_core.MAX_SEATS - self.players)]
 
@@ -106,7 +107,8 @@ class _Player:
         for name, (offset, node) in self.schema.fields.items():
             if after[offset : offset + node.size] != before[offset : offset + node.size]:
                 raise RulesError(
-                    f"{hook} has changed self.{name}, but only setup, imagine and actions may change the state"
+                    f"{hook} has changed self.{name}, but only setup, imagine and actions may"
+                    " change the state"
                 )
 
 
@@ -135,7 +137,7 @@ class Interpreter:
             raise self._problem._copy()
         moves = [self._move(row) for row in rows]
         players = _header(before, "players")
-        idle = vars(self._own).setdefault(players, [])  # a debugger may come here again
+        idle = vars(self._own).setdefault(str(players), [])  # a debugger may come here again
         player = idle.pop() if idle else _Player(self._schema, players)
         player.table.bytes[:] = before
         player.table.dealer = dealer
@@ -173,6 +175,9 @@ class Interpreter:
     def _error(self, cause: BaseException, hook: str) -> RulesError:
         """It names the innermost line of the user's, or else the method that was called."""
         error = cause._copy() if isinstance(cause, RulesError) else RulesError(described(cause))
+        if isinstance(cause, AttributeError) and isinstance(cause.obj, Chance | Row | Zone):
+            methods = ", ".join(name for name in dir(cause.obj) if not name.startswith("_"))
+            error.args = (f"{error.args[0]}; it has {methods}",)
         code = getattr(self._schema.rules, hook).__code__
         error.file, error.line, error.function = code.co_filename, code.co_firstlineno, hook
         steps = traceback.walk_tb(cause.__traceback__)

@@ -32,9 +32,8 @@ class Table:
 
     def __init__(self, size: int, players: int) -> None:
         self.bytes = bytearray(size)
-        self.cells = {
-            size: memoryview(self.bytes).cast(code) for size, code in ((1, "b"), (2, "h"), (4, "i"))
-        }  # type: ignore[call-overload]
+        memory = memoryview(self.bytes)
+        self.cells = {1: memory.cast("b"), 2: memory.cast("h"), 4: memory.cast("i")}
         self.players = players
         self.dealer = _core.scripted_dealer([])
 
@@ -44,7 +43,8 @@ class Table:
             raise RulesError(f"{path} is an Option, which the rules cannot change")
         if not whole_within(value, node.low, high):
             raise RulesError(
-                f"{path} = {shown(value)}, but it is declared as a whole number from {node.low} to {high}"
+                f"{path} = {shown(value)}, but it is declared as a whole number from {node.low} to"
+                f" {high}"
             )
         return int(value)
 
@@ -122,7 +122,7 @@ class Row(Generic[_Item]):
                     f"a slice of {self._path} has {len(places)} items, but was given {len(values)}"
                 )
             for place, one in zip(places, values, strict=True):
-                self.__setitem__(place, one)  # type: ignore[call-overload]
+                self[place,] = one
         else:
             self._items[self._checked(index)] = self._table.stored(
                 self._item, value, f"{self._path}[{index}]"
@@ -132,7 +132,8 @@ class Row(Generic[_Item]):
         return self._length
 
     def __iter__(self) -> Iterator[_Item]:
-        return iter(self._items)
+        items: Iterable[_Item] = self._items
+        return iter(items)
 
     def __reversed__(self) -> Iterator[_Item]:
         return iter(self[::-1])
@@ -156,7 +157,8 @@ class Row(Generic[_Item]):
     def _checked(self, index: Any) -> int:
         if not whole_within(index, 0, self._length - 1):
             raise RulesError(
-                f"{self._path}[{shown(index)}]: the index must be a whole number from 0 to {self._length - 1}"
+                f"{self._path}[{shown(index)}]: the index must be a whole number from 0 to"
+                f" {self._length - 1}"
             )
         return int(index)
 
@@ -296,7 +298,8 @@ class OrderedZone(Zone):
     def __getitem__(self, index: int) -> int:
         if not whole_within(index, 0, len(self) - 1):
             raise RulesError(
-                f"{self._path}[{shown(index)}]: the pile has {len(self)} cards, and an index is never negative"
+                f"{self._path}[{shown(index)}]: the pile has {len(self)} cards, and an index is"
+                " never negative"
             )
         return list(self)[index]
 
@@ -321,7 +324,7 @@ class OrderedZone(Zone):
 
 
 class Offer:
-    """Collects a seat's legal moves. It has a method for each action, with that action's parameters."""
+    """Collects a seat's legal moves. It has a method for each action, with the same parameters."""
 
     def __init__(self, methods: Iterable[schema.Method], players: int) -> None:
         self._offered = 0  # a bit for each action
@@ -354,7 +357,8 @@ class Offer:
             for name, value, place in zip(names, given, places, strict=True):
                 if not whole_within(value, -(2**31), 2**31) or value not in place:
                     raise RulesError(
-                        f"offer.{method.name} is given {name} = {shown(value)}, but its values are {shown(list(place))}"
+                        f"offer.{method.name} is given {name} = {shown(value)}, but its values are"
+                        f" {shown(list(place))}"
                     )
                 action = action * len(place) + place[value]
             self._offered |= 1 << first + action

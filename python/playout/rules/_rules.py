@@ -94,7 +94,7 @@ class Rules:
         raise NotImplementedError
 
     def picture(self) -> str:
-        """The state as an SVG image, for the viewer and notebooks. It always runs as plain Python."""
+        """The state as an SVG image, for the viewer and notebooks. It runs as plain Python."""
         raise NotImplementedError
 
     if not TYPE_CHECKING:

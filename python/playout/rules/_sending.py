@@ -24,7 +24,7 @@ class MemberOrder:
 def _reorder(orders: dict[type, list[str]]) -> None:
     for base, names in orders.items():
         for name in names:
-            if not name.startswith("_"):
+            if not name.startswith("_") and name in vars(base):  # or it is as in a base
                 member = vars(base)[name]
                 delattr(base, name)
                 setattr(base, name, member)

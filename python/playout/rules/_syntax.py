@@ -1,7 +1,6 @@
 """A function's syntax tree, and a text that says what the function does and nothing else."""
 
 from __future__ import annotations
-
 import __future__
 
 import ast
@@ -15,6 +14,8 @@ import types
 import warnings
 from collections.abc import Iterator
 from typing import Any, TypeAlias
+
+from playout._base.bytecode import global_names
 
 Tree: TypeAlias = ast.FunctionDef | ast.Lambda
 
@@ -31,33 +32,46 @@ _WITHOUT_EFFECT = {
 }
 
 
-def tree_of(function: types.FunctionType) -> Tree | None:
-    """None unless its file has the very source that it was compiled from."""
+def code_of(function: types.FunctionType) -> types.CodeType:
+    """As it was written. In a file of tests, pytest has rewritten each assert."""
     code = function.__code__
+    if any(name.startswith("@py") for name in global_names(code)):
+        for written, _ in _namesakes(code):
+            if (written.co_firstlineno, written.co_freevars) == (
+                code.co_firstlineno,
+                code.co_freevars,
+            ):
+                return written
+    return code
+
+
+def tree_of(code: types.CodeType) -> Tree | None:
+    """None unless its file has the very source that it was compiled from."""
     steps = steps_of(code)
-    flags = code.co_flags & __future__.annotations.compiler_flag
-    for source in _sources_of(function):
-        found = _functions_in(source, flags).get(code.co_name, [])
-        for compiled, tree in sorted(
-            found, key=lambda one: abs(one[0].co_firstlineno - code.co_firstlineno)
-        ):
-            if steps_of(compiled) == steps:
-                return ast.increment_lineno(
-                    copy.deepcopy(tree), code.co_firstlineno - compiled.co_firstlineno
-                )
+    for written, tree in _namesakes(code):
+        if steps_of(written) == steps:
+            moved_by = code.co_firstlineno - written.co_firstlineno
+            return ast.increment_lineno(copy.deepcopy(tree), moved_by)
     return None
 
 
-def _sources_of(function: types.FunctionType) -> Iterator[str]:
-    """The file as it is now, and as Python remembers it, which is all that a notebook has."""
-    file = function.__code__.co_filename
+def _namesakes(code: types.CodeType) -> Iterator[tuple[types.CodeType, Tree]]:
+    """The functions of that name in its file, from the nearest on."""
+    flags = code.co_flags & __future__.annotations.compiler_flag
+    for source in _sources_of(code.co_filename):
+        found = _functions_in(source, code.co_filename, flags).get(code.co_name, [])
+        yield from sorted(found, key=lambda one: abs(one[0].co_firstlineno - code.co_firstlineno))
+
+
+def _sources_of(file: str) -> Iterator[str]:
+    """As it is now, and as Python remembers it, which is all that a notebook has."""
     with contextlib.suppress(OSError, SyntaxError, ValueError), tokenize.open(file) as text:
         yield text.read()
-    yield "".join(linecache.getlines(file, function.__globals__))
+    yield "".join(linecache.getlines(file))
 
 
 def meaning_of(code: types.CodeType, tree: Tree | None) -> str:
-    """Comments, docstrings and annotations have no part in it. With a tree, nor has Python's version."""
+    """Comments, docstrings and annotations are left out, and with a tree, Python's version too."""
     return repr(steps_of(code) if tree is None else (_parts(tree.args), _parts(tree.body)))
 
 
@@ -80,11 +94,13 @@ def steps_of(code: types.CodeType) -> list[Any]:
 
 
 @functools.lru_cache(maxsize=16)
-def _functions_in(source: str, flags: int) -> dict[str, list[tuple[types.CodeType, Tree]]]:
+def _functions_in(
+    source: str, file: str, flags: int
+) -> dict[str, list[tuple[types.CodeType, Tree]]]:
     try:
         with warnings.catch_warnings(action="ignore"):
             module = ast.parse(source)
-            whole = compile(module, "", "exec", flags, dont_inherit=True)
+            whole = compile(module, file, "exec", flags, dont_inherit=True)
     except (SyntaxError, ValueError):
         return {}
     trees: dict[tuple[str, int], list[Tree]] = {}

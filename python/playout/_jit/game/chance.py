@@ -1,4 +1,4 @@
-"""`chance` in compiled code. It draws in line what cpp/core/chance.hpp would, or else calls that."""
+"""`chance` in compiled code. It draws what cpp/core/chance.hpp would, or else calls that."""
 
 from typing import Any
 

@@ -71,7 +71,7 @@ _compare_texts(operator.ne, "!=")
 
 
 def size_of(kind: Any) -> int:
-    """Of an item of a table. One that is a table itself has its distance from there, and a length."""
+    """Of an item of a table. One that is a table itself is an offset from there, and a length."""
     return (
         sum(map(size_of, kind))
         if isinstance(kind, types.BaseTuple)
@@ -231,11 +231,10 @@ def _kind_of(values: Sequence[Any]) -> Any:
     for classes, kind in ((int,), types.int64), ((int, float), types.float64), ((str,), TEXT):
         if are_all(*classes):
             return types.boolean if values and are_all(bool) else kind
-    if are_all(tuple) and len({(type(one), len(one)) for one in values}) == 1:
-        if hasattr(values[0], "_fields") or len(values[0]) <= _LONGEST_TUPLE:
-            return types.BaseTuple.from_types(
-                [*map(_kind_of, zip(*values, strict=True))], type(values[0])
-            )
+    are_alike = are_all(tuple) and len({(type(one), len(one)) for one in values}) == 1
+    if are_alike and (hasattr(values[0], "_fields") or len(values[0]) <= _LONGEST_TUPLE):
+        parts = [*map(_kind_of, zip(*values, strict=True))]
+        return types.BaseTuple.from_types(parts, type(values[0]))
     if are_all(tuple, list, frozenset, range) or are_all(dict):
         return _table_kind(values)
     found = " and ".join(

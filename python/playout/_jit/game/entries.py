@@ -28,7 +28,8 @@ from playout._jit.game.emitting import (
 )
 from playout._jit.game.kinds import Handle
 from playout._jit.game.moves import MoveType, OfferType, column_of, words_of
-from playout._jit.game.program import Program, refusal
+from playout._jit.game.program import Program
+from playout._jit.game.refusals import refusal
 from playout._jit.game.rows import StateType
 from playout._jit.game.zones import change_zone
 from playout._jit.runtime import WORD, call

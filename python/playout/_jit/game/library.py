@@ -32,6 +32,20 @@ def stand_in_sum(items, start=0):
     return start
 
 
+# numba's own two are generators, which outlive the place of a row's iterator.
+def stand_in_map(function, items):
+    return [function(item) for item in items]
+
+
+def stand_in_filter(function, items):
+    return [item for item in items if function(item)]
+
+
+def member_of(members, number):
+    """`Suit(number)`"""
+    return members[members.index(number)]
+
+
 def stand_in_reversed(items):
     return [item for item in items][::-1]  # noqa: C416
 
@@ -69,6 +83,8 @@ STAND_INS = {
     any: stand_in_any,
     all: stand_in_all,
     sum: stand_in_sum,
+    map: stand_in_map,
+    filter: stand_in_filter,
     reversed: stand_in_reversed,
     sorted: stand_in_sorted,
 }

@@ -17,7 +17,8 @@ def machine_code(declared: Schema, digest: str) -> tuple[list[int], int]:
     """The address of each entry, or 0, and the entries that should only read but may store."""
     key = cache.key_of(digest, declared.fields, declared.state_size)
     if key not in _loaded:
-        made, environments = cache.read(key), {}
+        made = cache.read(key)
+        environments: dict[str, Any] = {}
         if made is None:
             from playout._jit.game.linking import compile_rules
 
@@ -42,7 +43,7 @@ def _load(made: cache.ObjectFile, environments: dict[str, Any]) -> list[int]:
     for name, environment in environments.items():
         if environment is not None and (address := engine.get_global_value_address(name)):
             ctypes.c_void_p.from_address(address).value = id(environment)
-    return [name and engine.get_function_address(name) or 0 for name in made.entries]
+    return [(name and engine.get_function_address(name)) or 0 for name in made.entries]
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""Two steps in numba's compiler, before it looks for types."""
+"""Steps in numba's compiler, before it looks for types."""
 
 # mypy: allow-subclassing-any, allow-untyped-decorators
 
@@ -12,12 +12,13 @@ from numba.core import ir
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.ir_utils import build_definitions, get_definition, guard
+from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 
 from playout._base.bytecode import is_trusted
 from playout._jit.game.constants import as_constant
 from playout._jit.game.emitting import fail_if
-from playout._jit.game.library import STAND_INS
+from playout._jit.game.library import STAND_INS, member_of
 from playout._jit.game.rows import StateType
 from playout.errors import InputError
 
@@ -26,7 +27,7 @@ _MISSING = object()
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class ResolveNames(FunctionPass):
-    """Makes methods plain functions of the state, and gives numba each constant in a form that it knows."""
+    """Makes methods plain functions of the state, and puts constants in forms that numba knows."""
 
     _name = "playout_resolve_names"
 
@@ -51,6 +52,8 @@ class ResolveNames(FunctionPass):
                     called = guard(get_definition, function, step.value.func)
                     if id(called) in receivers:
                         step.value.args = [receivers[id(called)], *step.value.args]
+                    elif isinstance(getattr(called, "value", None), enum.EnumMeta):
+                        _call_instead(block, step, member_of, [step.value.func, *step.value.args])
         used = {
             one.name
             for block in blocks
@@ -79,11 +82,7 @@ def _resolve_attribute(state: Any, block: Any, step: Any, receivers: dict[int, A
     if member is _MISSING or isinstance(member, types.MethodType | types.BuiltinMethodType):
         return
     if isinstance(member, property):
-        getter = block.scope.redefine("$getter", place)
-        block.body.insert(
-            block.body.index(step), ir.Assign(ir.Global(name, member.fget, place), getter, place)
-        )
-        step.value = ir.Expr.call(getter, [owner], (), place)
+        _call_instead(block, step, member.fget, [owner])
     else:
         step.value = ir.Global(
             name, member.__func__ if isinstance(member, staticmethod) else member, place
@@ -93,6 +92,13 @@ def _resolve_attribute(state: Any, block: Any, step: Any, receivers: dict[int, A
     function._definitions[step.target.name] = [step.value] * len(
         function._definitions[step.target.name]
     )
+
+
+def _call_instead(block: Any, step: Any, function: Any, arguments: list[Any]) -> None:
+    called = block.scope.redefine("$called", step.loc)
+    naming = ir.Assign(ir.Global(function.__name__, function, step.loc), called, step.loc)
+    block.body.insert(block.body.index(step), naming)
+    step.value = ir.Expr.call(called, arguments, (), step.loc)
 
 
 def _resolve_texts(function: Any, step: Any) -> None:
@@ -118,6 +124,8 @@ def _convert(state: Any, step: Any, is_used: bool) -> None:
         return
     if isinstance(value, types.BuiltinFunctionType | type):
         value = STAND_INS.get(value, value)
+    elif isinstance(value, CPUDispatcher):  # an inner function, which numba could not inline
+        value = value.py_func
     if isinstance(value, types.FunctionType) and (
         not is_trusted(value.__module__) or value.__module__.startswith("playout.")
     ):
@@ -130,6 +138,24 @@ def _convert(state: Any, step: Any, is_used: bool) -> None:
         except (numba.TypingError, InputError) as error:
             raise numba.TypingError(f"{name}: {error}", loc=step.loc) from None
         step.value = ir.Global(name, constant, step.loc)
+
+
+@register_pass(mutates_CFG=False, analysis_only=True)
+class CheckInnerCalls(FunctionPass):
+    """numba would ignore their keywords. Those that are left here could not be rewritten."""
+
+    _name = "playout_check_inner_calls"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for block in state.func_ir.blocks.values():
+            for call in block.find_exprs("call"):
+                called = guard(get_definition, state.func_ir, call.func)
+                if call.kws and isinstance(called, ir.Expr) and called.op == "make_function":
+                    raise numba.TypingError("call this inner function without keywords", call.loc)
+        return False
 
 
 @intrinsic

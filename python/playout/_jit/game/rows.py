@@ -154,7 +154,7 @@ def _get_attribute(context: Any, builder: Any, kind: HandleType, value: Any, nam
 
 
 def set_field(
-    context: Any, builder: Any, kind: StateType, state: Any, name: str, value: Any, given: Any
+    context: Any, builder: Any, state: Any, kind: StateType, name: str, value: Any, given: Any
 ) -> None:
     if name not in kind.schema.fields:
         raise TypingError(f"{name} is no field, so it cannot be assigned")
