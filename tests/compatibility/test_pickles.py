@@ -88,6 +88,7 @@ def test_every_public_class_has_a_sample(made):
     sampled = {type(value) for value in made.values()}
     # The first cannot be pickled, and a pickle of the others is the path of their folder.
     without = {playout.BatchRng, playout.DataSet, playout.Batches}
+    without.add(playout.RulesError)  # no release has had it; tests/own_games pickles it
     assert set(filter(inspect.isclass, public)) - sampled == without
 
 
