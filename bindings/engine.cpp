@@ -206,7 +206,10 @@ void bind_engine(py::module_& module) {
   module.def("load", &load);
   module.def("outside_value", [] { return Valuation{.is_given = true}; });
   module.def("compiled_rules", &compiled_rules);
-  module.def("guard_functions", [] { return guard_functions(PyMem_RawFree); });
+  module.def("guard_functions", &guard_functions);
+  module.def("use_numba", [](std::uintptr_t destroy) {
+    use_numba(PyMem_RawFree, at_address<void (*)(void*)>(destroy));
+  });
   module.attr("MAX_ACTIONS") = kMaxActions;
   module.attr("MAX_SEATS") = kMaxSeats;
 }

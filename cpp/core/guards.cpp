@@ -57,6 +57,7 @@ class Ledger {
 };
 
 void (*free_for_numba)(void*) = nullptr;
+void (*destroy_for_numba)(void*) = nullptr;
 
 // Before a call that may recurse, the machine code counts its frame here, and sees that it lies in
 // a window that is known to leave room. There is one for each MiB of addresses, and so for each
@@ -75,14 +76,6 @@ void release(void* object, void* ledger) noexcept {
 }
 
 MemInfo& object_at(void* block) { return *static_cast<MemInfo*>(block); }
-
-// Once nothing refers to it.
-void destroy(void* block) noexcept {
-  const MemInfo& object = object_at(block);
-  if (object.destructor != nullptr) object.destructor(object.data, object.size, object.info);
-  if (object.allocator == nullptr) return free_for_numba(block);
-  object.allocator->free(block, object.allocator->context);
-}
 
 struct Guards {
   Guards() noexcept = default;
@@ -189,7 +182,7 @@ void free_leftovers() {
       destructor(object.data, object.size, object.info);
     }
   }
-  for (void* block : left) destroy(block);
+  for (void* block : left) destroy_for_numba(block);
   for (void* buffer : own_guards.buffers.take()) std::free(buffer);
 }
 
@@ -221,8 +214,12 @@ void rethrow_interruption() {
   std::rethrow_exception(std::exchange(own_guards.interruption, {}));
 }
 
-Addresses guard_functions(void (*free_block)(void*)) {
+void use_numba(void (*free_block)(void*), void (*destroy)(void*)) {
   free_for_numba = free_block;
+  destroy_for_numba = destroy;
+}
+
+Addresses guard_functions() {
   const auto address = [](auto* function) { return reinterpret_cast<std::uintptr_t>(function); };
   return {{"allowances", address(allowances.data())},
           {"stop", address(stop)},
@@ -233,7 +230,6 @@ Addresses guard_functions(void (*free_block)(void*)) {
           {"allocate_buffer", address(allocate_buffer)},
           {"free_buffer", address(free_buffer)},
           {"generator", address(generator)},
-          {"destroy", address(destroy)},
           {"disown", address(disown)},
           {"finish", address(finish)}};
 }

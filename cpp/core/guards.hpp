@@ -20,7 +20,10 @@ void rethrow_interruption();
 // false if `task` has thrown, and then the caller's code fails as if a checkpoint had thrown that.
 bool call_nested(const std::function<void()>& task) noexcept;
 
-// By name. `free_block` frees what numba has allocated.
-Addresses guard_functions(void (*free_block)(void*));
+// Before any code calls numba's allocators. `free_block` frees what those have allocated, and
+// `destroy` is NRT_MemInfo_call_dtor.
+void use_numba(void (*free_block)(void*), void (*destroy)(void*));
+
+Addresses guard_functions();  // by name
 
 }  // namespace playout

@@ -106,6 +106,12 @@ ListBlock* new_list(std::size_t size, void (*empty)(void*)) noexcept {
   return block;
 }
 
+// Once nothing refers to it. It may also be an object of numba's, which the guards have adopted.
+void destroy(MemInfo* object) noexcept {
+  if (object->destructor != nullptr) object->destructor(object->data, object->size, object->info);
+  if (object->allocator != nullptr) object->allocator->free(object, object->allocator->context);
+}
+
 void drop_lists() noexcept {
   if (own_pool == nullptr) return;
   own_pool->first_free = nullptr;
@@ -116,11 +122,9 @@ void drop_lists() noexcept {
 
 Addresses list_functions() {
   const auto address = [](auto* function) { return reinterpret_cast<std::uintptr_t>(function); };
-  return {{"new_list", address(new_list)},
-          {"allocate_items", address(allocate_items)},
-          {"resize_items", address(resize_items)},
-          {"free_items", address(free_items)},
-          {"drop_lists", address(drop_lists)}};
+  return {{"new_list", address(new_list)},         {"allocate_items", address(allocate_items)},
+          {"resize_items", address(resize_items)}, {"free_items", address(free_items)},
+          {"destroy", address(destroy)},           {"drop_lists", address(drop_lists)}};
 }
 
 }  // namespace playout::foreign

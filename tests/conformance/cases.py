@@ -57,19 +57,20 @@ def _specs(option_sets):
 # Apart, so that a new house rule leaves the recorded signatures of the others as they are.
 FIRST_SPECS = _specs(_first_option_sets)
 LATER_SPECS = _specs(_house_rule_sets)
-# Games in Python, with dice and a `rate`, with cards that are shown, and with moves made at once.
-# Once loaded, they too are known by name.
-_OWN = {
-    "pig:Pig": [{}, {"players": 5, "target": 20}],
-    "love_letter:LoveLetter": [{}, {"players": 2}],
-    "six_nimmt:SixNimmt": [{"players": 3}],
+# Games in Python: with dice and a `rate`, with cards that are shown, and with moves made at once.
+# conftest.py loads them, and then they too are known by name.
+SOURCES = {
+    "Pig": "playout.examples.pig:Pig",
+    "LoveLetter": "playout.examples.love_letter:LoveLetter",
+    "SixNimmt": "playout.examples.six_nimmt:SixNimmt",
 }
 OWN_SPECS = [
-    str(playout.load(f"playout.examples.{source}", **options))
-    for source, option_sets in _OWN.items()
-    for options in option_sets
+    "Pig",
+    "Pig:players=5,target=20",
+    "LoveLetter",
+    "LoveLetter:players=2",
+    "SixNimmt:players=3",
 ]
-SOURCES = {source.partition(":")[2]: f"playout.examples.{source}" for source in _OWN}
 NAMES = [*playout.games(), *SOURCES]
 SPECS = FIRST_SPECS + LATER_SPECS + OWN_SPECS
 

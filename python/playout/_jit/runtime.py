@@ -18,6 +18,7 @@ from numba.core.errors import UnsupportedError
 from numba.core.registry import cpu_target
 from numba.core.runtime._nrt_python import c_helpers
 
+from playout._base import _core
 from playout._base.bytecode import is_trusted
 from playout._jit import symbols
 
@@ -29,6 +30,7 @@ _ALLOCATORS = ("MemInfo_alloc", "MemInfo_new_varsize")  # how their names begin
 _GENERATORS = ("numba_get_np_random_state", "numba_get_py_random_state")
 
 symbols.register()
+_core.use_numba(c_helpers["MemInfo_call_dtor"])
 
 # For compiled code. `stop` makes the engine's call fail, whatever is caught. `finish` frees all
 # that the call has allocated, and says if it was stopped.
@@ -138,5 +140,6 @@ def _count_reference(builder: Any, function: Any, change: int) -> None:
             builder.store(builder.load(count), before)
             builder.store(builder.add(builder.load(before), WORD(change)), count)
     with builder.if_then(builder.icmp_signed("==", builder.load(before), WORD(-change))):
-        call(builder, "destroy", address)
+        destroy = builder.inttoptr(WORD(c_helpers["MemInfo_call_dtor"]), function.type)
+        builder.call(destroy, [address])
     builder.ret(address)

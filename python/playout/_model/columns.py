@@ -42,7 +42,7 @@ def field_columns(game: Game, views: NDArray[np.void], fields: Iterable[str]) ->
     for name in fields:
         for place in np.ndindex(*shapes[name]):
             column = "_".join([name, *map(str, place)])
-            while column in columns or (place and column in shapes):  # a user's field may be `x_0`
-                column += "_"
+            while column in columns:  # a user's field may be `x_0`
+                column = f"view_{column}"
             columns[column] = np.ascontiguousarray(views[name][:, *place])
     return columns

@@ -111,8 +111,6 @@ def _object_file(
             function.name = _LISTS[function.name]
         elif not function.is_declaration and function.name not in names:
             function.linkage = llvm.Linkage.internal
-            if function.name in program.outermost:
-                function.add_function_attribute("alwaysinline")
     shared = [
         one.name for one in module.global_variables if prints and one.name.startswith(_ENVIRONMENT)
     ]

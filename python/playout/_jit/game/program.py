@@ -52,7 +52,6 @@ class Program:
         self.schema = declared
         self.codegen = _Codegen()
         self.may_hide_failure = False
-        self.outermost: set[str] = set()  # the symbols of the methods that entries call
         self._dispatchers: dict[types.FunctionType, Any] = {}
         self._failure: RulesError | None = None  # the innermost; numba wraps it in many others
         self._compiler = type("Compiler", (_Compiler,), {"program": self})
@@ -74,9 +73,7 @@ class Program:
             dispatcher.compile(signature)
         except Exception as error:
             raise self._failure or refusal_for(function, error) from None
-        made = dispatcher.overloads[signature]
-        self.outermost.add(made.fndesc.mangled_name)
-        return made
+        return dispatcher.overloads[signature]
 
     def note(self, function: types.FunctionType, error: Exception | None) -> None:
         """A failure counts only until a function compiles, since numba tries several types."""
