@@ -77,7 +77,7 @@ std::string Game::action_name(Action action) const {
   std::string name(method.name);
   for (const Parameter& parameter : method.parameters) {
     const int value = move.columns[parameter.column];
-    name += " ";
+    name += ' ';
     if (parameter.labels.empty()) {
       name += std::to_string(value);
     } else {

@@ -73,7 +73,7 @@ void show(const Zone& zone, bool is_hidden, int seat, const Shown<std::byte>& sh
 void redeal(const Deck& deck, const std::vector<Item>& zones, const View& view, Rng& rng,
             State& state) {
   std::array<std::int8_t, kMostCard + 1> left;
-  std::copy(deck.copies.begin(), deck.copies.end(), left.begin());
+  std::ranges::copy(deck.copies, left.begin());
   for (const Item& item : zones) {
     Shown(view.at(0), item, deck).for_each_known([&](int card, int copies) {
       left[card] -= copies;

@@ -164,7 +164,7 @@ class Freezer:
                 self._refuse(
                     f"import {step.argval} at the top of the file, not in a method", line=line
                 )
-            elif step.opname == "IS_OP" and not (last and last.opname == "LOAD_CONST"):
+            elif step.opname == "IS_OP" and not (last and "_CONST" in last.opname):
                 self._refuse(
                     "compare with == and !=, since a field holds a plain number, and `is` would be"
                     " false",
