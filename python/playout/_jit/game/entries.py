@@ -312,12 +312,9 @@ class EntryWriter:
         values, kinds = zip(*arguments, strict=True)
         made = self._program.compiled(name, *kinds)
         self.called.append(made)
-        block = self._builder.block
         result = self._context.call_internal(
             self._builder, made.fndesc, made.signature, [self._handle(self._state), *values]
         )
-        calls = [step for step in block.instructions if isinstance(step, ir.CallInstr)]
-        calls[-1].attributes.add("alwaysinline")  # so that offers stay in registers
         kind = made.signature.return_type
         if self._context.data_model_manager[kind].contains_nrt_meminfo():
             self._context.nrt.decref(self._builder, kind, result)

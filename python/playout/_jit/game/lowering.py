@@ -27,6 +27,14 @@ def _declared(builder: Any, kind: Any, name: str) -> Any:
 
 
 class _Lower(Stoppable, CheckedIndexing):
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        state = next(iter(self.fndesc.argtypes), None)
+        if isinstance(state, StateType):
+            outermost = {*state.schema.own_hooks, *(one.name for one in state.schema.methods)}
+            if self.func_ir.func_id.func_name in outermost:  # so that offers stay in registers
+                self.function.attributes.add("alwaysinline")
+
     def is_in_memory(self, iterable: Any) -> bool:
         return isinstance(iterable, Items) or super().is_in_memory(iterable)
 
