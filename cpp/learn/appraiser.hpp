@@ -25,12 +25,11 @@ class Appraiser {
       return {static_cast<float>(lead_of(outcome, seat, game_.players())),
               static_cast<float>(outcome.share(seat)) / kWholeWin};
     }
-    features_.describe(state, seat, forward_.next_description());
-    if constexpr (BuiltInGame<G>) {
-      return forward_.run();
-    } else {  // which is compiled for the baseline alone
-      return on_hot_path([&](auto path) { return forward_.run(path); });
-    }
+    const Worth own = estimate(state, seat);
+    if (may_have_secrets(game_) || game_.players() != 2) return own;
+    // The rival's estimate is of the same number, and their mean lacks the optimism of either.
+    constexpr Worth kSum{.lead = 0, .share = 1};
+    return (own + (kSum - estimate(state, 1 - seat))) * 0.5F;
   }
 
   // It is good until the next call of either kind.
@@ -46,6 +45,15 @@ class Appraiser {
   std::int64_t positions() const { return positions_; }  // appraised so far
 
  private:
+  Worth estimate(const State& state, int seat) {
+    features_.describe(state, seat, forward_.next_description());
+    if constexpr (BuiltInGame<G>) {
+      return forward_.run();
+    } else {  // which is compiled for the baseline alone
+      return on_hot_path([&](auto path) { return forward_.run(path); });
+    }
+  }
+
   const G& game_;
   Features<G> features_;
   Forward forward_;

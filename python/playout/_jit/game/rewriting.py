@@ -129,11 +129,11 @@ class _Rewriter(ast.NodeTransformer):
 
     def _listed(
         self, result: ast.expr, item: ast.Name, items: ast.expr, tests: list[ast.expr]
-    ) -> Any:
+    ) -> ast.expr:
         clause = ast.comprehension(ast.Name(item.id, ast.Store()), items, tests, 0)
-        return self.visit(
-            ast.fix_missing_locations(ast.copy_location(ast.ListComp(result, [clause]), items))
-        )
+        listed = ast.fix_missing_locations(ast.copy_location(ast.ListComp(result, [clause]), items))
+        self.generic_visit(listed)
+        return listed
 
     def _as_loop(self, name: str, items: ast.GeneratorExp, default: list[ast.expr]) -> ast.expr:
         first, *_ = items.generators
