@@ -73,7 +73,8 @@ void bind_state(py::module_& module) {
            [](const Position& self) { return std::pair(self.chance().key, self.chance().events); })
       .def("bytes",
            [](const Position& self) {
-             return py::bytes(static_cast<const char*>(self.state()), self.engine().info().state_size);
+             return py::bytes(static_cast<const char*>(self.state()),
+                              self.engine().info().state_size);
            })
       .def("write",
            [](const Position& self) { return from_value(self.engine().write(self.state())); })

@@ -1,5 +1,6 @@
 // The private table of functions through which the engine reaches a user's rules.
-// python/playout/_jit/game/entries.py makes it as machine code, and rules/_plain.py as Python.
+// python/playout/_jit/game/entries.py makes it as machine code, and rules/_interpreter.py as
+// Python.
 #pragma once
 
 #include <array>

@@ -99,6 +99,24 @@ def test_the_version_is_a_digest_of_the_rules(folder, monkeypatch, file, old, ne
     assert playout.simulate(before, "random", 1).mean_score[0] == 10  # it never changes
 
 
+@pytest.mark.parametrize(
+    "constants",
+    [
+        ['IntEnum("Steps", "SHORT LONG")', 'IntEnum("Steps", "LONG SHORT")'],
+        ["{0: 1}", "[(0, 1)]", "{(0, 1)}"],
+    ],
+)
+def test_constants_that_look_alike_are_other_rules(folder, monkeypatch, constants):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    versions = set()
+    for constant in constants:
+        (folder / "gains.py").write_text(
+            "from enum import IntEnum\n" + GAINS.replace("[0, 2]", constant)
+        )
+        versions.add(playout.load("race.py:Race").rules_version)
+    assert len(versions) == len(constants)
+
+
 def test_the_digest_is_the_same_in_every_release(folder, monkeypatch):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     assert playout.load("race.py:Race").rules_version == 72019754417264

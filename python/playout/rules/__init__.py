@@ -17,8 +17,11 @@ from playout.rules._fields import (
     Seat,
 )
 from playout.rules._game_type import restore_type as _restore_type
-from playout.rules._plain import Chance, Move, Offer, OrderedZone, Row, Zone
+from playout.rules._moves import Move, Offer
+from playout.rules._plain import Row
 from playout.rules._rules import Rules, action
+from playout.rules._table import Chance
+from playout.rules._zones import OrderedZone, Zone
 
 __all__ = [
     "EVERYONE",

@@ -13,7 +13,8 @@ from playout._base import numbers
 from playout._base.messages import shown
 from playout._model.schema import ENGINE
 from playout.errors import InputError, InputTypeError
-from playout.rules._plain import OrderedZone, Row, Zone
+from playout.rules._plain import Row
+from playout.rules._zones import OrderedZone, Zone
 
 PLAYERS: Final = "players"
 """An axis with an item for each seat, or a parameter of an action that is a seat."""

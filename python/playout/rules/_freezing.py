@@ -216,10 +216,10 @@ class Freezer:
                 return tuple(items) if isinstance(value, tuple) else ConstantList(items), text
             case set() | frozenset():
                 items, text = self._all(sorted(value, key=lambda one: self._frozen(one)[1]))
-                return frozenset(items), text
+                return frozenset(items), f"set{text}"
             case dict() | types.MappingProxyType():
                 items, text = self._all(list(value.items()))
-                return ConstantDict(items), text
+                return ConstantDict(items), f"dict{text}"
             case np.ndarray() if not value.dtype.hasobject:
                 # NumPy would wrap a small integer where numba widens it.
                 array = value.astype(
@@ -255,7 +255,7 @@ class Freezer:
         elif isinstance(value, enum.EnumMeta) and issubclass(value, int):
             members = {name: int(one) for name, one in vars(value)["_member_map_"].items()}
             base: Any = enum.IntFlag if issubclass(value, enum.Flag) else enum.IntEnum
-            return base(value.__name__, members, module=__name__), repr(list(members.values()))
+            return base(value.__name__, members, module=__name__), repr(members)
         elif isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
             return self._record_class(value.__name__, value._fields), repr(value._fields)
         elif is_module or (isinstance(value, type) and not isinstance(value, enum.EnumMeta)):

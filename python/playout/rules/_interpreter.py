@@ -14,7 +14,10 @@ from playout._base.bytecode import is_trusted
 from playout._base.messages import described, shown
 from playout._model.schema import ENGINE, MOST_RATING, MOST_SCORE, MOST_TIE_BREAK, Entry, Schema
 from playout.errors import RulesError
-from playout.rules._plain import Chance, Move, Offer, Row, Table, Zone, state_over, whole_within
+from playout.rules._moves import Move, Offer
+from playout.rules._plain import Row, state_over
+from playout.rules._table import Chance, Table, whole_within
+from playout.rules._zones import Zone
 
 _HOOKS = {
     Entry.SETUP: "setup",

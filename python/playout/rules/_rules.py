@@ -10,7 +10,8 @@ from playout._base import _core
 from playout._model.schema import Parameter
 from playout.errors import InputError, InputTypeError
 from playout.rules._fields import MOST_NUMBER, PLAYERS, values_of
-from playout.rules._plain import Chance, Move, Offer
+from playout.rules._moves import Move, Offer
+from playout.rules._table import Chance
 
 _Method = TypeVar("_Method", bound=Callable[..., object])
 

@@ -12,8 +12,9 @@ from playout._base.messages import described, shown
 from playout._model.schema import Schema
 from playout._model.state import State
 from playout.errors import RulesError
-from playout.rules._plain import Table, state_over
+from playout.rules._plain import state_over
 from playout.rules._rules import Rules
+from playout.rules._table import Table
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
 _STYLE = "display:block;width:100%;max-height:70vh;object-fit:contain"
