@@ -15,7 +15,7 @@ def _reserve_stdout(is_json: bool) -> bool:
 
 GameArgument = Annotated[
     str,
-    typer.Argument(metavar="GAME", help="Such as gops:ties=discard, or your own as pig.py:Pig."),
+    typer.Argument(metavar="GAME", help="A game, such as gops:ties=discard or pig.py:Pig."),
 ]
 SeedOption = Annotated[int | None, typer.Option(help="Drawn and reported if left out.")]
 ThreadsOption = Annotated[int | None, typer.Option(help="All cores if left out.")]
