@@ -79,7 +79,7 @@ std::string EngineBase<G>::action_name(Action action) const {
 
 template <Game G>
 void EngineBase<G>::start(void* state, Tape& tape) const {
-  new (state) State(game_.start(tape));
+  put(game_.start(tape), state);
 }
 
 template <Game G>
@@ -101,7 +101,7 @@ Value EngineBase<G>::write(const void* state) const {
 
 template <Game G>
 void EngineBase<G>::read(const Reader& position, Chance& chance, void* state) const {
-  new (state) State(game_.read(position, chance));
+  put(game_.read(position, chance), state);
 }
 
 template <Game G>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <new>
 #include <string>
 
 #include "core/cpu_path.hpp"
@@ -34,6 +35,8 @@ class EngineBase : public Engine {
 
   static State& typed(void* state) { return *static_cast<State*>(state); }
   static const State& typed(const void* state) { return *static_cast<const State*>(state); }
+  // By a copy: a user's state is larger than its Storage, so no function may return one into that.
+  static void put(const State& made, void* state) { new (state) State(made); }
 
   const G game_;
 

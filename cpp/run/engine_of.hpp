@@ -5,7 +5,6 @@
 #include <array>
 #include <cassert>
 #include <memory>
-#include <new>
 #include <span>
 
 #include "core/hooks.hpp"
@@ -90,6 +89,7 @@ class EngineOf final : public EngineBase<G> {
   using State = typename G::State;
   using View = typename G::View;
   using Base::game_;
+  using Base::put;
   using Base::typed;
 
  public:
@@ -113,7 +113,7 @@ class EngineOf final : public EngineBase<G> {
     return std::make_shared<LearnerOf<G>>(game_);
   }
 
-  void start(void* state, Chance& chance) const override { new (state) State(game_.start(chance)); }
+  void start(void* state, Chance& chance) const override { put(game_.start(chance), state); }
   Seats to_act(const void* state) const override { return game_.to_act(typed(state)); }
   Outcome outcome(const void* state) const override { return game_.outcome(typed(state)); }
 
@@ -149,7 +149,7 @@ class EngineOf final : public EngineBase<G> {
   }
 
   void sample(const void* view, Rng& rng, void* state) const override {
-    new (state) State(game_.sample(*static_cast<const View*>(view), rng));
+    put(game_.sample(*static_cast<const View*>(view), rng), state);
   }
 
   void after(const void* view, Actions actions, bool whole_turn, Rng& rng,
