@@ -27,7 +27,7 @@ struct Header {
 // The rest is never touched, and in a Storage it does not exist.
 struct alignas(8) State : Header {
   State() {}  // NOLINT(modernize-use-equals-default): that would zero all of it
-  State(const State& other) : Header() { std::memcpy(at(0), other.at(0), other.size); }
+  State(const State& other) : Header(other) { std::memcpy(at(0), other.at(0), other.size); }
   State& operator=(const State& other) {
     if (this != &other) std::memcpy(at(0), other.at(0), other.size);
     return *this;

@@ -11,7 +11,7 @@ namespace playout {
 template <Game G>
 class LearnerOf final : public Learner {
  public:
-  explicit LearnerOf(const G& game) : game_(game) {}
+  explicit LearnerOf(const G& game) : game_(game) {}  // NOLINT(modernize-pass-by-value)
 
   int inputs() const override {
     Chance deal;

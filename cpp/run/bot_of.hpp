@@ -11,6 +11,7 @@ namespace playout {
 template <Game G, BotFor<G> B>
 class BotOf final : public Bot {
  public:
+  // NOLINTNEXTLINE(modernize-pass-by-value)
   BotOf(const G& game, const Reader& options, const Valuation& valuation)
       : Bot(kPolicyOf<B>, MovesInPlace<B, G>), game_(game), bot_(make(game_, options, valuation)) {}
 

@@ -8,14 +8,15 @@ import numpy as np
 import pytest
 
 import playout
-from tests.conformance.cases import NAMES, SPECS, states
+from tests.conformance.cases import NAMES, SOURCES, SPECS, states
 from tests.fuzzing import ROUNDS, play_on
 from tests.helpers import games_of
 
 each_game = pytest.mark.parametrize("name", NAMES)
 # The bots here go by `scores`, which a view need not have.
 each_scored_game = pytest.mark.parametrize(
-    "name", [name for name in NAMES if "scores" in playout.load(name).view_dtype.names]
+    "name",
+    [name for name in NAMES if "scores" in playout.load(SOURCES.get(name, name)).view_dtype.names],
 )
 
 
