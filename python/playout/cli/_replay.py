@@ -31,7 +31,7 @@ from playout.cli._records import (
 )
 from playout.errors import InputError
 
-# As in pig.py, pig.py:Pig or some.module:Pig:target=50.
+# A game of the user's, as in pig.py, pig.py:Pig or some.module:Pig:target=50.
 _OWN_GAME = re.compile(r"[^=]*(\.py|:\s*[^\W\d][\w.]*)\s*(:|$)", re.IGNORECASE)
 # Each key as a Unix terminal sends it in either mode, and as Windows does.
 _JUMPS = {

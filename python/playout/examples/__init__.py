@@ -1,1 +1,1 @@
-"""Games written with `playout.rules`, to read and copy. Load one as "playout.examples.pig:Pig"."""
+"""Games in `playout.rules` to read, copy and load, such as "playout.examples.pig:Pig"."""
