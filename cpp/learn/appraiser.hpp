@@ -27,9 +27,7 @@ class Appraiser {
     }
     const Worth own = estimate(state, seat);
     if (may_have_secrets(game_) || game_.players() != 2) return own;
-    // The rival's estimate is of the same number, and their mean lacks the optimism of either.
-    constexpr Worth kSum{.lead = 0, .share = 1};
-    return (own + (kSum - estimate(state, 1 - seat))) * 0.5F;
+    return own.averaged_with(estimate(state, 1 - seat));  // which lacks the optimism of either
   }
 
   // It is good until the next call of either kind.

@@ -133,12 +133,10 @@ class JointMove {
     }
   }
 
-  // One seat's gain is the other's loss, so their two estimates are of one number.
   void make_zero_sum() {
-    constexpr Worth kSum{.lead = 0, .share = 1};
     for (int cell = 0; cell < cells(); ++cell) {
-      worths_[0][cell] = (worths_[0][cell] + (kSum - worths_[1][cell])) * 0.5F;
-      worths_[1][cell] = kSum - worths_[0][cell];
+      worths_[0][cell] = worths_[0][cell].averaged_with(worths_[1][cell]);
+      worths_[1][cell] = worths_[0][cell].to_rival();
     }
   }
 

@@ -23,6 +23,10 @@ struct Worth {
   Worth operator+(Worth other) const { return {lead + other.lead, share + other.share}; }
   Worth operator-(Worth other) const { return {lead - other.lead, share - other.share}; }
   Worth operator*(float factor) const { return {lead * factor, share * factor}; }
+
+  // In a game of two, one seat's gain is the other's loss, so their estimates are of one number.
+  Worth to_rival() const { return Worth{.lead = 0, .share = 1} - *this; }
+  Worth averaged_with(Worth of_rival) const { return (*this + of_rival.to_rival()) * 0.5F; }
 };
 
 // All arithmetic goes by strips, which fill eight of the widest registers.

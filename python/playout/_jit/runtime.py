@@ -28,9 +28,10 @@ _NO_MODULE = "_3cdynamic_3e"  # that of the functions which numba generates
 _ALLOCATOR_PLACE = 5  # among the words of a MemInfo
 _ALLOCATORS = ("MemInfo_alloc", "MemInfo_new_varsize")  # how their names begin
 _GENERATORS = ("numba_get_np_random_state", "numba_get_py_random_state")
+_DESTROY = c_helpers["MemInfo_call_dtor"]
 
 symbols.register()
-_core.use_numba(c_helpers["MemInfo_call_dtor"])
+_core.use_numba(_DESTROY)
 
 # For compiled code. `stop` makes the engine's call fail, whatever is caught. `finish` frees all
 # that the call has allocated, and says if it was stopped.
@@ -140,6 +141,6 @@ def _count_reference(builder: Any, function: Any, change: int) -> None:
             builder.store(builder.load(count), before)
             builder.store(builder.add(builder.load(before), WORD(change)), count)
     with builder.if_then(builder.icmp_signed("==", builder.load(before), WORD(-change))):
-        destroy = builder.inttoptr(WORD(c_helpers["MemInfo_call_dtor"]), function.type)
+        destroy = builder.inttoptr(WORD(_DESTROY), function.type)
         builder.call(destroy, [address])
     builder.ret(address)

@@ -48,7 +48,7 @@ class _Lower(Stoppable, CheckedIndexing):
         except Exception as error:
             cause = getattr(error, "msg", str(error)) or "it does not know this use of a function"
             raise TypingError(cause, loc=step.loc) from None
-        if isinstance(step, ir.Branch):  # in random play it is, so LLVM should join such branches
+        if isinstance(step, ir.Branch):  # a toss-up in random play, so LLVM should join them
             nothing = self.module.add_metadata([])
             self.builder.block.terminator.set_metadata("unpredictable", nothing)
 
