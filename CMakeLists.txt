@@ -45,7 +45,8 @@ endif()
 include_directories(cpp)
 set(common_headers <chrono> <cmath> <functional> <memory> <optional> cpp/core/hooks.hpp)
 
-file(GLOB sources CONFIGURE_DEPENDS cpp/core/*.cpp cpp/foreign/*.cpp cpp/learn/*.cpp cpp/run/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cpp/core/*.cpp cpp/foreign/*.cpp cpp/guided/*.cpp
+  cpp/learn/*.cpp cpp/run/*.cpp)
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 set(generated ${CMAKE_BINARY_DIR}/generated)
 

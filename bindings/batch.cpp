@@ -121,6 +121,25 @@ class PyBatch {
     return refused;
   }
 
+  // As `submit`, with what the bot says of its moves. Either array may be missing.
+  std::vector<int> submit_choices(const Rows& rows, const Array<std::int64_t>& actions,
+                                  const std::optional<Array<double>>& policies,
+                                  const std::optional<Array<double>>& values) {
+    require_same_size(rows, actions);
+    if (values) require_same_size(rows, *values);
+    const py::ssize_t width = policies ? loaded_->engine->action_count() : 0;
+    if (policies && policies->size() != rows.size() * width)
+      throw InputError("give a policy for each row");
+    std::vector<int> refused;
+    for (int index = 0; index < rows.size(); ++index) {
+      const std::span policy(policies ? policies->data() + (index * width) : nullptr, width);
+      const auto value = values ? std::optional(values->data()[index]) : std::nullopt;
+      if (!batch().submit(rows.data()[index], actions.data()[index], policy, value))
+        refused.push_back(index);
+    }
+    return refused;
+  }
+
   // Asks a native bot in each row, and returns the rows in which it failed.
   Rows ask_native(const Rows& rows, const Bot& bot, py::handle threads,
                   Array<std::int64_t>& current_row) {
@@ -190,6 +209,7 @@ void bind_batch(py::module_& module) {
       .def("rng", &PyBatch::rng)
       .def("observe", &PyBatch::observe)
       .def("submit", &PyBatch::submit)
+      .def("submit_choices", &PyBatch::submit_choices)
       .def("ask_native", &PyBatch::ask_native)
       .def("last_moves", &PyBatch::last_moves)
       .def("forfeit", &PyBatch::forfeit)

@@ -1,49 +1,111 @@
 #include "run/deliberations.hpp"
 
+#include <cstring>
 #include <utility>
 
 #include "batch.hpp"
+#include "core/error.hpp"
 #include "engine.hpp"
 #include "rng.hpp"
 
 namespace playout::bindings {
 namespace {
 
+enum Seam { kValue, kPrior, kRollout };
+
 class PyDeliberations {
  public:
   PyDeliberations(py::object game, std::shared_ptr<Bot> bot, Purpose purpose)
       : game_(std::move(game)), loaded_(loaded_of(game_)), all_(std::move(bot), purpose) {}
 
-  void add(const View& view, py::handle rng) { all_.add(view.observation, rng_of(rng)); }
+  void add(const View& view, py::handle rng, std::int64_t deal) {
+    all_.add(view.observation, rng_of(rng));
+    deals_.push_back(deal);
+  }
 
   void add_rows(py::handle batch, const Array<std::int32_t>& rows) {
     const GameBatch& games = games_of(batch);
-    for (const int row : items_of(rows)) all_.add(games.observation(row), games.decision(row).rng);
+    for (const int row : items_of(rows)) {
+      all_.add(games.observation(row), games.decision(row).rng);
+      deals_.push_back(static_cast<std::int64_t>(games.deal(row)));
+    }
   }
 
-  Array<std::int32_t> gather() {
-    without_gil([this] { all_.gather(); });
-    return array_of(all_.askers());
+  bool gather() {
+    bool has_questions = false;
+    without_gil([&] { has_questions = all_.gather(); });
+    return has_questions;
   }
 
-  // New for each call, so the function may keep them.
-  py::array rows() const {
-    py::array views = loaded_->new_views(std::ssize(all_.questions()));
-    for (py::ssize_t row = 0; const auto [state, seat] : all_.questions()) {
-      loaded_->engine->observe(state, seat, views.mutable_data(row++));
+  Array<std::int32_t> askers(int seam) const {
+    return array_of(seam == kValue   ? all_.values().askers
+                    : seam == kPrior ? all_.priors().askers
+                                     : all_.moves().askers);
+  }
+
+  // These are new for each call, so the function may keep them.
+  py::array rows(int seam) const {
+    const std::vector<Viewpoint> seen = viewpoints(seam);
+    py::array views = loaded_->new_views(std::ssize(seen));
+    auto* view = static_cast<std::byte*>(views.mutable_data());
+    for (const auto [state, seat] : seen) {
+      loaded_->engine->observe(state, seat, std::exchange(view, view + views.itemsize()));
     }
     return views;
   }
 
-  py::list views() const {
+  Array<bool> mask(int seam) const {
+    const std::vector<Viewpoint> seen = viewpoints(seam);
+    const py::ssize_t width = loaded_->engine->action_count();
+    Array<bool> mask({std::ssize(seen), width});
+    auto* row = static_cast<std::uint8_t*>(std::memset(mask.mutable_data(), 0, mask.nbytes()));
+    for (std::size_t place = 0; place < seen.size(); ++place, row += width) {
+      if (seam == kRollout) loaded_->engine->mark_legal(seen[place].state, seen[place].seat, row);
+      if (seam != kPrior) continue;
+      for (const Action action : all_.priors().questions[place].legal) row[action] = 1;
+    }
+    return mask;
+  }
+
+  py::list views(int seam) const {
     py::list views;
-    for (const auto [state, seat] : all_.questions()) {
-      views.append(View{game_, loaded_, {loaded_->engine, state, seat}});
+    for (std::size_t place = 0; const auto [state, seat] : viewpoints(seam)) {
+      Observation seen(loaded_->engine, state, seat);
+      const Actions legal = seam == kPrior ? all_.priors().questions[place++].legal : seen.legal();
+      if (legal.size() < seen.legal().size()) seen = seen.offering({legal.begin(), legal.end()});
+      views.append(View{game_, loaded_, std::move(seen)});
     }
     return views;
   }
 
-  void answer(const Array<double>& values) { all_.answer(items_of(values)); }
+  // Of the rollout's questions.
+  std::vector<Rng> rngs() const {
+    std::vector<Rng> rngs;
+    for (const MoveQuestion& question : all_.moves().questions) rngs.push_back(question.rng);
+    return rngs;
+  }
+
+  BatchRng batch_rng(const Array<std::int64_t>& places) const {
+    BatchRng rngs;
+    for (const std::int64_t place : items_of(places)) {
+      rngs.rows.push_back(all_.moves().questions.at(place).rng);
+      rngs.deals.push_back(deals_[all_.moves().askers[place]]);
+    }
+    return rngs;
+  }
+
+  std::vector<int> answer_values(const Array<double>& leads) {
+    return all_.answer_values(items_of(leads));
+  }
+
+  std::vector<int> answer_priors(const Array<double>& weights, bool is_by_id) {
+    if (weights.ndim() != 2) throw InputError("give a row of weights for each question");
+    return all_.answer_priors(items_of(weights), weights.shape(1), is_by_id);
+  }
+
+  std::vector<int> answer_moves(const Array<std::int64_t>& actions) {
+    return all_.answer_moves(items_of(actions));
+  }
 
   // Makes each choice in its row of the batch, unless its decision was dropped.
   void submit(py::handle batch, const Array<std::int32_t>& rows) const {
@@ -54,7 +116,11 @@ class PyDeliberations {
     }
   }
 
-  Action choice() const { return all_.decisions().at(0).choice; }
+  Array<Action> choices() const {
+    std::vector<Action> choices;
+    for (const auto& decision : all_.decisions()) choices.push_back(decision.choice);
+    return array_of(choices);
+  }
 
   // Of the first decision. `rng` is moved on to where it has left its generator.
   py::list conclude(py::handle rng) const {
@@ -64,9 +130,19 @@ class PyDeliberations {
   }
 
  private:
+  std::vector<Viewpoint> viewpoints(int seam) const {
+    const auto of = [](const auto& asked) {
+      return std::vector<Viewpoint>(asked.questions.begin(), asked.questions.end());
+    };
+    return seam == kValue   ? of(all_.values())
+           : seam == kPrior ? of(all_.priors())
+                            : of(all_.moves());
+  }
+
   py::object game_;
   std::shared_ptr<const Loaded> loaded_;
   Deliberations all_;
+  std::vector<std::int64_t> deals_;  // by decision
 };
 
 }  // namespace
@@ -75,11 +151,17 @@ void bind_deliberations(py::module_& module) {
   py::class_<PyDeliberations>(module, "Deliberations", sealed())
       .def("add", &PyDeliberations::add)
       .def("gather", &PyDeliberations::gather)
+      .def("askers", &PyDeliberations::askers)
       .def("rows", &PyDeliberations::rows)
+      .def("mask", &PyDeliberations::mask)
       .def("views", &PyDeliberations::views)
-      .def("answer", &PyDeliberations::answer)
+      .def("rngs", &PyDeliberations::rngs)
+      .def("batch_rng", &PyDeliberations::batch_rng)
+      .def("answer_values", &PyDeliberations::answer_values)
+      .def("answer_priors", &PyDeliberations::answer_priors)
+      .def("answer_moves", &PyDeliberations::answer_moves)
       .def("submit", &PyDeliberations::submit)
-      .def("choice", &PyDeliberations::choice)
+      .def("choices", &PyDeliberations::choices)
       .def("conclude", &PyDeliberations::conclude);
   module.def("deliberations",
              [](const py::object& game, std::shared_ptr<Bot> bot, bool for_advice) {

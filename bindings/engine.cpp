@@ -5,28 +5,22 @@
 
 #include "core/error.hpp"
 #include "run/compiled.hpp"
-#include "run/model_bot.hpp"
 
 namespace playout::bindings {
 namespace {
 
-template <class Items>
-const auto& named(const Items& items, std::string_view name, const auto& project) {
-  const auto found = std::ranges::find(items, name, project);
-  if (found == std::ranges::end(items)) throw InputError("unknown name " + std::string(name));
-  return *found;
-}
-
 py::list describe(const Options& options) {
   constexpr std::array<const char*, 4> kKinds{"integer", "real", "choice", "text"};
+  constexpr std::array<const char*, 3> kNeeds{"nothing", "value", "guide"};
   py::list list;
   for (const Option& option : options) {
     const std::vector<std::string_view> choices(option.choices.begin(), option.choices.end());
-    list.append(py::dict(
-        "name"_a = option.name, "help"_a = option.help,
-        "kind"_a = kKinds[static_cast<int>(option.kind)], "default"_a = from_value(option.fallback),
-        "least"_a = option.least, "most"_a = option.most, "choices"_a = choices,
-        "takes_table"_a = option.read_table != nullptr, "needs_value"_a = option.needs_value));
+    list.append(py::dict("name"_a = option.name, "help"_a = option.help,
+                         "kind"_a = kKinds[static_cast<int>(option.kind)],
+                         "default"_a = from_value(option.fallback), "least"_a = option.least,
+                         "most"_a = option.most, "choices"_a = choices,
+                         "takes_table"_a = option.read_table != nullptr,
+                         "needs"_a = kNeeds[static_cast<int>(option.needs)]));
   }
   return list;
 }
@@ -97,53 +91,9 @@ Array<float> tensors(const Loaded& self, const py::array& views) {
   return result;
 }
 
-template <class Pointer>
-Pointer at_address(std::uintptr_t address) {
-  return reinterpret_cast<Pointer>(address);  // NOLINT(*-no-int-to-ptr)
-}
-
-FieldSet fields_named(const Loaded& self, const std::vector<std::string>& names) {
-  const GameInfo& info = self.engine->info();
-  Fields fields;
-  for (const std::string& name : names)
-    fields.push_back(named(info.view_fields, name, &Field::name));
-  return {fields, info.view_size};
-}
-
-Valuation compiled_value(const Loaded& self, std::uintptr_t function, std::uintptr_t options,
-                         const std::vector<std::string>& reads) {
-  return {true, CompiledValue{at_address<decltype(CompiledValue::function)>(function),
-                              at_address<const void*>(options), fields_named(self, reads)}};
-}
-
-std::shared_ptr<Bot> make_compiled_bot(const Loaded& self, std::uintptr_t function,
-                                       std::uintptr_t options,
-                                       const std::vector<std::string>& reads, bool reads_legal) {
-  return compiled_bot(self.engine,
-                      {at_address<BotFunction>(function), at_address<const void*>(options),
-                       fields_named(self, reads), reads_legal});
-}
-
-Value options_of(const Loaded& self, std::string_view bot, py::handle given) {
-  return resolve(named(self.engine->info().bots, bot, &BotInfo::name).options, to_value(given),
-                 bot);
-}
-
 py::object bot_options(const Loaded& self, std::string_view bot, py::handle given) {
-  return from_value(options_of(self, bot, given));
-}
-
-std::shared_ptr<Bot> make_bot(const Loaded& self, std::string_view name, py::handle given,
-                              const std::optional<Valuation>& valuation) {
-  const Value options = options_of(self, name, given);
-  const BotInfo& info = named(self.engine->info().bots, name, &BotInfo::name);
-  const Valuation value = valuation.value_or(Valuation());
-  std::shared_ptr<Bot> bot;
-  without_gil([&] {
-    bot = value.network ? bot_with_model(*self.engine, info, Reader(options), value.network)
-                        : self.engine->make_bot(name, Reader(options), value);
-  });
-  return bot;
+  const Options& options = named(self.engine->info().bots, bot, &BotInfo::name).options;
+  return from_value(resolve(options, to_value(given), bot));
 }
 
 }  // namespace
@@ -151,9 +101,13 @@ std::shared_ptr<Bot> make_bot(const Loaded& self, std::string_view name, py::han
 py::dict describe_game(const GameInfo& game) {
   py::list bots;
   for (const BotInfo& bot : game.bots) {
+    py::list takes;
+    if (bot.takes_value) takes.append("value");
+    if (bot.takes_prior) takes.append("prior");
+    if (bot.takes_rollout) takes.append("rollout");
     bots.append(py::dict("name"_a = bot.name, "summary"_a = bot.summary, "version"_a = bot.version,
-                         "options"_a = describe(bot.options), "takes_value"_a = bot.takes_value,
-                         "needs_model"_a = bot.needs_model, "advises"_a = bot.advises));
+                         "options"_a = describe(bot.options), "takes"_a = takes,
+                         "needs_value"_a = bot.needs_value, "advises"_a = bot.advises));
   }
   return py::dict("name"_a = game.name, "summary"_a = game.summary,
                   "version"_a = game.rules_version, "options"_a = describe(game.options),
@@ -179,6 +133,25 @@ const std::byte* Loaded::bytes_of(const py::array& views) const {
   return static_cast<const std::byte*>(views.data());
 }
 
+const std::shared_ptr<const Learner>& Loaded::learner() const {
+  if (!learner_) {
+    auto made = engine->make_learner();  // a user's rules may let another thread in meanwhile
+    if (!learner_) learner_ = std::move(made);
+  }
+  return learner_;
+}
+
+const std::shared_ptr<const RowReader>& Loaded::row_reader() const {
+  if (!row_reader_) row_reader_ = std::make_shared<RowReader>(engine);
+  return row_reader_;
+}
+
+Model Loaded::model_of(std::shared_ptr<const Network> network) const {
+  if (!network) throw InputError("this is no network");
+  learner()->check(*network);
+  return {learner(), std::move(network)};
+}
+
 std::shared_ptr<const Loaded> loaded_of(const py::object& game) {
   auto loaded = game.attr("_engine").cast<std::shared_ptr<Loaded>>();
   if (!loaded) throw InputError("this game is not loaded");
@@ -187,7 +160,6 @@ std::shared_ptr<const Loaded> loaded_of(const py::object& game) {
 
 void bind_engine(py::module_& module) {
   const py::class_<Bot, std::shared_ptr<Bot>> bot(module, "NativeBot", sealed());
-  const py::class_<Valuation> valuation(module, "Valuation", sealed());
   py::class_<Loaded, std::shared_ptr<Loaded>>(module, "Engine", sealed())
       .def_property_readonly("players", [](const Loaded& self) { return self.engine->players(); })
       .def_readonly("view_dtype", &Loaded::view_dtype)
@@ -198,17 +170,13 @@ void bind_engine(py::module_& module) {
       .def("field_shapes", &field_shapes)
       .def("tensor_layout", &tensor_layout)
       .def("tensors", &tensors)
-      .def("bot_options", &bot_options)
-      .def("bot", &make_bot)
-      .def("compiled_bot", &make_compiled_bot)
-      .def("compiled_value", &compiled_value);
+      .def("bot_options", &bot_options);
   module.def("catalogue", &catalogue);
   module.def("load", &load);
-  module.def("outside_value", [] { return Valuation{.is_given = true}; });
   module.def("compiled_rules", &compiled_rules);
   module.def("guard_functions", &guard_functions);
   module.def("use_numba", [](std::uintptr_t destroy) {
-    use_numba(PyMem_RawFree, at_address<void (*)(void*)>(destroy));
+    use_numba(PyMem_RawFree, pointer_at<void (*)(void*)>(destroy));
   });
   module.attr("MAX_ACTIONS") = kMaxActions;
   module.attr("MAX_SEATS") = kMaxSeats;

@@ -1,6 +1,5 @@
 // Networks, and their training.
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <memory>
 #include <string>
@@ -9,15 +8,16 @@
 #include "core/error.hpp"
 #include "engine.hpp"
 #include "learn/training.hpp"
-#include "run/model_bot.hpp"
 
 namespace playout::bindings {
 namespace {
 
 using NetworkPtr = std::shared_ptr<Network>;  // which nothing changes once Python has it
 
-NetworkPtr network_of(int inputs, int units, const Array<float>& weights) {
-  auto network = std::make_shared<Network>(inputs, units);
+NetworkPtr network_of(int inputs, int units, int policy_inputs, int policy_outputs,
+                      const Array<float>& weights) {
+  auto network =
+      std::make_shared<Network>(inputs, units, PolicyShape{policy_inputs, policy_outputs});
   const auto bytes = std::as_writable_bytes(network->rows());
   if (weights.nbytes() != std::ssize(bytes)) {
     throw InputError("its " + std::to_string(weights.size()) + " weights do not fit its shape");
@@ -27,9 +27,14 @@ NetworkPtr network_of(int inputs, int units, const Array<float>& weights) {
   return network;
 }
 
-NetworkPtr new_network(const Loaded& loaded, int units, std::uint64_t seed) {
-  auto network = std::make_shared<Network>(loaded.engine->make_learner()->inputs(), units);
+// One that can be trained on the game, with all that `older` has learned, if there is one.
+NetworkPtr new_network(const Loaded& loaded, int units, std::uint64_t seed,
+                       const NetworkPtr& older) {
+  const Learner::Facts& facts = loaded.learner()->facts();
+  auto network = std::make_shared<Network>(facts.inputs, units, facts.policy);
   network->randomise(seed);
+  if (older && older->units() != units) throw InputError("a network keeps its units");
+  if (older) network->inherit(*loaded.model_of(older).network);
   return network;
 }
 
@@ -38,40 +43,50 @@ Array<float> weights_of(const Network& network) {
   return Array<float>({std::ssize(rows), py::ssize_t{kStrip}}, rows.front().data());
 }
 
-Observation observation_in(const Loaded& loaded, const std::byte* rows, py::ssize_t row) {
-  try {
-    return Observation::of_row(loaded.engine, rows + (row * loaded.engine->info().view_size));
-  } catch (const InputError& error) {
-    throw InputError("row " + std::to_string(row) + ": " + error.what());
+// Calls `visit(model, seen, row)` for each row. If it `is_strict`, they must pass the check of
+// `game.view_of` too.
+void for_each_row(const Loaded& loaded, const NetworkPtr& network, const py::array& views,
+                  bool is_strict, const auto& visit) {
+  ModelOnViews model(loaded.row_reader(), loaded.model_of(network));
+  const std::byte* bytes = loaded.bytes_of(views);
+  const py::ssize_t size = views.itemsize();
+  for (py::ssize_t row = 0, rows = views.size(); row < rows; ++row, bytes += size) {
+    try {
+      if (is_strict) Observation::of_row(loaded.engine, bytes);
+      visit(model, model.read(bytes), row);
+    } catch (const InputError& error) {
+      throw InputError("row " + std::to_string(row) + ": " + error.what());
+    }
+    if (row % 256 == 255 && PyErr_CheckSignals() != 0) throw py::error_already_set();
   }
 }
 
 // The lead and the share of the win, for each row.
-Array<double> appraise(const Loaded& loaded, const Network& network, const py::array& views) {
-  const Engine& engine = *loaded.engine;
-  const auto learner = learner_for(engine, network);
-  const std::byte* rows = loaded.bytes_of(views);
+Array<double> appraise(const Loaded& loaded, const NetworkPtr& network, const py::array& views,
+                       bool is_strict) {
   Array<double> worths({views.size(), py::ssize_t{2}});
-  constexpr py::ssize_t kAtOnce = 256;
-  Storage states(engine.info().state_size, kAtOnce);
-  std::array<Worth, kAtOnce> found;
-  for (py::ssize_t row = 0; row < views.size();) {
-    std::vector<Viewpoint> questions;
-    const py::ssize_t first = row;
-    for (; row < std::min(views.size(), first + kAtOnce); ++row) {
-      const Observation seen = observation_in(loaded, rows, row);
-      Rng rng;  // the features read nothing that it decides
-      engine.sample(seen.view(), rng, states.at(row - first));
-      questions.push_back({states.at(row - first), seen.seat()});
-    }
-    learner->appraise(network, questions, std::span(found).first(questions.size()));
-    for (py::ssize_t done = first; done < row; ++done) {
-      worths.mutable_at(done, 0) = found[done - first].lead;
-      worths.mutable_at(done, 1) = found[done - first].share;
-    }
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-  }
+  double* next = worths.mutable_data();
+  for_each_row(loaded, network, views, is_strict,
+               [&](ModelOnViews& model, Viewpoint seen, py::ssize_t) {
+                 const Worth worth = model.worth(seen);
+                 *next++ = worth.lead;
+                 *next++ = worth.share;
+               });
   return worths;
+}
+
+// `policies` is zeroed, and has a row for each view.
+void write_policies(const Loaded& loaded, const NetworkPtr& network, const py::array& views,
+                    bool is_strict, Array<double>& policies) {
+  const py::ssize_t width = loaded.engine->action_count();
+  if (!network || !network->has_policy() || policies.size() != views.size() * width) {
+    throw InputError("these policies cannot be written");
+  }
+  double* const first = policies.mutable_data();
+  for_each_row(loaded, network, views, is_strict,
+               [&](ModelOnViews& model, Viewpoint seen, py::ssize_t row) {
+                 model.policy(seen, std::span(first + (row * width), width));
+               });
 }
 
 // Returns the new network and mean squares, and the error.
@@ -84,8 +99,14 @@ py::tuple stage(const std::vector<std::shared_ptr<Loaded>>& games, const Network
     throw InputError("this is no stage of training");
   }
   Student student{network, {squares.begin(), squares.end()}};
-  Course course{.learners = {}, .seed = seed, .games = total, .rate = rate};
-  for (const auto& game : games) course.learners.push_back(learner_for(*game->engine, network));
+  Course course{.variants = {}, .seed = seed, .games = total, .rate = rate};
+  for (const auto& game : games) {
+    game->learner()->check(network);
+    if (!network.has_policy() || network.inputs() != game->learner()->facts().inputs) {
+      throw InputError("this network lacks some of the game's inputs");
+    }
+    course.variants.push_back({game->engine, game->learner()});
+  }
   threads = games.front()->engine->info().useful_threads(threads);
   double error = 0;
   without_gil([&] { error = train_stage(student, course, first, end, threads); });
@@ -99,17 +120,18 @@ void bind_learning(py::module_& module) {
   py::class_<Network, NetworkPtr>(module, "Network", sealed())
       .def_property_readonly("inputs", &Network::inputs)
       .def_property_readonly("units", &Network::units)
+      .def_property_readonly("policy_inputs",
+                             [](const Network& self) { return self.policy().inputs; })
+      .def_property_readonly("policy_outputs",
+                             [](const Network& self) { return self.policy().outputs; })
       .def("weights", &weights_of);
   module.def("network", &network_of);
   module.def("new_network", &new_network);
-  module.def("features_version", [](const Loaded& loaded) {
-    return loaded.engine->make_learner()->features_version();
-  });
+  module.def("features_version",
+             [](const Loaded& loaded) { return loaded.learner()->facts().version; });
   module.def("appraise", &appraise);
   module.def("train_stage", &stage);
-  module.def("model_value", [](NetworkPtr network) {
-    return Valuation{.is_given = true, .network = std::move(network)};
-  });
+  module.def("write_policies", &write_policies);
 }
 
 }  // namespace playout::bindings

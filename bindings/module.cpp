@@ -32,10 +32,12 @@ void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-v
 
 // The references are never given back: a daemon thread may need them while Python shuts down.
 void connect(py::type input_error, py::type input_type_error, py::type rules_error,
-             py::function seed_or_new, py::function shown, py::function is_main_thread) {
-  package() = {input_error.release(), input_type_error.release(),
-               rules_error.release(), seed_or_new.release(),
-               shown.release(),       is_main_thread.release()};
+             py::function seed_or_new, py::function shown, py::function is_main_thread,
+             py::function parts_of_choice) {
+  package() = {input_error.release(),    input_type_error.release(),
+               rules_error.release(),    seed_or_new.release(),
+               shown.release(),          is_main_thread.release(),
+               parts_of_choice.release()};
 }
 
 }  // namespace
@@ -67,6 +69,7 @@ PYBIND11_MODULE(_core, module) {
   bind_rows(module);
   bind_deliberations(module);
   bind_learning(module);
+  bind_guides(module);
   bind_episodes(module);
   bind_games(module);
 }

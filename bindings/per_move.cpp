@@ -82,6 +82,16 @@ struct Question {
   std::int64_t answer;
 };
 
+// Returns the action, if the answer is a playout.Choice that is sound.
+std::optional<std::int64_t> submit_choice(GameBatch& games, int row, const py::object& answer) {
+  const py::object parts = call(package().parts_of_choice, answer);
+  if (parts.is_none()) return std::nullopt;
+  const auto [action, policy, value] =
+      parts.cast<std::tuple<py::object, Array<double>, std::optional<double>>>();
+  const auto number = as_integer(action);
+  return number && games.submit(row, *number, items_of(policy), value) ? number : std::nullopt;
+}
+
 class PerMoveCaller {
  public:
   // `pulse` is that of a Heartbeat.
@@ -206,8 +216,8 @@ class PerMoveCaller {
       failed(row, py::none(), error.value());
     }
     if (answer) {
-      const auto action = as_integer(answer);
-      if (!action || !games.submit(row, *action)) {
+      std::optional<std::int64_t> action = as_integer(answer);
+      if (action ? !games.submit(row, *action) : !(action = submit_choice(games, row, answer))) {
         failed(row, answer, py::none());
       } else if (is_kept) {
         questions_.back().answer = *action;

@@ -43,8 +43,8 @@ Observation offering_mask(const Observation& all, std::span<const bool> mask) {
 }
 
 py::tuple after_each(const Loaded& loaded, const py::array& views, const Array<bool>& mask,
-                     py::handle rng, py::handle whole_turn) {
-  const bool finishes_turn = flag(whole_turn, "whole_turn");
+                     py::handle rng, py::handle whole_turn, py::handle luck) {
+  const HowFar how_far{flag(whole_turn, "whole_turn"), flag(luck, "luck")};
   const std::byte* first = loaded.bytes_of(views);
   const std::size_t view_size = loaded.engine->info().view_size;
   const py::ssize_t width = loaded.engine->action_count();
@@ -86,8 +86,7 @@ py::tuple after_each(const Loaded& loaded, const py::array& views, const Array<b
 
   py::array later = loaded.new_views(std::ssize(actions));
   for (py::ssize_t done = 0; const auto& [row, offer] : offers) {
-    offer.after(finishes_turn, by_row != nullptr ? by_row->rows[row] : *shared,
-                later.mutable_data(done));
+    offer.after(how_far, by_row != nullptr ? by_row->rows[row] : *shared, later.mutable_data(done));
     done += std::ssize(offer.legal());
   }
   return py::make_tuple(array_of(rows), array_of(actions), later);

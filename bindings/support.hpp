@@ -33,6 +33,7 @@ struct Package {
   py::handle seed_or_new;  // checks a seed, or draws one for None
   py::handle shown;        // a short repr
   py::handle is_main_thread;
+  py::handle parts_of_choice;  // of a playout.Choice, and None for anything else
 };
 Package& package();
 
@@ -95,6 +96,7 @@ void bind_moves(py::module_& module);
 void bind_judging(py::module_& module);
 void bind_rows(py::module_& module);
 void bind_deliberations(py::module_& module);
+void bind_guides(py::module_& module);
 void bind_learning(py::module_& module);
 void bind_episodes(py::module_& module);
 void bind_games(py::module_& module);

@@ -8,8 +8,6 @@
 namespace playout::bindings {
 namespace {
 
-constexpr int kMaxPlayouts = 1'000'000'000;
-
 // A scalar is a Python int, which cannot wrap. An array is a copy, which the bot may keep or spoil.
 py::object field_value(const View& view, py::handle number) {
   const Engine& engine = view.observation.engine();
@@ -80,10 +78,12 @@ View offering(const View& view, py::handle actions) {
   return {view.game, view.loaded, view.observation.offering(actions_in(actions))};
 }
 
-py::array after(const View& view, py::handle rng, py::handle actions, py::handle whole_turn) {
-  if (!actions.is_none()) return after(offering(view, actions), rng, py::none(), whole_turn);
+py::array after(const View& view, py::handle rng, py::handle actions, py::handle whole_turn,
+                py::handle luck) {
+  if (!actions.is_none()) return after(offering(view, actions), rng, py::none(), whole_turn, luck);
   py::array views = view.loaded->new_views(std::ssize(view.observation.legal()));
-  view.observation.after(flag(whole_turn, "whole_turn"), rng_of(rng), views.mutable_data());
+  view.observation.after({flag(whole_turn, "whole_turn"), flag(luck, "luck")}, rng_of(rng),
+                         views.mutable_data());
   return views;
 }
 
@@ -99,7 +99,7 @@ auto drawing_without_gil(py::handle rng, const Work& work) {
 
 py::object evaluate(const View& view, py::handle playouts, const py::object& rng, py::handle bots,
                     py::handle actions) {
-  const auto count = static_cast<int>(integer(playouts, "playouts", 1, kMaxPlayouts));
+  const auto count = static_cast<int>(integer(playouts, "playouts", 1, Observation::kMostPlayouts));
   const py::object source = rng.is_none() ? py::type::of<Rng>()() : rng;
   const View offered = offering(view, actions);
   if (!py::isinstance<py::str>(bots) || !bots.equal(py::str("random"))) {
@@ -160,8 +160,10 @@ void bind_view(py::module_& module) {
              "rng"_a);
   def_public(view, "after",
              "A structured array: my view after each of the actions, or else each legal one. "
-             "Each turn is first played to its end, unless whole_turn is false.",
-             &after, "rng"_a, "actions"_a = py::none(), "whole_turn"_a = true);
+             "Each turn is first played to its end, unless whole_turn is false. "
+             "With luck=False it stops before any draw, which is what a model judges.",
+             &after, "rng"_a, "actions"_a = py::none(), "whole_turn"_a = true, py::kw_only(),
+             "luck"_a = true);
   def_public(view, "evaluate",
              "The win share of each of the actions, or else each legal one, from this many games "
              "between the bots. "

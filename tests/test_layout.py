@@ -14,7 +14,7 @@ SOURCES = [
     if path.suffix in (".cpp", ".hpp", ".in", ".cmake", ".py", ".pyi", ".html", ".js", ".css")
 ]
 # Each folder of the core may include only itself and those before it.
-CORE_LAYERS = ["core", "search", "learn", "games", "bots", "run"]
+CORE_LAYERS = ["core", "search", "guided", "learn", "games", "bots", "run"]
 
 
 def lines_with(pattern, paths):

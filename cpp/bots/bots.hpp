@@ -1,8 +1,6 @@
 #pragma once
 
-#include "bots/expert.hpp"
 #include "bots/flat.hpp"
-#include "bots/learned.hpp"
 #include "bots/lookahead.hpp"
 #include "bots/mcts.hpp"
 #include "bots/random.hpp"
@@ -14,11 +12,10 @@ template <Game G, class Own>
 struct WithCommonBots;
 template <Game G, class... Own>
 struct WithCommonBots<G, BotList<Own...>> {
-  using Type = BotList<RandomBot, FlatBot<G>, MctsBot<G>, Own..., LookaheadBot<G>, LearnedBot<G>,
-                       ExpertBot<G>>;
+  using Type = BotList<RandomBot, FlatBot<G>, MctsBot<G>, Own..., LookaheadBot<G>>;
 };
 
-// The bots that every game gets, and its own.
+// The bots that every game gets, and its own. run/guided_bots.hpp has the others.
 template <Game G, class Own>
 using AllBots = typename WithCommonBots<G, Own>::Type;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -26,10 +27,10 @@ class LookaheadBot {
             integer_option("width", kMaxActions, 1, kMaxActions, "the most moves that it tries")};
   }
 
-  LookaheadBot(const G& game, const Reader& options, Valuation valuation = {})
+  LookaheadBot(const G& game, const Reader& options, std::optional<CompiledValue> value = {})
       : game_(game),
         heuristic_(game),
-        valuation_(std::move(valuation)),
+        value_(std::move(value)),
         settings_{options["worlds"].integer(1, kMostWorlds),
                   options["width"].integer(1, kMaxActions)} {}
 
@@ -52,12 +53,10 @@ class LookaheadBot {
     return measure_by_playouts(game_, heuristic_, view, moves, kMeasuredWorlds, rng);
   }
 
-  std::unique_ptr<Deliberation> deliberate(const View& view, Actions legal, Rng& rng,
-                                           Purpose /*purpose*/) const {
+  std::unique_ptr<Deliberation> deliberate(const View& view, Actions legal, Rng& rng) const {
     LookaheadSettings settings = settings_;
     settings.leaves_at_once = kLeavesAtOnce;
-    return std::make_unique<DeliberationOf<G, Lookahead<G>>>(game_, heuristic_, view, legal,
-                                                             settings, rng);
+    return std::make_unique<DeferredLookahead<G>>(game_, heuristic_, view, legal, settings, rng);
   }
 
  private:
@@ -65,12 +64,13 @@ class LookaheadBot {
   static constexpr int kMeasuredWorlds = 32;
 
   [[gnu::flatten, gnu::noinline]] void think(Lookahead<G>& lookahead) const {
-    think_through(lookahead, native_evaluator(game_, heuristic_, valuation_));
+    think_through(lookahead, HorizonEvaluator<G, NativeJudge<G>>{
+                                 game_, heuristic_, {game_, value_ ? &*value_ : nullptr}});
   }
 
   const G& game_;
   Heuristic<G> heuristic_;
-  Valuation valuation_;
+  std::optional<CompiledValue> value_;
   LookaheadSettings settings_;
 };
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/game.hpp"
+#include "core/logistic.hpp"
 
 namespace playout {
 
@@ -52,7 +53,19 @@ struct Opinion {
   std::optional<Figure> win_share{};  // from 0 to 1
   std::optional<Figure> lead{};       // over the best rival, in points
   std::optional<double> rating{};     // by rules of thumb, in points; only differences count
+  // How much a search likes it, if that says more than `probability`. Only ratios count.
+  std::optional<double> preference{};
 };
+
+// `behind` is the move's merit less that of the move that the search has chosen, as a share of the
+// win. The chosen one is always liked best.
+inline double preference_of(bool is_chosen, float behind) {
+  constexpr float kTellingGap = 0.015F;
+  constexpr float kLeastGap = 0.001F;
+  constexpr float kLeastPreference = 1e-3F;  // less is not worth storing
+  const float preference = is_chosen ? 1 : exponential(std::min(behind, -kLeastGap) / kTellingGap);
+  return preference < kLeastPreference ? 0 : preference;
+}
 
 // An opinion of each legal action, best first.
 using Advice = std::vector<Opinion>;

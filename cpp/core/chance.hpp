@@ -43,18 +43,24 @@ class EvenLuck {
 
   constexpr int below(int purpose, int count) {
     const int outcome = chance_.below(purpose, count);
-    if (first_outcomes_ > 1 || count == 1) return outcome;
-    first_outcomes_ = count;
+    if (has_drawn_ || count == 1) return outcome;
+    has_drawn_ = true;
     return static_cast<int>(((std::int64_t{world_} * count) + outcome) / worlds_);
   }
 
-  constexpr int first_outcomes() const { return first_outcomes_; }  // 1 until there is a draw
+  constexpr bool has_drawn() const { return has_drawn_; }
+  // The plain chance that all later draws follow.
+  constexpr Chance& rest() { return chance_; }
+  constexpr void go_on_from(const Chance& later) {
+    has_drawn_ = has_drawn_ || later.events != chance_.events;
+    chance_ = later;
+  }
 
  private:
   Chance chance_;
   int world_;
   int worlds_;
-  int first_outcomes_ = 1;
+  bool has_drawn_ = false;
 };
 
 // Asks the rules to leave undone whatever needs a draw. Only rules that declare `kStopsBeforeLuck`

@@ -9,6 +9,7 @@
 #include <numeric>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "core/value.hpp"
@@ -27,9 +28,10 @@ struct Encoding {
 
   // The entries that one number takes.
   constexpr int width() const { return kind == Kind::kOneHot ? last - first + 1 : 1; }
-  constexpr bool allows(int number) const {
-    const int least = kind == Kind::kOneHot ? first - 1 : first;
-    return kind == Kind::kSquashed || (number >= least && number <= last + excess);
+  // The least and the most that a number may be.
+  constexpr std::pair<int, int> bounds() const {
+    if (kind == Kind::kSquashed) return {INT32_MIN, INT32_MAX};
+    return {kind == Kind::kOneHot ? first - 1 : first, last + excess};
   }
   constexpr int scale() const { return kind == Kind::kRanged && -first > last ? -first : last; }
 };

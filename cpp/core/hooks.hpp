@@ -101,7 +101,14 @@ Action random_action(const G& game, const typename G::State& state, int seat, Rn
   }
 }
 
-// False if every seat sees the whole state, so that all its samples are the same.
+// For a policy: a number for each action that means the same to every seat and under all options.
+template <class G>
+concept NumbersActions = requires(const G game, int seat) {
+  { game.action_number(seat, Action{}) } -> std::same_as<int>;
+  { game.action_numbers() } -> std::same_as<int>;
+};
+
+// False if all the samples of a view are the same, as when every seat sees the whole state.
 template <Game G>
 constexpr bool may_have_secrets([[maybe_unused]] const G& game) {
   if constexpr (requires { game.has_secrets(); }) {
@@ -151,6 +158,13 @@ constexpr bool has_ratings([[maybe_unused]] const Heuristic<G>& heuristic) {
   }
 }
 
+// Actions that are much alike have one `family`, and neighbouring ids. A shortlist by the ratings
+// then keeps room for other families.
+template <class G>
+concept GroupsActions = requires {
+  { Heuristic<G>::family(Action{}) } -> std::same_as<int>;
+};
+
 // The default number of iterations of `mcts`.
 template <class G>
 concept SetsSearchBudget = requires {
@@ -176,8 +190,9 @@ concept ReadsHabits =
 template <class G>
 using ShareOf = std::function<double(const typename G::State& state, int seat)>;
 
-// Perfect play, where that can be worked out at once, and elsewhere nothing. `expert` follows it,
-// and reviews need its win shares. Where the game goes on after the ending, `share_of` values that.
+// Perfect play, where that can be worked out at once, and elsewhere nothing. A search with a model
+// follows it, and reviews need its win shares. Where the game goes on after the ending, `share_of`
+// values that.
 template <class G>
 concept SolvesEndings = requires(const Heuristic<G> heuristic, const typename G::View view,
                                  Actions legal, ShareOf<G> share_of) {
@@ -214,13 +229,6 @@ concept MeasuresMoves = requires(const B bot, const typename G::View view, Actio
   { bot.measure(view, legal, /*moves=*/legal, rng) } -> std::same_as<Measures>;
 };
 
-// For a review's worst moves: as `measure`, but by one game that it plays to the end after each.
-// Only a bot that is both strong and quick should offer it.
-template <class B, class G>
-concept PlaysMovesOut = requires(const B bot, const typename G::View view, Actions legal, Rng rng) {
-  { bot.play_out(view, legal, /*moves=*/legal, rng) } -> std::same_as<Measures>;
-};
-
 // Makes its usual move, and appends to an empty list its opinion of each action that it might have
 // played. Without this, recording what a bot thought costs a call of `advise` for each move.
 template <class B, class G>
@@ -236,10 +244,6 @@ concept MovesInPlace =
     requires(const B bot, const typename G::State state, int seat, Rng rng, Advice* opinions) {
       { bot.move_in(state, seat, rng, opinions) } -> std::same_as<Action>;
     };
-
-// It plays by the network in the Valuation that it is made with, and by nothing else.
-template <class B>
-concept NeedsModel = B::kNeedsModel;
 
 // `kPolicy` says that it plays a policy which the engine or a kernel has built in, and may play in
 // its place.

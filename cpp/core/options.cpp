@@ -29,8 +29,8 @@ Option text_option(std::string_view name, std::string_view help) {
   return {name, help, Option::Kind::kText, "", 0, 0, {}, nullptr};
 }
 
-Option needing_value(Option option) {
-  option.needs_value = true;
+Option needing(Option::Needs needs, Option option) {
+  option.needs = needs;
   return option;
 }
 

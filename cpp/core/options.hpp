@@ -21,7 +21,8 @@ struct Option {
   // Lets a choice also be a table of the user's own, which Python may read from a TOML file.
   // Checks the table and returns it in the one form that is stored.
   Value (*read_table)(const Reader&) = nullptr;
-  bool needs_value = false;  // it has no effect on a bot that was given no value function
+  enum class Needs { kNothing, kValue, kAnyGuide };
+  Needs needs = Needs::kNothing;  // without which it has no effect
 };
 
 using Options = std::vector<Option>;
@@ -34,7 +35,7 @@ Option real_option(std::string_view name, double fallback, double least, double 
 Option choice_option(std::string_view name, Names choices, std::string_view help,
                      Value (*read_table)(const Reader&) = nullptr);
 Option text_option(std::string_view name, std::string_view help);
-Option needing_value(Option option);
+Option needing(Option::Needs needs, Option option);
 
 // Every option's checked value or default, in the order of declaration.
 Value resolve(const Options& options, const Value& given, std::string_view owner);

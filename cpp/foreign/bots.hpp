@@ -103,6 +103,7 @@ struct KernelsOf<foreign::Game> : std::type_identity<foreign::Kernels> {};
 
 static_assert(Game<foreign::Game>);
 static_assert(ChecksActions<foreign::Game>);
+static_assert(NumbersActions<foreign::Game>);
 static_assert(TellsLength<foreign::Game>);
 static_assert(GuardsSampling<foreign::Game>);
 static_assert(RatesActions<foreign::Game>);

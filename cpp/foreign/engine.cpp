@@ -16,6 +16,7 @@ void Definition::install(const Table& functions) {
     return make_engine<Game>(OnPath<0>(), Bots(), self, given);
   };
   bots = describe_bots<Game>(Bots());
+  efforts = Features<Game>::kEfforts;
   if (ratings_version == 0)
     std::erase_if(bots, [](const BotInfo& bot) { return bot.name == Greedy::kName; });
   // Another `rate` makes other bots of all those that it guides.

@@ -58,6 +58,8 @@ class Game {
   State sample(const View& view, Rng& rng) const;
 
   int action_count() const { return static_cast<int>(layout_->moves.size()); }
+  int action_number(int seat, Action action) const { return layout_->numbers[action][seat]; }
+  int action_numbers() const { return layout_->number_count; }
   Move action_info(Action action) const { return layout_->moves[action]; }
   std::string action_name(Action action) const;
   std::string render(const State& state, int viewer) const;

@@ -42,6 +42,7 @@ Layout::Layout(const Definition& definition, const Reader& options)
   }
   for (int seat = 0; seat < players_; ++seat) sights.push_back(sight_of(seat));
   list_moves();
+  number_moves();
 }
 
 void Layout::fill_homes(State& state) const {
@@ -140,6 +141,37 @@ void Layout::list_moves() {
     moves.insert(moves.end(), own.begin(), own.end());
     if (moves.size() > kMaxActions) throw InputError("there are too many actions");
   }
+}
+
+void Layout::number_moves() {
+  constexpr std::uint64_t kMostNumbers = 4 * kMaxActions;  // past that, some moves share one
+  std::uint64_t first = 0;
+  for (const Method& method : definition_.methods) {
+    const auto choices = [](const Parameter& one, int seats) {
+      return one.values.empty() ? seats : static_cast<int>(one.values.size());
+    };
+    int own = 1;
+    for (const Parameter& one : method.parameters) own *= choices(one, players_);
+    std::uint64_t stride = 1;
+    for (int place = 0; place < own; ++place) {
+      std::array<int, kMaxSeats>& by_seat = numbers.emplace_back();
+      for (int seat = 0; seat < players_; ++seat) {
+        std::uint64_t number = first;
+        stride = 1;
+        for (int rest = place, index = std::ssize(method.parameters) - 1; index >= 0; --index) {
+          const Parameter& one = method.parameters[index];
+          const int digit = rest % choices(one, players_);
+          number +=
+              stride * (one.values.empty() ? seat_after(digit, players_ - seat, players_) : digit);
+          rest /= choices(one, players_);
+          stride *= choices(one, definition_.most_players());
+        }
+        by_seat[seat] = static_cast<int>(number % kMostNumbers);
+      }
+    }
+    first += stride;
+  }
+  number_count = static_cast<int>(std::min(first, kMostNumbers));
 }
 
 }  // namespace playout::foreign

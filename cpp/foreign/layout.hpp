@@ -55,10 +55,15 @@ class Layout {
   }
 
   std::vector<Move> moves;  // by action id
+  // By action id and seat: the id that it would have with the most players, and with that seat
+  // first.
+  std::vector<std::array<int, kMaxSeats>> numbers;
+  int number_count = 0;
   std::vector<Sight> sights;
 
  private:
   void list_moves();
+  void number_moves();
   void prepare(const Item& item, State& state) const;
   Sight sight_of(int viewer) const;
 

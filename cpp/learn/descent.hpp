@@ -3,10 +3,11 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/cpu_path.hpp"
-#include "learn/description.hpp"
+#include "guided/guides.hpp"
 #include "learn/network.hpp"
 
 namespace playout {
@@ -32,6 +33,23 @@ struct Lesson {
   std::optional<Example> twin;
 };
 
+// Some moves of one decision, and how likely the policy should make each, among just these.
+struct MoveLesson {
+  MoveLesson(const DescribedMoves& described, std::vector<float> targets)
+      : inputs(described.inputs.begin(), described.inputs.end()),
+        moves(described.moves.begin(), described.moves.end()),
+        targets(std::move(targets)) {}
+
+  std::vector<Input> inputs;
+  std::vector<MoveInputs> moves;
+  std::vector<float> targets;
+};
+
+struct Lessons {
+  std::vector<Lesson> of_positions;
+  std::vector<MoveLesson> of_moves;
+};
+
 // A network in training. It steps by RMSprop (Tieleman and Hinton, 2012), with one mean square of
 // gradients for each row.
 struct Student {
@@ -43,5 +61,10 @@ struct Student {
 template <int Number>
 double study(OnPath<Number> path, Student& student, std::span<const Lesson* const> lessons,
              float rate);
+
+// The same for the policy. It touches none of the value's rows, so the two can go side by side.
+template <int Number>
+void study(OnPath<Number> path, Student& student, std::span<const MoveLesson* const> lessons,
+           float rate);
 
 }  // namespace playout

@@ -77,34 +77,8 @@ struct Blend {
 
 // Each call takes the next few of the network's inputs, so a game must make the same calls in every
 // position. A value of 0 takes the inputs and sets none.
-class Describer {
+class InputWriter {
  public:
-  explicit Describer(Description& description)
-      : description_(description), next_(description.inputs.data()) {
-    description.parts.clear();
-  }
-
-  // A part of a new kind.
-  void begin(Role role, float weight = 1) {
-    first_of_kind_ = taken_;
-    begin_another(role, weight);
-  }
-
-  // A part with the inputs of the last one: another player, or another horse.
-  void begin_another(Role role, float weight = 1) {
-    end_part();
-    description_.parts.push_back({role, weight, written(), written()});
-    taken_ = first_of_kind_;
-    number(1);
-  }
-
-  // Returns how many inputs the network needs.
-  int finish(const Guess& guess) {
-    end_part();
-    description_.guess = guess;
-    return static_cast<int>(taken_);
-  }
-
   void number(float value) { one_of(0, 1, value); }
 
   // A choice out of range counts as the nearest.
@@ -134,7 +108,7 @@ class Describer {
 
   // For any number of choices out of the same ones: `put` each, and then `pass` them all.
   void put(int choice, float value = 1) {
-    assert(choice >= 0 && written() < Description::kMostInputs);
+    assert(choice >= 0 && next_ < end_);
     *next_ = {static_cast<std::int32_t>(taken_ + choice), value};
     next_ += value != 0;
   }
@@ -144,18 +118,55 @@ class Describer {
   }
   void pass(int choices) { taken_ += choices; }
 
+ protected:
+  explicit InputWriter(std::span<Input> room)
+      : first_(room.data()), next_(first_), end_(first_ + room.size()) {}
+
+  std::int32_t written() const { return static_cast<std::int32_t>(next_ - first_); }
+
+  std::ptrdiff_t taken_ = 0;  // wider than an index, so that storing one does not force a reload
+
  private:
-  std::int32_t written() const {
-    return static_cast<std::int32_t>(next_ - description_.inputs.data());
+  Input* first_;
+  Input* next_;
+  [[maybe_unused]] Input* end_;
+};
+
+// A new input goes at the end of the last kind of part, where an older model does not read it.
+class Describer : public InputWriter {
+ public:
+  explicit Describer(Description& description)
+      : InputWriter(description.inputs), description_(description) {
+    description.parts.clear();
   }
 
+  // A part of a new kind.
+  void begin(Role role, float weight = 1) {
+    first_of_kind_ = taken_;
+    begin_another(role, weight);
+  }
+
+  // A part with the inputs of the last one: another player, or another horse.
+  void begin_another(Role role, float weight = 1) {
+    end_part();
+    description_.parts.push_back({role, weight, written(), written()});
+    taken_ = first_of_kind_;
+    number(1);
+  }
+
+  // Returns how many inputs the network needs.
+  int finish(const Guess& guess) {
+    end_part();
+    description_.guess = guess;
+    return static_cast<int>(taken_);
+  }
+
+ private:
   void end_part() {
     if (!description_.parts.empty()) description_.parts.end()[-1].end = written();
   }
 
   Description& description_;
-  Input* next_;
-  std::ptrdiff_t taken_ = 0;  // wider than an index, so that storing one does not force a reload
   std::ptrdiff_t first_of_kind_ = 0;
 };
 

@@ -1,25 +1,14 @@
-// A network's pass from a description to its worth.
+// A network's pass from a description to its worth, or to the weights of some moves.
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "core/cpu_path.hpp"
-#include "learn/description.hpp"
+#include "guided/guides.hpp"
 #include "learn/network.hpp"
 
 namespace playout {
-
-// The steps of a pass, which training takes too.
-namespace layers {
-
-// One strip of a part's units, before the relu.
-void embed(const Network& network, std::span<const Input> inputs, int strip, Strip& units);
-// Adds what the positive ones of those units bring to the hidden layer.
-void mix(const Network& network, Role role, int strip, const Strip& units, Strip& brought);
-// Applies the leaky relu to `hidden`.
-Worth read_out(const Network& network, Strip& hidden, const Guess& guess);
-
-}  // namespace layers
 
 // The positions of one decision differ in few parts, so it works only on those that have changed
 // since the last pass. That has no bearing on the result.
@@ -28,15 +17,23 @@ class Forward {
   explicit Forward(const Network& network) : network_(network) {}
 
   Description& next_description() { return descriptions_[next_]; }
-  Worth run();  // on the caller's processor path
+  Worth run() {
+    return on_wide_path([&](auto path) { return run(path); });
+  }
+
+ private:
   template <int Number>
   Worth run(OnPath<Number> path);
 
- private:
   const Network& network_;
   std::array<Description, 2> descriptions_;
   int next_ = 0;
   std::array<Strip, Description::kMostParts> brought_;
 };
+
+// The highest weight is 1, and none is 0.
+template <int Number>
+void weigh_moves(OnPath<Number> path, const Network& network, const DescribedMoves& described,
+                 std::span<float> weights);
 
 }  // namespace playout

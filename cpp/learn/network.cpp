@@ -1,6 +1,7 @@
 #include "learn/network.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <string>
 
@@ -17,7 +18,8 @@ constexpr float kLargestWeight = 1000;
 
 }  // namespace
 
-Network::Network(int inputs, int units) : inputs_(inputs), units_(units) {
+Network::Network(int inputs, int units, PolicyShape policy)
+    : inputs_(inputs), units_(units), policy_(policy) {
   if (inputs < 1 || inputs > kMostInputs) {
     throw InputError("a network has from 1 to " + std::to_string(kMostInputs) + " inputs, not " +
                      std::to_string(inputs));
@@ -26,7 +28,12 @@ Network::Network(int inputs, int units) : inputs_(inputs), units_(units) {
     throw InputError("units must be a multiple of " + std::to_string(kStrip) + " up to " +
                      std::to_string(kMostUnits) + ", not " + std::to_string(units));
   }
-  rows_.resize(share_output() + 1);
+  const auto [fewer, more] = std::minmax(policy.inputs, policy.outputs);
+  if (policy != PolicyShape() && (fewer < 1 || more > kMostInputs)) {
+    throw InputError("a policy has from 1 to " + std::to_string(kMostInputs) +
+                     " inputs, and as many outputs");
+  }
+  rows_.resize(policy_output(policy.outputs));
 }
 
 void Network::randomise(std::uint64_t seed) {
@@ -39,6 +46,22 @@ void Network::randomise(std::uint64_t seed) {
   fill(0, mixing(Role::kOwn, 0), kFirstEmbedding);
   fill(mixing(Role::kOwn, 0), bias(), kFirstMixing);
   fill(lead_output(), share_output() + 1, kFirstOutput);
+  fill(policy_input(0), policy_output(0), kFirstEmbedding);
+  fill(policy_output(0), policy_output(policy_.outputs), kFirstOutput);
+}
+
+void Network::inherit(const Network& older) {
+  assert(older.units_ == units_ && older.inputs_ <= inputs_);
+  const auto copy = [&](int first, int end, int to) {
+    std::ranges::copy(older.rows().subspan(first, end - first), rows_.begin() + to);
+  };
+  std::ranges::fill(rows().first(mixing(Role::kOwn, 0)), Strip{});
+  for (int strip = 0; strip < strips_per_part(); ++strip) {
+    copy(older.embedding(strip), older.embedding(strip + 1), embedding(strip));
+  }
+  const int end =
+      older.policy_ == policy_ ? older.policy_output(policy_.outputs) : older.policy_input(0);
+  copy(older.mixing(Role::kOwn, 0), end, mixing(Role::kOwn, 0));
 }
 
 bool Network::is_bounded() const {

@@ -1,4 +1,4 @@
-// Arithmetic on strips, for hot files alone. No result depends on the width of a vector: numbers
+// Arithmetic on strips, for wide files alone. No result depends on the width of a vector: numbers
 // are combined place by place, and a strip is summed in one fixed order.
 #pragma once
 
@@ -6,15 +6,16 @@
 #include <bit>
 #include <cstdint>
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+#include "core/cpu_path.hpp"
 #include "learn/network.hpp"
 
 namespace playout::strips {
 
-#ifdef __AVX2__
-inline constexpr int kLanes = 8;
-#else
-inline constexpr int kLanes = 4;
-#endif
+inline constexpr int kLanes = kVectorBytes / sizeof(float);
 inline constexpr int kVectors = kStrip / kLanes;
 using Vector [[gnu::vector_size(4 * kLanes), gnu::may_alias]] = float;
 using Flags [[gnu::vector_size(4 * kLanes)]] = std::int32_t;
@@ -37,6 +38,11 @@ inline const Vector* vectors(const Strip& strip) {
 // A sum of rows that is kept in registers.
 class Sum {
  public:
+  Sum() = default;
+  [[gnu::always_inline]] explicit Sum(const Strip& first) {
+    for_each_vector([&](int index) { sums_[index] = vectors(first)[index]; });
+  }
+
   [[gnu::always_inline]] void add(float factor, const Strip& row) {
     for_each_vector([&](int index) { sums_[index] += factor * vectors(row)[index]; });
   }
@@ -62,34 +68,41 @@ inline void gate(Strip& strip, const Strip& by) {
 
 // A bit for each positive number.
 inline std::uint64_t positives(const Strip& strip) {
-  Flags places{};
-  for (int lane = 0; lane < kLanes; ++lane) places[lane] = 1 << lane;
   std::uint64_t set = 0;
-  for (int half = 0; half < 2; ++half) {
-    Flags bits{};
-#pragma GCC unroll 8
-    for (int index = 0; index < kVectors / 2; ++index) {
-      bits |= (vectors(strip)[(half * kVectors / 2) + index] > 0) & (places << (index * kLanes));
-    }
-    std::uint32_t all = 0;
-    for (int lane = 0; lane < kLanes; ++lane) all |= bits[lane];
-    set |= std::uint64_t{all} << (32 * half);
-  }
+  for_each_vector([&](int index) {
+    const Vector numbers = vectors(strip)[index];
+#ifdef __AVX512BW__
+    const std::uint64_t bits = _mm512_cmp_ps_mask(numbers, Vector{}, _CMP_GT_OQ);
+#elif defined(__AVX2__)
+    const std::uint64_t bits = _mm256_movemask_ps(Vector(numbers > 0));
+#else
+    const Flags own = (numbers > 0) & Flags{1, 2, 4, 8};
+    const std::uint64_t bits = own[0] | own[1] | own[2] | own[3];
+#endif
+    set |= bits << (index * kLanes);
+  });
   return set;
 }
 
 // The upper half is added to the lower half until one number is left.
 [[gnu::always_inline]] inline float dot(const Strip& one, const Strip& other) {
-  const auto product = [&](int first, int step) {
-    const auto at = [&](int index) { return vectors(one)[index] * vectors(other)[index]; };
-    return (at(first) + at(first + (4 * step))) + (at(first + (2 * step)) + at(first + (6 * step)));
+  const auto at = [&](int index) { return vectors(one)[index] * vectors(other)[index]; };
+  const auto folded = [&](int first) {  // four times, to 16 numbers
+    constexpr int kStep = 16 / kLanes;
+    return (at(first) + at(first + (2 * kStep))) + (at(first + kStep) + at(first + (3 * kStep)));
   };
+#ifdef __AVX512BW__
+  const Vector sixteen = folded(0);
+  const auto eight = __builtin_shufflevector(sixteen, sixteen, 0, 1, 2, 3, 4, 5, 6, 7) +
+                     __builtin_shufflevector(sixteen, sixteen, 8, 9, 10, 11, 12, 13, 14, 15);
+#elif defined(__AVX2__)
+  const Vector eight = folded(0) + folded(1);
+#endif
 #ifdef __AVX2__
-  const Vector eight = product(0, 1) + product(1, 1);
   const auto four = __builtin_shufflevector(eight, eight, 0, 1, 2, 3) +
                     __builtin_shufflevector(eight, eight, 4, 5, 6, 7);
 #else
-  const Vector four = (product(0, 2) + product(2, 2)) + (product(1, 2) + product(3, 2));
+  const Vector four = (folded(0) + folded(2)) + (folded(1) + folded(3));
 #endif
   return (four[0] + four[2]) + (four[1] + four[3]);
 }

@@ -5,12 +5,18 @@
 #include <memory>
 #include <vector>
 
+#include "learn/descent.hpp"
 #include "learn/learner.hpp"
 
 namespace playout {
 
+struct Variant {
+  std::shared_ptr<const AnyGame> game;
+  std::shared_ptr<const Learner> learner;
+};
+
 struct Course {
-  std::vector<std::shared_ptr<const Learner>> learners;  // which take turns, game by game
+  std::vector<Variant> variants;  // which take turns, game by game
   std::uint64_t seed = 0;
   std::int64_t games = 0;
   float rate = 0;  // at the first game; it falls in a straight line, to nearly nothing at the last

@@ -11,8 +11,9 @@
 
 #include "core/error.hpp"
 #include "core/hooks.hpp"
-#include "learn/description.hpp"
-#include "search/evaluator.hpp"
+#include "learn/efforts.hpp"
+#include "learn/move_description.hpp"
+#include "search/spread.hpp"
 
 namespace playout {
 
@@ -20,10 +21,8 @@ template <Game G>
 class ViewFeatures {
  public:
   static constexpr int kVersion = 1;  // raised when an input changes its meaning
-  static constexpr int kWidth = 32;   // the moves that are judged at each decision
-  static constexpr int kTrainingWidth = 16;
-  static constexpr int kSearchPositions = 20'000;  // these two are the defaults of `expert`
-  static constexpr int kSearchDepth = 2;
+  static constexpr Efforts kEfforts{
+      .width = 32, .positions = 20'000, .depth = 2, .pickiness = 0.5F, .table = 256, .training_width = 16};
 
   explicit ViewFeatures(const G& game)
       : game_(game),
@@ -42,10 +41,35 @@ class ViewFeatures {
 
   // Returns the number of inputs, which is the same for every state and under all options.
   int describe(const typename G::State& state, int seat, Description& description) const {
-    typename G::View view;
-    write_view(game_, state, seat, view);
     Describer out(description);
     out.begin(Role::kOwn);
+    describe_view(state, seat, out);
+    return out.finish({.spread = spread_, .unit = spread_});
+  }
+
+  // Nothing is known of a move but which it is, so each has an output of its own.
+  PolicyShape describe_moves(const typename G::State& state, int seat, Actions moves,
+                             MoveDescription& description) const {
+    MoveDescriber out(description, moves.size());
+    describe_view(state, seat, out);
+    if constexpr (NumbersActions<G>) {
+      for (const Action move : moves) out.begin_move(game_.action_number(seat, move));
+      return out.finish(game_.action_numbers());
+    } else {
+      for (const Action move : moves) out.begin_move(move);
+      return out.finish(game_.action_count());
+    }
+  }
+
+ private:
+  static constexpr std::size_t kMostSet = Description::kMostInputs - 2;
+  static constexpr int kKnots = 17;
+  static constexpr int kRangedKnots = 33;  // on each side of 0
+  static constexpr float kSpreadWorth = 0.05F;
+
+  void describe_view(const typename G::State& state, int seat, InputWriter& out) const {
+    typename G::View view;
+    write_view(game_, state, seat, view);
     for (const Field& field : *fields_) {
       const auto* bytes = reinterpret_cast<const std::int8_t*>(&view) + field.offset;
       if (!field.is_learned) continue;
@@ -58,14 +82,7 @@ class ViewFeatures {
         encode(field.is_byte ? bytes[index] : words[index], field.encoding, out);
       }
     }
-    return out.finish({.spread = spread_, .unit = spread_});
   }
-
- private:
-  static constexpr std::size_t kMostSet = Description::kMostInputs - 2;
-  static constexpr int kKnots = 17;
-  static constexpr int kRangedKnots = 33;  // on each side of 0
-  static constexpr float kSpreadWorth = 0.05F;
 
   static std::size_t most_inputs_set(const Field& field) {
     const Encoding& encoding = field.encoding;
@@ -91,7 +108,8 @@ class ViewFeatures {
   }
 
   // Eight at a time, since most are 0.
-  static void tally(std::span<const std::int8_t> counts, const Encoding& encoding, Describer& out) {
+  static void tally(std::span<const std::int8_t> counts, const Encoding& encoding,
+                    InputWriter& out) {
     const float each = 1 / static_cast<float>(encoding.last);
     for (std::size_t first = 0; first < counts.size(); first += 8) {
       std::uint64_t eight = 0;
@@ -109,7 +127,7 @@ class ViewFeatures {
     out.pass(static_cast<int>(counts.size()));
   }
 
-  static void encode(int number, const Encoding& encoding, Describer& out) {
+  static void encode(int number, const Encoding& encoding, InputWriter& out) {
     const auto real = static_cast<float>(number);
     const auto last = static_cast<float>(encoding.last);
     if (encoding.kind == Encoding::Kind::kOneHot) {
@@ -125,21 +143,6 @@ class ViewFeatures {
       const int knots = std::min(encoding.last + 1, kKnots);
       out.between({real / last * static_cast<float>(knots - 1), knots});
     }
-  }
-
-  // The root mean square of the lead, in a few random games that are always the same.
-  static float spread_of(const G& game) {
-    constexpr int kGames = 64;
-    double squares = 0;
-    for (int deal = 0; deal < kGames; ++deal) {
-      const std::uint64_t key = deal_key(0, deal);
-      SharedStream stream{{key}, {key, seat_origin(0, 0)}};
-      typename G::State state = game.start(stream.chance);
-      rollout(game, state, UniformPolicy<G>{game}, stream);
-      const double lead = lead_of(game.outcome(state), 0, game.players());
-      squares += lead * lead;
-    }
-    return static_cast<float>(std::max(0.5, std::sqrt(squares / kGames)));
   }
 
   const G& game_;

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
 #include "core/parallel.hpp"
+#include "run/choice.hpp"
 
 namespace playout {
 namespace {
@@ -100,7 +101,7 @@ int GameBatch::advance_recorded(int row) {
     if (bot == nullptr) return game.seat;
     Rng rng = game.streams.rng(game.seat);
     opinions.clear();
-    const Action action = engine_->ask_aloud(*bot, state, game.seat, rng, opinions);
+    const Action action = engine_->ask(*bot, state, game.seat, rng, &opinions);
     if (!apply_recorded(row, action, opinions)) return game.seat;
     if (trajectories_[row].steps.size() % 16 == 0) checkpoint();
   }
@@ -163,6 +164,15 @@ void GameBatch::ask(std::span<const std::int32_t> rows, const Bot& bot, int thre
       submit(row, bot.choose(view.at(), due.seat, legal, due.rng));
     }
   });
+}
+
+bool GameBatch::submit(int row, std::int64_t action, std::span<const double> policy,
+                       std::optional<double> value) {
+  ActionList legal;
+  in_row(row, [&] { engine_->legal(state(row), seat(row), legal); });
+  const auto opinions =
+      Choice{static_cast<Action>(action), policy, value}.opinions(legal, engine_->action_count());
+  return opinions && submit(row, action, *opinions);
 }
 
 void GameBatch::forfeit(int row) {

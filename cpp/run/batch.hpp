@@ -88,6 +88,9 @@ class GameBatch {
     const auto move = static_cast<Action>(action);
     return is_recording() ? apply_recorded(row, move, opinions) : apply(row, move);
   }
+  // The same for a user's Choice, which is refused too unless its other parts are sound.
+  bool submit(int row, std::int64_t action, std::span<const double> policy,
+              std::optional<double> value);
   // Submits the choices of a bot that is seated outside. Where it fails, the row waits on. The
   // rows ascend. On one thread, `current` is set to each in turn, for whoever watches the bot.
   void ask(std::span<const std::int32_t> rows, const Bot& bot, int threads, std::int64_t& current);

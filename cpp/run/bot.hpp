@@ -33,7 +33,7 @@ class Bot {
   Bot(const Bot&) = delete;
   Bot& operator=(const Bot&) = delete;
 
-  // kNoAction if its value function fails. The answer of a bot that is not built in must be
+  // kNoAction if one of its guides fails. The answer of a bot that is not built in must be
   // checked.
   virtual Action choose(const void* view, int seat, Actions legal, Rng& rng) const = 0;
   // The same move. To an empty list, it adds what it thought of the moves that it might have made.
@@ -46,21 +46,25 @@ class Bot {
                            Advice* /*opinions*/) const {
     return kNoAction;
   }
-  // Empty if it has no opinions, or if its value function fails.
-  virtual Advice advise(const void* /*view*/, Actions /*legal*/, Rng& /*rng*/) const { return {}; }
+  // Empty if it has no opinions, or if one of its guides fails.
+  virtual Advice advise(const void* /*view*/, int /*seat*/, Actions /*legal*/, Rng& /*rng*/) const {
+    return {};
+  }
   // Empty if it cannot tell win shares. See MeasuresMoves.
-  virtual Measures measure(const void* /*view*/, Actions /*legal*/, Actions /*moves*/,
+  virtual Measures measure(const void* /*view*/, int /*seat*/, Actions /*legal*/, Actions /*moves*/,
                            Rng& /*rng*/) const {
     return {};
   }
-  // Empty unless it PlaysMovesOut, or its advice is all that it measures by.
-  virtual Measures play_out(const void* /*view*/, Actions /*legal*/, Actions /*moves*/,
-                            Rng& /*rng*/) const {
+  // For a review's worst moves: as `measure`, but by one game that it plays to the end after each.
+  // Empty unless it is both strong and quick, or its advice is all that it measures by.
+  virtual Measures play_out(const void* /*view*/, int /*seat*/, Actions /*legal*/,
+                            Actions /*moves*/, Rng& /*rng*/) const {
     return {};
   }
-  // Null unless it takes a value function. The bot and the arguments must outlive the result.
-  virtual std::unique_ptr<Deliberation> deliberate(const void* /*view*/, Actions /*legal*/,
-                                                   Rng& /*rng*/, Purpose /*purpose*/) const {
+  // Null unless it takes guides. The bot and the arguments must outlive the result.
+  virtual std::unique_ptr<Deliberation> deliberate(const void* /*view*/, int /*seat*/,
+                                                   Actions /*legal*/, Rng& /*rng*/,
+                                                   Purpose /*purpose*/) const {
     return nullptr;
   }
 

@@ -3,6 +3,7 @@
 
 #include <cassert>
 #include <memory>
+#include <optional>
 
 #include "run/bot.hpp"
 
@@ -12,14 +13,14 @@ template <Game G, BotFor<G> B>
 class BotOf final : public Bot {
  public:
   // NOLINTNEXTLINE(modernize-pass-by-value)
-  BotOf(const G& game, const Reader& options, const Valuation& valuation)
-      : Bot(kPolicyOf<B>, MovesInPlace<B, G>), game_(game), bot_(make(game_, options, valuation)) {}
+  BotOf(const G& game, const Reader& options, const std::optional<CompiledValue>& value)
+      : Bot(kPolicyOf<B>, MovesInPlace<B, G>), game_(game), bot_(make(game_, options, value)) {}
 
   Action choose(const void* view, int /*seat*/, Actions legal, Rng& rng) const override {
     assert(!legal.empty());
     try {
       return bot_(typed(view), legal, rng);
-    } catch (const ValueFailed&) {
+    } catch (const GuideFailed&) {
       return kNoAction;
     }
   }
@@ -29,12 +30,12 @@ class BotOf final : public Bot {
     if constexpr (MovesAloud<B, G>) {
       try {
         return bot_(typed(view), legal, rng, &opinions);
-      } catch (const ValueFailed&) {
+      } catch (const GuideFailed&) {
         return kNoAction;
       }
     } else {
       Rng same = rng;
-      opinions = advise(view, legal, same);
+      opinions = advise(view, seat, legal, same);
       return choose(view, seat, legal, rng);
     }
   }
@@ -47,40 +48,38 @@ class BotOf final : public Bot {
     }
   }
 
-  Advice advise(const void* view, Actions legal, Rng& rng) const override {
+  Advice advise(const void* view, int seat, Actions legal, Rng& rng) const override {
     if constexpr (Advises<B, G>) {
       try {
         return bot_.advise(typed(view), legal, rng);
-      } catch (const ValueFailed&) {
+      } catch (const GuideFailed&) {
         return {};
       }
     } else {
-      return Bot::advise(view, legal, rng);
+      return Bot::advise(view, seat, legal, rng);
     }
   }
 
-  Measures measure(const void* view, Actions legal, Actions moves, Rng& rng) const override {
+  Measures measure(const void* view, int seat, Actions legal, Actions moves,
+                   Rng& rng) const override {
     if constexpr (MeasuresMoves<B, G>) {
       return bot_.measure(typed(view), legal, moves, rng);
     } else {
-      return measures_in(advise(view, legal, rng), moves);
+      return measures_in(advise(view, seat, legal, rng), moves);
     }
   }
 
-  Measures play_out(const void* view, Actions legal, Actions moves, Rng& rng) const override {
-    if constexpr (PlaysMovesOut<B, G>) {
-      return bot_.play_out(typed(view), legal, moves, rng);
-    } else {
-      return MeasuresMoves<B, G> ? Measures{} : measure(view, legal, moves, rng);
-    }
+  Measures play_out(const void* view, int seat, Actions legal, Actions moves,
+                    Rng& rng) const override {
+    return MeasuresMoves<B, G> ? Measures{} : measure(view, seat, legal, moves, rng);
   }
 
-  std::unique_ptr<Deliberation> deliberate(const void* view, Actions legal, Rng& rng,
+  std::unique_ptr<Deliberation> deliberate(const void* view, int seat, Actions legal, Rng& rng,
                                            Purpose purpose) const override {
     if constexpr (TakesValue<B, G>) {
-      return bot_.deliberate(typed(view), legal, rng, purpose);
+      return bot_.deliberate(typed(view), legal, rng);
     } else {
-      return Bot::deliberate(view, legal, rng, purpose);
+      return Bot::deliberate(view, seat, legal, rng, purpose);
     }
   }
 
@@ -89,9 +88,10 @@ class BotOf final : public Bot {
     return *static_cast<const typename G::View*>(view);
   }
 
-  static B make(const G& game, const Reader& options, [[maybe_unused]] const Valuation& valuation) {
-    if constexpr (TakesValue<B, G> || NeedsModel<B>) {
-      return B(game, options, valuation);
+  static B make(const G& game, const Reader& options,
+                [[maybe_unused]] const std::optional<CompiledValue>& value) {
+    if constexpr (TakesValue<B, G>) {
+      return B(game, options, value);
     } else {
       return B(game, options);
     }

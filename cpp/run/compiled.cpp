@@ -5,6 +5,8 @@
 #include <new>
 #include <utility>
 
+#include "run/choice.hpp"
+
 namespace playout {
 namespace {
 
@@ -55,8 +57,6 @@ bool by_rules(const Engine& engine, const Task& task) {
   return true;
 }
 
-const ViewHeader& header_of(const void* view) { return static_cast<const ViewHeader*>(view)[-1]; }
-
 // The view as it was before the bot could write to it.
 Storage unspoilt(const ViewHeader& header) {
   Storage view(header.engine->info().view_size);
@@ -81,7 +81,7 @@ std::int64_t view_legal(const void* view, Action* actions) noexcept {
 }
 
 void* view_after(const void* view, Rng* rng, const std::int64_t* wanted, std::int64_t count,
-                 std::int64_t whole_turn) noexcept {
+                 std::int64_t whole_turn, std::int64_t luck) noexcept {
   if (count > kMaxActions) return nullptr;
   std::array<Action, kMaxActions> space;
   const Actions legal(space.data(), view_legal(view, space.data()));
@@ -94,9 +94,23 @@ void* view_after(const void* view, Rng* rng, const std::int64_t* wanted, std::in
   void* views = header.loans->lend(count * header.engine->info().view_size);
   if (views == nullptr) return nullptr;
   const auto play = [&] {
-    header.engine->after(unspoilt(header).at(), actions, whole_turn != 0, *rng, views);
+    header.engine->after(unspoilt(header).at(), actions, {whole_turn != 0, luck != 0}, *rng, views);
   };
   return by_rules(*header.engine, play) ? views : nullptr;
+}
+
+// What the bot has not given has a count of 0.
+std::int64_t view_note(const void* view, std::int64_t action, const double* policy,
+                       std::int64_t count, const double* value, std::int64_t values) noexcept {
+  if (!std::in_range<Action>(action)) return 0;
+  std::array<Action, kMaxActions> space;
+  const Actions legal(space.data(), view_legal(view, space.data()));
+  const Choice choice{static_cast<Action>(action), std::span(policy, count),
+                      values == 0 ? std::nullopt : std::optional(*value)};
+  const ViewHeader& header = header_of(view);
+  const std::optional<Advice> opinions = choice.opinions(legal, header.engine->action_count());
+  if (opinions && header.opinions != nullptr) *header.opinions = *opinions;
+  return opinions.has_value();
 }
 
 std::int64_t state_words(const void* view) noexcept {
@@ -182,7 +196,7 @@ Addresses compiled_rules() {
           {"state_reseed", address(state_reseed)},   {"state_to_act", address(state_to_act)},
           {"state_is_over", address(state_is_over)}, {"state_legal", address(state_legal)},
           {"state_apply", address(state_apply)},     {"state_view", address(state_view)},
-          {"state_outcome", address(state_outcome)}};
+          {"state_outcome", address(state_outcome)}, {"view_note", address(view_note)}};
 }
 
 }  // namespace playout

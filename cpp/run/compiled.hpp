@@ -41,7 +41,12 @@ struct ViewHeader {
   const void* state;  // one that the seat cannot tell from the true one
   Actions offered;    // empty for all that are legal
   int seat;
+  Advice* opinions = nullptr;  // where a Choice is to be recorded
 };
+
+inline const ViewHeader& header_of(const void* view) {
+  return static_cast<const ViewHeader*>(view)[-1];
+}
 
 std::shared_ptr<Bot> compiled_bot(std::shared_ptr<const Engine> engine, CompiledMove move);
 

@@ -8,14 +8,23 @@
 #include <vector>
 
 #include "core/hooks.hpp"
+#include "learn/view_features.hpp"
 #include "run/engine_base.hpp"
+#include "run/guided_bots.hpp"
+#include "search/spread.hpp"
 
 namespace playout {
 
 template <Game G, BotFor<G>... Bots>
 std::vector<BotInfo> describe_bots(BotList<Bots...> /*bots*/) {
-  return {BotInfo{Bots::kName, Bots::kSummary, Bots::kVersion, Bots::options(), TakesValue<Bots, G>,
-                  NeedsModel<Bots>, Advises<Bots, G>}...};
+  std::vector<BotInfo> bots{{.name = Bots::kName,
+                             .summary = Bots::kSummary,
+                             .version = Bots::kVersion,
+                             .options = Bots::options(),
+                             .takes_value = TakesValue<Bots, G>,
+                             .advises = Advises<Bots, G>}...};
+  add_guided_bots(Features<G>::kEfforts, bots);
+  return bots;
 }
 
 template <BuiltInGame G, BotFor<G>... Bots>
@@ -26,6 +35,7 @@ const GameInfo& describe(BotList<Bots...> bots) {
       .rules_version = G::kRulesVersion,
       .options = G::options(),
       .bots = describe_bots<G>(bots),
+      .efforts = Features<G>::kEfforts,
       .state_size = sizeof(typename G::State),
       .view_size = sizeof(typename G::View),
       .action_size = sizeof(typename G::ActionInfo),
@@ -51,7 +61,17 @@ G make_game([[maybe_unused]] const GameInfo& info, const Reader& options) {
 
 template <Game G>
 EngineBase<G>::EngineBase(const GameInfo& info, const Reader& options)
-    : game_(make_game<G>(info, options)), info_(info) {
+    : EngineBase(info, make_game<G>(info, options)) {}
+
+template <Game G>
+EngineBase<G>::EngineBase(const GameInfo& info, const G& game)  // NOLINT(modernize-pass-by-value)
+    : Engine({.state_size = info.state_size,
+              .view_size = info.view_size,
+              .has_secrets = may_have_secrets(game),
+              .has_ratings = has_ratings<G>(Heuristic<G>(game)),
+              .stops_before_luck = StopsBeforeLuck<G>}),
+      game_(game),
+      info_(info) {
   assert(game_.players() <= kMaxSeats && game_.action_count() <= kMaxActions);
 }
 
@@ -84,7 +104,7 @@ void EngineBase<G>::start(void* state, Tape& tape) const {
 
 template <Game G>
 void EngineBase<G>::apply(void* state, int seat, Action action, Tape& tape) const {
-  assert(is_legal(game_, typed(state), seat, action));
+  assert(playout::is_legal(game_, typed(state), seat, action));
   game_.apply(typed(state), seat, action, tape);
 }
 
@@ -102,6 +122,11 @@ Value EngineBase<G>::write(const void* state) const {
 template <Game G>
 void EngineBase<G>::read(const Reader& position, Chance& chance, void* state) const {
   put(game_.read(position, chance), state);
+}
+
+template <Game G>
+float EngineBase<G>::spread() const {
+  return spread_of(game_);
 }
 
 template <Game G>

@@ -5,6 +5,7 @@
 #include <array>
 #include <cassert>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "core/hooks.hpp"
@@ -14,6 +15,7 @@
 #include "run/compiled.hpp"
 #include "run/engine_base.hpp"
 #include "search/flat_monte_carlo.hpp"
+#include "search/information_key.hpp"
 #include "search/rollout.hpp"
 
 namespace playout {
@@ -45,8 +47,8 @@ Action ask_compiled(const G& game, const CompiledMove& bot, const typename G::St
 
 // The bot's move, or kNoAction if it fails. `opinions` may be null.
 template <Game G>
-Action ask(const G& game, const Bot& bot, const typename G::State& state, int seat, Rng& rng,
-           ShownView<G>& shown, Advice* opinions) {
+Action move_of(const G& game, const Bot& bot, const typename G::State& state, int seat, Rng& rng,
+               ShownView<G>& shown, Advice* opinions) {
   if (bot.compiled() != nullptr)
     return ask_compiled(game, *bot.compiled(), state, seat, rng, shown);
   if (bot.moves_in_place()) return bot.choose_in(&state, seat, rng, opinions);
@@ -70,7 +72,7 @@ class LineupPolicy {
     const Bot* bot = lineup_.bots[seat];
     if (bot == nullptr) return kNoAction;
     if (bot->policy() == kUniformPolicy) return random_action(game_, state, seat, rng);
-    const Action action = ask(game_, *bot, state, seat, rng, shown_, nullptr);
+    const Action action = move_of(game_, *bot, state, seat, rng, shown_, nullptr);
     if (++asked_ % 16 == 0) checkpoint();
     return action;
   }
@@ -100,10 +102,9 @@ class EngineOf final : public EngineBase<G> {
   int players() const override { return game_.players(); }
 
   std::shared_ptr<Bot> make_bot(std::string_view name, const Reader& options,
-                                const Valuation& valuation) const override {
+                                const std::optional<CompiledValue>& value) const override {
     std::shared_ptr<Bot> bot;
-    ((bot =
-          name == Bots::kName ? std::make_shared<BotOf<G, Bots>>(game_, options, valuation) : bot),
+    ((bot = name == Bots::kName ? std::make_shared<BotOf<G, Bots>>(game_, options, value) : bot),
      ...);
     assert(bot != nullptr);
     return bot;
@@ -115,6 +116,7 @@ class EngineOf final : public EngineBase<G> {
 
   void start(void* state, Chance& chance) const override { put(game_.start(chance), state); }
   Seats to_act(const void* state) const override { return game_.to_act(typed(state)); }
+  int length(const void* state) const override { return length_of(game_, typed(state)); }
   Outcome outcome(const void* state) const override { return game_.outcome(typed(state)); }
 
   void legal(const void* state, int seat, ActionList& actions) const override {
@@ -134,12 +136,30 @@ class EngineOf final : public EngineBase<G> {
   }
 
   void apply(void* state, int seat, Action action, Chance& chance) const override {
-    assert(is_legal(game_, typed(state), seat, action));
+    assert(is_legal(state, seat, action));
     game_.apply(typed(state), seat, action, chance);
   }
 
+  void apply(void* state, int seat, Action action, EvenLuck& luck) const override {
+    assert(is_legal(state, seat, action));
+    game_.apply(typed(state), seat, action, luck);
+  }
+
+  void apply_before_luck([[maybe_unused]] void* state, [[maybe_unused]] int seat,
+                         [[maybe_unused]] Action action) const override {
+    assert(StopsBeforeLuck<G> && is_legal(state, seat, action));
+    if constexpr (StopsBeforeLuck<G>) {
+      NoLuck no_luck;
+      game_.apply(typed(state), seat, action, no_luck);
+    }
+  }
+
+  bool is_legal(const void* state, int seat, Action action) const override {
+    return playout::is_legal(game_, typed(state), seat, action);
+  }
+
   bool try_apply(void* state, int seat, Action action, Chance& chance) const override {
-    if (!is_legal(game_, typed(state), seat, action)) return false;
+    if (!is_legal(state, seat, action)) return false;
     game_.apply(typed(state), seat, action, chance);
     return true;
   }
@@ -152,18 +172,72 @@ class EngineOf final : public EngineBase<G> {
     put(game_.sample(*static_cast<const View*>(view), rng), state);
   }
 
-  void after(const void* view, Actions actions, bool whole_turn, Rng& rng,
+  void observe_fields(const void* state, int seat, const FieldSet& wanted,
+                      void* view) const override {
+    write_fields(game_, typed(state), seat, wanted, *static_cast<View*>(view));
+  }
+
+  std::uint64_t information_key(const void* state, int seat) const override {
+    return playout::information_key(game_, heuristic_, typed(state), seat);
+  }
+
+  void rate([[maybe_unused]] const void* state, [[maybe_unused]] int seat,
+            [[maybe_unused]] Actions legal,
+            [[maybe_unused]] std::span<float> ratings) const override {
+    if constexpr (RatesActions<G>) heuristic_.rate(typed(state), seat, legal, ratings);
+  }
+
+  int family(Action action) const override {
+    if constexpr (GroupsActions<G>) return Heuristic<G>::family(action);
+    return action;
+  }
+
+  Action sensible_action(const void* state, int seat, Rng& rng) const override {
+    return sensible_policy(game_, heuristic_)(typed(state), seat, rng);
+  }
+
+  void play_sensibly(void* state, Horizon horizon, SharedStream& stream) const override {
+    if (horizon.is_the_end() && !has_ratings<G>(heuristic_)) {
+      rollout(game_, typed(state), UniformPolicy<G>{game_}, stream);
+    } else {
+      play_to(horizon, game_, heuristic_, typed(state), stream);
+    }
+  }
+
+  Action habitual_action(const void* state, int seat, Rng& rng) const override {
+    if constexpr (ReadsHabits<G>) return heuristic_.habitual_action(typed(state), seat, rng);
+    return sensible_action(state, seat, rng);
+  }
+
+  Advice exact_advice([[maybe_unused]] const void* view, [[maybe_unused]] Actions legal,
+                      [[maybe_unused]] const AnyGame::ShareOf& share_of) const override {
+    if constexpr (SolvesEndings<G>) {
+      return heuristic_.exact_advice(
+          *static_cast<const View*>(view), legal,
+          [&](const State& state, int seat) { return share_of(&state, seat); });
+    }
+    return {};
+  }
+
+  void after(const void* view, Actions actions, HowFar how_far, Rng& rng,
              void* views) const override {
     const View& now = *static_cast<const View*>(view);
     const auto root = World<G>::draw(game_, now, rng);
     const Horizon turn(game_, root.state, 1);
-    for (auto* next = static_cast<std::byte*>(views); const Action action : actions) {
-      World<G> world = root;
-      apply(&world.state, now.seat, action, world.stream.chance);
-      if (whole_turn) play_to(turn, game_, heuristic_, world);
-      observe(&world.state, now.seat, next);
-      next += view_size_of(game_);
+    const auto play_each = [&](const auto& first_stream) {
+      for (auto* next = static_cast<std::byte*>(views); const Action action : actions) {
+        State state = root.state;
+        auto stream = first_stream;
+        game_.apply(state, now.seat, action, stream.chance);
+        if (how_far.whole_turn) play_to(turn, game_, heuristic_, state, stream);
+        observe(&state, now.seat, next);
+        next += view_size_of(game_);
+      }
+    };
+    if constexpr (StopsBeforeLuck<G>) {
+      if (!how_far.luck) return play_each(StreamWithoutLuck{{}, root.stream.moves});
     }
+    play_each(root.stream);
   }
 
   void evaluate(const void* view, Actions actions, int playouts, Rng& rng,
@@ -177,11 +251,12 @@ class EngineOf final : public EngineBase<G> {
     return rollout(game_, typed(state), LineupPolicy<G>(game_, lineup, shown), streams);
   }
 
-  Action ask_aloud(const Bot& bot, const void* state, int seat, Rng rng,
-                   Advice& opinions) const override {
+  Action ask(const Bot& bot, const void* state, int seat, Rng rng,
+             Advice* opinions) const override {
     if (bot.policy() == kUniformPolicy) return random_action(game_, typed(state), seat, rng);
     ShownView<G> shown(*this, state);
-    return ask(game_, bot, typed(state), seat, rng, shown, &opinions);
+    shown.header.opinions = opinions;
+    return move_of(game_, bot, typed(state), seat, rng, shown, opinions);
   }
 
   int play(const Lineup& lineup, const Deals& deals, const Endpoints& ends,
@@ -230,7 +305,7 @@ class EngineOf final : public EngineBase<G> {
       unsigned asked = 0;
       const auto ask_guest = [&](int seat, Rng& rng) {
         if (++asked % 128 == 0) checkpoint();
-        return ask(game_, *lineup.bots[seat], state, seat, rng, shown, nullptr);
+        return move_of(game_, *lineup.bots[seat], state, seat, rng, shown, nullptr);
       };
       return Kernels<G>::play_with_guests(game_, policies, deals, lineup.rotation, state, ask_guest,
                                           columns);

@@ -69,7 +69,7 @@ void Judging::measure(Method method, std::span<const Action> candidates, int rou
     Measures means(distinct.size());
     for (int round = 0; round < rounds; ++round) {
       Rng rng(moves_[row].key, kJudgeOrigin + ((round + 1) * kDecisionStep));
-      const Measures found = (judge_.*method)(view, legal, distinct, rng);
+      const Measures found = (judge_.*method)(view, moves_[row].seat, legal, distinct, rng);
       if (found.empty()) return;
       for (std::size_t place = 0; Measure& mean : means) {
         mean.win_share += found[place].win_share / rounds;

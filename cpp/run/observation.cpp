@@ -30,13 +30,11 @@ int number_in(const Storage& view, const Field& field, std::size_t index = 0) {
 int check_ranges(const Engine& engine, const Storage& view) {
   int seat = 0;
   for (const Field& field : engine.info().view_fields) {
+    const auto [least, most] = bounds_of(engine, field);
     for (std::size_t index = 0; index < field.numbers(); ++index) {
       const int number = number_in(view, field, index);
       if (field.name == "seat") seat = number;
-      const bool fits_table = field.name == "seat"
-                                  ? number >= 0 && number < engine.players()
-                                  : field.name != "players" || number == engine.players();
-      if (fits_table && field.encoding.allows(number)) continue;
+      if (number >= least && number <= most) continue;
       throw InputError(std::string(field.name) + " cannot be " + std::to_string(number));
     }
   }
@@ -54,6 +52,12 @@ void require_same(const GameInfo& info, const Storage& given, const Storage& reb
 }
 
 }  // namespace
+
+std::pair<int, int> bounds_of(const Engine& engine, const Field& field) {
+  if (field.name == "seat") return {0, engine.players() - 1};
+  if (field.name == "players") return {engine.players(), engine.players()};
+  return field.encoding.bounds();
+}
 
 Observation::Observation(EnginePtr engine, const void* state, int seat)
     : engine_(std::move(engine)),
@@ -121,8 +125,8 @@ Position Observation::sample(Rng& rng) const {
   return position;
 }
 
-void Observation::after(bool whole_turn, Rng& rng, void* views) const {
-  engine_->after(view(), legal_, whole_turn, rng, views);
+void Observation::after(HowFar how_far, Rng& rng, void* views) const {
+  engine_->after(view(), legal_, how_far, rng, views);
 }
 
 std::vector<double> Observation::evaluate(int playouts, Rng& rng) const {
@@ -143,7 +147,7 @@ Action Observation::ask(const Bot& bot, Rng& rng) const {
 }
 
 Advice Observation::advice(const Bot& bot, Rng& rng) const {
-  return bot.advise(view(), for_built_in_bots().legal_, rng);
+  return bot.advise(view(), seat_, for_built_in_bots().legal_, rng);
 }
 
 std::string Observation::render() const {

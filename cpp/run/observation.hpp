@@ -3,15 +3,21 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "run/position.hpp"
 
 namespace playout {
 
+// The least and the most that each number of a view's field may be.
+std::pair<int, int> bounds_of(const Engine& engine, const Field& field);
+
 // A seat's view with the actions on offer. It owns its bytes, so it outlives the game.
 class Observation {
  public:
+  static constexpr int kMostPlayouts = 1'000'000'000;
+
   Observation(EnginePtr engine, const void* state, int seat);
   // From a row of views, which may hold anything: it is refused unless some position has that
   // view. If it is the view of `expected`, that is found out much sooner.
@@ -36,7 +42,7 @@ class Observation {
 
   Position sample(Rng& rng) const;
   // Writes a view for each action. All are played on one sample, with the same chance.
-  void after(bool whole_turn, Rng& rng, void* views) const;
+  void after(HowFar how_far, Rng& rng, void* views) const;
   std::vector<double> evaluate(int playouts, Rng& rng) const;
   // kNoAction, or nothing, if the bot fails.
   Action ask(const Bot& bot, Rng& rng) const;

@@ -1,4 +1,4 @@
-// The seam of a search: it selects leaves, and an evaluator says how good they are.
+// A leaf is a world that is to be judged, and an evaluator says how good it is.
 #pragma once
 
 #include <array>
@@ -42,11 +42,6 @@ struct Leaf {
     }
   }
 };
-
-// `evaluate` fills in the estimates of each leaf. The leaves may come from several searches.
-template <class E, class G>
-concept EvaluatorFor =
-    requires(E evaluator, std::span<Leaf<G>> leaves) { evaluator.evaluate(leaves); };
 
 // Plays each leaf to the end. search/value_function.hpp has the evaluators that stop earlier.
 template <Game G>

@@ -15,15 +15,15 @@ class Horizon {
   Horizon() = default;  // the end of the game
 
   // `turns` counts the one that is in progress.
-  template <Game G>
-  Horizon(const G& game, const typename G::State& state, int turns)
+  Horizon(const auto& game, const auto& state, int turns)
       : turns_left_(turns), seats_(game.to_act(state)), length_(length_of(game, state)) {
     assert(turns > 0);
   }
 
+  bool is_the_end() const { return turns_left_ < 0; }
+
   // It counts the turns as they pass, so it must be shown the state before every move.
-  template <Game G>
-  bool is_reached(const G& game, const typename G::State& state) {
+  bool is_reached(const auto& game, const auto& state) {
     if (turns_left_ <= 0) return turns_left_ == 0;
     const Seats seats = game.to_act(state);
     const int length = length_of(game, state);
@@ -64,9 +64,10 @@ struct HorizonPolicy {
 
 // Plays on sensibly. Returns false if the game ends on the way.
 template <Game G>
-bool play_to(Horizon horizon, const G& game, const Heuristic<G>& heuristic, World<G>& world) {
+bool play_to(Horizon horizon, const G& game, const Heuristic<G>& heuristic,
+             typename G::State& state, auto& stream) {
   const HorizonPolicy<G> policy{game, heuristic, horizon};
-  return rollout(game, world.state, policy, world.stream) != kGameOver;
+  return rollout(game, state, policy, stream) != kGameOver;
 }
 
 }  // namespace playout

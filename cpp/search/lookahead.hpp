@@ -1,5 +1,5 @@
 // One turn of look-ahead: each action is judged when the seat's turn is over, in the same worlds
-// and under the same luck. It takes the three steps of a Search, and so the same evaluators.
+// and under the same luck.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "core/advice.hpp"
-#include "search/evaluator.hpp"
+#include "search/deliberation.hpp"
 #include "search/favourites.hpp"
 
 namespace playout {
@@ -174,6 +174,36 @@ class Lookahead {
   std::int64_t sweeps_ = 0;
   std::vector<Leaf<G>> leaves_;
   std::size_t selected_ = 0;
+};
+
+// A Lookahead whose value function lives outside the engine.
+template <Game G>
+class DeferredLookahead final : public Deliberation {
+ public:
+  DeferredLookahead(const G& game, const Heuristic<G>& heuristic, const typename G::View& view,
+                    Actions legal, LookaheadSettings settings, Rng& rng)
+      : lookahead_(game, heuristic, view, legal, settings, rng), evaluator_{game, heuristic, {}} {}
+
+  const Questions& think() override {
+    Questions& questions = evaluator_.judge.questions;
+    questions.clear();
+    while (questions.values.empty()) {  // as they are if all the leaves were finished games
+      lookahead_.back_up();
+      const auto leaves = lookahead_.select();
+      if (leaves.empty()) break;
+      checkpoint();
+      evaluator_.evaluate(leaves);
+    }
+    return questions;
+  }
+
+  Action choice() override { return lookahead_.choice(); }
+  Advice advice() override { return lookahead_.advice(); }
+  std::size_t bytes() const override { return lookahead_.bytes(); }
+
+ private:
+  Lookahead<G> lookahead_;
+  HorizonEvaluator<G, DeferredJudge> evaluator_;
 };
 
 }  // namespace playout

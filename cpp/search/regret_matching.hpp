@@ -28,7 +28,7 @@ class RegretMatching final : public RootPolicy<G> {
     while (yet_to_sweep_ != 0 || next_round()) {
       const int seat = lowest(yet_to_sweep_);
       yet_to_sweep_ &= ~bit(seat);
-      World<G>& world = sweep.worlds.front() = root_.new_world();
+      World<G>& world = sweep.world = root_.new_world();
       swept_ = seat == root_.view.seat ? &own_node_ : root_.tree.visit(world, seat, true, 0);
       if (swept_ == nullptr) continue;
       move_the_others(world, seat);

@@ -1,8 +1,6 @@
-// What an estimate is worth to a search, from 0 to 1.
+// What the end of a game is worth to a search, from 0 to 1.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "search/evaluator.hpp"
@@ -11,21 +9,11 @@ namespace playout {
 
 class Reward {
  public:
-  using BySeat = std::array<float, kMaxSeats>;
-
-  // For rollouts. `spread` is the standard deviation of the leads that can still come about.
+  // `spread` is the standard deviation of the leads that can still come about.
   explicit Reward(float spread = 0) : scale_(1 + (kSpreads * spread)) {}
-  // For a value function. Only its differences are trusted, so each seat's values are taken from
-  // that seat's `typical` one.
-  Reward(float spread, const BySeat& typical)
-      : scale_(1 + (kSpreads * spread)), typical_(typical), is_for_values_(true) {}
 
-  // A value function may return any finite number, and its square must be finite too.
-  static float bounded(double lead) { return static_cast<float>(std::clamp(lead, -1e9, 1e9)); }
-
-  float operator()(const Estimate& estimate, int seat) const {
-    if (is_for_values_) return of_value(estimate, seat);
-    // A win alone is one bit, and a lead says much more about the move that led to it.
+  // A win alone is one bit, and a lead says much more about the move that led to it.
+  float operator()(const Estimate& estimate) const {
     return (kWinPart / kWholeWin * estimate.share) +
            ((1 - kWinPart) * (0.5F + of_points(static_cast<float>(estimate.lead))));
   }
@@ -38,17 +26,8 @@ class Reward {
  private:
   static constexpr float kWinPart = 0.1F;
   static constexpr float kSpreads = 2;
-  static constexpr float kEnds = 0.1F;  // of the range, at each end, is kept for finished games
-
-  float of_value(const Estimate& estimate, int seat) const {
-    const float lead = bounded(estimate.lead);
-    if (!estimate.is_final) return 0.5F + ((1 - (2 * kEnds)) * of_points(lead - typical_[seat]));
-    return ((1 - kEnds) / kWholeWin * estimate.share) + (kEnds * (0.5F + of_points(lead)));
-  }
 
   float scale_;
-  BySeat typical_{};
-  bool is_for_values_ = false;
 };
 
 }  // namespace playout

@@ -29,6 +29,15 @@ struct SharedStream {
   static void decided(int /*seat*/) {}
 };
 
+// As a SharedStream, for rules that are to stop before their luck.
+struct StreamWithoutLuck {
+  NoLuck chance;
+  Rng moves;
+
+  Rng& rng(int /*seat*/) { return moves; }
+  static void decided(int /*seat*/) {}
+};
+
 // A policy is called as `policy(state, seat, rng)`. It returns a legal action or, if it declares
 // `kMayStop`, kNoAction to stop the rollout before that seat's move.
 template <Game G>

@@ -13,6 +13,7 @@ struct ActionStatistics {
   int visits = 0;
   float mean_reward = 0;
   float probability = 0;  // with which the search would play it
+  float behind = 0;       // its mean reward less the best one's, in the worlds that both have met
 
   bool operator==(const ActionStatistics&) const = default;
 };
@@ -25,10 +26,10 @@ struct RootStatistics {
   bool operator==(const RootStatistics&) const = default;
 };
 
-// Each action in each world: first all of them in the first world, and so on.
+// Each action in one world.
 template <Game G>
 struct Sweep {
-  std::vector<World<G>> worlds{1};
+  World<G> world;
   int seat = 0;
   std::vector<Action> actions;
   std::vector<float> rewards;  // one for each try so far
@@ -39,7 +40,6 @@ struct Sweep {
     std::ranges::transform(edges, actions.begin(), &Edge::action);
     rewards.clear();
   }
-  std::size_t tries_left() const { return (worlds.size() * actions.size()) - rewards.size(); }
 };
 
 // The decision that is being searched, and what the search has to work with.
@@ -51,7 +51,6 @@ struct Root {
   Actions legal;
   Rng& rng;
   TreePolicy<G> tree;
-  int leaves_at_once;
   int iterations_left;  // the last sweep may take it below 0
 
   World<G> new_world() { return World<G>::sample(game, view, rng); }

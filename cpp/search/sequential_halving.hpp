@@ -17,22 +17,20 @@ class SequentialHalving final : public RootPolicy<G> {
  public:
   SequentialHalving(Root<G>& root, const World<G>& first)
       : root_(root),
-        candidates_(root.tree.shortlist(first, root.view.seat, root.legal, most_candidates(root))) {
+        candidates_(root.tree.shortlist(first, root.view.seat, root.legal, most_candidates(root))),
+        behind_(candidates_.size()) {
     begin_stage(candidates_.size());
   }
 
   bool begin_sweep(Sweep<G>& sweep) override {
     if (is_reopened_ ? root_.iterations_left <= 0 : live_.size() == 1) return false;
-    sweep.worlds.resize(root_.leaves_at_once > 1 ? worlds_at_once() : 1);
-    for (World<G>& world : sweep.worlds) world = root_.new_world();
+    sweep.world = root_.new_world();
     sweep.assign(root_.view.seat, live_);
     return true;
   }
 
   void end_sweep(const Sweep<G>& sweep) override {
-    for (auto reward = sweep.rewards.begin(); reward != sweep.rewards.end();) {
-      for (Edge& edge : live_) edge.record(*reward++);
-    }
+    for (int index = 0; Edge& edge : live_) edge.record(sweep.rewards[index++]);
     if (is_reopened_ || root_.iterations_left > left_after_stage_) return;
     // A stable sort, by insertion: with libstdc++ 12, std::stable_sort draws a warning.
     for (auto next = live_.begin(); next != live_.end(); ++next) {
@@ -40,13 +38,17 @@ class SequentialHalving final : public RootPolicy<G> {
           std::ranges::upper_bound(live_.begin(), next, merit(*next), std::greater(), merit);
       std::rotate(place, next, next + 1);
     }
+    for (std::size_t place = 0; place < live_.size(); ++place) {
+      behind_[place] = (merit(live_[place]) - merit(live_[0])) / (live_[0].visits + kPriorVisits);
+    }
     begin_stage((live_.size() + 1) / 2);
   }
 
   RootStatistics finish() override {
     RootStatistics statistics{{}, candidates_.front().action};
-    for (const Edge& edge : candidates_) {
-      statistics.actions.push_back({edge.action, edge.visits, edge.mean_reward, 0});
+    for (int place = 0; const Edge& edge : candidates_) {
+      statistics.actions.push_back(
+          {edge.action, edge.visits, edge.mean_reward, 0, behind_[place++]});
     }
     statistics.actions.front().probability = 1;
     return statistics;
@@ -60,13 +62,6 @@ class SequentialHalving final : public RootPolicy<G> {
   }
 
  private:
-  // As many as fill the leaves, and no more than end the stage.
-  int worlds_at_once() const {
-    const int live = static_cast<int>(live_.size());
-    const int in_stage = root_.iterations_left - left_after_stage_;
-    return std::max(1, std::min(root_.leaves_at_once, in_stage + live - 1) / live);
-  }
-
   // Without ratings any action may be the best, so each is tried, if need be beyond the budget.
   static int most_candidates(const Root<G>& root) {
     if (!root.tree.is_rated()) return kMaxActions;
@@ -85,6 +80,7 @@ class SequentialHalving final : public RootPolicy<G> {
 
   Root<G>& root_;
   std::vector<Edge> candidates_;  // the later one was dropped, the earlier it stands
+  std::vector<float> behind_;     // of each, when it was dropped
   Edges live_;
   int left_after_stage_ = 0;
   bool is_reopened_ = false;

@@ -56,9 +56,6 @@ class Tree {
     }
   }
 
-  // A guess at its full size: its edges take no more room than its slots.
-  std::size_t bytes() const { return 2 * slots_.size() * sizeof(Node); }
-
   bool can_expand() const { return edges_.size() + kWidest <= kMostEdges; }
 
   void expand(Node& node, std::span<const Edge> edges) {

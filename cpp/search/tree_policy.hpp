@@ -10,9 +10,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/hash.hpp"
 #include "search/evaluator.hpp"
 #include "search/favourites.hpp"
+#include "search/information_key.hpp"
 #include "search/reward.hpp"
 #include "search/selection.hpp"
 #include "search/tree.hpp"
@@ -44,12 +44,11 @@ class TreePolicy {
   // Before the tree is used.
   void set_reward(Reward reward) { reward_ = reward; }
 
-  // Makes the seat's move in the leaf's world, and follows the tree from there as far as it goes,
-  // or to the leaf's horizon.
+  // Makes the seat's move in the leaf's world, and follows the tree from there as far as it goes.
   void select(Leaf<G>& leaf, int seat, Action action, TreePath& path) {
     leaf.world.apply(game_, seat, action);
     path.steps.clear();
-    descend(leaf.world, leaf.horizon, path);
+    descend(leaf.world, path);
     leaf.seats = bit(seat);
     for (const Step& step : path.steps) leaf.seats |= bit(step.seat);
   }
@@ -58,7 +57,7 @@ class TreePolicy {
   float back_up(const Leaf<G>& leaf, int seat, const TreePath& path) {
     assert(has(leaf.seats, seat));
     std::array<float, kMaxSeats> rewards{};
-    for (const int one : Members(leaf.seats)) rewards[one] = reward_(leaf.estimates[one], one);
+    for (const int one : Members(leaf.seats)) rewards[one] = reward_(leaf.estimates[one]);
     for (const Step& step : path.steps) learn(step, rewards[step.seat]);
     return rewards[seat];
   }
@@ -76,7 +75,7 @@ class TreePolicy {
 
   // The node of a seat that moves at once with others at the root, with these actions.
   const Node& add_root(const World<G>& world, int seat, Actions legal) {
-    Node* node = tree_.find(information_key(world.state, seat));
+    Node* node = tree_.find(information_key(game_, heuristic_, world.state, seat));
     assert(node != nullptr);
     expand(*node, world, seat, legal, true);
     return *node;
@@ -84,7 +83,7 @@ class TreePolicy {
 
   // The seat's node, if it has had `patience` visits and there is room for it.
   const Node* visit(const World<G>& world, int seat, bool at_once, int patience) {
-    Node* node = tree_.find(information_key(world.state, seat));
+    Node* node = tree_.find(information_key(game_, heuristic_, world.state, seat));
     if (node == nullptr || ++node->visits <= patience) return nullptr;
     if (node->edges == 0) {
       if (!tree_.can_expand()) return nullptr;
@@ -96,7 +95,6 @@ class TreePolicy {
   }
 
   bool is_rated() const { return has_ratings<G>(heuristic_); }
-  std::size_t bytes() const { return tree_.bytes(); }
 
   // They move when a node is expanded.
   Edges edges(const Node& node) { return tree_.edges(node); }
@@ -111,17 +109,6 @@ class TreePolicy {
   static constexpr float kWorstRating = -1e6F;  // keeps its square finite
   static constexpr float kExploration = 0.15F;
 
-  // Equal for states that `seat` cannot tell apart.
-  std::uint64_t information_key(const State& state, int seat) const {
-    if constexpr (KeysInformation<G>) {
-      return heuristic_.information_key(state, seat);
-    } else {
-      typename G::View view;
-      write_view(game_, state, seat, view);
-      return hash_of(view);
-    }
-  }
-
   // Gives a node its edges, for a seat that moves alone or `at_once` with others.
   [[gnu::noinline]] void expand(Node& node, const World<G>& world, int seat, Actions legal,
                                 bool at_once) {
@@ -133,14 +120,14 @@ class TreePolicy {
     tree_.expand(node, edges);
   }
 
-  void descend(World<G>& world, Horizon& horizon, TreePath& path) {
+  void descend(World<G>& world, TreePath& path) {
     Seats together = 0;  // those who have yet to make their part of a simultaneous move
     while (const Seats seats = game_.to_act(world.state)) {
       if (count_of(seats) > 1) together = seats;
       const int seat = lowest(seats);
       const bool at_once = has(together, seat);
       together &= ~bit(seat);
-      if (path.steps.size() == TreePath::kDeepest || horizon.is_reached(game_, world.state)) return;
+      if (path.steps.size() == TreePath::kDeepest) return;
       const Node* node =
           visit(world, seat, at_once, at_once || is_rated() ? kPatience : kPatienceUnrated);
       if (node == nullptr) return;

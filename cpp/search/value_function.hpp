@@ -2,15 +2,12 @@
 #pragma once
 
 #include <cmath>
-#include <exception>
-#include <memory>
-#include <optional>
 #include <span>
-#include <vector>
 
 #include "core/field_set.hpp"
 #include "core/guards.hpp"
 #include "search/evaluator.hpp"
+#include "search/questions.hpp"
 
 namespace playout {
 
@@ -19,25 +16,14 @@ struct CompiledValue {
   double (*function)(void* view, const void* options);
   const void* options;
   FieldSet reads;
+
+  double call(void* view) const {
+    const double lead = function(view, options);
+    if (std::isfinite(lead)) return lead;
+    rethrow_interruption();
+    throw GuideFailed();
+  }
 };
-
-class Network;
-
-// The value function that a bot is given. One that is not compiled answers the bot's Deliberations.
-struct Valuation {
-  bool is_given = false;
-  std::optional<CompiledValue> compiled{};
-  std::shared_ptr<const Network> network{};
-};
-
-// A seat in a state: what a value function is shown the view of.
-struct Viewpoint {
-  const void* state;
-  int seat;
-};
-
-// Thrown through a search, which cannot go on without the value.
-struct ValueFailed : std::exception {};
 
 // `judge(state, seat, lead)` must see that `lead` is set before the leaf is backed up.
 // It never meets a finished game.
@@ -49,7 +35,7 @@ struct HorizonEvaluator {
 
   void evaluate(std::span<Leaf<G>> leaves) {
     for (Leaf<G>& leaf : leaves) {
-      if (!play_to(leaf.horizon, game, heuristic, leaf.world)) {
+      if (!play_to(leaf.horizon, game, heuristic, leaf.world.state, leaf.world.stream)) {
         leaf.estimate_from(game.outcome(leaf.world.state), game.players());
         continue;
       }
@@ -73,10 +59,7 @@ class NativeJudge {
       return;
     }
     write_fields(game_, state, seat, value_->reads, view_);
-    lead = value_->function(&view_, value_->options);
-    if (std::isfinite(lead)) return;
-    rethrow_interruption();
-    throw ValueFailed();
+    lead = value_->call(&view_);
   }
 
  private:
@@ -85,21 +68,12 @@ class NativeJudge {
   typename G::View view_{};
 };
 
-template <Game G>
-HorizonEvaluator<G, NativeJudge<G>> native_evaluator(const G& game, const Heuristic<G>& heuristic,
-                                                     const Valuation& valuation) {
-  if (valuation.is_given && !valuation.compiled) throw ValueFailed();
-  return {game, heuristic, {game, valuation.compiled ? &*valuation.compiled : nullptr}};
-}
-
 // Notes what is to be asked, for a function outside the engine that answers many at once.
 struct DeferredJudge {
-  std::vector<Viewpoint> questions;
-  std::vector<double*> answers;
+  Questions questions;
 
   void operator()(const auto& state, int seat, double& lead) {
-    questions.push_back({&state, seat});
-    answers.push_back(&lead);
+    questions.values.push_back({{&state, seat}, &lead});
   }
 };
 

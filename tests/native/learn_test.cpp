@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "core/chance.hpp"
+#include "core/logistic.hpp"
 #include "games/longshot/bots/race_odds.hpp"
+#include "guided/normal_form.hpp"
 #include "learn/descent.hpp"
 #include "learn/forward.hpp"
-#include "learn/logistic.hpp"
-#include "learn/normal_form.hpp"
 
 namespace playout {
 namespace {

@@ -146,7 +146,7 @@ double exploit_bot(const py::object& game, const Bot& bot, py::handle objective)
     ActionList legal;
     gops::Game::legal(rules.sample(view, unused), view.seat, legal);
     gops::ByCard<double> probabilities{};
-    for (const Opinion& one : bot.advise(&view, legal, unused)) {
+    for (const Opinion& one : bot.advise(&view, view.seat, legal, unused)) {
       probabilities[one.action] = one.probability;
     }
     return probabilities;

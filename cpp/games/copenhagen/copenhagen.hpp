@@ -28,6 +28,7 @@ static_assert(StopsBeforeLuck<copenhagen::Game>);
 static_assert(SetsSearchBudget<copenhagen::Game>);
 static_assert(KeysInformation<copenhagen::Game>);
 static_assert(RatesActions<copenhagen::Game>);
+static_assert(GroupsActions<copenhagen::Game>);
 static_assert(MovesInPlace<copenhagen::Greedy, copenhagen::Game>);
 
 }  // namespace playout

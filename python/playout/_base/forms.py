@@ -1,4 +1,4 @@
-"""The decorators that say how a Python bot or value function is to be called."""
+"""The decorators that say how a Python bot, value function or prior is to be called."""
 
 import functools
 import importlib.util
@@ -48,6 +48,11 @@ class Factory(Form):
     pass
 
 
+def is_bot(value: object) -> bool:
+    """Whether it is a playout.Bot, for the layers that cannot import that class."""
+    return hasattr(type(value), "_kept_player")
+
+
 def name_of(bot: object) -> str:
     if isinstance(bot, functools.partial):
         return name_of(bot.func)
@@ -63,7 +68,7 @@ def source_of(function: Any) -> Any:
 def batched(function: Callable[..., Any]) -> Batched:
     """Marks a function that answers for thousands of views at once, with an array.
 
-    It is a bot `(views, mask, rng)` or a value function `(views)`.
+    It is a bot `(views, mask, rng)`, a value function `(views)` or a prior `(views, mask)`.
     """
     return Batched(function)
 
@@ -71,7 +76,7 @@ def batched(function: Callable[..., Any]) -> Batched:
 def compiled(function: Callable[..., Any]) -> Compiled:
     """Marks a function that numba compiles, and the engine calls on every core.
 
-    It is a bot `(view, legal, rng)` or a value function `(view)`.
+    It is a bot `(view, legal, rng)`, a value function `(view)` or a prior `(view, legal)`.
     """
     if importlib.util.find_spec("numba") is None:
         raise ImportError(
@@ -82,5 +87,5 @@ def compiled(function: Callable[..., Any]) -> Compiled:
 
 
 def factory(function: Callable[..., Any]) -> Factory:
-    """Marks a function `(game, **options)` that returns a bot or a value function, of any form."""
+    """Marks a function `(game, **options)` that returns a bot, a value function or a prior."""
     return Factory(function)

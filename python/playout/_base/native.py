@@ -5,6 +5,7 @@ import platform
 import threading
 
 from playout._base import _core
+from playout._base.choice import parts_of
 from playout._base.messages import shown
 from playout._base.numbers import seed_or_new
 from playout._base.version import __version__
@@ -23,7 +24,7 @@ def _is_main_thread() -> bool:
     return threading.get_ident() == threading.main_thread().ident
 
 
-_core.connect(InputError, InputTypeError, RulesError, seed_or_new, shown, _is_main_thread)
+_core.connect(InputError, InputTypeError, RulesError, seed_or_new, shown, _is_main_thread, parts_of)
 _core.choose_cpu_path(_core.CPU_PATHS.index(_chosen_path()))
 
 

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from playout._base._core import OptionInfo
 
 MAX_SPEC_LENGTH = 50_000  # room for the 1,000 numbers that `tune` may find
+# The options by which a built-in bot takes its guides, in the engine's order, and what they are.
+SEAM_TITLES = {"value": "value function", "prior": "prior", "rollout": "rollout"}
+SEAMS = tuple(SEAM_TITLES)
 
 _KEY = r"\s*[^\W\d][\w-]*\s*="
 
@@ -116,9 +119,16 @@ def python_value(value: object, lists: bool = False) -> object:
     return float(value) if re.fullmatch(r"[+-]?\d+\.\d*", value) else _number(value)
 
 
-def is_for_value(key: str) -> bool:
-    """Whether a built-in bot's option is its value function, or is for that function."""
-    return key == "value" or key.startswith("value_")
+def seam_of(key: str) -> str | None:
+    """The guide that a built-in bot's option is, or is for."""
+    seam = key.partition("_")[0]
+    return seam if seam in SEAMS else None
+
+
+def options_of(seam: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that a built-in bot hands on to one of its guides."""
+    start = f"{seam}_"
+    return {key.removeprefix(start): one for key, one in options.items() if key.startswith(start)}
 
 
 def native_options(given: Mapping[str, object], declared: "list[OptionInfo]") -> dict[str, Any]:
@@ -127,8 +137,8 @@ def native_options(given: Mapping[str, object], declared: "list[OptionInfo]") ->
     options: dict[str, Any] = {}
     for key, value in given.items():
         name = folded(key)
-        if name.startswith("value_"):  # the rest names a parameter, in which letter case counts
-            name = "value_" + key.strip()[len("value_") :]
+        if (seam := seam_of(name)) and seam != name:  # in a parameter's name, letter case counts
+            name = f"{seam}_{key.strip()[len(seam) + 1 :]}"
         if name in options:
             raise InputError(f"the option {name} is given twice")
         if isinstance(value, os.PathLike):

@@ -1,22 +1,21 @@
-"""A built-in bot made ready for a game, with the value function that it may have been given."""
+"""A built-in bot made ready for a game, with the guides that it may have been given."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from playout._base import _core, specs
-from playout._base.calls import bound, fitted, made_by
-from playout._base.forms import Batched, Compiled, Factory
+from playout._base.forms import name_of
 from playout._base.messages import shown, unknown
 from playout._bots import sources
 from playout._bots.file_players import FilePlayer, versions_of
+from playout._bots.guides import function_guide, guided_player, model_guide, rollout_guide
 from playout._bots.players import NativePlayer, Player
-from playout._bots.value_players import BatchedValuePlayer, PlainValuePlayer
 from playout._model.game import Game
 from playout._model.registry import is_built_in
 from playout._model.trained import Model, shipped_model
-from playout.errors import InputError, InputTypeError
+from playout.errors import InputError
 
 if TYPE_CHECKING:
     from playout._base._core import BotInfo
@@ -34,110 +33,109 @@ def info_of(target: str, game: Game) -> BotInfo:
     return infos[target]
 
 
+def version_of(info: BotInfo, options: Mapping[str, Any]) -> int:
+    """With any guide, `mcts` is the search of `expert`, and no yardstick."""
+    changes_search = "prior" in info["takes"] and not info["needs_value"]
+    return info["version"] + (changes_search and bool(_seams_in(options)))
+
+
 def own_options(target: str, options: Mapping[str, Any], game: Game) -> dict[str, Any]:
-    """The bot's options without those of its value function, each checked and with its default."""
+    """The bot's options without those of its guides, each checked and with its default."""
     info = info_of(target, game)
-    for_value = [key for key in options if specs.is_for_value(key)]
-    takes_value = info["takes_value"] or info["needs_model"]
-    if for_value and not takes_value:
-        by_function, by_model = (
-            " and ".join(one["name"] for one in game._info["bots"] if one[ability])
-            for ability in ("takes_value", "needs_model")
-        )
-        raise InputError(
-            f"{target} has no option {for_value[0]!r}; {by_function} take a value function or a "
-            f"model, and {by_model} a model"
-        )
-    own = {key: value for key, value in options.items() if key not in for_value}
+    own = {key: one for key, one in options.items() if specs.seam_of(key) is None}
+    for key in options:
+        if key not in own:
+            _check_option_of_guide(info, key, options, game)
     names = [one["name"] for one in info["options"]]
-    if takes_value and (strangers := [key for key in own if key not in names]):
-        listed = ", ".join([*names, "value"])
-        more = (
-            ", which is a model or its file"
-            if info["needs_model"]
-            else ", and value_NAME for the value function's own option NAME"
-        )
+    if info["takes"] and (strangers := [key for key in own if key not in names]):
+        for_guides = " or ".join(f"{seam}_NAME" for seam in info["takes"])
         raise InputError(
-            f"{target} has no option {shown(strangers[0])}; its options are {listed}{more}"
+            f"{target} has no option {shown(strangers[0])}; its options are "
+            f"{', '.join([*names, *info['takes']])}, and {for_guides} for a function's own "
+            "option NAME"
         )
-    value = options.get("value")
-    if info["needs_model"] and not isinstance(value, Model | None):
-        raise InputError(
-            f"{target} takes a model as its value; give a function to lookahead or mcts"
-        )
-    extras = [key for key in for_value if key != "value"]
-    if extras and (info["needs_model"] or isinstance(value, Model)):
-        raise InputError(f"{target}: a model has no options, so leave out {extras[0]}")
-    if value is None:
-        needy = {one["name"] for one in info["options"] if one["needs_value"]}
-        if idle := [key for key in options if key in needy or key.startswith("value_")]:
+    given = _seams_in(options)
+    for one in info["options"]:
+        if one["name"] in own and one["needs"] == "value" and "value" not in given:
+            raise _needs(target, one["name"], "value")
+        if one["name"] in own and one["needs"] == "guide" and not given:
             raise InputError(
-                f"{target}: {idle[0]} needs a value function, as in value=file.py:name"
+                f"{target}: {one['name']} needs a value function, a prior or a rollout, as in "
+                "value=file.py:name"
             )
     return game._engine.bot_options(target, specs.native_options(own, info["options"]))
 
 
-def model_of(target: str, options: Mapping[str, Any], game: Game) -> Model | None:
-    """The model by which a built-in bot plays, if it has one."""
-    if isinstance(given := options.get("value"), Model):
-        return given
-    if not info_of(target, game)["needs_model"]:
-        return None
+def _seams_in(options: Mapping[str, Any]) -> list[str]:
+    return [seam for seam in specs.SEAMS if options.get(seam) is not None]
+
+
+def _check_option_of_guide(info: BotInfo, key: str, options: Mapping[str, Any], game: Game) -> None:
+    target, seam = info["name"], str(specs.seam_of(key))
+    if seam not in info["takes"]:
+        *some, last = (one["name"] for one in game._info["bots"] if seam in one["takes"])
+        raise InputError(
+            f"{target} has no option {key!r}; {', '.join(some)} and {last} take a "
+            f"{specs.SEAM_TITLES[seam]}"
+        )
+    if key == seam:
+        return
+    given = options.get(seam)
+    if isinstance(given, Model) or (given is None and seam == "value" and info["needs_value"]):
+        raise InputError(f"{target}: a model has no options, so leave out {key}")
+    if given is None:
+        raise _needs(target, key, seam)
+
+
+def _needs(target: str, option: str, seam: str) -> InputError:
+    title = specs.SEAM_TITLES[seam]
+    return InputError(f"{target}: {option} needs a {title}, as in {seam}=file.py:name")
+
+
+def models_of(target: str, options: Mapping[str, Any], game: Game) -> dict[str, Model]:
+    """Those by which a built-in bot plays, by seam."""
+    models = {seam: one for seam in specs.SEAMS if isinstance(one := options.get(seam), Model)}
+    if options.get("value") is not None or not info_of(target, game)["needs_value"]:
+        return models
     if not is_built_in(game._type):
         raise InputError(
             f"{target} needs a model of {game.name}: make one with `playout train`, "
-            f"and give it as {target}:value=FILE"
+            f"and give it as {target}:value=FILE, or give it a value function"
         )
-    return shipped_model(game.name)
+    return {"value": shipped_model(game.name)} | models
 
 
-def native_player(target: str, options: Mapping[str, Any], game: Game) -> Player:
-    info, own = info_of(target, game), own_options(target, options, game)
-    given = options.get("value")
-    named = {"value": given.__name__} if given else {}
-    name = specs.spec_of(target, named | specs.changed(own, info["options"]))
-    if model := model_of(target, options, game):
-        model._check_fit(game)
-    valuation = _core.model_value(model._network) if model else None
-    texts = [own.get(one["name"]) for one in info["options"] if one["kind"] == "text"]
-    files = versions_of(text for text in texts if text)
-    parts = name, game._engine.bot(target, own, valuation), info["version"], info["advises"]
-    return FilePlayer(*parts, files) if files else NativePlayer(*parts)
-
-
-def value_player(name: str, target: str, options: Mapping[str, Any], game: Game) -> Player:
-    own = own_options(target, options, game)
-    function, its_options = _value_function(name, options, game)
-    its_options = fitted(name, function, its_options)
-
-    def bot_with(valuation: _core.Valuation) -> _core.NativeBot:
-        return game._engine.bot(target, own, valuation)
-
-    if isinstance(function, Compiled):
-        from playout._bots.compiled_players import compiled_value_player
-
-        return compiled_value_player(name, function.function, its_options, game, bot_with)
-    bot = bot_with(_core.outside_value())
-    title = f"the value function of {name}"
-    if isinstance(function, Batched):
-        return BatchedValuePlayer(
-            name, bot, bound(title, function.function, ["views"], its_options)
-        )
-    return PlainValuePlayer(name, bot, bound(title, function, ["view"], its_options))
-
-
-def _value_function(
-    name: str, options: Mapping[str, Any], game: Game
-) -> tuple[Callable[..., Any], dict[str, Any]]:
-    found = options["value"]
-    its_options = {
-        key.removeprefix("value_"): specs.python_value(value, lists=True)
-        for key, value in options.items()
-        if key.startswith("value_")
+def named_guides(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that belong to guides, with names in place of functions and models."""
+    return {
+        key: name_of(one) if callable(one) and key.endswith(specs.SEAMS) else one
+        for key, one in options.items()
+        if specs.seam_of(key) and one is not None
     }
-    if isinstance(found, Factory):
-        its_options = fitted(name, found.function, its_options)
-        found, its_options = made_by(name, found.function, game, its_options), {}
-    if not callable(found) or isinstance(found, type | Factory):
-        raise InputTypeError(f"{name}: a value is a function of a view, not {shown(found)}")
-    return found, its_options
+
+
+def built_in_player(
+    name: str | None, target: str, options: Mapping[str, Any], rollout: Player | None, game: Game
+) -> Player:
+    """It has a `name` if any of its guides is the user's code, which must have been found."""
+    info, own = info_of(target, game), own_options(target, options, game)
+    models = models_of(target, options, game)
+    guides = {seam: model_guide(seam, model, game) for seam, model in models.items()}
+    for seam in _seams_in(options):
+        if seam == "rollout" and rollout:
+            guides[seam] = rollout_guide(rollout)
+        elif seam not in guides:
+            guides[seam] = function_guide(str(name), seam, options, game)
+
+    def bot_with(given: Mapping[str, _core.Guide | None]) -> _core.NativeBot:
+        value, prior, its_rollout = map(given.get, specs.SEAMS)
+        return _core.built_in_bot(game._engine, target, own, value, prior, its_rollout)
+
+    if name is not None:
+        return guided_player(name, guides, bot_with)
+    name = specs.spec_of(target, named_guides(options) | specs.changed(own, info["options"]))
+    texts = [own.get(one["name"]) for one in info["options"] if one["kind"] == "text"]
+    files = versions_of(text for text in texts if text) | getattr(rollout, "files", {})
+    bot = bot_with({seam: one.native for seam, one in guides.items()})
+    parts = name, bot, version_of(info, options), info["advises"]
+    return FilePlayer(*parts, files) if files else NativePlayer(*parts)

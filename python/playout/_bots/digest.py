@@ -18,13 +18,14 @@ import numpy as np
 
 from playout._base.bytecode import enclosed_by, global_names, names_in
 from playout._base.paths import path_of
-from playout._bots.built_in import info_of, model_of
+from playout._bots.built_in import info_of, models_of, version_of
 from playout._bots.hashing import Revise, hash_of
 from playout._bots.libraries import is_from_library, is_users
 from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot
 from playout._bots.snapshot import Snapshot
 from playout._model.game import Game
+from playout._model.trained import Model
 from playout.errors import InputError
 
 _SCALARS = (str, bytes, int, float, complex, PurePath, np.generic, types.NoneType)
@@ -40,15 +41,22 @@ def ingredients_of(ref: BotRef, game: Game) -> list[object]:
     assert isinstance(given, Bot)
     options = given._options
     files = list(_file_digests(ref))
+    files += [model._digest for model in _models_in(given, game)]
     if ref.is_built_in:
-        if model := model_of(str(given._target), options, game):
-            files.append(model._digest)
         return [given._player(game).name, ref.version, files]
-    source = ref.snapshot.digest if ref.snapshot else given._code
+    codes = given._codes
+    sources = [ref.snapshots[key].digest if key in ref.snapshots else codes[key] for key in codes]
     if given._is_native:
         info = info_of(str(given._target), game)
-        options = options | {"value": (info["name"], info["version"])}
-    return [source, dict(sorted(options.items())), files]
+        options = options | dict.fromkeys(codes, (info["name"], version_of(info, options)))
+    return [sources[0] if len(sources) == 1 else sources, dict(sorted(options.items())), files]
+
+
+def _models_in(given: Bot, game: Game) -> Iterator[Model]:
+    if given._is_native:
+        yield from models_of(str(given._target), given._options, game).values()
+        if rollout := given._rollout:
+            yield from _models_in(rollout, game)
 
 
 def option_files(ref: BotRef) -> Iterator[Path]:
@@ -136,6 +144,6 @@ def _leads(value: Any) -> list[object]:
     if isinstance(value, property):
         return [value.fget]
     if isinstance(value, Bot):
-        return [value._code]
+        return list(value._codes.values())
     held = getattr(value, "__dict__", {}) if callable(value) else {}
     return [type(value), held.get("__wrapped__"), held.get("function")]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -14,8 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
+from playout._base.choice import Choice
 from playout._base.messages import described, shown
-from playout._bots import form_hints
+from playout._bots import form_hints, generators, weights
 from playout._bots.blueprint import Blueprint
 from playout._bots.memory import Care, Memory
 from playout._model.game import Game
@@ -51,8 +53,16 @@ def problem_of(answer: object, error: BaseException | None) -> str:
     return f"returned {shown(answer)} ({type(answer).__name__}), but an action is an int{hint}"
 
 
+def problem_in(answer: object, view: _core.View) -> str:
+    """Of an answer that the engine has refused."""
+    if not isinstance(answer, Choice):
+        return problem_of(answer, None)
+    fault = weights.fault_beside(answer, view)
+    return f"returned {fault}" if fault else problem_of(answer.action, None)
+
+
 def is_illegal_answer(problem: str) -> bool:
-    """Of the bot itself: a problem of its value function begins otherwise."""
+    """Of the bot itself: a problem of one of its guides begins otherwise."""
     return problem.startswith("returned")
 
 
@@ -69,23 +79,41 @@ def attempt(function: Callable[..., Any], *arguments: object) -> Any:
         raise MoveError(problem_of(None, error), error) from None
 
 
-def checked(answer: Any, legal: Sequence[int]) -> int:
+def explained(again: Callable[..., object], view: _core.View, rng: _core.Rng) -> MoveError:
+    """Machine code leaves no traceback, so after a failure the same call is made as Python."""
+    try:
+        with generators.seeded(rng._seed_for_others()):
+            again(view, rng)
+    except MoveError as error:
+        return error
+    return MoveError(
+        "failed in compiled code, though not when run as Python; numba gives a variable one "
+        "type, so look for an answer that may also be a float or None, for more than 1 GiB of "
+        "views in one move, or for a `try` around a recursion that is too deep"
+    )
+
+
+def checked(answer: Any, view: _core.View) -> int:
+    if isinstance(answer, Choice):
+        if weights.fault_beside(answer, view):
+            raise MoveError(problem_in(answer, view))
+        answer = answer.action
     if isinstance(answer, np.ndarray) and answer.ndim == 0:
         answer = answer[()]
     if hasattr(answer, "__index__") and not isinstance(answer, bool | np.bool_ | np.ndarray):
         answer = attempt(answer.__index__)
-        if answer in legal:
+        if answer in view.legal:
             return int(answer)
     raise MoveError(problem_of(answer, None))
 
 
-def one_per_row(answer: object, rows: int, kinds: str, wanted: str) -> NDArray[Any]:
+def one_per_row(answer: object, shape: tuple[int, ...], kinds: str, wanted: str) -> NDArray[Any]:
     """A batched function's answer, as an array of one of these NumPy `kinds`, or a MoveError."""
     array: NDArray[Any] = attempt(np.asarray, answer)
-    if array.shape != (rows,) or array.dtype.kind not in kinds:
+    if array.shape != shape or array.dtype.kind not in kinds:
         found = "None" if answer is None else f"{array.dtype} of shape {array.shape}"
         hint = form_hints.hint_at_batched_answer(array)
-        raise MoveError(f"returned {found}, but must return {wanted} of shape ({rows},){hint}")
+        raise MoveError(f"returned {found}, but must return {wanted} of shape {shape}{hint}")
     return array
 
 
@@ -137,7 +165,7 @@ class Player:
 
     @property
     def version(self) -> int | None:
-        """Only a built-in bot has one, and only without a value function."""
+        """Only a built-in bot has one, and only if no guide of it is the user's code."""
         return None
 
     @property
@@ -152,6 +180,11 @@ class Player:
     @property
     def per_move(self) -> PerMovePlayer | None:
         """Itself, if it is a Python function that is called for each move."""
+        return None
+
+    @property
+    def moves(self) -> Callable[..., NDArray[np.int64]] | None:
+        """If it is a batched function: its actions for `(views, mask, rng)`, or a MoveError."""
         return None
 
     @property
@@ -215,6 +248,32 @@ class NativePlayer(Player):
 
     def advice(self, view: _core.View, rng: _core.Rng) -> list[_Opinion]:
         return view._advice(self.bot, rng)
+
+
+@dataclass(eq=False)
+class CompiledPlayer(NativePlayer):
+    """It is, or is guided by, a user's machine code, which `still_current` keeps alive."""
+
+    can_fail: ClassVar[bool] = True
+
+    as_python: Player
+    still_current: Callable[[], bool]
+
+    @property
+    def is_current(self) -> bool:
+        return self.still_current()
+
+    def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
+        rng_before = copy.copy(rng)
+        if (action := super().move(view, rng)) >= 0:
+            return action
+        raise explained(self.as_python.move, view, rng_before)
+
+    def advice(self, view: _core.View, rng: _core.Rng) -> list[_Opinion]:
+        rng_before = copy.copy(rng)
+        if opinions := super().advice(view, rng):
+            return opinions
+        raise explained(self.as_python.advice, view, rng_before)
 
 
 @dataclass(eq=False)
@@ -293,7 +352,7 @@ class PerMovePlayer(Player):
 
     def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
         with InPlay(view.game):
-            return checked(attempt(self.function, view, view.legal, rng), view.legal)
+            return checked(attempt(self.function, view, view.legal, rng), view)
 
 
 @dataclass(eq=False)
@@ -326,55 +385,3 @@ def per_move_among(players: Iterable[Player | None]) -> dict[int, PerMovePlayer]
 
 def draws_of(players: Iterable[Player]) -> set[str]:
     return {module for player in players for module in player.memory.draws}
-
-
-@dataclass(eq=False)
-class BatchedPlayer(Player):
-    is_batched: ClassVar[bool] = True
-    is_python: ClassVar[bool] = True
-
-    function: Callable[..., Any]
-
-    def _actions(
-        self, views: NDArray[np.void], mask: NDArray[np.bool_], rng: _core.BatchRng
-    ) -> NDArray[np.int64]:
-        rows = len(views)
-        actions = one_per_row(attempt(self.function, views, mask, rng), rows, "iu", "ints")
-        return np.ascontiguousarray(actions, np.int64)
-
-    def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
-        mask = np.zeros((1, len(view.game.actions)), np.bool_)
-        mask[0, view.legal] = True
-        row_rng = _core.BatchRng._of(rng, deal)
-        with InPlay(view.game):
-            action = checked(self._actions(view._array(), mask, row_rng)[0], view.legal)
-        row_rng._copy_to(rng)
-        return action
-
-    def move_in(self, request: MoveRequest) -> None:
-        batch, rows, failed = request.batch, request.rows, request.failed
-        try:
-            actions = self._actions(*batch.observe(rows))
-        except MoveError as error:
-            actions, is_sound = self._retry_by_row(batch, rows, failed)
-            if is_sound.all():
-                request.blame_all(rows.tolist(), error.problem, error.cause)
-                return
-            rows, actions = rows[is_sound], actions[is_sound]
-        with request.applying:
-            refused = batch.submit(rows, actions)
-        for place in refused:
-            failed(int(rows[place]), problem_of(actions[place], None), None)
-
-    def _retry_by_row(
-        self, batch: _core.GameBatch, rows: NDArray[np.int32], failed: Failed
-    ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-        actions = np.zeros(len(rows), np.int64)
-        is_sound = np.ones(len(rows), np.bool_)
-        for place, row in enumerate(rows.tolist()):
-            try:
-                actions[place] = self._actions(*batch.observe(rows[place : place + 1]))[0]
-            except MoveError as error:
-                is_sound[place] = False
-                failed(row, error.problem, error.cause)
-        return actions, is_sound

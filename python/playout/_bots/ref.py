@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from playout._bots import packing, sources
+from playout._bots import packing
 from playout._bots.built_in import own_options
 from playout._bots.file_players import mark_of
 from playout._bots.memory import Care
 from playout._bots.players import Player
-from playout._bots.resolve import Bot, BotLike, bot
+from playout._bots.resolve import Bot, BotLike, bot, find_code
 from playout._bots.snapshot import Snapshot
 from playout._model.game import Game
 from playout.errors import InputError
@@ -25,7 +25,8 @@ class BotRef:
     name: str
     bot: Bot | bytes  # a Python bot travels as bytes, which only its worker process opens
     version: int | None = None  # only a built-in bot has one
-    snapshot: Snapshot | None = None  # its source files, if a spec has named it
+    # The source files of each of its codes that a spec has named.
+    snapshots: Mapping[str, Snapshot] = field(default_factory=dict)
     obstacle: str | None = None  # why its worker must import its modules, rather than be sent them
     options: Mapping[str, Any] = field(default_factory=dict)  # in place of its own
     key: str = field(default_factory=lambda: secrets.token_hex(8))  # by which its code is cached
@@ -45,12 +46,13 @@ class BotRef:
             return BotRef(name or player.name, given, player.version, ready=player, marks=marks)
         if given._is_native:
             own_options(str(given._target), given._options, game)
-        snapshot = None
-        if isinstance(spec := given._code, str) and not (snapshot := Snapshot.of(spec)):
-            found = sources.find(spec)
-            ready = given._with_code(found) if given._is_native else Bot(found, given._options)
-            return BotRef(name or given.name, ready)
-        return BotRef(name or given.name, given, None, snapshot)
+        named = {key: spec for key, spec in given._codes.items() if isinstance(spec, str)}
+        snapshots = {key: found for key, spec in named.items() if (found := Snapshot.of(spec))}
+        if len(snapshots) == len(named):
+            return BotRef(name or given.name, given, None, snapshots)
+        codes = {key: find_code(key, spec) for key, spec in named.items()}
+        ready = given._with_codes(codes) if given._is_native else Bot(codes[""], given._options)
+        return BotRef(name or given.name, ready)
 
     @property
     def is_built_in(self) -> bool:
@@ -64,7 +66,7 @@ class BotRef:
 
     def without_code(self) -> BotRef:
         """For a process that has the bot already, or that must not have it."""
-        return dataclasses.replace(self, bot=b"", snapshot=None)
+        return dataclasses.replace(self, bot=b"", snapshots={})
 
     def packed(self) -> BotRef:
         """With its objects as they are now."""
@@ -83,18 +85,17 @@ class BotRef:
                 "it holds in a @playout.factory, or pass workers=0 to play in this process"
             ) from error
 
-    def load(self, folder: Path | None = None) -> Bot:
+    def load(self, folders: Mapping[str, Path] | None = None) -> Bot:
         """Runs the bot's own code, and gives a Bot that no later edit of a file can reach.
 
-        `folder` is where a worker has unpacked its snapshot.
+        `folders` are where a worker has unpacked its snapshots.
         """
         given: Bot = packing.unpacked(self.bot) if isinstance(self.bot, bytes) else self.bot
         for path, mark in self.marks.items():
             if mark_of(path) != mark:
                 raise InputError(f"{path} was changed or removed after the run began")
-        if self.snapshot is None:
-            return given
-        kind = "value function" if given._is_native else "bot"
-        return given._with_code(
-            self.snapshot.find(folder) if folder else sources.find(str(given._code), kind)
-        )
+        codes = {
+            key: snapshot.find(folders[key]) if folders else find_code(key, str(given._codes[key]))
+            for key, snapshot in self.snapshots.items()
+        }
+        return given._with_codes(codes) if codes else given

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
@@ -15,9 +16,10 @@ from playout._base.forms import Batched, Compiled, Factory, name_of
 from playout._base.messages import shown, unknown
 from playout._base.pickling import PublicName
 from playout._bots import generators, sources
-from playout._bots.built_in import native_player, value_player
+from playout._bots.batched_players import BatchedPlayer
+from playout._bots.built_in import built_in_player, named_guides
 from playout._bots.memory import Memory
-from playout._bots.players import BatchedPlayer, ClassPlayer, MoveError, PerMovePlayer, Player
+from playout._bots.players import ClassPlayer, MoveError, PerMovePlayer, Player
 from playout._model.game import Game
 from playout._model.registry import GameType, built_in_games, game_type
 from playout._model.trained import Model, file_at, read_model
@@ -43,8 +45,7 @@ class Bot:
     def name(self) -> str:
         """The bot as results and tables show it."""
         target = self._target if isinstance(self._target, str) else name_of(self._target)
-        value = self._options.get("value") if self._is_native else None
-        named = {"value": name_of(value)} if callable(value) else {}
+        named = named_guides(self._options) if self._is_native else {}
         return specs.spec_of(target, self._options | named)
 
     def __call__(self, view: _core.View, legal: Sequence[int], rng: _core.Rng) -> int:
@@ -67,21 +68,29 @@ class Bot:
     def _takes_copy_of(self, option: str) -> bool:
         """Other bots get the very objects that they were given, and may write to them."""
         return isinstance(self._target, Compiled) or (
-            self._is_native and option.startswith("value_")
+            self._is_native and specs.seam_of(option) not in (None, option)
         )
 
     @property
-    def _code(self) -> BotLike | None:
-        """The user's part of it: the bot itself, or the value function of a built-in one."""
-        if not self._is_native:
-            return self._target
-        value = self._options.get("value")
-        return None if isinstance(value, Model) else value
+    def _rollout(self) -> Bot | None:
+        """That of a built-in bot, with its options."""
+        target = self._options.get("rollout")
+        return None if target is None else bot(target, **specs.options_of("rollout", self._options))
 
-    def _with_code(self, code: BotLike) -> Bot:
+    @property
+    def _codes(self) -> dict[str, BotLike]:
+        """The user's parts of it: the bot itself under "", or a built-in one's guides by option."""
+        if not self._is_native:
+            return {"": self._target}
+        given = {seam: self._options.get(seam) for seam in ("value", "prior")}
+        codes = {seam: one for seam, one in given.items() if not isinstance(one, Model | None)}
+        inner = rollout._codes if (rollout := self._rollout) else {}
+        return codes | {f"rollout_{key}".rstrip("_"): one for key, one in inner.items()}
+
+    def _with_codes(self, codes: Mapping[str, BotLike]) -> Bot:
         if self._is_native:
-            return bot(self._target, **self._options | {"value": code})
-        if isinstance(code, Bot):
+            return bot(self._target, **self._options | dict(codes))
+        if isinstance(code := codes[""], Bot):
             return code._with_options(self._options)
         return bot(code, **self._options)
 
@@ -93,7 +102,7 @@ class Bot:
 
     @property
     def _is_built_in(self) -> bool:
-        return self._code is None
+        return not self._codes
 
     def _player(self, game: Game, name: str | None = None) -> Player:
         """For a run. A Python bot is made ready afresh, because its code may have changed."""
@@ -112,18 +121,8 @@ class Bot:
         return player
 
     def _new_player(self, game: Game, name: str) -> Player:
-        if self._is_built_in:
-            return native_player(str(self._target), self._options, game)
         if self._is_native:
-            spec = self._code
-            ready = (
-                self._with_code(sources.find(spec, "value function"))
-                if isinstance(spec, str)
-                else self
-            )
-            if ready._is_built_in:  # the spec has named a model in a Python file
-                return renamed(ready._player(game), name)
-            return value_player(name, str(self._target), ready._options, game)
+            return self._built_in_player(game, name)
         found = sources.find(self._target) if isinstance(self._target, str) else self._target
         if isinstance(found, Bot):  # which knows best how to read its options
             return renamed(found._with_options(self._options)._player(game), name)
@@ -134,6 +133,17 @@ class Bot:
         if isinstance(found, Bot | Model | str | Factory):
             return renamed(bot(found, **options)._player(game), name)
         return _python_player(name, found, options, game)
+
+    def _built_in_player(self, game: Game, name: str) -> Player:
+        codes = self._codes
+        if named := {
+            key: find_code(key, one) for key, one in codes.items() if isinstance(one, str)
+        }:
+            return renamed(self._with_codes(named)._player(game, name), name)
+        rollout = its._player(game) if (its := self._rollout) else None
+        return built_in_player(
+            name if codes else None, str(self._target), self._options, rollout, game
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PublicName("playout:Bot"), (self._target, self._options)
@@ -174,28 +184,47 @@ def bot(target: BotLike, /, **options: Any) -> Bot:
     return Bot(specs.folded(name), _for_built_in(typed) | _for_built_in(options))
 
 
+def find_code(option: str, spec: str) -> Any:
+    """What a spec names that is one of a bot's `_codes`."""
+    seam = option.rpartition("_")[2]
+    return sources.find(spec, "bot" if seam in ("", "rollout") else specs.SEAM_TITLES[seam])
+
+
 def _for_built_in(given: Mapping[str, Any]) -> dict[str, Any]:
-    """A value function that comes with options of its own hands them over, as `value_NAME`."""
+    """A guide that comes with options of its own hands them over, as `value_NAME` and so on."""
     options = specs.native_options(given, [])
-    value = options.get("value")
-    if isinstance(value, str) and _names_a_model(value):
-        return options | {"value": read_model(value.strip())}
-    if isinstance(value, str):
-        value = Bot(*specs.parse(value))
-    if value is not None and not callable(value):
-        raise InputTypeError(f"value must be a function of a view, not {shown(value)}")
-    if not isinstance(value, Bot):
-        return options
-    if value._is_native:
-        missing = "" if _exists(str(value._target)) else ", which does not exist as a file"
+    for seam in specs.SEAMS:
+        if (guide := options.get(seam)) is None:
+            continue
+        guide = options[seam] = _as_rollout(guide) if seam == "rollout" else _as_guide(seam, guide)
+        if isinstance(guide, Bot):
+            handed = {f"{seam}_{key}": option for key, option in guide._options.items()}
+            options |= {seam: guide._target} | {k: v for k, v in handed.items() if k not in options}
+    return options
+
+
+def _as_rollout(given: Any) -> Bot:
+    if not (isinstance(given, str) or callable(given)):
+        raise InputTypeError(f"rollout must be a bot, such as 'greedy', not {shown(given)}")
+    return bot(given)
+
+
+def _as_guide(seam: str, given: Any) -> Callable[..., Any]:
+    """A model, a function, or a Bot that holds a function and its options."""
+    if isinstance(given, str) and _names_a_model(given):
+        return read_model(given.strip())
+    if seam == "prior" and inspect.ismethod(given) and given.__func__ is Model.policy:
+        return given.__self__  # type: ignore[return-value]
+    guide: Callable[..., Any] = Bot(*specs.parse(given)) if isinstance(given, str) else given
+    if not callable(guide):
+        raise InputTypeError(f"{seam} must be a function of a view, not {shown(guide)}")
+    if isinstance(guide, Bot) and guide._is_native:
+        missing = "" if _exists(str(guide._target)) else ", which does not exist as a file"
         raise InputError(
-            "a value function is file.py:name, module:name or a model's file, not "
-            f"{value.name!r}{missing}; the models that ship are {', '.join(built_in_games())}"
+            f"a {specs.SEAM_TITLES[seam]} is file.py:name, module:name or a model's file, not "
+            f"{guide.name!r}{missing}; the models that ship are {', '.join(built_in_games())}"
         )
-    handed = {f"value_{key}": option for key, option in value._options.items()}
-    return (
-        options | {"value": value._target} | {k: v for k, v in handed.items() if k not in options}
-    )
+    return guide
 
 
 def _names_a_model(text: str) -> bool:
@@ -216,6 +245,19 @@ def _exists(path: str) -> bool:
 
 def player_for(target: BotLike, game: Game) -> Player:
     return bot(target)._player(game)
+
+
+def built_in_bot(game: Game, target: BotLike) -> _core.NativeBot:
+    """For compiled code, which can call no other."""
+    given = bot(target)
+    if not given._is_built_in:
+        raise InputError(
+            f"compiled code can call only a built-in bot whose guides are built in too, unlike "
+            f"{given.name}; call a compiled bot's function itself"
+        )
+    inside = given._player(game).inside
+    assert inside
+    return inside
 
 
 def kept_player_for(target: BotLike, game: Game) -> Player:

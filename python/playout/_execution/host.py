@@ -91,12 +91,12 @@ class Host:
             self.loaded[ref.key] = ref.load(self._unpacked(ref))
         return self.loaded[ref.key]
 
-    def _unpacked(self, ref: BotRef) -> Path | None:
-        if not (ref.snapshot and self._scratch):
-            return None
-        folder = ref.snapshot.unpacked(self._scratch)
-        self._homes[folder] = ref.snapshot.folder
-        return folder
+    def _unpacked(self, ref: BotRef) -> dict[str, Path]:
+        if not self._scratch:
+            return {}
+        folders = {key: one.unpacked(self._scratch) for key, one in ref.snapshots.items()}
+        self._homes |= {folders[key]: one.folder for key, one in ref.snapshots.items()}
+        return folders
 
     def _explained(self, message: str, cause: BaseException | None) -> str:
         is_copy = any(copy != original for copy, original in self._homes.items())

@@ -45,7 +45,7 @@ def running(
         for bot in {one.key: one for one in bots if one.key in tasks.packed}.values():
             obstacle = tasks.packed[bot.key].obstacle
             # Only then has the caller run the bot's code already, and may have changed it.
-            if obstacle is not None or (bot.snapshot and bot.snapshot.is_imported):
+            if obstacle is not None or any(one.is_imported for one in bot.snapshots.values()):
                 _check_copy(tasks, bot, obstacle)
         yield tasks
 

@@ -48,7 +48,7 @@ class Arguments:
                 value = _frozen_array(one.name, value)
             self.values[one.name] = value
             self.types.append(_type_of(value, is_given or defaults_vary))
-        self.words = np.array([*self._words(), 0], np.int64)
+        self.words = np.array([*self._words(), 0], np.int64)  # the last is for callees
 
     @property
     def constants(self) -> tuple[Any, ...]:

@@ -10,13 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
+from playout._base.forms import is_bot
 from playout._jit.helpers import Helper, JitClass, Jitted, Overloaded, Vectorized
 from playout._jit.twins import Twins
 from playout._model.state import State
+from playout._model.trained import Model
 
 
 class Interpreted(Twins):
     """Helpers that run as Python."""
+
+    def _new_twin(self, value: Any) -> Any:
+        if isinstance(value, Model):
+            return _EmulatedModel(value)
+        return _EmulatedBot(value) if is_bot(value) else super()._new_twin(value)
 
     def _remade(self, helper: Helper) -> Any:
         match helper:
@@ -50,6 +57,7 @@ class Row:
     """NumPy's own record would give a method for `round`."""
 
     def __init__(self, row: np.void) -> None:
+        self._array: Any = row
         self._names = row.dtype.names or ()
         for name in self._names:
             setattr(self, name, row[name] if row[name].ndim else int(row[name]))
@@ -89,12 +97,50 @@ class EmulatedView(Row):
         return np.array(self._view.legal, np.int32)
 
     def after(
-        self, rng: _core.Rng, actions: Iterable[int] | None = None, whole_turn: bool = True
+        self,
+        rng: _core.Rng,
+        actions: Iterable[int] | None = None,
+        whole_turn: bool = True,
+        luck: bool = True,
     ) -> Rows:
-        return Rows(self._view.after(rng, actions, bool(whole_turn)))
+        return Rows(self._view.after(rng, actions, bool(whole_turn), luck=bool(luck)))
+
+    def evaluate(
+        self,
+        playouts: int = 1000,
+        rng: _core.Rng | None = None,
+        bots: Any = "random",
+        actions: Iterable[int] | None = None,
+    ) -> NDArray[np.float64]:
+        listed = [getattr(one, "bot", one) for one in (bots if isinstance(bots, tuple) else [bots])]
+        return self._view.evaluate(
+            playouts, rng, bots=listed if listed != ["random"] else "random", actions=actions
+        )
 
     def sample(self, rng: _core.Rng) -> EmulatedState:
         return EmulatedState(self._view.sample(rng))
+
+
+class _EmulatedModel:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    def __call__(self, views: Row | Rows) -> Any:
+        return self._model(views._array)
+
+    def win_share(self, views: Row | Rows) -> Any:
+        return self._model.win_share(views._array)
+
+    def policy(self, views: Row | Rows) -> Any:
+        return self._model.policy(views._array)
+
+
+class _EmulatedBot:
+    def __init__(self, bot: Any) -> None:
+        self.bot = bot
+
+    def __call__(self, view: EmulatedView, legal: Iterable[int], rng: _core.Rng) -> Any:
+        return self.bot(view._view, [int(action) for action in legal], rng)
 
 
 class EmulatedState:

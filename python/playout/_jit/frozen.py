@@ -39,6 +39,7 @@ class Frozen:
         self._seen: dict[int, int] = {}
         self._modules: list[types.ModuleType] = []
         self._names: set[str] = set()  # all that may be looked up in a module
+        self.texts: set[str] = set()  # all that it may have as constants
         own = repr(function.settings), self._of_code(function.source), self._of(constants)
         self.key = own, tuple(self._in_modules())
 
@@ -60,6 +61,7 @@ class Frozen:
 
     def _of_code(self, source: Function) -> Hashable:
         self._names.update(_names_in(source.__code__))
+        self.texts.update(_texts_in(source.__code__))
         cells = tuple(cell.cell_contents for cell in source.__closure__ or ())
         self._cells += zip(source.__closure__ or (), cells, strict=True)
         read = self._in(source.__globals__, set(global_names(source.__code__)))
@@ -83,6 +85,8 @@ class Frozen:
         return tuple((name, self._of(value)) for name, value in found.items())
 
     def _of(self, value: Any) -> Hashable:
+        if isinstance(value, str):
+            self.texts.add(value)
         if isinstance(value, int | float | complex | str | bytes | np.number | np.bool_ | None):
             return _Identity(type(value)), repr(value)
         if isinstance(value, tuple):
@@ -114,6 +118,14 @@ class Frozen:
 
 def _digest(array: NDArray[Any] | np.generic) -> bytes:
     return hashlib.sha256(array.tobytes()).digest()
+
+
+def _texts_in(constant: object) -> Iterator[str]:
+    if isinstance(constant, str):
+        yield constant
+    elif isinstance(constant, types.CodeType | tuple):
+        for one in constant if isinstance(constant, tuple) else constant.co_consts:
+            yield from _texts_in(one)
 
 
 def _names_in(code: types.CodeType) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Compiles a bot or a value function into a C function that the engine calls without the GIL."""
+"""Compiles a bot, a value function or a prior into a C function that the engine calls without the GIL."""
 
 import math
 from collections.abc import Callable, Hashable, Mapping
@@ -9,10 +9,12 @@ import numba
 import numpy as np
 from numba import types
 
+from playout._base import _core
 from playout._base.calls import check_call
 from playout._base.forms import source_of
+from playout._jit.answers import action_in, are_numbers, is_move, is_number, write_numbers
 from playout._jit.arguments import WORDS, Arguments, unpacker
-from playout._jit.fresh import Fresh
+from playout._jit.callees import SYMBOLS, FreshWithCallees, bound_callees, enter
 from playout._jit.frozen import Frozen
 from playout._jit.helpers import Jitted, jitted
 from playout._jit.pipeline import entry_point
@@ -20,18 +22,20 @@ from playout._jit.reads import fields_read, is_read
 from playout._jit.reasons import reason_for
 from playout._jit.rng import rng_at, rng_type, seed_others
 from playout._jit.rules import ViewType
-from playout._jit.runtime import finish, has_draws, may_hide_failure
+from playout._jit.runtime import calls_any, finish, has_draws, may_hide_failure
 from playout._model.game import Game
 from playout.errors import BotError, InputError
 
 FAILED = -1
 _KEPT = 256
+_MAX_ACTIONS = _core.MAX_ACTIONS
 
 
 @dataclass(frozen=True)
 class Entry:
     function: Any  # a numba cfunc, which owns the code
     reads: tuple[str, ...]  # the fields of its view
+    callees: list[Any] | None  # the models and bots that it calls; None if it needs none
     reads_legal: bool = False
     draws: bool = False  # from `random` or `np.random`
 
@@ -51,6 +55,10 @@ class MachineCode:
     entry: Entry
     arguments: Arguments
     frozen: Frozen
+    callees: _core.Callees | None
+
+    def is_current(self) -> bool:
+        return self.frozen.is_current
 
     @property
     def addresses(self) -> tuple[int, int]:
@@ -96,34 +104,58 @@ def _kept_or_new(role: Role, function: Any, game: Game, arguments: Arguments) ->
     _compiled[key] = kept
     for oldest in list(_compiled)[:-_KEPT]:
         _compiled.pop(oldest, None)
-    return MachineCode(kept[1], arguments, frozen)
+    entry = kept[1]
+    if entry.callees is None:
+        return MachineCode(entry, arguments, frozen, None)
+    callees = bound_callees(entry.callees, frozen.texts, game)
+    arguments.words[-1] = callees.address
+    return MachineCode(entry, arguments, frozen, callees)
 
 
-def _body(function: Jitted, arguments: Arguments, *first: Any) -> tuple[Any, Any, Any]:
-    """The function compiled, what unpacks its options, and what it returns unless None."""
-    fresh = Fresh()
-    options = [
-        types.Omitted(fresh.of(one.value)) if isinstance(one, types.Omitted) else one
-        for one in arguments.types
-    ]
-    body = fresh.compiled(function, *first, *options)
-    returned = body.nopython_signatures[-1].return_type
-    kind = returned.type if isinstance(returned, types.Optional) else returned
-    return body, unpacker(options), kind
+class _Body:
+    """The user's function, compiled, with what an entry needs to call it."""
+
+    def __init__(self, function: Jitted, arguments: Arguments, *first: Any) -> None:
+        fresh = FreshWithCallees()
+        options = [
+            types.Omitted(fresh.of(one.value)) if isinstance(one, types.Omitted) else one
+            for one in arguments.types
+        ]
+        self.function = fresh.compiled(function, *first, *options)
+        returned = self.function.nopython_signatures[-1].return_type
+        self.returned = returned.type if isinstance(returned, types.Optional) else returned
+        self.unpack = unpacker(options)
+        self.may_hide = may_hide_failure(self.function)
+        self.callees = fresh.callees if calls_any(self.function, SYMBOLS) else None
+        # Among the words: the address of its callees, if it has any.
+        self.callees_at = -1 if self.callees is None else len(arguments.words) - 1
+
+    def reads(self, game: Game) -> tuple[str, ...]:
+        return tuple(fields_read(self.function.py_func, game.view_dtype.names or ()))
+
+    def refuse_draws(self, kind: str) -> None:
+        if has_draws(self.function):
+            raise InputError(
+                f"it draws random numbers, which a compiled {kind} cannot repeat from the "
+                "seed; a plain one can"
+            )
 
 
 def _compile_bot(function: Jitted, game: Game, arguments: Arguments) -> Entry:
     view_type = ViewType(numba.from_dtype(game.view_dtype))
-    body, unpack, returned = _body(function, arguments, view_type, types.int32[::1], rng_type)
-    may_hide, draws = may_hide_failure(body), has_draws(body)
+    made = _Body(function, arguments, view_type, types.int32[::1], rng_type)
+    body, unpack, may_hide, callees_at = made.function, made.unpack, made.may_hide, made.callees_at
+    draws = has_draws(body)
 
     def call(view: Any, legal: Any, count: Any, rng: Any, words: Any) -> Any:
         if draws:
             seed_others(rng_at(rng))
+        if callees_at >= 0:
+            enter(words[callees_at])
         # A cfunc would print an exception and swallow it. numba takes no * in a tuple here.
         try:
             given = (view, numba.carray(legal, count), rng_at(rng)) + unpack(words)  # noqa: RUF005
-            action = np.int64(body(*given) + 0)
+            action = action_in(body(*given), view)
         except Exception:
             finish()
             return FAILED
@@ -136,21 +168,19 @@ def _compile_bot(function: Jitted, game: Game, arguments: Arguments) -> Entry:
     signature = types.int32(
         view_type, pointer(types.int32), types.int32, pointer(types.uint64), WORDS
     )
-    entry = entry_point(call if isinstance(returned, types.Integer) else refuse, signature)
-    return Entry(entry, _fields_read(body, game), is_read(body.py_func, place=1), draws)
+    entry = entry_point(call if is_move(made.returned) else refuse, signature)
+    return Entry(entry, made.reads(game), made.callees, is_read(body.py_func, place=1), draws)
 
 
 def _compile_value(function: Jitted, game: Game, arguments: Arguments) -> Entry:
     row_type = numba.from_dtype(game.view_dtype)
-    body, unpack, returned = _body(function, arguments, row_type)
-    may_hide = may_hide_failure(body)
-    if has_draws(body):
-        raise InputError(
-            "it draws random numbers, which a compiled value function cannot repeat from the "
-            "seed; a plain one can"
-        )
+    made = _Body(function, arguments, row_type)
+    made.refuse_draws("value function")
+    body, unpack, may_hide, callees_at = made.function, made.unpack, made.may_hide, made.callees_at
 
     def call(view: Any, words: Any) -> Any:
+        if callees_at >= 0:
+            enter(words[callees_at])
         try:
             given = (numba.carray(view, 1)[0],) + unpack(words)  # noqa: RUF005
             value = np.float64(body(*given) * 1.0)
@@ -162,17 +192,42 @@ def _compile_value(function: Jitted, game: Game, arguments: Arguments) -> Entry:
     def refuse(view: Any, words: Any) -> Any:
         return math.nan
 
-    is_real = isinstance(returned, types.Integer | types.Float | types.Boolean)
     signature = types.float64(types.CPointer(row_type), WORDS)
-    return Entry(entry_point(call if is_real else refuse, signature), _fields_read(body, game))
+    entry = entry_point(call if is_number(made.returned) else refuse, signature)
+    return Entry(entry, made.reads(game), made.callees)
 
 
-def _fields_read(body: Any, game: Game) -> tuple[str, ...]:
-    return tuple(fields_read(body.py_func, game.view_dtype.names or ()))
+def _compile_prior(function: Jitted, game: Game, arguments: Arguments) -> Entry:
+    row_type = numba.from_dtype(game.view_dtype)
+    made = _Body(function, arguments, row_type, types.int32[::1])
+    made.refuse_draws("prior")
+    body, unpack, may_hide, callees_at = made.function, made.unpack, made.may_hide, made.callees_at
+
+    def call(view: Any, legal: Any, count: Any, weights: Any, words: Any) -> Any:
+        if callees_at >= 0:
+            enter(words[callees_at])
+        try:
+            given = (numba.carray(view, 1)[0], numba.carray(legal, count)) + unpack(words)  # noqa: RUF005
+            written = write_numbers(body(*given), numba.carray(weights, _MAX_ACTIONS))
+        except Exception:
+            finish()
+            return 0
+        return 0 if may_hide and finish() else written
+
+    def refuse(view: Any, legal: Any, count: Any, weights: Any, words: Any) -> Any:
+        return 0
+
+    pointer = types.CPointer
+    signature = types.int32(
+        pointer(row_type), pointer(types.int32), types.int32, pointer(types.float64), WORDS
+    )
+    entry = entry_point(call if are_numbers(made.returned) else refuse, signature)
+    return Entry(entry, made.reads(game), made.callees)
 
 
 BOT = Role(("view", "legal", "rng"), _compile_bot)
 VALUE = Role(("view",), _compile_value)
+PRIOR = Role(("view", "legal"), _compile_prior)
 
 
 def is_jit_disabled() -> bool:

@@ -29,26 +29,26 @@ from playout._base import _core
 from playout._jit.rng import reinterpret, rng_type
 
 _MAX_ACTIONS, _MAX_SEATS = _core.MAX_ACTIONS, _core.MAX_SEATS
-_ADDRESSES = dict(_core.compiled_rules())
+_ADDRESSES = dict([*_core.compiled_rules(), *_core.callee_functions()])
 _int, _pointer = types.int64, types.voidptr
 
 
-def _native(name: str, result: Any, *arguments: Any) -> Any:
+def native(name: str, result: Any, *arguments: Any) -> Any:
     llvmlite.binding.add_symbol(f"playout_{name}", _ADDRESSES[name])
     return types.ExternalFunction(f"playout_{name}", result(*arguments))
 
 
-_view_legal = _native("view_legal", _int, _pointer, _pointer)
-_view_after = _native("view_after", types.intp, _pointer, rng_type, _pointer, _int, _int)
-_view_sample = _native("view_sample", types.void, _pointer, rng_type, _pointer)
-_state_words = _native("state_words", _int, _pointer)
-_state_reseed = _native("state_reseed", types.void, _pointer, rng_type)
-_state_to_act = _native("state_to_act", _int, _pointer, _pointer)
-_state_is_over = _native("state_is_over", _int, _pointer)
-_state_legal = _native("state_legal", _int, _pointer, _int, _pointer)
-_state_apply = _native("state_apply", _int, _pointer, _int, _int)
-_state_view = _native("state_view", types.intp, _pointer, _int)
-_state_outcome = _native("state_outcome", _int, _pointer, _pointer)
+_view_legal = native("view_legal", _int, _pointer, _pointer)
+_view_after = native("view_after", types.intp, _pointer, rng_type, _pointer, _int, _int, _int)
+_view_sample = native("view_sample", types.void, _pointer, rng_type, _pointer)
+_state_words = native("state_words", _int, _pointer)
+_state_reseed = native("state_reseed", types.void, _pointer, rng_type)
+_state_to_act = native("state_to_act", _int, _pointer, _pointer)
+_state_is_over = native("state_is_over", _int, _pointer)
+_state_legal = native("state_legal", _int, _pointer, _int, _pointer)
+_state_apply = native("state_apply", _int, _pointer, _int, _int)
+_state_view = native("state_view", types.intp, _pointer, _int)
+_state_outcome = native("state_outcome", _int, _pointer, _pointer)
 
 
 class ViewType(types.Record):
@@ -109,8 +109,14 @@ make_attribute_wrapper(StateType, "words", "_words")
 
 
 @intrinsic
-def _address_of(typing_context: Any, view: Any = None) -> Any:
-    return _pointer(view), reinterpret
+def address_of(typing_context: Any, view: Any = None) -> Any:
+    """Of a record, or of the first in an array."""
+
+    def of_array(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(view)(context, builder, arguments[0]).data
+        return reinterpret(context, builder, signature, [data])
+
+    return _pointer(view), of_array if isinstance(view, types.Array) else reinterpret
 
 
 def _from_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -152,11 +158,11 @@ def _room_for_actions(typing_context: Any) -> Any:
     return types.CPointer(types.int32)(), build
 
 
-def _is_absent(argument: Any) -> bool:
+def is_absent(argument: Any) -> bool:
     return argument is None or isinstance(argument, types.NoneType | types.Omitted)
 
 
-def _are_whole(*arguments: Any) -> bool:
+def are_whole(*arguments: Any) -> bool:
     return all(isinstance(one, types.Integer) for one in arguments)
 
 
@@ -164,42 +170,55 @@ def _are_whole(*arguments: Any) -> bool:
 def _legal_of_view(view: Any) -> Any:
     def legal(view: Any) -> Any:
         space = numba.carray(_room_for_actions(), _MAX_ACTIONS)
-        return space[: _view_legal(_address_of(view), space.ctypes)].copy()
+        return space[: _view_legal(address_of(view), space.ctypes)].copy()
 
     return legal
 
 
 @numba.njit
-def _rows_after(view: Any, rng: Any, actions: Any, whole_turn: Any) -> Any:
-    wanted = np.empty(len(actions), np.int64)
-    for place, action in enumerate(actions):
-        wanted[place] = action
-    rows = _view_after(_address_of(view), rng, wanted.ctypes, len(wanted), 1 if whole_turn else 0)
+def whole_numbers(numbers: Any) -> Any:
+    array = np.empty(len(numbers), np.int64)
+    for place, number in enumerate(numbers):
+        array[place] = number
+    return array
+
+
+@numba.njit
+def _rows_after(view: Any, rng: Any, actions: Any, whole_turn: Any, luck: Any) -> Any:
+    wanted = whole_numbers(actions)
+    flags = 1 if whole_turn else 0, 1 if luck else 0
+    rows = _view_after(address_of(view), rng, wanted.ctypes, len(wanted), *flags)
     if rows == 0:
         raise ValueError("an action is not legal")
     return numba.carray(_rows_at(view, rows), len(wanted))
 
 
 @overload_method(ViewType, "after")
-def _after(view: Any, rng: Any, actions: Any = None, whole_turn: Any = True) -> Any:
-    def after_all(view: Any, rng: Any, actions: Any = None, whole_turn: Any = True) -> Any:
-        return _rows_after(view, rng, view.legal, whole_turn)
+def _after(
+    view: Any, rng: Any, actions: Any = None, whole_turn: Any = True, luck: Any = True
+) -> Any:
+    def after_all(
+        view: Any, rng: Any, actions: Any = None, whole_turn: Any = True, luck: Any = True
+    ) -> Any:
+        return _rows_after(view, rng, view.legal, whole_turn, luck)
 
-    def after_some(view: Any, rng: Any, actions: Any = None, whole_turn: Any = True) -> Any:
-        return _rows_after(view, rng, actions, whole_turn)
+    def after_some(
+        view: Any, rng: Any, actions: Any = None, whole_turn: Any = True, luck: Any = True
+    ) -> Any:
+        return _rows_after(view, rng, actions, whole_turn, luck)
 
     if rng != rng_type:
         return None
-    if _is_absent(actions):
+    if is_absent(actions):
         return after_all
-    return after_some if _are_whole(getattr(actions, "dtype", None)) else None
+    return after_some if are_whole(getattr(actions, "dtype", None)) else None
 
 
 @overload_method(ViewType, "sample")
 def _sample(view: Any, rng: Any) -> Any:
     def sample(view: Any, rng: Any) -> Any:
-        words = np.empty(_state_words(_address_of(view)), np.uint64)
-        _view_sample(_address_of(view), rng, words.ctypes)
+        words = np.empty(_state_words(address_of(view)), np.uint64)
+        _view_sample(address_of(view), rng, words.ctypes)
         return _state_of(view, words)
 
     return sample if rng == rng_type else None
@@ -215,7 +234,7 @@ def _copy(state: Any, rng: Any = None) -> Any:
         _state_reseed(words.ctypes, rng)
         return _state_of(state, words)
 
-    return same_chance if _is_absent(rng) else fresh_chance if rng == rng_type else None
+    return same_chance if is_absent(rng) else fresh_chance if rng == rng_type else None
 
 
 @overload_attribute(StateType, "to_act")
@@ -244,7 +263,7 @@ def _legal(state: Any, seat: Any) -> Any:
             raise ValueError("there is no such seat")
         return space[:count].copy()
 
-    return legal if _are_whole(seat) else None
+    return legal if are_whole(seat) else None
 
 
 @overload_method(StateType, "apply")
@@ -253,7 +272,7 @@ def _apply(state: Any, seat: Any, action: Any) -> Any:
         if not _state_apply(state._words.ctypes, np.int64(seat), np.int64(action)):
             raise ValueError("the move is not legal")
 
-    return apply if _are_whole(seat, action) else None
+    return apply if are_whole(seat, action) else None
 
 
 @overload_method(StateType, "view")
@@ -264,7 +283,7 @@ def _view(state: Any, seat: Any) -> Any:
             raise ValueError("there is no such seat")
         return _view_at(state, address)
 
-    return view if _are_whole(seat) else None
+    return view if are_whole(seat) else None
 
 
 @register_rewrite("after-inference")

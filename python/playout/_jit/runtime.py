@@ -6,6 +6,7 @@ numba's own functions too, since each library gets a copy of those that it calls
 
 import functools
 import re
+from collections.abc import Collection
 from typing import Any
 
 from llvmlite import ir
@@ -88,8 +89,12 @@ def may_hide_failure(function: Any) -> bool:
 
 def has_draws(function: Any) -> bool:
     """Whether a guarded function may draw from `random` or `np.random`."""
+    return calls_any(function, _GENERATORS)
+
+
+def calls_any(function: Any, names: Collection[str]) -> bool:
     modules = (one.library._final_module for one in function.overloads.values())
-    return any(one.name in _GENERATORS for module in modules for one in module.functions)
+    return any(one.name in names for module in modules for one in module.functions)
 
 
 def _environments(library: Any) -> list[re.Match[str]]:

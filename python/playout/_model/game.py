@@ -24,6 +24,8 @@ class Game:
     # What `view.evaluate` calls for other bots than "random". The package fills it in, since it
     # takes the layers that seat bots, and those are built on this class.
     _rollouts: ClassVar[Callable[..., NDArray[np.float64]]]
+    # Likewise for a bot that compiled code calls.
+    _built_in_bot: ClassVar[Callable[..., _core.NativeBot]]
 
     def __init__(self, name: str | GameType, options: Mapping[str, Any] | None = None) -> None:
         self._type: GameType = name if hasattr(name, "engine") else game_type(name)  # type: ignore[assignment]
@@ -57,7 +59,7 @@ class Game:
     def bots(self) -> list[str]:
         """The names of the built-in bots, without those that would have to be given a model."""
         has_model = self._type.model_path is not None
-        return [info["name"] for info in self._info["bots"] if has_model or not info["needs_model"]]
+        return [info["name"] for info in self._info["bots"] if has_model or not info["needs_value"]]
 
     @property
     def view_dtype(self) -> np.dtype[np.void]:
@@ -123,6 +125,8 @@ class Game:
         mask: NDArray[np.bool_],
         rng: _core.BatchRng | _core.Rng,
         whole_turn: bool = True,
+        *,
+        luck: bool = True,
     ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.void]]:
         """`view.after` for a batch: the row, the action and the view after it, for each true cell.
 
@@ -131,7 +135,7 @@ class Game:
         if not isinstance(mask, np.ndarray) or mask.dtype.kind not in "biu":
             raise InputTypeError(f"mask must be an array of bools, not {shown(mask)}")
         cells = np.require(mask, np.bool_, "C")
-        return _core.after(self._engine, self._packed(views), cells, rng, whole_turn)
+        return _core.after(self._engine, self._packed(views), cells, rng, whole_turn, luck)
 
     def _packed(self, views: object, or_else: str = "") -> NDArray[np.void]:
         array = np.asarray(views) if isinstance(views, np.ndarray | np.void) else None

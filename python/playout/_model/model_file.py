@@ -21,9 +21,9 @@ from numpy.typing import NDArray
 from playout._base.reading import check_format
 from playout.errors import InputError
 
-FORMAT = 1
+FORMAT = 2  # one of format 1 is the same, but for its lack of a policy
 MAGIC = b"\x89playout model\r\n"
-MAX_BYTES = 160 * 2**20  # the largest network takes 130 MiB
+MAX_BYTES = 160 * 2**20  # the largest network takes 150 MiB
 MAX_FACTS_BYTES = 16 * 2**20
 
 _HEAD = struct.Struct(f"<{len(MAGIC)}sII")

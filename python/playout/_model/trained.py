@@ -9,7 +9,7 @@ import hashlib
 import itertools
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
@@ -39,13 +39,16 @@ if TYPE_CHECKING:
     from playout._bots.resolve import Bot
 
 Views: TypeAlias = NDArray[np.void] | np.void | Sequence[_core.View]
+_Numbers: TypeAlias = NDArray[np.float64]
+_Ask: TypeAlias = Callable[[NDArray[np.void], Game, bool], _Numbers]
 
 MAX_GAME_VARIANTS = 1000
 NAME_IN_FOLDER = "trained.model"
+_SHAPE = ("inputs", "units", "policy_inputs", "policy_outputs")
 
 
 class Model:
-    """A value function that was learned. Get one from `playout.train` or `playout.load_model`.
+    """A value function and a prior that were learned, from `playout.train` or `load_model`.
 
     It never changes. Give it to `learned`, `expert`, `lookahead` or `mcts` as `value`.
     """
@@ -60,8 +63,10 @@ class Model:
         with self._reading_facts():
             self._check_facts()
             weights = values[: numbers.whole(facts["weights"], "weights", 1, len(values))]
-            shape = (numbers.whole(facts[key], key, 1, 2**30) for key in ("inputs", "units"))
-            self._network = _core.network(next(shape), next(shape), weights)
+            inputs, units, *policy = (
+                numbers.whole(facts.get(key, 0), key, 0, 2**30) for key in _SHAPE
+            )
+            self._network = _core.network(inputs, units, policy[0], policy[1], weights)
         self._mean_squares = values[len(weights) :]  # only a checkpoint has any
         # A bot's spec may name the model of a user's game before that game is loaded.
         if not self._is_of_own_game:
@@ -162,7 +167,7 @@ class Model:
         were made. In a bot or a value function they count as those of the game in play. Elsewhere
         give `game`: without it, rows are refused if the options that the model knows disagree.
         """
-        return self._judge(views, game, column=0)
+        return self._asked(functools.partial(self._worths, column=0), views, game)
 
     @overload
     def win_share(self, views: _core.View, game: GameLike | None = None) -> float: ...
@@ -170,36 +175,65 @@ class Model:
     def win_share(self, views: Views, game: GameLike | None = None) -> NDArray[np.float64]: ...
     def win_share(self, views: Any, game: GameLike | None = None) -> Any:
         """The viewer's expected share of the win, if all seats go on as the model would."""
-        return self._judge(views, game, column=1)
+        return self._asked(functools.partial(self._worths, column=1), views, game)
 
-    def _judge(self, views: Any, given: GameLike | None, column: int) -> Any:
+    def policy(
+        self, views: _core.View | Views, game: GameLike | None = None
+    ) -> NDArray[np.float64]:
+        """Its prior: how likely each action is the best, by action id, with a row for each view.
+
+        It is 0 for actions that are not legal, and so for all if the viewer is not to act.
+        """
+        self._require_policy()
+        policies: NDArray[np.float64] = self._asked(self._policies, views, game)
+        return policies
+
+    def _require_policy(self) -> None:
+        if not self._network.policy_outputs:
+            raise InputError(
+                f"{self.__name__} has no policy, since an earlier playout made it; `playout train` "
+                "adds one, if it goes on from this model"
+            )
+
+    def _worths(self, rows: NDArray[np.void], game: Game, is_strict: bool, column: int) -> _Numbers:
+        return _core.appraise(game._engine, self._network, rows, is_strict)[:, column].copy()
+
+    def _policies(self, rows: NDArray[np.void], game: Game, is_strict: bool) -> _Numbers:
+        policies = np.zeros((len(rows), len(game.actions)))
+        _core.write_policies(game._engine, self._network, rows, is_strict, policies)
+        return policies
+
+    def _asked(self, ask: _Ask, views: Any, given: GameLike | None) -> Any:
         if isinstance(views, _core.View):
-            return float(self._judge(views._array(), views.game, column)[0])
+            self._check_fit(views.game)
+            [found] = ask(views._array(), views.game, False)
+            return found if found.ndim else float(found)
         if isinstance(views, list | tuple) and all(isinstance(one, _core.View) for one in views):
-            return np.array([self._judge(one, None, column) for one in views], np.float64)
+            return np.array([self._asked(ask, one, None) for one in views], np.float64)
         game = self._game_in_play() if given is None else load(given)
         if game is None:
-            found = self._judge_under_any_options(self.game._packed(views, ", or Views"), column)
+            rows = self.game._packed(views, ", or Views")
+            try:
+                found = self._under_any_options(ask, rows, is_strict=False)
+            except InputError:  # the quick check lets rows pass under more options than they fit
+                found = self._under_any_options(ask, rows, is_strict=True)
         else:
             self._check_fit(game)
-            found = self._judge_rows(game._packed(views, ", or Views"), game, column)
-        return found.reshape(np.shape(views)).copy()[()]
+            found = ask(game._packed(views, ", or Views"), game, False)
+        return found.reshape(np.shape(views) + found.shape[1:])[()]
 
     def _game_in_play(self) -> Game | None:
         game = game_in_play()
         return game if game is not None and game.name == self._facts["game"] else None
 
-    def _judge_rows(self, rows: NDArray[np.void], game: Game, column: int) -> NDArray[np.float64]:
-        return _core.appraise(game._engine, self._network, rows)[:, column]
-
-    def _judge_under_any_options(self, rows: NDArray[np.void], column: int) -> NDArray[np.float64]:
+    def _under_any_options(self, ask: _Ask, rows: NDArray[np.void], is_strict: bool) -> _Numbers:
         """What all the options say that the model knows, and from which the rows may have come."""
         refusals: list[InputError] = []
 
         def readings(games: Iterable[Game]) -> Iterator[tuple[Game, NDArray[np.float64]]]:
             for game in games:
                 try:
-                    yield game, self._judge_rows(rows, game, column)
+                    yield game, ask(rows, game, is_strict)
                 except InputError as error:
                     refusals.append(error)
 
@@ -301,8 +335,7 @@ def model_of(
         **rules_facts(variants[0]),
         "trained_on": [one.options for one in dict.fromkeys(variants)],
         "features": _core.features_version(variants[0]._engine),
-        "inputs": network.inputs,
-        "units": network.units,
+        **{key: getattr(network, key) for key in _SHAPE},
         "weights": len(weights),
     }
     values = weights if mean_squares is None else np.concatenate([weights, mean_squares])

@@ -127,7 +127,7 @@ def _check_game(
 
 def _needs_no_folder(ref: BotRef) -> bool:
     """An option may be a path from the working directory, and an object may hold one."""
-    return ref.snapshot is not None and isinstance(ref.bot, Bot) and not ref.bot._options
+    return bool(ref.snapshots) and isinstance(ref.bot, Bot) and not ref.bot._options
 
 
 class _Checker:

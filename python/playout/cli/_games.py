@@ -57,11 +57,14 @@ def games(
         bots = []
         for bot in info["bots"]:
             bots.append((bot["name"], bot["summary"]))
-            if bot["takes_value"]:
-                bots.append(("  value", "your value function, as file.py:name, or a model's file"))
-            if bot["needs_model"]:
-                which = "in place of the one that ships" if kind.model_path else "which it needs"
-                bots.append(("  value", f"a model's file, {which}"))
+            usual = "in place of the one that ships" if kind.model_path else "which it needs"
+            guides = {
+                "value": "your function, as file.py:name, or a model's file"
+                + (f", {usual}" if bot["needs_value"] else ""),
+                "prior": "likewise: a weight for each move",
+                "rollout": "the bot that plays on from each move",
+            }
+            bots += [(f"  {seam}", guides[seam]) for seam in bot["takes"]]
             bots += [
                 (f"  {one['name']}", f"{one['help']} ({_values(one)})") for one in bot["options"]
             ]

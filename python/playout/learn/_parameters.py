@@ -11,10 +11,9 @@ import numpy as np
 
 from playout._base import specs
 from playout._base.calls import defaults_of, option_for
-from playout._bots import sources
 from playout._bots.built_in import info_of
 from playout._bots.ref import BotRef
-from playout._bots.resolve import Bot
+from playout._bots.resolve import Bot, find_code
 from playout._execution.executor import TaskExecutor
 from playout._execution.host import Host
 from playout._execution.settings import settings_of
@@ -39,7 +38,8 @@ def parameters_of(
     bot: Bot, names: Sequence[str], game: Game, workers: object, executor: object
 ) -> dict[str, Known]:
     """A bot that a spec names is loaded where it will play, which need not be this process."""
-    if not isinstance(bot._code, str) or not (ref := BotRef.of(bot, game)).snapshot:
+    is_named = any(isinstance(code, str) for code in bot._codes.values())
+    if not is_named or not (ref := BotRef.of(bot, game)).snapshots:
         return _parameters(bot, names, game)
     settings = settings_of(game, seed=0)
     with TaskExecutor(settings, [ref], workers, executor) as tasks:
@@ -63,7 +63,11 @@ def kept_parameters(
 
 
 def _declared(bot: Bot, name: str, game: Game) -> OptionInfo | None:
-    declared = info_of(str(bot._target), game)["options"] if bot._is_native else []
+    if not bot._is_native:
+        return None
+    if specs.seam_of(name) == "rollout" and (rollout := bot._rollout):
+        return _declared(rollout, name.removeprefix("rollout_"), game)
+    declared = info_of(str(bot._target), game)["options"]
     return next((one for one in declared if one["name"] == name), None)
 
 
@@ -79,13 +83,18 @@ class _ParametersTask(Task[dict[str, Known]]):
 
 def _parameters(bot: Bot, names: Sequence[str], game: Game) -> dict[str, Known]:
     # A file may hold a bot with options, whose code another spec names.
-    if isinstance(code := bot._code, str | Bot):
-        found = sources.find(code) if isinstance(code, str) else code
-        return _parameters(bot._with_code(found), names, game)
-    prefix = "value_" if bot._is_native else ""
+    codes = bot._codes
+    if held := {key: one for key, one in codes.items() if isinstance(one, str | Bot)}:
+        found = {
+            key: find_code(key, one) if isinstance(one, str) else one for key, one in held.items()
+        }
+        return _parameters(bot._with_codes(found), names, game)
     folded = specs.native_options(dict.fromkeys(names), []) if bot._is_native else names
-    own = defaults_of(code, [name.removeprefix(prefix) for name in folded])
-    defaults = {prefix + name: one for name, one in own.items()}
+    defaults: dict[str, Any] = {}
+    for key, code in codes.items():
+        prefix = key and f"{key}_"
+        own = defaults_of(code, [name.removeprefix(prefix) for name in folded])
+        defaults |= {prefix + name: one for name, one in own.items()}
 
     def known(name: str) -> Known:
         declared = _declared(bot, name, game)

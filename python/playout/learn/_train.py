@@ -76,6 +76,11 @@ class _Course:
     def games_before(self) -> int:
         return self.parent.games if self.parent else 0
 
+    def network_from(self, older: Model | None) -> _core.Network:
+        """With all of today's inputs and a policy, which an older model may lack."""
+        engine = self.variants[0]._engine
+        return _core.new_network(engine, self.units, self.seed, older and older._network)
+
     def model(
         self, network: _core.Network, squares: Any, done: int, history: list[dict[str, Any]]
     ) -> Model:
@@ -98,7 +103,7 @@ def train(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Model:
-    """Learns what positions are worth, from `games` games of the model against itself.
+    """Learns what positions are worth, and which moves to try, from `games` games of the model against itself.
 
     The result depends on the seed alone, which is drawn and reported if none is given. A list of
     one game under several options trains one model for them all, on each in turn. The file `out`
@@ -177,11 +182,8 @@ def _units(units: object, parent: Model | None) -> int:
 
 
 def _untrained(course: _Course, path: Path | None) -> Model:
-    if parent := course.parent:
-        network, history = parent._network, parent.history
-    else:
-        network = _core.new_network(course.variants[0]._engine, course.units, course.seed)
-        history = []
+    network = course.network_from(course.parent)
+    history = course.parent.history if course.parent else []
     model = course.model(network, np.zeros(len(network.weights()), np.float32), 0, history)
     if path:
         model.save(path)
@@ -195,7 +197,12 @@ def _resumed(stored: Model, course: _Course, path: Path) -> Model:
     is_sound = len(squares) == len(stored._network.weights()) and (squares >= 0).all()
     if done != course.games and not (0 <= done < course.games and is_sound):
         raise model_file.damaged(str(path), "training cannot go on from it")
-    return stored
+    if done == course.games or stored._network.policy_outputs:
+        return stored
+    # The rows have moved, so each starts from the typical size of a step.
+    network = course.network_from(stored)
+    typical = np.full(len(network.weights()), squares.mean(), np.float32)
+    return course.model(network, typical, done, stored.history)
 
 
 def _after_stage(

@@ -6,8 +6,7 @@
 namespace playout::copenhagen {
 namespace {
 
-constexpr int kColumns = copenhagen::kWidth;
-constexpr int kRowPatterns = 1 << kColumns;
+constexpr int kRowPatterns = 1 << kWidth;
 constexpr int kMostWanted = 13;  // points, of which more are as good as out of sight
 constexpr Guess kScale{.spread = 4, .unit = 4};
 
@@ -29,9 +28,9 @@ void describe_facade(const Facade& facade, Rules rules, Describer& out) {
   const Cells filled = facade.filled;
   const Cells bricks = filled & ~facade.windows;
   const auto row = [](Cells cells, int y) {
-    return static_cast<int>((cells >> (kColumns * y)) & kGround);
+    return static_cast<int>((cells >> (kWidth * y)) & kGround);
   };
-  const int rows = filled == 0 ? 0 : 1 + (highest(filled) / kColumns);
+  const int rows = filled == 0 ? 0 : 1 + (highest(filled) / kWidth);
   for (int y = 0; y < rows; ++y) {
     out.put((((2 * y) + (row(bricks, y) != 0)) * kRowPatterns) + row(filled, y));
   }
@@ -42,10 +41,10 @@ void describe_facade(const Facade& facade, Rules rules, Describer& out) {
     out.put((below * kRowPatterns) + row(filled, y), row(filled, y) != kRowPatterns - 1);
   }
   out.pass(kRowPatterns * kRowPatterns);
-  for (int x = 0; x < kColumns; ++x) {
+  for (int x = 0; x < kWidth; ++x) {
     const Cells column = (filled >> x) & kLeftEdge;
     const int count = count_of(column);
-    const int holes = column == 0 ? 0 : 1 + (highest(column) / kColumns) - count;
+    const int holes = column == 0 ? 0 : 1 + (highest(column) / kWidth) - count;
     const int kind = (2 * std::min(holes, 2)) + (((bricks >> x) & kLeftEdge) != 0);
     out.one_of((kind * (kHeight + 1)) + count, 6 * (kHeight + 1));
   }
@@ -70,27 +69,29 @@ void describe_turn(const State& state, bool is_mover, Counts hand, Describer& ou
 }  // namespace
 
 Features::Features(const Game& game) : game_(game) {
-  auto feet = std::make_shared<std::array<Feet, kMostPatterns>>();
+  auto tables = std::make_shared<Tables>();
   for (const int index : Members(kTiles.in_use)) {
     const Pattern& pattern = kTiles.patterns[index];
+    tables->lines[index] = lines_of(pattern);
     for (int lane = 0; lane < kLanes; ++lane) {
       Cells squares = 1;
       for (const LaneCells& step : pattern.steps) squares |= bit<Cells>(step[lane]);
       for (int square = 0; const LaneCells& step : pattern.steps) {
-        const bool is_foot = !has(squares << kColumns, static_cast<int>(step[lane]));
-        (*feet)[index][square++][lane] = is_foot ? step[lane] : 0;
+        const bool is_foot = !has(squares << kWidth, static_cast<int>(step[lane]));
+        tables->feet[index][square++][lane] = is_foot ? step[lane] : 0;
       }
     }
   }
-  feet_ = feet;
+  tables_ = tables;
 }
 
 [[gnu::noinline]] const Features::Rooms& Features::rooms_of(const State& state, int seat) {
   const Facade& facade = state.players[seat].facade;
   Rooms& rooms = rooms_[seat];
   const Patterns wanted = state.supply.patterns();
-  if (rooms.filled != facade.filled || rooms.beside != facade.beside) {
-    rooms = {facade.filled, facade.beside};
+  if (rooms.filled != facade.filled || rooms.windows != facade.windows ||
+      rooms.beside != facade.beside) {
+    rooms = {facade.filled, facade.windows, facade.beside};
   }
   using Vector [[gnu::vector_size(sizeof(LaneCells)), gnu::may_alias]] = Cells;
   const auto vector = [](const LaneCells& cells) { return reinterpret_cast<const Vector&>(cells); };
@@ -110,7 +111,7 @@ Features::Features(const Game& game) : game_(game) {
       fits &= empty >> step;
       is_held |= held >> step;
       touches |= near >> step;
-      is_flush &= held >> vector((*feet_)[index][square]);
+      is_flush &= held >> vector(tables_->feet[index][square]);
     }
     fits &= is_held;
     rooms.of_tile[pattern.colour][pattern.size - kSmallest] |=
@@ -180,6 +181,12 @@ void Features::describe_tiles(const State& state, int seat, Counts hand, Describ
     }
     describe_facade(player.facade, game_.rules(), out);
     describe_tiles(state, owner, hand, out);
+    describe_threats(state, owner, offered, hand, out);
+    // A far target may be out of anyone's reach, and then the lead decides once the facades are full.
+    const int lead = std::clamp(player.score - best_rival_of(owner), -4, 4);
+    const bool is_far = game_.target() > kWinningScore;
+    out.one_of(game_.target() - kLowestTarget, kHighestTarget - kLowestTarget + 1, game_.target() != kWinningScore);
+    out.between({static_cast<float>(count_of(player.facade.filled) - 25) / 5, 5}, lead + 4, 9, is_far);
   }
   Guess guess = kScale;
   guess.lead = static_cast<float>(state.players[seat].score - best_rival_of(seat));

@@ -21,6 +21,15 @@ class Heuristic {
   Action rollout_action(const State& state, int seat, Rng& rng) const;
   std::uint64_t information_key(const State& state, int seat) const;
 
+  // The takes, the builds of each tile, and the white tiles; every other action stands alone.
+  static int family(Action action) {
+    if (action < kFirstBuild) return -1;
+    if (action >= kFirstWhite && action < kFirstGain) return -2;
+    if (action >= kEndTurn) return action;
+    const Placement tile = placement_of(action);
+    return (tile.colour * kSizes) + tile.size;
+  }
+
  private:
   const Game& game_;
 };

@@ -148,7 +148,7 @@ bool Game::can_sample(const View& view) const {
   for (int place = 1; place < players_; ++place) unseen -= view.unknown[place];
   const bool pays = view.phase == static_cast<int>(Phase::kPay);
   return unseen >= 0 && view.to_act < players_ && view.phase >= 0 && view.ending >= 0 &&
-         (!pays || view.colour_to_pay != kNoColour);
+         (!pays || (view.colour_to_pay != kNoColour && view.price > 0));
 }
 
 State Game::public_state(const View& view) const {

@@ -53,14 +53,15 @@ constexpr const Takes& takes(const Player& player) {
 constexpr Choices discards(const Player& player) { return {kFirstDiscard, player.hand.colours()}; }
 
 // The highest price that the player can pay, for each colour of tile.
-constexpr Counts means(const Player& player) {
-  Counts most = player.hand;
+constexpr Counts means(const Player& player, Counts hand) {
+  Counts most = hand;
   if (player.is_ready(kDiscount)) [[unlikely]]
     most += Counts::each(1);
   if (player.is_ready(kChangeOfColours)) [[unlikely]]
-    most += player.hand.best_of_others();
+    most += hand.best_of_others();
   return most;
 }
+constexpr Counts means(const Player& player) { return means(player, player.hand); }
 
 // Out of line, like the other rare paths, which keeps the registers for the common ones.
 [[gnu::noinline]] constexpr Choices payments(const Player& player, int colour, int price) {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "learn/logistic.hpp"
+#include "core/logistic.hpp"
 
 namespace playout::gops {
 namespace {
@@ -80,7 +80,90 @@ void describe_stakes(const Settings& settings, const State& state, const Stakes&
                5});
 }
 
+// What the pot is, among the prizes that are left.
+struct Auction {
+  Auction(const State& state, const Stakes& stakes, int cards)
+      : cards(cards),
+        pots_above(static_cast<int>(
+            std::ranges::count_if(stakes.pots, [&](int pot) { return pot > state.pot; }))),
+        height(6 * (1 - share(pots_above)), 7),
+        size(2.5F * static_cast<float>(state.pot) / stakes.spread, 6) {}
+
+  float share(int count) const {
+    return static_cast<float>(count) / static_cast<float>(std::max(cards - 1, 1));
+  }
+
+  int cards;
+  int pots_above;
+  Blend height;
+  Blend size;
+};
+
+void describe_bid(const State& state, int seat, int players, Action bid, const Auction& auction,
+                  MoveDescriber& out) {
+  const unsigned lower = state.hands[seat] & first_bits(bid);
+  const int rank = count_of(lower);
+  const int above = count_of(state.hands[seat]) - 1 - rank;
+  out.one_of((auction.cards * (auction.cards - 1) / 2) + rank, kMaxCards * (kMaxCards + 1) / 2);
+  out.one_of(auction.pots_above - above + 6, 13);
+  out.between({8 * auction.share(rank), 9}, auction.height);
+  constexpr int kOfRival = 8 + (7 * 6) + (5 * 4 * 3);
+  for (int place = 1; place < players; ++place) {
+    const unsigned rival = state.hands[seat_after(seat, place, players)];
+    const int beaten = count_of(rival & first_bits(bid));
+    const int ties = has(rival, bid);
+    const int gained = beaten - (lower == 0 ? 0 : count_of(rival & first_bits(highest(lower))));
+    out.put(std::clamp(beaten - rank + 3, 0, 7));
+    const Blend strength(
+        6 * (static_cast<float>(beaten) + (0.5F * ties)) / static_cast<float>(auction.cards), 7);
+    out.put(8 + (auction.size.lower * 7), strength, 1 - auction.size.upper_share);
+    out.put(8 + ((auction.size.lower + 1) * 7), strength, auction.size.upper_share);
+    const int edge = lower == 0 ? 0 : 1 + std::min(gained, 3);
+    const int unbeaten = std::min(count_of(rival) - beaten - ties, 2);
+    out.put(8 + (7 * 6) +
+            (((edge * 4) + (2 * ties) + (lower != 0 && has(rival, highest(lower)))) * 3) +
+            unbeaten);
+  }
+  out.pass(kOfRival);
+}
+
 }  // namespace
+
+[[gnu::flatten]] PolicyShape Features::describe_moves(const State& state, int seat, Actions moves,
+                                                      MoveDescription& description) const {
+  static constexpr std::array kInputsOfBid{280};
+  const Settings& settings = game_.settings();
+  const Stakes stakes(state);
+  const Auction auction(state, stakes, count_of(state.hands[seat]));
+  MoveDescriber out(description, moves.size(), kInputsOfBid);
+  out.one_of(auction.cards, kMaxCards + 1);
+  out.between(auction.height, auction.size);
+  out.one_of(settings.players == 2 ? 0 : 1 + static_cast<int>(settings.winner), 3);
+  out.one_of(static_cast<int>(settings.prizes), 3);
+  out.number(settings.ties == Ties::kDiscard);
+  constexpr int kKnots = 13;
+  for (int place = 1; place < settings.players; ++place) {
+    const int rival = seat_after(seat, place, settings.players);
+    const bool counts_wins = settings.series == Series::kWins;
+    const int lead = counts_wins ? state.deal_scores[seat] - state.deal_scores[rival]
+                                 : state.scores[seat] - state.scores[rival];
+    int edge = 0;  // how many more pairs of cards the viewer wins than it loses
+    for (const int card : Members(state.hands[seat])) {
+      edge += count_of(state.hands[rival] & first_bits(card)) -
+              count_of(state.hands[rival] >> (card + 1));
+    }
+    out.put(0, {6 + (2.5F * static_cast<float>(lead) / stakes.spread), kKnots});
+    out.put(kKnots,
+            {6 + (1.5F * static_cast<float>(edge) / static_cast<float>(std::max(auction.cards, 1))),
+             kKnots});
+  }
+  out.pass(2 * kKnots);
+  for (const Action bid : moves) {
+    out.begin_move(settings.players - 2);
+    describe_bid(state, seat, settings.players, bid, auction, out);
+  }
+  return out.finish(kMaxPlayers - 1);
+}
 
 [[gnu::flatten]] int Features::describe(const State& state, int seat,
                                         Description& description) const {

@@ -3,6 +3,18 @@
 
 namespace playout::gops {
 
+// Each hand has a card for each round that is left, and so has the prize deck, with the open prize.
+bool Game::can_sample(const View& view) const {
+  const auto has_just = [&](const ByCard<std::uint8_t>& flags, int count) {
+    return count_of(cards_of(flags)) == count && cards_of(flags) >> settings_.cards == 0;
+  };
+  const int left = settings_.cards - view.round;
+  for (int place = 0; place < players(); ++place) {
+    if (!has_just(view.hands[place], left)) return false;
+  }
+  return has_just(view.prizes_left, left - (view.prize != 0));
+}
+
 State Game::sample(const View& view, Rng& /*rng*/) const {
   State state;
   state.prize = view.prize;

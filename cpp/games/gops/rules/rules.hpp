@@ -34,6 +34,8 @@ class Game {
   const Settings& settings() const { return settings_; }
   // Spelt so that the compiler knows the bounds, and unrolls the loops over seats.
   int players() const { return settings_.players == 2 ? 2 : kMaxPlayers; }
+  // A sample leaves out the pending bids of others, and so has nothing to guess.
+  static constexpr bool has_secrets() { return false; }
 
   State start(ChanceSource auto& chance) const {
     State state;
@@ -99,6 +101,7 @@ class Game {
 
   // io/view_fields.cpp and io/view.hot.cpp
   static Fields view_fields();
+  bool can_sample(const View& view) const;
   State sample(const View& view, Rng& rng) const;
 
   // io/text.cpp

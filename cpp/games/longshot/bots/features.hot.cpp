@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "learn/logistic.hpp"
+#include "core/logistic.hpp"
 
 namespace playout::longshot {
 namespace {
 
 constexpr float kUnit = 25;  // dollars
-constexpr int kAbilities = kAbilityNames.size();
 constexpr int kTimes = 5;
 
 // Inputs stay small whatever the stakes.
@@ -256,8 +255,7 @@ class Scene {
 }  // namespace
 
 [[gnu::flatten]] int Features::describe(const State& state, int seat, Description& description) {
-  if (!odds_ || state.race != race_) odds_.emplace(race_ = state.race);
-  return Scene(game_, state, *odds_, seat).describe(description);
+  return Scene(game_, state, odds_of(state.race), seat).describe(description);
 }
 
 }  // namespace playout::longshot

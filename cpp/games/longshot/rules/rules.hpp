@@ -36,6 +36,7 @@ class Game {
   explicit Game(const Reader& options);
 
   int players() const { return players_; }
+  static constexpr bool has_secrets() { return false; }
   const Stable& stable() const { return stable_; }
 
   State start(ChanceSource auto& chance) const {

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from playout._base import _core
 from playout._bots import generators
-from playout._bots.players import Instances, MoveRequest, Player, draws_of, problem_of
+from playout._bots.players import Instances, MoveRequest, Player, draws_of, problem_in, problem_of
 from playout._execution.heartbeat import Heartbeat
 from playout._execution.play.lineup import Lineup
 from playout._execution.play.memory_check import Question
@@ -143,7 +143,12 @@ class Games:
     def _call_failed(self, row: int, answer: object, error: BaseException | None) -> None:
         self.failed_rows.append(row)
         player = self.table.per_move[self.batch.bot(row)]
-        self._failed(player, row, problem_of(answer, error), error)
+        problem = (
+            problem_of(None, error)
+            if error is not None
+            else problem_in(answer, self.batch.view(row))
+        )
+        self._failed(player, row, problem, error)
 
     def _failed(self, player: Player, row: int, problem: str, cause: BaseException | None) -> None:
         error = self.table.failure(player.name, problem, self.batch, row)
