@@ -31,6 +31,7 @@ nav:
       - simulate.md
       - write-a-bot.md
       - values.md
+      - search.md
       - advice.md
       - arena.md
       - test-a-change.md

@@ -102,6 +102,11 @@ Sight Layout::sight_of(int viewer) const {
   for (const Slot& slot : definition_.slots) {
     for (const Item& item : items_of(slot, viewer)) {
       const int shown = slot.shown + (item.place * slot.shown_width);
+      if (!slot.is_zone() && !item.is_hidden) {
+        const bool is_fixed = slot.kind == Slot::Kind::kOption;
+        sight.bounds.push_back({shown, slot.shown_width, is_fixed ? item.number(blank()) : slot.low,
+                                is_fixed ? item.number(blank()) : highest(slot)});
+      }
       if (slot.is_zone()) {
         sight.zones[slot.deck].push_back(item);
       } else if (item.is_hidden) {

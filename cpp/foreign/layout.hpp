@@ -34,6 +34,15 @@ struct Sight {
     int bytes;
   };
 
+  // What a visible number may be.
+  struct Bounds {
+    int shown;
+    int width;
+    int least;
+    int most;
+  };
+
+  std::vector<Bounds> bounds;
   std::vector<Run> runs;
   std::vector<Item> numbers;  // the other visible ones
   std::vector<Item> hidden_dice;

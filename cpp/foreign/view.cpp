@@ -139,13 +139,9 @@ void Game::observe(const State& state, int seat, View& view) const {
 
 bool Game::can_sample(const View& view) const {
   if (view.game_length < 0 || view.game_length > definition_->max_moves) return false;
-  for (const Slot& slot : definition_->slots) {
-    for (const Item& item : layout_->items_of(slot, view.seat)) {
-      if (slot.is_zone() || item.is_hidden) continue;
-      const int number = load(view.at(shown_at(item)), slot.shown_width);
-      if (number < slot.low || number > layout_->highest(slot)) return false;
-      if (slot.kind == Slot::Kind::kOption && number != item.number(layout_->blank())) return false;
-    }
+  for (const auto [shown, width, least, most] : layout_->sights[view.seat].bounds) {
+    const int number = load(view.at(shown), width);
+    if (number < least || number > most) return false;
   }
   for (int index = 0; const Deck& deck : definition_->decks) {
     std::vector<int> left = deck.copies;

@@ -20,18 +20,18 @@ inline constexpr float kPriorVisits = 30;  // a rating counts for as much as thi
 //
 // for N visits to the node and n to the edge. This is UCT (Kocsis and Szepesvari, 2006) with a
 // polynomial bonus (Shah, Xie and Xu, 2020) and a progressive bias (Chaslot et al., 2008).
-inline int highest_bound(Edges edges, int visits) {
+// A proof overrules it.
+inline int highest_bound(Edges edges, int visits, float exploration) {
   assert(!edges.empty());
-  constexpr float kExploration = 0.25F;
-  const float bonus = kExploration * std::sqrt(std::sqrt(static_cast<float>(visits)));
+  const float bonus = exploration * std::sqrt(std::sqrt(static_cast<float>(visits)));
   int best = 0;
   float best_bound = -kPriorVisits;
   for (int index = 0; const Edge& edge : edges) {
-    if (edge.visits == 0) return index;
+    if (edge.visits == 0 || edge.proof > 0) return index;
     const auto tries = static_cast<float>(edge.visits);
     const float bound = edge.mean_reward + (bonus / std::sqrt(tries)) +
                         (edge.prior * kPriorVisits / (kPriorVisits + tries));
-    if (bound > best_bound) {
+    if (bound > best_bound && edge.proof == 0) {
       best = index;
       best_bound = bound;
     }

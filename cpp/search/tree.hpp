@@ -18,6 +18,7 @@ struct Edge {
   float mean_reward = 0;
   float prior = 0;   // for a seat that moves alone: the rating less the best one, as a reward
   float regret = 0;  // for seats that move at once; never negative
+  int proof = 0;     // 1 if the move is known to win, and -1 if it is known to lose
 
   void record(float reward) {
     mean_reward += (reward - mean_reward) / static_cast<float>(++visits);
@@ -33,7 +34,7 @@ struct Node {
   unsigned edges : 8 = 0;  // none until it is expanded
 };
 
-// It holds at most 36 MiB. Once it is full, a search goes on with the nodes that it has.
+// It holds at most 40 MiB. Once it is full, a search goes on with the nodes that it has.
 class Tree {
  public:
   static constexpr int kWidest = 255;  // edges of a node

@@ -8,6 +8,7 @@
 #include <cassert>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "search/evaluator.hpp"
@@ -28,9 +29,11 @@ struct TreePath {
     int edge;
     int seat;
     float probability;  // 0 for a seat that moved alone
+    bool is_certain = false;  // it has one outcome
   };
 
   SmallList<Step, kDeepest> steps;
+  bool ends_the_game = false;
 };
 
 template <Game G>
@@ -49,6 +52,7 @@ class TreePolicy {
     leaf.world.apply(game_, seat, action);
     path.steps.clear();
     descend(leaf.world, path);
+    path.ends_the_game = goes_deep() && game_.to_act(leaf.world.state) == 0;
     leaf.seats = bit(seat);
     for (const Step& step : path.steps) leaf.seats |= bit(step.seat);
   }
@@ -59,6 +63,7 @@ class TreePolicy {
     std::array<float, kMaxSeats> rewards{};
     for (const int one : Members(leaf.seats)) rewards[one] = reward_(leaf.estimates[one]);
     for (const Step& step : path.steps) learn(step, rewards[step.seat]);
+    if (goes_deep()) prove(leaf, path);
     return rewards[seat];
   }
 
@@ -105,9 +110,35 @@ class TreePolicy {
   // Visits before a node is expanded. A few tries can neither beat ratings nor find a mixture.
   static constexpr int kPatience = 32;
   static constexpr int kPatienceUnrated = 4;  // of a seat that moves alone
+  const int kPatienceDeep = getenv("PAT") ? atoi(getenv("PAT")) : 1;
+  static constexpr float kExplorationAlone = 0.25F;
   static constexpr int kWidestRated = 16;
   static constexpr float kWorstRating = -1e6F;  // keeps its square finite
   static constexpr float kExploration = 0.15F;
+
+  // Where nothing is hidden, a game may well be decided by a few exact moves. The built-in games are
+  // left out, since their searches are a yardstick.
+  bool goes_deep() const {
+    if constexpr (BuiltInGame<G>) return false;
+    return !may_have_secrets(game_);
+  }
+
+  // Between two seats, wins and losses that need no luck are handed up the path (Winands, Bjornsson
+  // and Saito, 2008). Later visits follow the proofs, and so bring back the true result.
+  void prove(const Leaf<G>& leaf, const TreePath& path) {
+    if (!path.ends_the_game || path.steps.empty() || game_.players() != 2) return;
+    int seat = path.steps.end()[-1].seat;
+    const float share = leaf.estimates[seat].share;
+    int proof = (share == kWholeWin) - (share == 0);  // for `seat`, of the position after the step
+    for (int place = path.steps.size() - 1; place >= 0 && proof != 0; --place) {
+      const Step& step = path.steps[place];
+      if (!step.is_certain) return;
+      const Edges all = edges(*step.node);
+      all[step.edge].proof = std::exchange(seat, step.seat) == step.seat ? proof : -proof;
+      proof = std::ranges::max(all, {}, &Edge::proof).proof;
+      if (proof < 0 && std::ssize(all) >= (is_rated() ? kWidestRated : Tree::kWidest)) return;  // it has more moves
+    }
+  }
 
   // Gives a node its edges, for a seat that moves alone or `at_once` with others.
   [[gnu::noinline]] void expand(Node& node, const World<G>& world, int seat, Actions legal,
@@ -128,12 +159,14 @@ class TreePolicy {
       const bool at_once = has(together, seat);
       together &= ~bit(seat);
       if (path.steps.size() == TreePath::kDeepest) return;
-      const Node* node =
-          visit(world, seat, at_once, at_once || is_rated() ? kPatience : kPatienceUnrated);
+      const int patience = at_once || is_rated() ? kPatience : goes_deep() ? kPatienceDeep : kPatienceUnrated;
+      const Node* node = visit(world, seat, at_once, patience);
       if (node == nullptr) return;
-      const Step step = at_once ? mix_at(*node, seat, world.stream.moves) : pick_at(*node, seat);
-      path.steps.push_back(step);
+      Step step = at_once ? mix_at(*node, seat, world.stream.moves) : pick_at(*node, seat);
+      const auto drawn = world.stream.chance.events;
       world.apply(game_, seat, edges(*node)[step.edge].action);
+      step.is_certain = goes_deep() && !at_once && world.stream.chance.events == drawn;
+      path.steps.push_back(step);
     }
   }
 
@@ -148,9 +181,11 @@ class TreePolicy {
     if (is_rated()) {
       // Progressive widening (Chaslot et al., 2008): more visits reach further down the ratings.
       const auto width = static_cast<std::size_t>(std::sqrt(node.visits / float{kPatience}));
-      open = open.first(std::min(width, open.size()));
+      const auto lost = goes_deep() ? std::ranges::count(open, -1, &Edge::proof) : 0;
+      open = open.first(std::min(width + lost, open.size()));
     }
-    return {&node, highest_bound(open, node.visits), seat, 0};
+    static const float deep = getenv("EXPL") ? atof(getenv("EXPL")) : 0.1F;
+    return {&node, highest_bound(open, node.visits, goes_deep() ? deep : kExplorationAlone), seat, 0};
   }
 
   void learn(const Step& step, float reward) {

@@ -1,4 +1,5 @@
 // The arithmetic of learning, which Python sees only through the strength of a model.
+#include <algorithm>
 #include <cassert>
 #include <cmath>
 #include <vector>
@@ -37,15 +38,41 @@ void a_matrix_game_is_solved() {
   NormalForm form{.players = 2, .choices = {4, 3}, .payoffs = {}};
   form.payoffs[0] = {0, 1, -2, -3, -1, 0, 1, -3, 2, -1, 0, -3};
   for (const float payoff : form.payoffs[0]) form.payoffs[1].push_back(-payoff);
-  Mixtures mixtures;
-  solve(form, 400, mixtures);
-  for (int player = 0; player < 2; ++player) {
-    for (int choice = 0; const double share : {0.25, 0.5, 0.25}) {
-      assert(is_near(mixtures[player][choice], share, 1e-3));
-      ++choice;
+  std::array<Mixtures, 3> solutions;
+  solve_by_regrets(OnPath<0>(), form, 400, solutions[0]);
+  for (const int player : {0, 1}) solve_zero_sum(OnPath<0>(), form, player, solutions[1 + player]);
+  for (const Mixtures& mixtures : solutions) {
+    for (int player = 0; player < 2; ++player) {
+      for (int choice = 0; const double share : {0.25, 0.5, 0.25}) {
+        assert(is_near(mixtures[player][choice], share, 1e-3));
+        ++choice;
+      }
     }
+    assert(mixtures[0][3] == 0);
   }
-  assert(mixtures[0][3] == 0);
+}
+
+// Payoffs of few values make ties, in which the simplex method could go round in circles.
+void no_answer_gains_against_a_zero_sum_solution() {
+  Rng rng(1, 0);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const auto rows = 1 + static_cast<int>(rng.below(13));
+    const auto columns = 1 + static_cast<int>(rng.below(13));
+    NormalForm form{.players = 2, .choices = {rows, columns}, .payoffs = {}};
+    const unsigned values = trial % 2 == 0 ? 3 : 1000;
+    for (int cell = 0; cell < form.cells(); ++cell) {
+      form.payoffs[0].push_back(static_cast<float>(rng.below(values)) / static_cast<float>(values));
+    }
+    Mixtures mixtures;
+    solve_zero_sum(OnPath<0>(), form, 0, mixtures);
+    std::vector<double> of_rows(rows);
+    std::vector<double> of_columns(columns);
+    for (int cell = 0; cell < form.cells(); ++cell) {
+      of_rows[cell % rows] += form.payoffs[0][cell] * mixtures[1][cell / rows];
+      of_columns[cell / rows] += form.payoffs[0][cell] * mixtures[0][cell % rows];
+    }
+    assert(is_near(std::ranges::max(of_rows), std::ranges::min(of_columns), 0.02));
+  }
 }
 
 // Each player does best to pick its own number, whatever the others do.
@@ -58,7 +85,7 @@ void three_players_each_get_their_own_digit() {
     }
   }
   Mixtures mixtures;
-  solve(form, 50, mixtures);
+  solve_by_regrets(OnPath<0>(), form, 50, mixtures);
   for (int player = 0; player < 3; ++player) assert(mixtures[player][player] == 1);
 }
 
@@ -101,6 +128,38 @@ void a_network_learns_what_takes_both_layers() {
   }
 }
 
+PolicyShape describe_two_moves(int position, MoveDescription& description) {
+  static constexpr std::array kKinds{2};
+  MoveDescriber out(description, 2, kKinds);
+  out.one_of(position, 2);
+  for (const int move : {0, 1}) {
+    out.begin_move(0);
+    out.one_of(move, 2);
+  }
+  return out.finish(1);
+}
+
+// The better move depends on the position, which no sum of the inputs can tell.
+void a_policy_learns_its_targets() {
+  MoveDescription description;
+  Student student{Network(1, kStrip, describe_two_moves(0, description)), {}};
+  student.network.randomise(1);
+  student.mean_squares.resize(student.network.rows().size());
+  std::vector<MoveLesson> lessons;
+  for (const int position : {0, 1}) {
+    describe_two_moves(position, description);
+    lessons.emplace_back(description, position ? std::vector{0.2F, 0.8F} : std::vector{0.8F, 0.2F});
+  }
+  const std::array<const MoveLesson*, 2> order{&lessons.front(), &lessons.back()};
+  for (int pass = 0; pass < 1500; ++pass) study(OnPath<0>(), student, order, 5e-4F);
+  for (const int position : {0, 1}) {
+    describe_two_moves(position, description);
+    std::array<float, 2> weights{};
+    weigh_moves(OnPath<0>(), student.network, description, weights);
+    assert(weights[position] == 1 && is_near(weights[1 - position], 0.25, 0.05));
+  }
+}
+
 void the_odds_of_a_race_are_those_of_many_races() {
   using namespace longshot;
   constexpr int kRaces = 4000;
@@ -139,7 +198,9 @@ int main() {  // NOLINT(bugprone-exception-escape): it fails the test
   the_logistic_curve_is_libms();
   even_luck_shows_each_face_equally_often();
   a_matrix_game_is_solved();
+  no_answer_gains_against_a_zero_sum_solution();
   three_players_each_get_their_own_digit();
   a_network_learns_what_takes_both_layers();
+  a_policy_learns_its_targets();
   the_odds_of_a_race_are_those_of_many_races();
 }

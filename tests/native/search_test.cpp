@@ -6,8 +6,6 @@
 #include <map>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include "games/copenhagen/copenhagen.hpp"
 #include "games/gops/gops.hpp"
@@ -34,7 +32,6 @@ struct Decision {
   Search<G> search(SearchSettings settings) {
     return {game, heuristic, view, legal, settings, rng};
   }
-  RolloutEvaluator<G> rollouts() const { return {game, heuristic}; }
 
   G game;
   Heuristic<G> heuristic;
@@ -51,80 +48,10 @@ Decision<gops::Game> opening_bid(std::uint64_t seed) {
 
 Decision<pig::Game> roll_or_hold() { return {game_with<pig::Game>({}), {.at_stake = 10}, 1}; }
 
-// Thinks that only the points that seat 0 has banked matter, for better or for worse.
-struct Banker {
-  float sign;
-
-  void evaluate(std::span<Leaf<pig::Game>> leaves) const {
-    for (auto& leaf : leaves) {
-      const auto banked = static_cast<float>(leaf.world.state.scores[0]);
-      for (const int seat : Members(leaf.seats)) leaf.estimates[seat] = {sign * banked, 0};
-    }
-  }
-};
-
-template <Game G>
-struct CountingRollouts {
-  RolloutEvaluator<G> rollouts;
-  std::size_t leaves_seen = 0;
-  std::size_t largest_call = 0;
-
-  void evaluate(std::span<Leaf<G>> leaves) {
-    leaves_seen += leaves.size();
-    largest_call = std::max(largest_call, leaves.size());
-    rollouts.evaluate(leaves);
-  }
-};
-
-void the_evaluator_decides() {
-  for (const float sign : {1.0F, -1.0F}) {
-    auto decision = roll_or_hold();
-    auto search = decision.search({.iterations = 10});
-    const RootStatistics found = run_search(search, Banker{sign});
-    assert(found.choice == (sign > 0 ? pig::kHold : pig::kRoll));
-  }
-}
-
-void it_is_handed_many_leaves_at_once() {
-  for (const int wanted : {1, 5, 13}) {
-    auto decision = opening_bid(1);
-    auto search = decision.search({.iterations = 2000, .leaves_at_once = wanted});
-    CountingRollouts<gops::Game> counting{decision.rollouts()};
-    run_search(search, counting);
-    assert(std::cmp_equal(counting.largest_call, wanted));
-    assert(counting.leaves_seen >= 2000 && counting.leaves_seen < 2000 + (2 * 13));
-  }
-}
-
-void searches_that_share_an_evaluator_find_what_they_would_alone() {
-  const SearchSettings settings{.iterations = 3000, .leaves_at_once = 4};
-  std::array decisions{opening_bid(1), opening_bid(2)};
-  std::array searches{decisions[0].search(settings), decisions[1].search(settings)};
-  // Both have the same budget and as many bids, so they keep in step.
-  for (auto first = searches[0].select(); !first.empty(); first = searches[0].select()) {
-    const auto second = searches[1].select();
-    std::vector both(first.begin(), first.end());
-    both.insert(both.end(), second.begin(), second.end());
-    decisions[0].rollouts().evaluate(both);
-    std::ranges::copy(std::span(both).first(first.size()), first.begin());
-    std::ranges::copy(std::span(both).last(second.size()), second.begin());
-    for (auto& search : searches) search.back_up();
-  }
-  const bool is_over_too = searches[1].select().empty();
-  assert(is_over_too);
-  for (const int index : {0, 1}) {
-    auto decision = opening_bid(1 + index);
-    auto search = decision.search(settings);
-    const RootStatistics alone = run_search(search, decision.rollouts());
-    const RootStatistics together = searches[index].statistics();
-    assert(alone == together);
-  }
-}
-
 template <Game G>
 void the_root_tells_of_each_action(Decision<G> decision, int own_rollouts) {
   auto search = decision.search({.iterations = 1000});
-  const RootStatistics found = run_search(search, decision.rollouts());
+  const RootStatistics& found = search.run();
   assert(std::ssize(found.actions) == decision.legal.size());
   assert(std::ranges::is_sorted(found.actions, std::greater(), &ActionStatistics::probability));
   float probability = 0;
@@ -215,9 +142,6 @@ void make_an_illegal_move() {
 int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape): it fails the test
   using namespace playout;
   if (count > 1 && std::string_view(arguments[1]) == "--illegal-move") make_an_illegal_move();
-  the_evaluator_decides();
-  it_is_handed_many_leaves_at_once();
-  searches_that_share_an_evaluator_find_what_they_would_alone();
   // 24 rollouts are pilots. In GOPS 38 rounds of sweeps follow, and half of each is the rival's.
   the_root_tells_of_each_action(roll_or_hold(), 1000 - 24);
   the_root_tells_of_each_action(opening_bid(1), 38 * 13);

@@ -17,9 +17,9 @@ VIEW = first_view("gops")
 
 @pytest.fixture
 def compilations(monkeypatch):
-    made, body = [], machine_code._body
+    made, body = [], machine_code._Body
     monkeypatch.setattr(machine_code, "_compiled", {})
-    monkeypatch.setattr(machine_code, "_body", lambda *given: made.append(given) or body(*given))
+    monkeypatch.setattr(machine_code, "_Body", lambda *given: made.append(given) or body(*given))
     return made
 
 

@@ -30,7 +30,7 @@ def real_array(given: object) -> NDArray[np.float64] | None:
 
 
 def parts_of(answer: object) -> tuple[object, NDArray[np.float64], float | None] | None:
-    """For the engine. None unless it is a Choice with a list of numbers and a number, or neither."""
+    """For the engine. None unless it is a Choice whose parts have the right shapes."""
     if not isinstance(answer, Choice):
         return None
     action, policy, value = answer

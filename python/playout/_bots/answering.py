@@ -95,7 +95,7 @@ class Answerer:
         if failures:
             return answers
         failures.update({one: Failure(one, of_all, is_of_batch=True) for one in games})
-        return self._blank(*answers.shape[:1], answers.shape[-1])
+        return self._blank(len(answers), answers.shape[-1])
 
     def _calls(self, decisions: _core.Deliberations) -> list[tuple[Any, ...]]:
         return [(view,) for view in decisions.views(self._number)]

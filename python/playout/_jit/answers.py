@@ -2,18 +2,38 @@
 
 # mypy: allow-untyped-decorators
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
 from numba import types
-from numba.extending import overload
+from numba.extending import overload, typeof_impl
 
 from playout._base.choice import Choice
 from playout._jit.rules import address_of, is_absent, native
 
 _int, _pointer = types.int64, types.voidptr
 _view_note = native("view_note", _int, _pointer, _int, _pointer, _int, _pointer, _int)
+
+
+class _WholeChoice(NamedTuple):
+    action: Any
+    policy: Any
+    value: Any
+
+
+@numba.njit
+def _new_choice(action: Any, policy: Any = None, value: Any = None) -> Any:
+    return _WholeChoice(action, policy, value)
+
+
+_type_of_class = typeof_impl.dispatch(type)
+
+
+@typeof_impl.register(type)
+def _with_defaults(given: type, context: Any) -> Any:
+    """numba's named tuples know no defaults, so a function stands in for Choice."""
+    return numba.typeof(_new_choice) if given is Choice else _type_of_class(given, context)
 
 
 def is_number(kind: Any) -> bool:
@@ -28,7 +48,7 @@ def are_numbers(kind: Any) -> bool:
 
 
 def is_move(kind: Any) -> bool:
-    if getattr(kind, "instance_class", None) is not Choice:
+    if getattr(kind, "instance_class", None) not in (Choice, _WholeChoice):
         return isinstance(kind, types.Integer)
     action, policy, value = kind.types
     has_policy, has_value = are_numbers(policy), is_number(value)
@@ -50,7 +70,7 @@ def floats(given: Any) -> Any:
     """An array of the numbers, of the one number, or for None of none."""
 
 
-@overload(floats)
+@overload(floats, strict=False)
 def _floats(given: Any) -> Any:
     def of_many(given: Any) -> Any:
         array = np.empty(len(given))
@@ -66,7 +86,7 @@ def action_in(answer: Any, view: Any) -> Any:
     """The engine is told the rest of a Choice."""
 
 
-@overload(action_in)
+@overload(action_in, strict=False)
 def _action_in(answer: Any, view: Any) -> Any:
     def of_choice(answer: Any, view: Any) -> Any:
         action, policy, value = np.int64(answer[0]), floats(answer[1]), floats(answer[2])

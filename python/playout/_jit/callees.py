@@ -12,7 +12,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
-from numba.core.imputils import lower_constant
+from numba.core.imputils import lower_builtin, lower_constant
 from numba.extending import (
     intrinsic,
     models,
@@ -33,8 +33,8 @@ from playout._model.trained import Model
 _int, _pointer = types.int64, types.voidptr
 enter = native("enter", types.void, _int)
 _action_count = native("action_count", _int)
-_model_worths = native("model_worths", _int, _int, _pointer, _int, _int, _pointer)
-_model_policies = native("model_policies", _int, _int, _pointer, _int, _int, _pointer)
+_model_worths = native("model_worths", _int, _int, _pointer, _int, _int, _int, _pointer)
+_model_policies = native("model_policies", _int, _int, _pointer, _int, _int, _int, _pointer)
 _bot_move = native("bot_move", _int, _int, _pointer, _pointer, _int, rng_type, _pointer)
 _view_evaluate = native(
     "view_evaluate", _int, _pointer, _int, rng_type, _pointer, _int, _pointer, _int, _pointer
@@ -108,6 +108,16 @@ def _constant(context: Any, builder: Any, kind: _CalleeType, callee: _Callee) ->
     return context.get_constant(_int, callee.number)
 
 
+@lower_builtin(_ModelType, _ModelType, types.VarArg(types.Any))
+@lower_builtin(_BotType, _BotType, types.VarArg(types.Any))
+def _call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """numba types a call by the method `__call__`, but does not make it so."""
+    callee, *given = signature.args
+    method = context.typing_context.resolve_getattr(callee, "__call__")
+    its = method.get_call_type(context.typing_context, tuple(given), {})
+    return context.get_function(method, its)(builder, arguments)
+
+
 @intrinsic
 def _number_of(typing_context: Any, callee: Any = None) -> Any:
     return _int(callee), lambda context, builder, signature, arguments: arguments[0]
@@ -123,7 +133,7 @@ def _place_of(views: Any) -> Any:
     """Their address, how many they are, how far apart, and the size of one."""
 
 
-@overload(_place_of)
+@overload(_place_of, strict=False)
 def _place_of_any(views: Any) -> Any:
     if _is_rows(views):
         size = views.dtype.size
@@ -162,17 +172,17 @@ def _column(views: Any, column: int) -> Any:
     )
 
 
-@overload_method(_ModelType, "__call__")
+@overload_method(_ModelType, "__call__", strict=False)
 def _lead(model: Any, views: Any) -> Any:
     return _column(views, 0)
 
 
-@overload_method(_ModelType, "win_share")
+@overload_method(_ModelType, "win_share", strict=False)
 def _win_share(model: Any, views: Any) -> Any:
     return _column(views, 1)
 
 
-@overload_method(_ModelType, "policy")
+@overload_method(_ModelType, "policy", strict=False)
 def _policy(model: Any, views: Any) -> Any:
     if _is_rows(views):
         return lambda model, views: _policies(model, views)
@@ -183,7 +193,7 @@ def _policy(model: Any, views: Any) -> Any:
     )
 
 
-@overload_method(_BotType, "__call__")
+@overload_method(_BotType, "__call__", strict=False)
 def _move(bot: Any, view: Any, legal: Any, rng: Any) -> Any:
     def move(bot: Any, view: Any, legal: Any, rng: Any) -> Any:
         among, found = whole_numbers(legal), np.empty(1, np.int64)
@@ -203,7 +213,7 @@ def _numbers_of(bots: Any) -> Any:
     """None at all for random games."""
 
 
-@overload(_numbers_of, prefer_literal=True)
+@overload(_numbers_of, prefer_literal=True, strict=False)
 def _numbers_of_any(bots: Any) -> Any:
     if bots == _bot_type:
         return lambda bots: np.array([_number_of(bots)])
@@ -251,9 +261,7 @@ def _evaluate(
     ) -> Any:
         return _shares(view, playouts, rng, _numbers_of(bots), actions)
 
-    if rng != rng_type:
-        raise numba.TypingError("in compiled code, view.evaluate needs the bot's rng")
-    if not (isinstance(playouts, int | types.Omitted) or are_whole(playouts)):
+    if rng != rng_type or not (isinstance(playouts, int | types.Omitted) or are_whole(playouts)):
         return None
     if is_absent(actions):
         return of_all

@@ -112,10 +112,9 @@ class EmulatedView(Row):
         bots: Any = "random",
         actions: Iterable[int] | None = None,
     ) -> NDArray[np.float64]:
-        listed = [getattr(one, "bot", one) for one in (bots if isinstance(bots, tuple) else [bots])]
-        return self._view.evaluate(
-            playouts, rng, bots=listed if listed != ["random"] else "random", actions=actions
-        )
+        seated = bots if isinstance(bots, tuple) else [bots]
+        given: Any = bots if isinstance(bots, str) else [getattr(one, "bot", one) for one in seated]
+        return self._view.evaluate(playouts, rng, bots=given, actions=actions)
 
     def sample(self, rng: _core.Rng) -> EmulatedState:
         return EmulatedState(self._view.sample(rng))

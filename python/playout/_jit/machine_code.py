@@ -1,4 +1,4 @@
-"""Compiles a bot, a value function or a prior into a C function that the engine calls without the GIL."""
+"""Compiles a bot or a guide into a C function that the engine calls without the GIL."""
 
 import math
 from collections.abc import Callable, Hashable, Mapping

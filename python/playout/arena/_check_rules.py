@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from playout._base import _core
 from playout._base._core import Rng, View
 from playout._base.messages import shown
 from playout._model.game import Game
@@ -40,7 +41,7 @@ class RulesChecker:
         self._has_secrets = self._rules is None or own.declaration.has_secrets
         self._rater = None
         if self._rules is not None and "greedy" in game.bots:
-            self._rater = game._engine.bot("greedy", {}, None)
+            self._rater = _core.built_in_bot(game._engine, "greedy", {}, None, None, None)
         self._found: dict[str, str] = {}
         self._index = 0
         self.games = 0

@@ -79,7 +79,7 @@ class _Course:
     def network_from(self, older: Model | None) -> _core.Network:
         """With all of today's inputs and a policy, which an older model may lack."""
         engine = self.variants[0]._engine
-        return _core.new_network(engine, self.units, self.seed, older and older._network)
+        return _core.new_network(engine, self.units, self.seed, older._network if older else None)
 
     def model(
         self, network: _core.Network, squares: Any, done: int, history: list[dict[str, Any]]
@@ -103,7 +103,7 @@ def train(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Model:
-    """Learns what positions are worth, and which moves to try, from `games` games of the model against itself.
+    """Learns a value and a prior, from `games` games of the model against itself.
 
     The result depends on the seed alone, which is drawn and reported if none is given. A list of
     one game under several options trains one model for them all, on each in turn. The file `out`
