@@ -128,6 +128,13 @@ concept GuardsSampling = requires(const G game, const typename G::View view) {
   { game.can_sample(view) } -> std::same_as<bool>;
 };
 
+// A model checks a row only by its ranges and by `can_sample`, or by this in its place, where the
+// features need more than `sample` does. A row that fails gets the full check, which names a cause.
+template <class G>
+concept ChecksCounts = requires(const G game, const typename G::View view) {
+  { game.adds_up(view) } -> std::same_as<bool>;
+};
+
 // ---- In the game's heuristic: its rules of thumb, which searches call on sampled states.
 // It is a class made from the game, and NAME.hpp names it by specialising HeuristicOf.
 

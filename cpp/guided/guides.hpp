@@ -69,7 +69,7 @@ struct Guides {
   std::unique_ptr<PriorGuide> prior{};
   std::unique_ptr<RolloutGuide> rollout{};
   std::unique_ptr<Questions> questions{};  // of those that live outside the engine
-  float spread = 1;                      // of the game; not needed with a model
+  float spread = 1;                        // of the game; not needed with a model
 };
 
 // A user's weights, as a PriorGuide gives them. False unless they are finite, none is negative, and

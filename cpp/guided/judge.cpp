@@ -155,7 +155,8 @@ Actions Judge::allowed(const Menu& menu, float least, Arena& arena) const {
   const std::span<Action> kept = arena.take_many<Action>(menu.actions.size());
   std::size_t count = 0;
   for (std::size_t index = 0; index < kept.size(); ++index) {
-    if (menu.weights[index] > 0 && menu.weights[index] >= std::min(least, 1.0F)) kept[count++] = menu.actions[index];
+    if (menu.weights[index] > 0 && menu.weights[index] >= std::min(least, 1.0F))
+      kept[count++] = menu.actions[index];
   }
   return kept.first(count);
 }

@@ -46,7 +46,7 @@ class Moves : public SmallList<Move, kMaxSeats> {
 // How much work a first opinion of the moves may take.
 struct Effort {
   int width = 1;            // of the shortlist
-  float least = 0;  // a prior must weigh a move on it at least so, beside its best
+  float least = 0;          // a prior must weigh a move on it at least so, beside its best
   int worlds = 1;           // over which luck is averaged, unless the value is asked before it
   int table = 0;            // positions, where seats move at once
   int extras = 0;           // further moves, drawn at random, from which training learns

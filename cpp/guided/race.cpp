@@ -18,11 +18,14 @@ std::vector<Worth> worths_of(std::span<const Candidate> candidates) {
 }  // namespace
 
 Race::Race(const Judge& judge, std::span<Candidate> candidates, std::size_t runners)
-    : judge_(judge), candidates_(candidates), evidence_(judge, worths_of(candidates.first(runners))) {}
+    : judge_(judge),
+      candidates_(candidates),
+      evidence_(judge, worths_of(candidates.first(runners))) {}
 
 std::span<const Moves> Race::openings() {
   openings_.clear();
-  for (const Evidence::Entry& entry : evidence_.entries()) openings_.push_back(candidates_[entry.opening].plan);
+  for (const Evidence::Entry& entry : evidence_.entries())
+    openings_.push_back(candidates_[entry.opening].plan);
   return openings_;
 }
 

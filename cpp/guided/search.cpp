@@ -11,11 +11,11 @@
 namespace playout::guided {
 namespace {
 
-constexpr int kSolverIterations = 200;      // of the solver of a joint move
-constexpr int kPositionsOfLine = 8;   // about
-const float kHopeless = getenv("HOPE") ? atof(getenv("HOPE")) : 0.12F;    // less merit than the best, by a model that needs no worlds
-constexpr float kPriorWorth = 0.05F;  // the merit that a weight may stand for, without a value
-const double kRunners = getenv("RUN") ? atof(getenv("RUN")) : 0.6;
+constexpr int kSolverIterations = 200;  // of the solver of a joint move
+constexpr int kPositionsOfLine = 8;     // about
+constexpr float kHopeless = 0.12F;      // less merit than the best, by a model that needs no worlds
+constexpr float kPriorWorth = 0.05F;    // the merit that a weight may stand for, without a value
+constexpr double kRunners = 0.6;        // times the root of the number of lines
 constexpr std::size_t kMostMeasured = 8;
 constexpr int kWorldsToMeasure = 32;
 constexpr int kWorldsToCompare = 4;
@@ -48,7 +48,8 @@ Task Search::decide(Purpose purpose) {
   const bool is_joint = cells > 0;
   const PriorGuide* prior = judge_.guides().prior.get();
   // Its own shortlist meets all of the rivals' moves, so the mixture is safe against each.
-  const bool is_narrowed = prior != nullptr && settings_.first.least > 0 && cells > settings_.first.table / 2;
+  const bool is_narrowed =
+      prior != nullptr && settings_.first.least > 0 && cells > settings_.first.table / 2;
   const bool heeds_prior = is_narrowed || (prior != nullptr && prior->may_rule_out);
   const Menu menu = !is_joint || heeds_prior ? judge_.weigh(state_, seat_, legal_, arena_) : Menu();
   co_await judge_.answers();
@@ -238,7 +239,8 @@ Task Search::sweep_the_table() {
   for (const int seat : Members(seats)) by_seat.emplace_back(judge_, joint_.worths(seat));
   do {
     co_await sweeps().play(openings, worlds_for(openings.size(), left()), seats);
-    for (int place = 0; const int seat : Members(seats)) by_seat[place++].add(sweeps().results(), seat);
+    for (int place = 0; const int seat : Members(seats))
+      by_seat[place++].add(sweeps().results(), seat);
   } while (left() >= cost);
   for (int place = 0; const int seat : Members(seats)) {
     Evidence& evidence = by_seat[place++];

@@ -13,12 +13,15 @@ void Learner::check(const Network& network) const {
     throw InputError("the model has " + std::to_string(given) + " " + what + ", but the game has " +
                      std::to_string(wanted));
   };
-  require(network.inputs() <= facts().inputs, "inputs", network.inputs(), facts().inputs);
+  const int inputs = network.inputs();
+  require(inputs == facts().inputs || inputs == facts().older_inputs, "inputs", inputs,
+          facts().inputs);
   require(!network.has_policy() || network.policy().inputs == facts().policy.inputs,
           "inputs for its policy", network.policy().inputs, facts().policy.inputs);
 }
 
-ModelValue::ModelValue(const Learner& learner, const Network& network, std::shared_ptr<FeatureWriter> writer)
+ModelValue::ModelValue(const Learner& learner, const Network& network,
+                       std::shared_ptr<FeatureWriter> writer)
     : writer_(writer ? std::move(writer) : learner.writer()), forward_(network) {
   is_model = true;
   is_zero_sum = learner.facts().averages_seats;
@@ -41,7 +44,8 @@ Worth ModelValue::of_seat(const void* state, int seat) {
   return forward_.run();
 }
 
-ModelPrior::ModelPrior(const Learner& learner, const Network& network, std::shared_ptr<FeatureWriter> writer)
+ModelPrior::ModelPrior(const Learner& learner, const Network& network,
+                       std::shared_ptr<FeatureWriter> writer)
     : network_(network), writer_(writer ? std::move(writer) : learner.writer()) {
   may_rule_out = false;
 }
@@ -51,7 +55,8 @@ void ModelPrior::weigh(const void* state, int seat, Actions legal, std::span<flo
   ActionList kept;
   writer_->screen(state, legal, kept);
   const DescribedMoves described = describe(state, seat, kept);
-  on_wide_path([&](auto path) { weigh_moves(path, network_, described, weights.first(kept.size())); });
+  on_wide_path(
+      [&](auto path) { weigh_moves(path, network_, described, weights.first(kept.size())); });
   for (int place = std::ssize(legal) - 1, last = kept.size() - 1; place > last; --place) {
     const bool is_kept = last >= 0 && kept[last] == legal[place];
     weights[place] = is_kept ? weights[last] : kScreenedOut;

@@ -25,6 +25,7 @@ class Learner {
   struct Facts {
     int version;  // of the features
     int inputs;
+    int older_inputs;  // of the models that were made before the last ones were added
     PolicyShape policy;
     float point_worth;
     bool averages_seats;  // two seats that see everything estimate one number
@@ -46,7 +47,8 @@ class Learner {
 // The network must outlive each of these two. They may share a writer, and so what that remembers.
 class ModelValue final : public guided::ValueGuide {
  public:
-  ModelValue(const Learner& learner, const Network& network, std::shared_ptr<FeatureWriter> writer = {});
+  ModelValue(const Learner& learner, const Network& network,
+             std::shared_ptr<FeatureWriter> writer = {});
 
   void estimate(const void* state, int seat, Answer& answer) override;
   // It is good until the next call of either kind.
@@ -62,7 +64,8 @@ class ModelValue final : public guided::ValueGuide {
 // The network must have a policy.
 class ModelPrior final : public guided::PriorGuide {
  public:
-  ModelPrior(const Learner& learner, const Network& network, std::shared_ptr<FeatureWriter> writer = {});
+  ModelPrior(const Learner& learner, const Network& network,
+             std::shared_ptr<FeatureWriter> writer = {});
 
   void weigh(const void* state, int seat, Actions legal, std::span<float> weights) override;
   DescribedMoves describe(const void* state, int seat, Actions moves);

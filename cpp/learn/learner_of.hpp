@@ -8,11 +8,11 @@
 
 namespace playout {
 
-// Features may spare the policy the moves that are plainly worse than others. They keep at least one.
+// Features may spare the policy the moves that are plainly worse than others. They keep at least
+// one.
 template <class G>
-concept ScreensMoves = requires(Features<G> features, const typename G::State state, Actions legal, ActionList kept) {
-  features.screen(state, legal, kept);
-};
+concept ScreensMoves = requires(Features<G> features, const typename G::State state, Actions legal,
+                                ActionList kept) { features.screen(state, legal, kept); };
 
 template <Game G>
 class LearnerOf final : public Learner {
@@ -28,6 +28,7 @@ class LearnerOf final : public Learner {
     facts_ = {
         .version = Features<G>::kVersion,
         .inputs = writer.describe(&start, 0, position),
+        .older_inputs = older_inputs(),
         .policy = writer.describe_moves(&start, 0, {}, moves),
         .point_worth = features_.point_worth(),
         .averages_seats = !HasFeatures<G> && !may_have_secrets(game_) && game_.players() == 2,
@@ -41,6 +42,11 @@ class LearnerOf final : public Learner {
   }
 
  private:
+  static constexpr int older_inputs() {
+    if constexpr (requires { Features<G>::kOlderInputs; }) return Features<G>::kOlderInputs;
+    return 0;
+  }
+
   class Writer final : public FeatureWriter {
    public:
     explicit Writer(const Features<G>& features) : features_(features) {}

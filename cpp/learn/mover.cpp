@@ -36,7 +36,7 @@ Mover::Mover(const AnyGame& game, const Learner& learner, const Network& network
     : game_(game),
       judge_(game, guides(learner, network)),
       effort_{.width = learner.facts().efforts.training_width,
- .least = 1 / static_cast<float>(learner.facts().efforts.training_width),
+              .least = 1 / static_cast<float>(learner.facts().efforts.training_width),
               .worlds = learner.facts().efforts.worlds,
               .table = kTrainingTable,
               .extras = kExtras} {}

@@ -21,8 +21,12 @@ template <Game G>
 class ViewFeatures {
  public:
   static constexpr int kVersion = 1;  // raised when an input changes its meaning
-  static constexpr Efforts kEfforts{
-      .width = 32, .positions = 20'000, .depth = 2, .pickiness = 0.5F, .table = 256, .training_width = 16};
+  static constexpr Efforts kEfforts{.width = 32,
+                                    .positions = 20'000,
+                                    .depth = 2,
+                                    .pickiness = 0.5F,
+                                    .table = 256,
+                                    .training_width = 16};
 
   explicit ViewFeatures(const G& game)
       : game_(game),

@@ -42,7 +42,8 @@ std::int64_t with_callees(const auto& task) noexcept {
 
 // `views` is one with a header if `count` is negative, and else so many rows that lie `stride`
 // apart.
-std::int64_t for_each_view(std::int64_t number, const std::byte* views, std::int64_t count, std::int64_t stride, std::int64_t size, const auto& visit) noexcept {
+std::int64_t for_each_view(std::int64_t number, const std::byte* views, std::int64_t count,
+                           std::int64_t stride, std::int64_t size, const auto& visit) noexcept {
   return with_callees([&](const Callees& callees) {
     if (std::cmp_not_equal(size, callees.engine->info().view_size)) return false;
     const Model& model = callees.models.at(number);
@@ -80,7 +81,8 @@ std::int64_t action_count() noexcept {
 }
 
 // Writes the lead and the share of the win, for each view.
-std::int64_t model_worths(std::int64_t number, const std::byte* views, std::int64_t count, std::int64_t stride, std::int64_t size, double* worths) noexcept {
+std::int64_t model_worths(std::int64_t number, const std::byte* views, std::int64_t count,
+                          std::int64_t stride, std::int64_t size, double* worths) noexcept {
   return for_each_view(number, views, count, stride, size,
                        [&](ModelOnViews& model, Viewpoint seen, std::int64_t row) {
                          const Worth worth = model.worth(seen);
@@ -90,7 +92,8 @@ std::int64_t model_worths(std::int64_t number, const std::byte* views, std::int6
 }
 
 // `policies` is zeroed, and has a row for each view.
-std::int64_t model_policies(std::int64_t number, const std::byte* views, std::int64_t count, std::int64_t stride, std::int64_t size, double* policies) noexcept {
+std::int64_t model_policies(std::int64_t number, const std::byte* views, std::int64_t count,
+                            std::int64_t stride, std::int64_t size, double* policies) noexcept {
   if (entered == nullptr || !entered->models.at(number).network->has_policy()) return 0;
   const std::size_t width = action_count();
   return for_each_view(number, views, count, stride, size,

@@ -8,7 +8,8 @@
 
 namespace playout {
 
-bool weights_among(Actions legal, int action_count, std::span<const double> given, std::span<float> weights) {
+bool weights_among(Actions legal, int action_count, std::span<const double> given,
+                   std::span<float> weights) {
   if (given.size() == legal.size()) return guided::to_weights(given, weights);
   if (std::ssize(given) != action_count) return false;
   std::vector<double> own(legal.size());
@@ -25,7 +26,8 @@ std::optional<Advice> Choice::opinions(Actions legal, int action_count) const {
   if (policy.empty()) return advice;
   std::vector<float> weights(legal.size());
   if (!weights_among(legal, action_count, policy, weights)) return std::nullopt;
-  for (Opinion& one : advice) one.preference = weights[std::ranges::lower_bound(legal, one.action) - legal.begin()];
+  for (Opinion& one : advice)
+    one.preference = weights[std::ranges::lower_bound(legal, one.action) - legal.begin()];
   return advice;
 }
 

@@ -10,7 +10,8 @@ namespace playout {
 
 // `given` has a weight for each of the legal actions, or else for each action id. Writes those of
 // the legal ones, as `to_weights` does, or returns false.
-bool weights_among(Actions legal, int action_count, std::span<const double> given, std::span<float> weights);
+bool weights_among(Actions legal, int action_count, std::span<const double> given,
+                   std::span<float> weights);
 
 struct Choice {
   Action action;

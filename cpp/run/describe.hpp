@@ -130,6 +130,12 @@ float EngineBase<G>::spread() const {
 }
 
 template <Game G>
+bool EngineBase<G>::adds_up(const void* view) const {
+  if constexpr (ChecksCounts<G>) return game_.adds_up(*static_cast<const typename G::View*>(view));
+  return can_sample(view);
+}
+
+template <Game G>
 bool EngineBase<G>::can_sample([[maybe_unused]] const void* view) const {
   if constexpr (GuardsSampling<G>) {
     return game_.can_sample(*static_cast<const typename G::View*>(view));

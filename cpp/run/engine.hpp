@@ -91,6 +91,7 @@ class Engine : public AnyGame {
   virtual void observe_fields(const void* state, int seat, const FieldSet& wanted,
                               void* view) const = 0;
   virtual bool can_sample(const void* view) const = 0;  // see GuardsSampling
+  virtual bool adds_up(const void* view) const = 0;     // see ChecksCounts
   virtual std::string render(const void* state, int viewer) const = 0;
   virtual Value write(const void* state) const = 0;
   virtual void read(const Reader& position, Chance& chance, void* state) const = 0;

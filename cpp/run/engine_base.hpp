@@ -26,6 +26,7 @@ class EngineBase : public Engine {
   Value write(const void* state) const final;
   void read(const Reader& position, Chance& chance, void* state) const final;
   bool can_sample(const void* view) const final;
+  bool adds_up(const void* view) const final;
   float spread() const final;
 
   using Engine::apply;

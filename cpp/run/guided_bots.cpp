@@ -1,7 +1,6 @@
 #include "run/guided_bots.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <string_view>
 #include <utility>
 
@@ -20,9 +19,10 @@ constexpr int kMostWidth = 256;
 constexpr int kMostPositions = 100'000'000;
 constexpr int kMostDepth = 10'000;
 constexpr int kMostLeaves = 4096;
-const int kLineWidth = getenv("LINE") ? atoi(getenv("LINE")) : 6;
-constexpr int kWorldsOfFunction = 6;  // exact for a die
-constexpr int kWholeTable = 8192;     // positions, where there is no prior to stand in for it
+constexpr int kLineWidth = 6;
+constexpr float kLeastInLines = 0.25F;  // of the best weight
+constexpr int kWorldsOfFunction = 6;    // exact for a die
+constexpr int kWholeTable = 8192;       // positions, where there is no prior to stand in for it
 
 Option width_option(int fallback) {
   return integer_option("width", fallback, 1, kMostWidth, "the most moves that it tries");
@@ -37,9 +37,9 @@ guided::Effort usual_effort(const Efforts& efforts, const GivenGuides& guides) {
   const bool has_model = std::holds_alternative<Model>(guides.value);
   const bool has_prior = guides.prior.index() != 0;
   return {.width = efforts.width,
- .least = efforts.pickiness / static_cast<float>(efforts.width),
+          .least = efforts.pickiness / static_cast<float>(efforts.width),
           .worlds = has_model ? efforts.worlds : kWorldsOfFunction,
-          .table = has_prior ? (getenv("TABLE") ? atoi(getenv("TABLE")) : efforts.table) : std::max(efforts.table, kWholeTable),
+          .table = has_prior ? efforts.table : std::max(efforts.table, kWholeTable),
           .needs_worth = false};
 }
 
@@ -69,7 +69,7 @@ guided::Settings settings_of(std::string_view name, const Reader& options, const
   sweeps.leaves = whole("leaves");
   sweeps.lines.by_value = name == kExpert && guides.rollout.index() == 0;
   sweeps.lines.effort.width = kLineWidth;
-  sweeps.lines.effort.least = getenv("LEAST") ? atof(getenv("LEAST")) : 0.25F;
+  sweeps.lines.effort.least = kLeastInLines;
   sweeps.lines.effort.worlds = std::holds_alternative<Model>(guides.value) ? kWorldsOfFunction : 1;
   return settings;
 }

@@ -72,8 +72,10 @@ class NativePrior final : public PriorGuide {
   void weigh(const void* state, int seat, Actions legal, std::span<float> weights) override {
     engine_.observe_fields(state, seat, prior_.reads, view_.at());
     actions_.assign(legal.begin(), legal.end());
-    const std::int32_t count = prior_.function(view_.at(), actions_.data(), std::ssize(actions_), given_.data(), prior_.options);
-    if (weights_among(legal, engine_.action_count(), std::span(given_).first(count), weights)) return;
+    const std::int32_t count = prior_.function(view_.at(), actions_.data(), std::ssize(actions_),
+                                               given_.data(), prior_.options);
+    if (weights_among(legal, engine_.action_count(), std::span(given_).first(count), weights))
+      return;
     rethrow_interruption();
     throw GuideFailed();
   }

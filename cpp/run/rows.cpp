@@ -63,7 +63,7 @@ int RowReader::read(const void* row, void* state, Storage& views) const {
   auto* const view = static_cast<std::uint8_t*>(views.at(0));
   std::transform(is_field_.begin(), is_field_.end(), static_cast<const std::uint8_t*>(row), view,
                  std::bit_and());
-  if (is_in_range(view) && engine_->can_sample(view)) {
+  if (is_in_range(view) && engine_->adds_up(view)) {
     std::int32_t seat = 0;
     std::memcpy(&seat, view + seat_offset_, sizeof seat);
     Rng any;  // a model reads nothing that it decides

@@ -28,7 +28,7 @@ struct TreePath {
     const Node* node;
     int edge;
     int seat;
-    float probability;  // 0 for a seat that moved alone
+    float probability;        // 0 for a seat that moved alone
     bool is_certain = false;  // it has one outcome
   };
 
@@ -110,14 +110,15 @@ class TreePolicy {
   // Visits before a node is expanded. A few tries can neither beat ratings nor find a mixture.
   static constexpr int kPatience = 32;
   static constexpr int kPatienceUnrated = 4;  // of a seat that moves alone
-  const int kPatienceDeep = getenv("PAT") ? atoi(getenv("PAT")) : 1;
+  static constexpr int kPatienceDeep = 1;
+  static constexpr float kExplorationDeep = 0.1F;
   static constexpr float kExplorationAlone = 0.25F;
   static constexpr int kWidestRated = 16;
   static constexpr float kWorstRating = -1e6F;  // keeps its square finite
   static constexpr float kExploration = 0.15F;
 
-  // Where nothing is hidden, a game may well be decided by a few exact moves. The built-in games are
-  // left out, since their searches are a yardstick.
+  // Where nothing is hidden, a game may well be decided by a few exact moves. The built-in games
+  // are left out, since their searches are a yardstick.
   bool goes_deep() const {
     if constexpr (BuiltInGame<G>) return false;
     return !may_have_secrets(game_);
@@ -136,7 +137,8 @@ class TreePolicy {
       const Edges all = edges(*step.node);
       all[step.edge].proof = std::exchange(seat, step.seat) == step.seat ? proof : -proof;
       proof = std::ranges::max(all, {}, &Edge::proof).proof;
-      if (proof < 0 && std::ssize(all) >= (is_rated() ? kWidestRated : Tree::kWidest)) return;  // it has more moves
+      if (proof < 0 && std::ssize(all) >= (is_rated() ? kWidestRated : Tree::kWidest))
+        return;  // it has more moves
     }
   }
 
@@ -159,7 +161,9 @@ class TreePolicy {
       const bool at_once = has(together, seat);
       together &= ~bit(seat);
       if (path.steps.size() == TreePath::kDeepest) return;
-      const int patience = at_once || is_rated() ? kPatience : goes_deep() ? kPatienceDeep : kPatienceUnrated;
+      const int patience = at_once || is_rated() ? kPatience
+                           : goes_deep()         ? kPatienceDeep
+                                                 : kPatienceUnrated;
       const Node* node = visit(world, seat, at_once, patience);
       if (node == nullptr) return;
       Step step = at_once ? mix_at(*node, seat, world.stream.moves) : pick_at(*node, seat);
@@ -184,8 +188,8 @@ class TreePolicy {
       const auto lost = goes_deep() ? std::ranges::count(open, -1, &Edge::proof) : 0;
       open = open.first(std::min(width + lost, open.size()));
     }
-    static const float deep = getenv("EXPL") ? atof(getenv("EXPL")) : 0.1F;
-    return {&node, highest_bound(open, node.visits, goes_deep() ? deep : kExplorationAlone), seat, 0};
+    const float exploration = goes_deep() ? kExplorationDeep : kExplorationAlone;
+    return {&node, highest_bound(open, node.visits, exploration), seat, 0};
   }
 
   void learn(const Step& step, float reward) {

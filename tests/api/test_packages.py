@@ -55,7 +55,7 @@ def test_workers_play_it_and_a_folder_notices_an_edit_of_the_package(tmp_path):
 
 def test_another_machine_is_sent_what_it_imports(tmp_path):
     spec = write_package(tmp_path / "here", max)[0]
-    snapshot = BotRef.of(spec, playout.load(GAME)).snapshot
+    [snapshot] = BotRef.of(spec, playout.load(GAME)).snapshots.values()
     shutil.rmtree(tmp_path / "here")
     code = f"""
 from pathlib import *

@@ -1,5 +1,6 @@
 """Any game can be trained on, from its own features or from the fields of its views."""
 
+import contextlib
 import functools
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 
 import playout
 from tests.conformance.cases import NAMES, SPECS, states
+from tests.fuzzing import ROUNDS
 from tests.helpers import games_of
 
 each_game = pytest.mark.parametrize("name", NAMES)
@@ -48,10 +50,30 @@ def test_a_model_judges_every_view_and_scores_the_last(game, spec):
 
 
 @each_game
-@pytest.mark.parametrize("bot", ["lookahead:width=4", "mcts:iterations=8"])
-def test_inside_the_engine_it_knows_no_more_than_the_view(name, bot):
+@pytest.mark.parametrize("guide", ["value", "prior"])
+def test_inside_the_engine_it_knows_no_more_than_the_view(name, guide):
     """There it is shown whole states. Called from Python, it can only have the views."""
     model, game = briefly_trained(name), playout.load(name)
     others = ["random"] * (game.players - 1)
-    inside, outside = (playout.bot(bot, value=one) for one in (model, playout.batched(model)))
+    bot, wrapped = {
+        "value": (playout.bot("lookahead:width=4"), model),
+        "prior": (playout.bot("learned", value=model), lambda views, mask: model.policy(views)),
+    }[guide]
+    inside, outside = (
+        playout.bot(bot, **{guide: one}) for one in (model, playout.batched(wrapped))
+    )
     assert games_of(game, [inside, *others], 2) == games_of(game, [outside, *others], 2)
+
+
+def test_whatever_row_it_is_given_is_refused_or_judged(game, spec):
+    model, rng, judged = briefly_trained(game.name), np.random.default_rng(1), 0
+    rows = np.array([state.view(0).row() for state in states(spec, most=8)], game.view_dtype)
+    for trial in range(ROUNDS // 5):
+        row = rows[trial % len(rows)].copy()[None]
+        numbers = row[rng.choice(row.dtype.names)].reshape(-1)
+        numbers[rng.integers(len(numbers), size=2)] += rng.choice([-100, -2, -1, 0, 1, 1, 2, 100])
+        with contextlib.suppress(playout.InputError, playout.RulesError):
+            assert np.isfinite(model(row, game)).all()
+            assert np.isfinite(model.policy(row, game)).all()
+            judged += 1
+    assert 0 < judged < ROUNDS // 5

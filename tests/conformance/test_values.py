@@ -10,6 +10,7 @@ import pytest
 from numba import types
 
 import playout
+from playout._base import _core
 from playout._execution.play import table
 from tests.conformance.cases import NAMES, SPECS, states
 from tests.conformance.test_secrets import redeal_of, twins
@@ -104,8 +105,8 @@ def test_each_field_is_right_when_it_is_the_only_one_written(name):
     for spec, field in itertools.product(some_specs(name), dtype.names):
         game, offset = playout.load(spec), dtype.fields[field][1]
         span = np.array([offset, offset + dtype[field].itemsize])
-        value = game._engine.compiled_value(checksum.address, span.ctypes.data, [field])
-        bot = game._engine.bot("lookahead", {"width": 30}, value)
+        value = _core.compiled_value(game._engine, checksum.address, span.ctypes.data, [field])
+        bot = _core.built_in_bot(game._engine, "lookahead", {"width": 30}, value, None, None)
 
         def in_python(view, field=field):
             data = np.frombuffer(view.row()[field].tobytes(), np.uint8)

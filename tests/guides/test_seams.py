@@ -210,8 +210,6 @@ def test_guides_in_files_reach_a_worker_and_a_folder_knows_when_one_has_changed(
 
 def test_tune_finds_the_options_of_a_prior(mine):
     bot = "learned:width=1,prior=mine.py:hunch"
-    found = playout.tune(
-        "gops:cards=4", bot, {"prior_power": 0.5}, games=200, seed=1, workers=0
-    )
+    found = playout.tune("gops:cards=4", bot, {"prior_power": 0.5}, games=200, seed=1, workers=0)
     assert found.options["prior_power"] != 0.5
     assert found.bot._options["prior_power"] == found.options["prior_power"]

@@ -16,6 +16,7 @@ from tests.helpers import SAMPLES, assert_one_line_error, run_cli
 SAMPLE = SAMPLES / "longshot.v1.model"  # a checkpoint
 DATA = SAMPLE.read_bytes()
 FACTS, NUMBERS = model_file.unpacked(DATA, "the sample")
+WITH_POLICY = SAMPLES / "longshot.v2.model"
 
 
 @pytest.fixture
@@ -37,6 +38,14 @@ def test_format_1_opens_and_judges_as_it_did():
     assert [model(views).tolist(), model.win_share(views).tolist()] == recorded
 
 
+def test_format_2_opens_and_judges_as_it_did():
+    model = playout.load_model(WITH_POLICY)
+    states = playout.replay("longshot", "random", seed=1).states()[:60:10]
+    views = [state.view(state.to_act[0]) for state in states]
+    found = model(views), model.win_share(views), model.policy(views).max(axis=1)
+    assert np.array(found).tolist() == json.loads(WITH_POLICY.with_suffix(".json").read_text())
+
+
 def test_saving_and_pickling_keep_every_byte(tmp_path):
     model = pickle.loads(pickle.dumps(playout.load_model(SAMPLE)))
     model.save(tmp_path / "copy.model")
@@ -55,7 +64,7 @@ def test_saving_and_pickling_keep_every_byte(tmp_path):
         (DATA[:30], "cut short"),
         (DATA[:-1], "checksum"),
         (DATA + b"\n", "checksum"),
-        (DATA[:16] + b"\2" + DATA[17:], "has format 2, but this playout reads up to 1"),
+        (DATA[:16] + b"\3" + DATA[17:], "has format 3, but this playout reads up to 2"),
         (model_file.packed([], NUMBERS), "does not say what it is for"),
         (model_file.packed(FACTS | {"game": "chess"}, NUMBERS), "'chess', which is no game"),
         (model_file.packed(FACTS | {"features": 7}, NUMBERS), "version 7 of longshot's features"),
@@ -71,10 +80,21 @@ def test_a_damaged_or_foreign_file_is_named_with_its_fault(load, data, words):
         load(data)
 
 
-def test_weights_for_other_inputs_never_reach_the_engine(load):
-    shorter = FACTS | {"inputs": FACTS["inputs"] - 1, "weights": FACTS["weights"] - 64}
+@pytest.mark.parametrize("key", ["inputs", "policy_inputs"])
+@pytest.mark.parametrize("change", [-1, 1])
+def test_weights_for_other_inputs_never_reach_the_engine(load, key, change):
+    facts, numbers = model_file.unpacked(WITH_POLICY.read_bytes(), "the sample")
+    facts |= {key: facts[key] + change, "weights": facts["weights"] + 64 * change}
+    data = model_file.packed(facts, np.resize(numbers, facts["weights"]))
     with pytest.raises(playout.InputError, match="inputs"):
-        playout.simulate("longshot", load(model_file.packed(shorter, NUMBERS)).bot, 1)
+        playout.simulate("longshot", load(data).bot, 1)
+
+
+def test_a_policy_with_too_few_outputs_uses_its_last(load):
+    facts, numbers = model_file.unpacked(WITH_POLICY.read_bytes(), "the sample")
+    facts |= {"policy_outputs": 1, "weights": facts["weights"] - 64 * (facts["policy_outputs"] - 1)}
+    model = load(model_file.packed(facts, numbers[: facts["weights"]]))
+    assert playout.simulate("longshot", model.bot, 1).games == 1
 
 
 def test_no_changed_bit_goes_unnoticed():
@@ -86,11 +106,13 @@ def test_no_changed_bit_goes_unnoticed():
             playout.Model(bytes(data))
 
 
-def test_whatever_has_a_right_checksum_is_refused_or_safe(load, tmp_path):
+@pytest.mark.parametrize("sample", [SAMPLE, WITH_POLICY], ids=["format 1", "format 2"])
+def test_whatever_has_a_right_checksum_is_refused_or_safe(load, sample):
     rng, loaded = random.Random(2), 0
+    sound_facts, sound_numbers = model_file.unpacked(sample.read_bytes(), "the sample")
     view = playout.load("longshot").start(1).view(0)
     for _ in range(ROUNDS // 5):
-        facts, numbers = mutated(FACTS, FACTS, rng), NUMBERS.copy()
+        facts, numbers = mutated(sound_facts, sound_facts, rng), sound_numbers.copy()
         numbers[rng.randrange(len(numbers)) :] = rng.choice([0, 0, 1000, -1000, 1e-44, np.inf])
         if "NaN" in json.dumps(facts):
             continue
@@ -98,7 +120,10 @@ def test_whatever_has_a_right_checksum_is_refused_or_safe(load, tmp_path):
             model = load(model_file.packed(facts, numbers[: rng.choice([None, None, None, -7])]))
             assert json.dumps([repr(model), model.to_dict()], allow_nan=False)
             assert np.isfinite([model(view), model.win_share(view)]).all()
-            assert model.bot(view, view.legal, playout.Rng(1)) in view.legal
+            for bot in model.bot, playout.bot("expert", value=model, positions=60):
+                assert bot(view, view.legal, playout.Rng(1)) in view.legal
+            if sample == WITH_POLICY:
+                assert model.policy(view).sum() == pytest.approx(1)
             loaded += 1
     assert ROUNDS / 50 < loaded < ROUNDS // 5
 

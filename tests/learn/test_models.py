@@ -244,7 +244,6 @@ def test_in_a_bot_or_a_value_function_rows_are_those_of_the_game_in_play():
 @pytest.mark.parametrize(
     ("bot", "options", "words"),
     [
-        ("learned", {"value": len}, "takes a model as its value"),
         ("expert", {"value_w": 1}, "a model has no options"),
         ("lookahead", {"value": "gops", "value_w": 1}, "a model has no options"),
         ("greedy", {"value": "gops"}, "greedy has no option 'value'"),

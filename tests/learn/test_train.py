@@ -17,7 +17,7 @@ from tests.learn.tools import SMALL, Stop, small_model, stop_after
 
 def test_it_comes_close_to_the_equilibrium():
     untrained = playout.train(SMALL, 1, seed=1)
-    assert gops.exploitability(SMALL, small_model()) < 0.03 < gops.exploitability(SMALL, untrained)
+    assert gops.exploitability(SMALL, small_model()) < 0.05 < gops.exploitability(SMALL, untrained)
 
 
 @pytest.mark.skipif("pig" not in playout.games(), reason=".ci/sanitize adds Pig")

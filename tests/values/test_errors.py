@@ -101,7 +101,11 @@ def test_a_compiled_value_that_is_no_number():
 @pytest.mark.parametrize(
     ("spec", "options", "words"),
     [
-        ("greedy", {"value": worth}, "greedy has no option 'value'; mcts and lookahead take"),
+        (
+            "greedy",
+            {"value": worth},
+            "greedy has no option 'value'; mcts, lookahead, learned and expert take",
+        ),
         ("mcts", {"depth": 3}, "depth needs a value function"),
         ("lookahead:value_w=[1,2]", {}, "value_w needs a value function"),
         ("lookahead:value=worth", {}, "module:name or a model's file, not 'worth'"),
@@ -121,7 +125,11 @@ def test_a_compiled_value_that_is_no_number():
         ("lookahead:value_w=1,2", {"value": worth}, "w must be numbers, such as"),
         ("lookahead:value_k=O.5", {"value": lambda view, k=1.0: k}, "k must be a number"),
         ("lookahead:value_on=no", {"value": lambda view, on=True: on}, "on must be true or false"),
-        ("mcts", {"valeu": worth}, "no option 'valeu'; its options are .*, value, and value_NAME"),
+        (
+            "mcts",
+            {"valeu": worth},
+            "no option 'valeu'; its options are .*, rollout, and value_NAME",
+        ),
         (worth, {}, "if it is a value function, give it to lookahead"),
         ("lookahead:worlds=0", {}, "worlds must be .*1 to 1,?000,?000"),
         ("mcts:leaves=5000", {"value": worth}, "leaves must be .*1 to 4,?096"),

@@ -31,12 +31,17 @@ def near_the_end(name):
             yield view, [end.ranks[view.seat] if end.is_over else None for end in ends]
 
 
-@pytest.mark.parametrize("bot", ["lookahead", "mcts:depth=1"])
+@pytest.mark.parametrize("bot", ["lookahead", "mcts:depth=1", "expert:positions=200"])
 def test_a_win_outranks_every_estimate(bot):
-    eager, cases = playout.bot(bot, value=lambda view: 1e300), 0
+    cases = 0
     for view, ranks in near_the_end("copenhagen"):
         if 1 in ranks and None in ranks:
-            assert ranks[view.legal.index(eager(view, view.legal, playout.Rng(1)))] == 1
+            seat, state = view.seat, view.sample(playout.Rng(1))
+            eager = playout.bot(bot, value=lambda seen: 1e300 * (seen.turn % 2 - 0.5))
+            while seat in state.to_act:
+                state.apply(seat, eager(state.view(seat), state.legal(seat), playout.Rng(1)))
+            assert state.is_over
+            assert state.ranks[seat] == 1
             cases += 1
     assert cases >= 20
 
@@ -84,7 +89,7 @@ def test_in_long_shot_whole_turns_meet_the_same_roll():
     assert mixed[True] == 0
 
 
-@pytest.mark.parametrize("depth", [1, 2, 5])
+@pytest.mark.parametrize("depth", [2, 3, 5])
 @pytest.mark.parametrize(
     ("spec", "turns_of"),
     [
@@ -97,7 +102,7 @@ def test_depth_counts_the_turns_of_all_seats(spec, turns_of, depth):
     view, seen = first_view(spec), set()
     bot = playout.bot("mcts", value=lambda leaf: seen.add(turns_of(leaf)) or 0, depth=depth)
     playout.bot(bot, iterations=1500)(view, view.legal, playout.Rng(1))
-    assert seen == {depth}
+    assert seen == {0, 1, depth}  # the present, the first opinion, and the ends of the lines
 
 
 def test_in_mcts_each_seat_plays_for_its_own_value():

@@ -182,11 +182,14 @@ void Features::describe_tiles(const State& state, int seat, Counts hand, Describ
     describe_facade(player.facade, game_.rules(), out);
     describe_tiles(state, owner, hand, out);
     describe_threats(state, owner, offered, hand, out);
-    // A far target may be out of anyone's reach, and then the lead decides once the facades are full.
+    // A far target may be out of anyone's reach, and then the lead decides once the facades are
+    // full.
     const int lead = std::clamp(player.score - best_rival_of(owner), -4, 4);
     const bool is_far = game_.target() > kWinningScore;
-    out.one_of(game_.target() - kLowestTarget, kHighestTarget - kLowestTarget + 1, game_.target() != kWinningScore);
-    out.between({static_cast<float>(count_of(player.facade.filled) - 25) / 5, 5}, lead + 4, 9, is_far);
+    out.one_of(game_.target() - kLowestTarget, kHighestTarget - kLowestTarget + 1,
+               game_.target() != kWinningScore);
+    out.between({static_cast<float>(count_of(player.facade.filled) - 25) / 5, 5}, lead + 4, 9,
+                is_far);
   }
   Guess guess = kScale;
   guess.lead = static_cast<float>(state.players[seat].score - best_rival_of(seat));

@@ -26,7 +26,8 @@ class Pairs {
   // Of those that are left: 0 for none, and else 1 more than the cards that go with it.
   int best_after(const Take& take) const {
     int best = 0;
-    for (const auto [slots, worth] : found_) best = std::max(best, worth * ((take.slots & slots) == 0));
+    for (const auto [slots, worth] : found_)
+      best = std::max(best, worth * ((take.slots & slots) == 0));
     return best;
   }
 
@@ -40,9 +41,10 @@ class Pairs {
 
 class Features {
  public:
-  static constexpr int kVersion = 1;  // raised when an input changes its meaning
+  static constexpr int kVersion = 1;         // raised when an input changes its meaning
+  static constexpr int kOlderInputs = 2682;  // all later ones are written last in their parts
   static constexpr Efforts kEfforts{
-      .width = 24, .positions = 5000, .depth = 2, .pickiness = 3, .training_width = 14};
+      .width = 24, .positions = 5500, .depth = 2, .pickiness = 3, .training_width = 14};
 
   explicit Features(const Game& game);
 

@@ -19,7 +19,8 @@ void screen_takes(const Game& game, const State& state, Actions takes, ActionLis
   const Pairs pairs(state, next);
   constexpr std::array<int, kColours> kDigits{1, 4, 13, 32, 71};  // no two sums of three are equal
   std::array<int, kSlots + 1> digits{};
-  for (int slot = 0; slot < kSlots; ++slot) digits[slot] = kDigits[std::max(state.card_in(slot), 0)];
+  for (int slot = 0; slot < kSlots; ++slot)
+    digits[slot] = kDigits[std::max(state.card_in(slot), 0)];
   const auto cards_of = [&](const Take& take) {
     return digits[take.order[0]] + digits[take.order[1]] + digits[take.order[2]];
   };
@@ -46,7 +47,8 @@ void screen_builds(const Game& game, const State& state, Actions builds, ActionL
   for (auto& of_colour : best) of_colour.fill(INT32_MIN);
   for (int index = 0; const Action build : builds) {
     const Placement tile = placement_of(build);
-    const int worth = judge.shape_worth(tile.cells) + judge.lines_worth(build) - (kCardWorth * price(player.facade, tile));
+    const int worth = judge.shape_worth(tile.cells) + judge.lines_worth(build) -
+                      (kCardWorth * price(player.facade, tile));
     int& most = best[tile.colour][tile.size - kSmallest];
     most = std::max(most, worths[index++] = worth);
   }

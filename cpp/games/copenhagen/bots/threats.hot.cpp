@@ -11,7 +11,8 @@ constexpr int kMostGain = 7;
 
 // The empty cells that are the last of their row or of their column.
 Cells last_gaps(Cells filled) {
-  const auto last_of = [empty = ~filled & kAllCells](int step, int length, Cells firsts, Cells line) {
+  const auto last_of = [empty = ~filled & kAllCells](int step, int length, Cells firsts,
+                                                     Cells line) {
     Cells once = 0;
     Cells twice = 0;
 #pragma GCC unroll 9
@@ -28,7 +29,8 @@ Cells last_gaps(Cells filled) {
 // scores most. `used` are the coats of arms that it had earned before.
 int points_with_bonuses(Cells filled, Cells windows, const Coats& coats, int used) {
   int score = points(filled, windows);
-  for (Cells open = 0; (open = last_gaps(filled) & supported(filled)) != 0 && used++ < coats.earned(filled);) {
+  for (Cells open = 0;
+       (open = last_gaps(filled) & supported(filled)) != 0 && used++ < coats.earned(filled);) {
     Cells best = 0;
     for (const int place : Members(open)) {
       const auto cell = bit<Cells>(place);
@@ -50,7 +52,8 @@ Features::Lines Features::lines_of(const Pattern& pattern) {
     if (pattern.inside[lane] == 0) continue;
     const int anchor = lowest(pattern.inside[lane]);
     Cells cells = bit<Cells>(anchor);
-    for (const LaneCells& step : pattern.steps) cells |= bit<Cells>(anchor + static_cast<int>(step[lane]));
+    for (const LaneCells& step : pattern.steps)
+      cells |= bit<Cells>(anchor + static_cast<int>(step[lane]));
     int found = 0;
     const auto add = [&](Cells line, int first_kind) {
       if ((cells & line) == 0) return;
@@ -64,7 +67,8 @@ Features::Lines Features::lines_of(const Pattern& pattern) {
 }
 
 // A tile completes a line if it has as many squares there as the line lacks.
-[[gnu::noinline]] void Features::find_gains(const Player& player, Patterns wanted, Rooms& rooms) const {
+[[gnu::noinline]] void Features::find_gains(const Player& player, Patterns wanted,
+                                            Rooms& rooms) const {
   const Facade& facade = player.facade;
   std::array<Cells, (2 * kLargest) + 2> lacking{};  // by `Line::kind`, and one for all the others
   for (int y = 0; y < kHeight; ++y) {
@@ -87,7 +91,8 @@ Features::Lines Features::lines_of(const Pattern& pattern) {
     for (int lane = 0; lane < kLanes; ++lane) {
       Cells completing = 0;
 #pragma GCC unroll 6
-      for (const Line line : tables_->lines[index][lane]) completing |= lacking[line.kind] >> line.step;
+      for (const Line line : tables_->lines[index][lane])
+        completing |= lacking[line.kind] >> line.step;
       any |= anchors[lane] &= completing;
     }
     for (int lane = 0; any != 0 && lane < kLanes; ++lane) {
@@ -96,7 +101,9 @@ Features::Lines Features::lines_of(const Pattern& pattern) {
         for (int number = first; number < first + (1 << pattern.brick_bits); ++number) {
           const Placement tile = kTiles.placements[number];
           const Cells windows = facade.windows | (tile.cells & ~tile.brick());
-          const int gain = points_with_bonuses(facade.filled | tile.cells, windows, game_.coats(), used) - before;
+          const int gain =
+              points_with_bonuses(facade.filled | tile.cells, windows, game_.coats(), used) -
+              before;
           gains.anywhere = std::max<int>(gains.anywhere, gain);
           gains.touching = std::max<int>(gains.touching, gain * (price(facade, tile) < tile.size));
         }
@@ -107,7 +114,8 @@ Features::Lines Features::lines_of(const Pattern& pattern) {
 }
 
 // The best gain with the cards in hand, and with those on offer too.
-void Features::describe_threats(const State& state, int seat, Counts offered, Counts hand, Describer& out) {
+void Features::describe_threats(const State& state, int seat, Counts offered, Counts hand,
+                                Describer& out) {
   const Player& player = state.players[seat];
   const int wanted = game_.target() - player.score;
   const bool is_near = wanted <= kNearTheEnd;
@@ -116,14 +124,17 @@ void Features::describe_threats(const State& state, int seat, Counts offered, Co
     Rooms& rooms = rooms_[seat];
     const Counts now = means(player, hand);
     const std::array cards{now, now + offered.at_least(1) + offered.at_least(2)};
-    const Patterns in_reach = patterns_up_to(cards[1] + player.facade.has_colour) & state.supply.patterns();
-    if ((in_reach & ~rooms.with_gains) != 0) find_gains(player, in_reach & ~rooms.with_gains, rooms);
+    const Patterns in_reach =
+        patterns_up_to(cards[1] + player.facade.has_colour) & state.supply.patterns();
+    if ((in_reach & ~rooms.with_gains) != 0)
+      find_gains(player, in_reach & ~rooms.with_gains, rooms);
     for (const int index : Members(in_reach)) {
       const Pattern& pattern = kTiles.patterns[index];
       const Gains gains = rooms.gains[pattern.colour][pattern.size - kSmallest];
       for (int reach = 0; reach < 2; ++reach) {
         const int lacks = pattern.size - cards[reach][pattern.colour];
-        best[reach] = std::max({best[reach], gains.touching * (lacks <= 1), gains.anywhere * (lacks <= 0)});
+        best[reach] =
+            std::max({best[reach], gains.touching * (lacks <= 1), gains.anywhere * (lacks <= 0)});
       }
     }
   }

@@ -12,8 +12,9 @@ class Features {
  public:
   static constexpr int kVersion = 1;  // raised when an input changes its meaning
   static constexpr Efforts kEfforts{.width = kMaxCards,
-                                    .positions = 20'000,
-                                    .depth = 1, .pickiness = 2,
+                                    .positions = 12'000,
+                                    .depth = 1,
+                                    .pickiness = 2.5F,
                                     .worlds = 16,
                                     .table = 72,
                                     .training_width = 2 * kMaxCards};

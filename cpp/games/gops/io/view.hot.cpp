@@ -4,7 +4,7 @@
 namespace playout::gops {
 
 // Each hand has a card for each round that is left, and so has the prize deck, with the open prize.
-bool Game::can_sample(const View& view) const {
+bool Game::adds_up(const View& view) const {
   const auto has_just = [&](const ByCard<std::uint8_t>& flags, int count) {
     return count_of(cards_of(flags)) == count && cards_of(flags) >> settings_.cards == 0;
   };

@@ -101,7 +101,7 @@ class Game {
 
   // io/view_fields.cpp and io/view.hot.cpp
   static Fields view_fields();
-  bool can_sample(const View& view) const;
+  bool adds_up(const View& view) const;
   State sample(const View& view, Rng& rng) const;
 
   // io/text.cpp
