@@ -1,6 +1,7 @@
 #include "guided/race.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace playout::guided {
@@ -8,6 +9,10 @@ namespace {
 
 constexpr float kClearlyBehind = 3;  // standard errors,
 constexpr int kWorldsToTell = 8;     // once there are so many worlds
+// For the least likely move. More helps a rough function, and less a good one.
+constexpr float kMostPenalty = 0.4F;
+constexpr float kWorldsOfPrior = 30;
+constexpr float kAllButWon = 0.99F;
 
 std::vector<Worth> worths_of(std::span<const Candidate> candidates) {
   std::vector<Worth> worths(candidates.size());
@@ -22,6 +27,16 @@ Race::Race(const Judge& judge, std::span<Candidate> candidates, std::size_t runn
       candidates_(candidates),
       evidence_(judge, worths_of(candidates.first(runners))) {}
 
+// A function's errors may be the same in every line, so the prior or the ratings keep a say, which
+// fades as the worlds grow many. A model has learned its value and its policy together.
+float Race::standing(const Evidence::Entry& entry) const {
+  const float merit = judge_.merit(entry.worth);
+  if (!judge_.has_value() || judge_.has_model() || entry.first.share > kAllButWon) return merit;
+  const float root = std::sqrt(std::sqrt(std::sqrt(candidates_[entry.opening].weight)));
+  const float say = kWorldsOfPrior / (kWorldsOfPrior + static_cast<float>(evidence_.worlds()));
+  return merit - (kMostPenalty * say * (1 - root));
+}
+
 std::span<const Moves> Race::openings() {
   openings_.clear();
   for (const Evidence::Entry& entry : evidence_.entries())
@@ -33,15 +48,15 @@ void Race::add(std::span<const BySeat> results, int seat) {
   evidence_.add(results, seat);
   evidence_.weigh();
   std::ranges::sort(evidence_.entries(), {}, [&](const Evidence::Entry& entry) {
-    return std::pair(-judge_.merit(entry.worth), entry.opening);
+    return std::pair(-standing(entry), entry.opening);
   });
 }
 
 void Race::drop_those_clearly_behind() {
   if (evidence_.worlds() < kWorldsToTell) return;
   const auto& live = evidence_.entries();
-  const float least = judge_.merit(live.front().worth) - (kClearlyBehind * evidence_.error());
-  while (judge_.merit(live.back().worth) < least) keep(live.size() - 1);
+  const float least = standing(live.front()) - (kClearlyBehind * evidence_.error());
+  while (standing(live.back()) < least) keep(live.size() - 1);
 }
 
 void Race::keep(std::size_t most) {

@@ -24,6 +24,8 @@ class Race {
   void finish();
 
  private:
+  float standing(const Evidence::Entry& entry) const;
+
   const Judge& judge_;
   std::span<Candidate> candidates_;
   Evidence evidence_;

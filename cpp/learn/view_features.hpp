@@ -21,7 +21,9 @@ template <Game G>
 class ViewFeatures {
  public:
   static constexpr int kVersion = 1;  // raised when an input changes its meaning
-  static constexpr Efforts kEfforts{.width = 32,
+  // Its policy knows nothing of a move but its number, so it is trusted to leave out only the
+  // worst.
+  static constexpr Efforts kEfforts{.width = kMaxActions,
                                     .positions = 20'000,
                                     .depth = 2,
                                     .pickiness = 0.5F,

@@ -15,7 +15,7 @@ constexpr std::string_view kLearned = "learned";
 constexpr std::string_view kExpert = "expert";
 constexpr std::string_view kMcts = "mcts";
 
-constexpr int kMostWidth = 256;
+constexpr int kWidthOfSearch = 256;
 constexpr int kMostPositions = 100'000'000;
 constexpr int kMostDepth = 10'000;
 constexpr int kMostLeaves = 4096;
@@ -25,7 +25,7 @@ constexpr int kWorldsOfFunction = 6;    // exact for a die
 constexpr int kWholeTable = 8192;       // positions, where there is no prior to stand in for it
 
 Option width_option(int fallback) {
-  return integer_option("width", fallback, 1, kMostWidth, "the most moves that it tries");
+  return integer_option("width", fallback, 1, kMaxActions, "the most moves that it tries");
 }
 
 Option leaves_option() {
@@ -84,12 +84,13 @@ void add_own_prior(GivenGuides& guides) {
 
 void add_guided_bots(const Efforts& efforts, std::vector<BotInfo>& bots) {
   using enum Option::Needs;
+  const Option width_of_search = width_option(std::max(kWidthOfSearch, efforts.width));
   BotInfo& mcts = *std::ranges::find(bots, kMcts, &BotInfo::name);
   mcts.takes_value = mcts.takes_prior = mcts.takes_rollout = true;
   mcts.options.push_back(needing(
       kValue, integer_option("depth", 2, 1, kMostDepth, "with a value: turns until it judges")));
   mcts.options.push_back(needing(kAnyGuide, leaves_option()));
-  mcts.options.push_back(needing(kAnyGuide, width_option(kMostWidth)));
+  mcts.options.push_back(needing(kAnyGuide, width_of_search));
   bots.push_back({.name = kLearned,
                   .summary = "plays the move that a trained model likes best, with no search",
                   .version = 2,
@@ -106,7 +107,7 @@ void add_guided_bots(const Efforts& efforts, std::vector<BotInfo>& bots) {
       integer_option("positions", efforts.positions, 1, kMostPositions,
                      "positions that it judges for each move"),
       integer_option("depth", efforts.depth, 1, kMostDepth, "turns that it plays on after its own"),
-      width_option(kMostWidth), leaves_option()};
+      width_of_search, leaves_option()};
 }
 
 std::shared_ptr<Bot> make_bot(const EnginePtr& engine, const BotInfo& info, const Reader& options,

@@ -106,7 +106,7 @@ def test_the_worst_moves_are_measured_again():
 
 
 @pytest.mark.parametrize(
-    "judge", ["learned", "mcts:iterations=20", "lookahead:value=copenhagen,width=8"]
+    "judge", ["learned", "mcts:iterations=20", "lookahead:value=copenhagen,width=32"]
 )
 def test_the_worst_moves_do_worse_when_they_are_played_out(judge):
     bot = "lookahead:value=copenhagen,width=8"

@@ -114,6 +114,8 @@ def objects():
         made["bot-model"] = playout.train("gops", 8, seed=1).bot
         made["later-functions"] = [getattr(playout, name) for name in SECOND_FUNCTIONS.split()]
         made |= {"review": review, "mistake": review.worst[0], "loss": review.losses[0]}
+    if hasattr(playout, "Choice"):
+        made["choice"] = playout.Choice(3, [1.0, 2.0], value=0.5)
     for spec in "copenhagen:players=3", "gops:ties=discard", "longshot:stable=b":
         record = playout.replay(spec, "random", seed=1)
         state = record.states()[9]

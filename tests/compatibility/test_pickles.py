@@ -64,6 +64,10 @@ def test_it_behaves_as_one_made_today(path, made):
         assert (stored.options, stored.bot.name) == ({"playouts": 3}, "flat:playouts=3")
         assert "gain +16.00%" in repr(stored)
         assert "against the start" in repr(stored)
+    elif path.stem == "bot-model":  # training has changed, so today's is another model
+        model = stored._options["value"]
+        assert (model.game, model.games, model.seed) == (playout.load("gops"), 8, 1)
+        assert behaviour(stored) == behaviour(model.bot)
     else:
         assert_alike(behaviour(stored), behaviour(today))
 

@@ -10,7 +10,7 @@ import griffe
 # Users only give these their arguments, so what they keep of them is left out.
 DECLARED = {"Cards", "Deck", "Die", "Field", "Int", "Named", "Option", "Pile", "Seat"}
 # Other classes come from a function, so their constructors are left out.
-MADE_BY_USERS = {"Rng", *DECLARED} - {"Field"}
+MADE_BY_USERS = {"Choice", "Rng", *DECLARED} - {"Field"}
 HIDDEN_BASE = re.compile(r"\._|^typing\.Generic")
 
 

@@ -32,7 +32,7 @@ static_assert(MarksActions<gops::Game>);
 static_assert(DrawsActions<gops::Game>);
 static_assert(TellsLength<gops::Game>);
 static_assert(ObservesFields<gops::Game>);
-static_assert(GuardsSampling<gops::Game>);
+static_assert(ChecksCounts<gops::Game>);
 static_assert(StopsBeforeLuck<gops::Game>);
 static_assert(SetsSearchBudget<gops::Game>);
 static_assert(KeysInformation<gops::Game>);

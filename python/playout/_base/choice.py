@@ -5,9 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from playout._base.pickling import pickled_as
+
 _NO_POLICY = np.zeros(0)
 
 
+@pickled_as("playout:Choice")
 class Choice(NamedTuple):
     """What a bot may return in place of its action, so that `collect` stores more than the move.
 
