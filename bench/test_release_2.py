@@ -56,7 +56,8 @@ def serve():
 
 @functools.cache
 def other_build():
-    command = [os.environ["OTHER_PYTHON"], "-c", "from bench.test_release_2 import serve; serve()"]
+    program = "from bench.test_release_2 import serve; serve()"
+    command = [os.environ["OTHER_PYTHON"], "-E", "-c", program]  # a worker sets PYTHONPATH
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
 

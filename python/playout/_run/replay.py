@@ -35,8 +35,8 @@ def replay(
     """
     game = game_to_start(game, start)
     seed, index, rotation = checked_place(seed, index, rotation)
-    seated = players_by_seat(bots, game)
     with rules_errors_in((seed, index, rotation)):
+        seated = players_by_seat(bots, game)  # a search may play a few games to prepare
         return _with_seats_apart(game, seated, seed, index, rotation, start)
 
 

@@ -18,7 +18,7 @@ class Features {
  public:
   static constexpr int kVersion = 1;  // raised when an input changes its meaning
   static constexpr Efforts kEfforts{
-      .width = 32, .positions = 13'000, .depth = 4, .pickiness = 2, .training_width = 16};
+      .width = 32, .positions = 15'000, .depth = 4, .pickiness = 2, .training_width = 16};
 
   explicit Features(const Game& game) : game_(game), heuristic_(game) {}
 
