@@ -44,7 +44,7 @@ class Features {
   static constexpr int kVersion = 1;         // raised when an input changes its meaning
   static constexpr int kOlderInputs = 2682;  // all later ones are written last in their parts
   static constexpr Efforts kEfforts{
-      .width = 24, .positions = 7000, .depth = 2, .pickiness = 5, .training_width = 14};
+      .width = 24, .positions = 7000, .depth = 2, .pickiness = 6, .training_width = 14};
 
   explicit Features(const Game& game);
 
