@@ -63,5 +63,6 @@ def test_at_equal_time(note, simulations, pairs):
     error = (sum((one - mean) ** 2 for one in shares) / (len(shares) - 1) / len(shares)) ** 0.5
     note(
         f"mcts:iterations={iterations} ({our_time * 1e3:.2f} ms) against {simulations:,} "
-        f"simulations ({their_time * 1e3:.2f} ms): {mean:.1%} ± {1.96 * error:.1%} of {len(shares)} games"
+        f"simulations ({their_time * 1e3:.2f} ms): {mean:.1%} ± {1.96 * error:.1%} "
+        f"of {len(shares)} games"
     )

@@ -216,8 +216,9 @@ class PerMoveCaller {
       failed(row, py::none(), error.value());
     }
     if (answer) {
-      std::optional<std::int64_t> action = as_integer(answer);
-      if (action ? !games.submit(row, *action) : !(action = submit_choice(games, row, answer))) {
+      const std::optional<std::int64_t> plain = as_integer(answer);
+      const auto action = plain ? plain : submit_choice(games, row, answer);
+      if (!action || (plain && !games.submit(row, *plain))) {
         failed(row, answer, py::none());
       } else if (is_kept) {
         questions_.back().answer = *action;

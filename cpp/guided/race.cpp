@@ -71,7 +71,7 @@ void Race::finish() {
   const Evidence::Entry best = evidence_.entries().front();
   keep(0);
   for (Candidate& one : candidates_.subspan(dropped_.size())) one.worth = one.worth - best.first;
-  std::copy(dropped_.rbegin(), dropped_.rend(), candidates_.begin());
+  std::ranges::reverse_copy(dropped_, candidates_.begin());
   for (Candidate& one : candidates_) one.worth += best.worth;
 }
 

@@ -223,8 +223,8 @@ Task Search::decide_together(Actions own, Purpose purpose) {
 
 // Every cell gets as many lines, unless the budget allows too few to tell their noise.
 Task Search::sweep_the_table() {
-  std::vector<Moves> openings;
-  for (int cell = 0; cell < joint_.cells(); ++cell) openings.push_back(joint_.moves_of(cell));
+  std::vector<Moves> openings(joint_.cells());
+  for (int cell = 0; Moves& opening : openings) opening = joint_.moves_of(cell++);
   const bool is_mirrored = game_.players() == 2 && (judge_.has_model() || !judge_.has_value());
   const Seats seats = is_mirrored ? bit(seat_) : joint_.seats();
   std::int64_t cost = std::ssize(openings);

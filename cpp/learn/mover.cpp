@@ -85,9 +85,10 @@ const std::vector<Candidate>& Mover::candidates(const void* state, int seat, Rng
 void Mover::move_alone(void* state, SharedStream& stream, int stray_at, Step& step) {
   const int seat = lowest(step.movers);
   const std::vector<Candidate>& judged = candidates(state, seat, stream.moves);
-  std::vector<float> weights;
-  for (const Candidate& one : judged)
-    weights.push_back(exponential((one.merit - judged[0].merit) / kTellingGap));
+  std::vector<float> weights(judged.size());
+  std::ranges::transform(judged, weights.begin(), [&](const Candidate& one) {
+    return exponential((one.merit - judged[0].merit) / kTellingGap);
+  });
   teach(state, seat, actions_of(judged), std::move(weights));
   const bool strays = judged.size() > 1 && step.decisions++ == stray_at;
   const Candidate& chosen = judged[strays ? stray_rank(judged.size(), stream.moves) : 0];

@@ -91,12 +91,13 @@ class SelfPlay {
 
   // A mover's return goes by what it expected, and so leaves out the luck of a mixed move.
   static void add_returns(Stretch& stretch, int seat, Worth later) {
-    for (auto moment = stretch.moments.rbegin(); moment != stretch.moments.rend(); ++moment) {
-      const Worth judged = moment->judged[seat];
-      const Worth expected = has(moment->step.movers, seat) ? moment->step.expected[seat] : judged;
-      moment->target[seat] = later;
+    for (std::size_t left = stretch.moments.size(); left > 0; --left) {
+      Moment& moment = stretch.moments[left - 1];
+      const Worth judged = moment.judged[seat];
+      const Worth expected = has(moment.step.movers, seat) ? moment.step.expected[seat] : judged;
+      moment.target[seat] = later;
       later = expected + ((later - judged) * kLambda);
-      moment->target_during[seat] = later;
+      moment.target_during[seat] = later;
     }
   }
 

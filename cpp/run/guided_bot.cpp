@@ -135,8 +135,8 @@ Measures GuidedBot::play_out(const void* view, int seat, Actions legal, Actions 
   Storage start(engine.info().state_size);
   engine.sample(view, rng, start.at());
   PairedShares shares(moves.size());
-  for (std::size_t move = 0; move < moves.size(); ++move) {
-    Storage state = start;
+  Storage state = start;
+  for (std::size_t move = 0; move < moves.size(); ++move, state = start) {
     SharedStream stream{{key}, {key, kJudgeOrigin}};
     engine.apply(state.at(), seat, moves[move], stream.chance);
     while (const Seats seats = engine.to_act(state.at())) {

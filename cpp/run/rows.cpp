@@ -35,7 +35,8 @@ bool is_within(const void* view, const Run& run) {
       reinterpret_cast<const Number*>(static_cast<const std::byte*>(view) + run.offset);
   Number strays = 0;
   for (std::size_t index = 0; index < run.least.size(); ++index) {
-    strays |= (numbers[index] < run.least[index]) | (numbers[index] > run.most[index]);
+    strays |= numbers[index] < run.least[index];
+    strays |= numbers[index] > run.most[index];
   }
   return strays == 0;
 }
@@ -61,8 +62,8 @@ bool RowReader::is_in_range(const void* view) const {
 
 int RowReader::read(const void* row, void* state, Storage& views) const {
   auto* const view = static_cast<std::uint8_t*>(views.at(0));
-  std::transform(is_field_.begin(), is_field_.end(), static_cast<const std::uint8_t*>(row), view,
-                 std::bit_and());
+  const std::span given(static_cast<const std::uint8_t*>(row), is_field_.size());
+  std::ranges::transform(is_field_, given, view, std::bit_and());
   if (is_in_range(view) && engine_->adds_up(view)) {
     std::int32_t seat = 0;
     std::memcpy(&seat, view + seat_offset_, sizeof seat);

@@ -51,7 +51,7 @@ Features::Lines Features::lines_of(const Pattern& pattern) {
   for (int lane = 0; lane < kLanes; ++lane) {
     if (pattern.inside[lane] == 0) continue;
     const int anchor = lowest(pattern.inside[lane]);
-    Cells cells = bit<Cells>(anchor);
+    auto cells = bit<Cells>(anchor);
     for (const LaneCells& step : pattern.steps)
       cells |= bit<Cells>(anchor + static_cast<int>(step[lane]));
     int found = 0;
