@@ -11,6 +11,7 @@ from playout.learn._train import share_among
 SEED = 2  # no model was trained or chosen on these deals
 TABLES = [
     *(f"copenhagen:players={n},rules={rules}" for n in (2, 3, 4) for rules in ("race", "end_card")),
+    *(f"copenhagen:target={target}" for target in range(6, 21, 2)),
     *(f"longshot:players={n},stable={x}" for n in range(2, 9) for x in ("a", "b", "c", "plain")),
     *(f"gops:players=3,winner={winner}" for winner in ("highest", "highest_unique")),
     *(f"gops:{rule}" for rule in ("ties=discard", "prizes=ascending", "prizes=descending")),
@@ -38,8 +39,8 @@ def test_learned_among_greedy(note, game):
     note(f"{game:<40}fair {fair:.1%}  {standing(game, 'learned', 840)}")
 
 
-def test_exploitability_at_seven_cards(note):
-    game = "gops:cards=7"
-    model = playout.train(game, seed=1)
+@pytest.mark.parametrize("cards", [4, 5, 6])
+def test_exploitability(note, cards):
+    game, model = f"gops:cards={cards}", playout.load_model("gops")
     gain = playout.gops.exploitability(game, model)
-    note(f"{game}: a best response to a model of {model.games:,} games wins {0.5 + gain:.2%}")
+    note(f"{game}: a best response to the model that ships wins {0.5 + gain:.2%}")

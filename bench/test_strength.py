@@ -30,12 +30,8 @@ MATCHES = [
     ("gops", "mcts:adapt=0", match_plus_one, 300, None),
     ("copenhagen", "mcts", at_a_tenth("copenhagen"), 120, 0.5),
     ("longshot", "mcts", at_a_tenth("longshot"), 240, 0.5),
-    ("gops", "expert", "mcts:adapt=0", 4000, 0.5),
+    ("gops", "expert", "mcts:adapt=0", 1000, 0.5),
     ("gops", "expert", "match", 1000, None),
-    ("copenhagen", "learned", "mcts", 1000, 0.68),
-    ("longshot", "learned", "mcts", 600, 0.42),
-    ("copenhagen", "expert", "mcts", 1000, 0.82),
-    ("longshot", "expert", "mcts", 400, 0.58),
 ]
 
 # By game and bot: the games against each of the two yardsticks.

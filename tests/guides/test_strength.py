@@ -50,6 +50,6 @@ def test_a_search_finds_the_only_answer_to_a_fork(bot):
     assert np.isin(moves, [1, 3, 5, 7]).all()
 
 
-@pytest.mark.parametrize("cards", [4, 5])
+@pytest.mark.parametrize("cards", [4, 5, 6])
 def test_the_model_that_ships_concedes_little_in_gops(cards):
     assert playout.gops.exploitability(f"gops:cards={cards}", playout.load_model("gops")) < 0.06
