@@ -14,13 +14,12 @@ _NO_POLICY = np.zeros(0)
 class Choice(NamedTuple):
     """What a bot may return in place of its action, so that `collect` stores more than the move.
 
-    `policy` has a weight for each of the legal actions, or for each action id, and `value` is the
-    lead that the bot expects. A batched bot gives arrays, with a row of each for each view.
+    A batched bot gives arrays, with a row of each for each view.
     """
 
-    action: Any
-    policy: ArrayLike | None = None
-    value: ArrayLike | None = None
+    action: Any  # its id
+    policy: ArrayLike | None = None  # a weight for each legal action, or for each action id
+    value: ArrayLike | None = None  # the final lead that the bot expects
 
 
 def real_array(given: object) -> NDArray[np.float64] | None:
