@@ -166,11 +166,11 @@ def mine(tmp_path, monkeypatch):
 def test_specs_name_the_guides_and_their_options(mine):
     scope = {}
     exec(SOURCE, scope)
-    spec = f"mcts:iterations=60,{mine},value_w=2,prior_power=3,rollout_back=2"
+    spec = f"mcts:iterations=60,depth=6,{mine},value_w=2,prior_power=0.5,rollout_back=2"
     bot = playout.bot(
-        "mcts:iterations=60",
+        "mcts:iterations=60,depth=6",
         value=playout.bot(scope["worth"], w=2),
-        prior=playout.bot(scope["hunch"], power=3),
+        prior=playout.bot(scope["hunch"], power=0.5),
         rollout=playout.bot(scope["last"], back=2),
     )
     expected = games_of("longshot", [bot, "greedy"], 2)
