@@ -14,9 +14,5 @@ def test_greedy(ratio, players):
     ratio(f"Copenhagen greedy, race, {players} players", work, target={2: 0.5}.get(players))
 
 
-def test_learned(ratio):
-    ratio("Copenhagen learned, race", simulation("copenhagen", "learned", 200), target=0.03)
-
-
 def test_evaluate(ratio):
     ratio("Copenhagen view.evaluate, end_card", evaluation(BOXED, 10_000))

@@ -23,7 +23,7 @@ OWN_BOTS = {
 }
 BUILT_IN = {
     "greedy": [(5_000_000, None), (10_000, None), (20_000, 0.8)],
-    "learned": [(150, None), (150, None), (60, 0.03)],
+    "learned": [(600, None), (600, None), (400, 0.03)],
     "mcts": [(4, None), (2, None), (2, None)],
     "expert": [(10, None), (2, None), (2, None)],
 }

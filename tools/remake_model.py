@@ -1,4 +1,4 @@
-"""Remakes a model that ships with playout, bit for bit: `python tools/remake_model.py GAME`.
+"""Remakes the weights of a model that ships, bit for bit: `python tools/remake_model.py GAME`.
 
 It goes on from the model of release 2, which it takes from git, and which that release's copy of
 this file remakes. It keeps a checkpoint in runs/, and goes on from there if it was stopped.

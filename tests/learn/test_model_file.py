@@ -90,6 +90,17 @@ def test_weights_for_other_inputs_never_reach_the_engine(load, key, change):
         playout.simulate("longshot", load(data).bot, 1)
 
 
+def test_a_model_of_copenhagen_from_before_its_last_inputs_goes_without_them(load):
+    """With the 2,682 inputs of release 2, it judges as it does with weights of 0 for the rest."""
+    facts, numbers = model_file.unpacked(playout.train("copenhagen", 2, seed=1)._data, "new")
+    rows = numbers.reshape(-1, 64).copy()
+    rows[2682 : facts["inputs"]] = 0
+    fewer = np.delete(rows, np.s_[2682 : facts["inputs"]], axis=0)
+    older = load(model_file.packed(facts | {"inputs": 2682, "weights": fewer.size}, fewer))
+    views = [state.view(0) for state in playout.replay("copenhagen", "greedy", seed=1).states()]
+    assert older(views).tolist() == load(model_file.packed(facts, rows))(views).tolist()
+
+
 def test_a_policy_with_too_few_outputs_uses_its_last(load):
     facts, numbers = model_file.unpacked(WITH_POLICY.read_bytes(), "the sample")
     facts |= {"policy_outputs": 1, "weights": facts["weights"] - 64 * (facts["policy_outputs"] - 1)}
