@@ -28,8 +28,9 @@ def reason_for(error: Exception, game: Game) -> str:
         reason += f" (line {place.line})"
     hints = {
         r"\bplayout\.State": f"a state has {_STATE}",
-        r"\(playout\.View, playout\.Rng|(after|sample)\(playout\.View": f"a view has {_VIEW}",
-        r"evaluate\(playout\.View": f"a view has {_VIEW}",
+        r"\(playout\.View, playout\.Rng|(after|sample|evaluate)\(playout\.View": (
+            f"a view has {_VIEW}"
+        ),
         r"\bplayout\.Model": "a model, its win_share and its policy are called with a view or rows",
         r"\bplayout\.Bot": "a built-in bot is called with a bot's view, legal and rng",
         r"getitem\(.*view.*Literal\[str\]": f"the fields are {fields}",

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/logistic.hpp"
+#include "games/longshot/bots/horse_values.hpp"
 
 namespace playout::longshot {
 namespace {
@@ -23,8 +24,8 @@ class Scene {
         odds_(odds),
         seat_(seat),
         own_(state.sheets[seat]),
-        time_(std::sqrt(odds.rounds_left) * 0.7F, kTimes) {
-    value_horses();
+        time_(std::sqrt(odds.rounds_left) * 0.7F, kTimes),
+        horses_(game, odds) {
     weigh_rivals();
   }
 
@@ -48,18 +49,6 @@ class Scene {
   }
 
  private:
-  void value_horses() {
-    for (int horse = 0; horse < kHorses; ++horse) {
-      payout_[horse] = odds_.also_ran[horse];
-      for (int place = 0; place < kPlaces; ++place) {
-        const float chance = odds_.chance[place][horse];
-        payout_[horse] += chance * game_.stable()[horse].odds[place];
-        purse_[horse] += chance * kPurse[place];
-        placed_[horse] += chance;
-      }
-    }
-  }
-
   // The viewer plays against a mixture of the rivals, in which the richer ones count for more.
   void weigh_rivals() {
     ByPlayer<float> money{};
@@ -68,10 +57,10 @@ class Scene {
       const Sheet& sheet = state_.sheets[seat];
       money[seat] = static_cast<float>(game_.certain_money(sheet));
       for (int horse = 0; horse < kHorses; ++horse)
-        money[seat] += sheet.bets[horse] * payout_[horse];
-      for (const int horse : Members(sheet.owned)) money[seat] += purse_[horse];
+        money[seat] += sheet.bets[horse] * horses_.payout[horse];
+      for (const int horse : Members(sheet.owned)) money[seat] += horses_.purse[horse];
       for (const int horse : Members(sheet.owned & game_.carrying(Ability::kPieInTheSky))) {
-        money[seat] -= kPieInTheSkyCosts * (1 - placed_[horse]);
+        money[seat] -= kPieInTheSkyCosts * (1 - horses_.placed[horse]);
       }
       if (seat != seat_) most = std::max(most, money[seat]);
     }
@@ -112,20 +101,20 @@ class Scene {
     const float stake =
         racing * tamed((backs_[horse] * card.odds[1]) + (owns_[horse] * kPurse[1])) / 2;
     const int position = race_.position(horse);
-    const Blend placed(placed_[horse] * 5, 6);
+    const Blend placed(horses_.placed[horse] * 5, 6);
     out.one_of(position, kFinish + 1);
     out.one_of(position, kFinish, stake);
     out.one_of(odds_.times_marked[horse], kHorses + 1, racing);
     out.one_of(odds_.times_marked[horse], kHorses + 1, stake);
     out.between(placed, time_, stake);
     out.between(time_, racing * tamed(mean));
-    out.between({std::sqrt(payout_[horse]) * 2.5F, 9}, position >= kNoBetLine, 2, racing);
+    out.between({std::sqrt(horses_.payout[horse]) * 2.5F, 9}, position >= kNoBetLine, 2, racing);
     out.between(time_, racing);
-    const float profit = racing * std::clamp(payout_[horse] - 1, 0.0F, 12.0F) / 4;
+    const float profit = racing * std::clamp(horses_.payout[horse] - 1, 0.0F, 12.0F) / 4;
     out.between({position / 4.0F, 5},
                 profit * (has(own_.helmets(), horse) - rival_helmets_[horse]));
     const float for_sale = has(state_.for_sale(), horse);
-    out.between({(purse_[horse] - card.price + 10) / 8, 6}, for_sale);
+    out.between({(horses_.purse[horse] - card.price + 10) / 8, 6}, for_sale);
     out.one_of(static_cast<int>(card.ability), kAbilities, for_sale);
   }
 
@@ -185,15 +174,15 @@ class Scene {
     float best_bet = 0;
     float all_bets = 0;
     for (const int horse : Members(state_.open_to_bets(sheet))) {
-      best_bet = std::max(best_bet, payout_[horse]);
-      all_bets += std::max(0.0F, payout_[horse] - 1);
+      best_bet = std::max(best_bet, horses_.payout[horse]);
+      all_bets += std::max(0.0F, horses_.payout[horse] - 1);
     }
     float best_purse = 0;
     float best_buy = 0;
     for (const int horse : Members(state_.for_sale())) {
       const int price = game_.stable()[horse].price;
-      best_purse = std::max(best_purse, purse_[horse]);
-      if (price <= sheet.cash) best_buy = std::max(best_buy, purse_[horse] - price);
+      best_purse = std::max(best_purse, horses_.purse[horse]);
+      if (price <= sheet.cash) best_buy = std::max(best_buy, horses_.purse[horse] - price);
     }
     const float purse = std::min(sheet.cash, 12) / 12.0F;
     const float wilds = sheet.wilds / float{kWilds};
@@ -220,9 +209,9 @@ class Scene {
     const int price = game_.stable()[horse].price;
     const bool may_bet = is_to_come && has(state_.open_to_bets(sheet), horse);
     const bool may_buy = is_to_come && has(state_.for_sale(), horse) && price <= sheet.cash;
-    const float bet = std::min(sheet.cash, kLargestBet) * (payout_[horse] - 1);
+    const float bet = std::min(sheet.cash, kLargestBet) * (horses_.payout[horse] - 1);
     out.between({bet / 5, 6}, may_bet);
-    out.between({(purse_[horse] - price + 8) / 8, 6}, may_buy);
+    out.between({(horses_.purse[horse] - price + 8) / 8, 6}, may_buy);
     out.one_of(static_cast<int>(game_.stable()[horse].ability), kAbilities, may_buy);
     out.one_of(has(sheet.helmets(), horse) + (2 * has(sheet.jerseys(), horse)), 4, is_to_come);
     const int cells = count_of(kNumbered[horse] & static_cast<Cells>(~sheet.crossed()));
@@ -241,9 +230,7 @@ class Scene {
   int seat_;
   const Sheet& own_;
   Blend time_;
-  ByHorse<float> payout_{};  // of a $1 bet
-  ByHorse<float> purse_{};
-  ByHorse<float> placed_{};
+  HorseValues horses_;
   ByPlayer<float> weights_{};
   ByHorse<float> backs_{};  // the viewer's bets and horses, less the rivals'
   ByHorse<float> owns_{};

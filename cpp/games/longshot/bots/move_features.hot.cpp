@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "games/longshot/bots/features.hpp"
+#include "games/longshot/bots/horse_values.hpp"
 
 namespace playout::longshot {
 namespace {
@@ -26,7 +27,12 @@ class MoveScene {
  public:
   MoveScene(const Game& game, const State& state, const RaceOdds& odds, const Heuristic& heuristic,
             MoveDescriber& out)
-      : game_(game), state_(state), sheet_(state.sheet()), odds_(odds), out_(out) {
+      : game_(game),
+        state_(state),
+        sheet_(state.sheet()),
+        odds_(odds),
+        out_(out),
+        horses_(game, odds) {
     ActionList legal;
     Game::legal(state, state.turn, legal);
     std::array<float, kActions> ratings;
@@ -45,14 +51,7 @@ class MoveScene {
       lead_ += part * static_cast<float>(sheet.cash);
     }
     for (int horse = 0; horse < kHorses; ++horse) {
-      payout_[horse] = odds.also_ran[horse];
-      for (int place = 0; place < kPlaces; ++place) {
-        const float chance = odds.chance[place][horse];
-        payout_[horse] += chance * game.stable()[horse].odds[place];
-        purse_[horse] += chance * kPurse[place];
-        placed_[horse] += chance;
-      }
-      lead_ += (backs_[horse] * payout_[horse]) + (owns_[horse] * purse_[horse]);
+      lead_ += (backs_[horse] * horses_.payout[horse]) + (owns_[horse] * horses_.purse[horse]);
     }
   }
 
@@ -83,21 +82,21 @@ class MoveScene {
     }
     if (horse == kNoHorse) return;
     const HorseCard& card = game_.stable()[horse];
-    out_.between({std::sqrt(payout_[horse]) * 4, 13});
+    out_.between({std::sqrt(horses_.payout[horse]) * 4, 13});
     if (kind == Kind::kBuy || kind == Kind::kFreeHorse) {
-      out_.between(
-          both_ways(purse_[horse] - static_cast<float>(card.price * (kind == Kind::kBuy)), 5));
+      out_.between(both_ways(
+          horses_.purse[horse] - static_cast<float>(card.price * (kind == Kind::kBuy)), 5));
       return out_.one_of(static_cast<int>(card.ability), kAbilities);
     }
     const float stake = (backs_[horse] * card.odds[1]) + (owns_[horse] * kPurse[1]);
     if (kind == Kind::kMark || kind == Kind::kForward || kind == Kind::kBack) {
-      out_.between(both_ways(stake / 6, 4), {placed_[horse] * 4, 5});
+      out_.between(both_ways(stake / 6, 4), {horses_.placed[horse] * 4, 5});
       out_.one_of(state_.race.position(horse), kFinish);
       return out_.one_of(odds_.times_marked[horse], 6);
     }
     out_.between(both_ways(stake / 6, 4));
     if (kind == Kind::kBet)
-      out_.between({std::sqrt(payout_[horse]) * 2, 7}, dollars - 1, kLargestBet);
+      out_.between({std::sqrt(horses_.payout[horse]) * 2, 7}, dollars - 1, kLargestBet);
     const int worn = has(sheet_.helmets(), horse) + (2 * has(sheet_.jerseys(), horse));
     out_.one_of((4 * worn) + std::min(state_.race.position(horse) / 4, 3), 16);
   }
@@ -116,9 +115,7 @@ class MoveScene {
   MoveDescriber& out_;
   std::array<float, kActions> ratings_;  // of the legal actions
   float best_rating_ = -1e30F;
-  ByHorse<float> payout_{};  // of a $1 bet
-  ByHorse<float> purse_{};
-  ByHorse<float> placed_{};
+  HorseValues horses_;
   ByHorse<float> backs_{};  // the mover's bets and horses, less those of the average rival
   ByHorse<float> owns_{};
   float lead_ = 0;
