@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import playout
+from playout._base import _core
+from playout._model.trained import model_of
 from tests.guides.tools import views_in
 from tests.helpers import SAMPLES, games_of
 
@@ -45,6 +47,16 @@ def test_a_model_of_format_1_plays_without_a_policy_until_it_is_trained_on():
     new = playout.train("longshot", 2, seed=1, from_model=old, rate=1e-9)
     assert new.policy(view).sum() == pytest.approx(1)
     assert new(view) == pytest.approx(old(view), abs=1e-3)
+
+
+def test_a_few_games_more_do_not_leave_a_model_with_a_policy_that_knows_nothing():
+    shipped = playout.load_model("copenhagen")
+    network = shipped._network
+    of_value = network.weights()[: -network.policy_inputs - network.policy_outputs]
+    bare = _core.network(network.inputs, network.units, 0, 0, of_value)
+    old = model_of(bare, [shipped.game], {"games": 1, "seed": 1, "history": []}, None)
+    new = playout.train("copenhagen", 10, seed=1, from_model=old)
+    assert playout.compare("copenhagen", new.bot, old.bot, games=200, seed=1).win_share > 0.35
 
 
 @pytest.mark.parametrize("name", SHIPPED)

@@ -46,6 +46,8 @@ MAX_RATE = 1000
 STAGE = 1024  # games
 CHECKS = 10
 MOST_CHECK_GAMES = 2000
+POLICY_GAMES = 2048  # teach a new policy to be of use
+LONG_COURSE = 50_000  # games, in which it can as well learn that on the way
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class _Course:
     rate: float
     units: int
     parent: Model | None
+    threads: int
 
     def facts(self) -> dict[str, Any]:
         """All that has a bearing on the result."""
@@ -76,10 +79,31 @@ class _Course:
     def games_before(self) -> int:
         return self.parent.games if self.parent else 0
 
-    def network_from(self, older: Model | None) -> _core.Network:
+    def network_from(self, older: Model | None, done: int = 0) -> _core.Network:
         """With all of today's inputs and a policy, which an older model may lack."""
-        engine = self.variants[0]._engine
-        return _core.new_network(engine, self.units, self.seed, older._network if older else None)
+        known = older._network if older else None
+        network = _core.new_network(self.variants[0]._engine, self.units, self.seed, known)
+        if known is None or known.policy_outputs or self.games - done >= LONG_COURSE:
+            return network
+        return self._with_taught_policy(network)
+
+    def _with_taught_policy(self, network: _core.Network) -> _core.Network:
+        """A policy that knows nothing would hide the best moves from a value that knows much."""
+        weights = network.weights()
+        taught, _, _ = _core.train_stage(
+            [one._engine for one in self.variants],
+            network,
+            np.zeros(len(weights), np.float32),
+            self.seed,
+            0,
+            POLICY_GAMES,
+            POLICY_GAMES,
+            DEFAULT_RATE,
+            self.threads,
+        )
+        policy = network.policy_inputs, network.policy_outputs
+        weights[-sum(policy) :] = taught.weights()[-sum(policy) :]
+        return _core.network(network.inputs, network.units, *policy, weights)
 
     def model(
         self, network: _core.Network, squares: Any, done: int, history: list[dict[str, Any]]
@@ -123,10 +147,11 @@ def train(
             rate=DEFAULT_RATE if rate is None else _rate(rate),
             units=_units(units, parent),
             parent=parent,
+            threads=thread_count,
         )
         model = _resumed(stored, course, path) if stored and path else _untrained(course, path)
         while (done := model.games - course.games_before) < course.games:
-            model = _after_stage(model, done, course, thread_count, path)
+            model = _after_stage(model, done, course, path)
             if path:
                 model.save(path)
             if progress is not None:
@@ -200,14 +225,12 @@ def _resumed(stored: Model, course: _Course, path: Path) -> Model:
     if done == course.games or stored._network.policy_outputs:
         return stored
     # The rows have moved, so each starts from the typical size of a step.
-    network = course.network_from(stored)
+    network = course.network_from(stored, done)
     typical = np.full(len(network.weights()), squares.mean(), np.float32)
     return course.model(network, typical, done, stored.history)
 
 
-def _after_stage(
-    model: Model, done: int, course: _Course, threads: int, path: Path | None
-) -> Model:
+def _after_stage(model: Model, done: int, course: _Course, path: Path | None) -> Model:
     end = min(done + STAGE, course.games)
     engines = [one._engine for one in course.variants]
     # Under the seed of its parent, it must not meet that one's games again.
@@ -221,7 +244,7 @@ def _after_stage(
         end,
         course.games,
         course.rate,
-        threads,
+        course.threads,
     )
     if not math.isfinite(error):
         kept = f"; {path} holds the last good checkpoint" if path else ""
@@ -232,16 +255,16 @@ def _after_stage(
     later = course.model(network, squares, end, model.history)
     if end * CHECKS // course.games == done * CHECKS // course.games:
         return later
-    row = _check(later, course, threads) | {"error": math.sqrt(error)}
+    row = _check(later, course) | {"error": math.sqrt(error)}
     return course.model(network, squares, end, [*model.history, row])
 
 
-def _check(model: Model, course: _Course, threads: int) -> dict[str, Any]:
+def _check(model: Model, course: _Course) -> dict[str, Any]:
     """On deals of its own. Nothing is chosen by the result."""
     game = course.variants[0]
     opponent = usual_opponent(game)
     games = min(MOST_CHECK_GAMES, max(100, course.games // 20))
-    shares = share_among(game, model.bot, opponent, games, course.seed, threads)
+    shares = share_among(game, model.bot, opponent, games, course.seed, course.threads)
     low, high = shares.interval()
     found = {"win_share": shares.mean, "low": low, "high": high}
     return {"games": model.games, "opponent": opponent, **found}
