@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "guided/guides.hpp"
+#include "run/choice.hpp"
 
 namespace playout {
 namespace {
@@ -77,25 +78,20 @@ std::vector<int> Deliberations::answer_values(std::span<const double> leads) {
 
 std::vector<int> Deliberations::answer_priors(std::span<const double> weights, std::size_t width,
                                               bool is_by_id) {
-  std::vector<double> given;
   const std::size_t rows = weights.size() / std::max<std::size_t>(width, 1);
   return answer(priors_, rows, [&](const PriorQuestion& question, std::size_t place) {
     const Actions legal = question.legal;
-    if (width < (is_by_id ? legal.back() + 1U : legal.size())) return false;
-    given.resize(legal.size());
-    for (std::size_t index = 0; index < legal.size(); ++index) {
-      given[index] = weights[(place * width) + (is_by_id ? legal[index] : index)];
-    }
-    return guided::to_weights(given, {question.weights, legal.size()});
+    const std::size_t given = is_by_id ? width : std::min(width, legal.size());
+    return weights_among(legal, engine().action_count(), weights.subspan(place * width, given),
+                         {question.weights, legal.size()});
   });
 }
 
 std::vector<int> Deliberations::answer_moves(std::span<const std::int64_t> actions) {
   return answer(moves_, actions.size(), [&](const MoveQuestion& question, std::size_t place) {
     *question.move = static_cast<Action>(actions[place]);
-    const Engine& engine = decisions_.front().observation.engine();
     return *question.move == actions[place] &&
-           engine.is_legal(question.state, question.seat, *question.move);
+           engine().is_legal(question.state, question.seat, *question.move);
   });
 }
 

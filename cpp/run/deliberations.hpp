@@ -55,6 +55,7 @@ class Deliberations {
   static constexpr std::size_t kEnoughBytes = std::size_t{512} << 20;
 
   std::size_t questions() const;
+  const Engine& engine() const { return decisions_.front().observation.engine(); }
   void begin_next();
   void ask(int index);
   void end(Decision& decision);

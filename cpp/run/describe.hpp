@@ -126,7 +126,8 @@ void EngineBase<G>::read(const Reader& position, Chance& chance, void* state) co
 
 template <Game G>
 float EngineBase<G>::spread() const {
-  return spread_of(game_);
+  if (spread_ == 0) spread_ = spread_of(game_);
+  return spread_;
 }
 
 template <Game G>

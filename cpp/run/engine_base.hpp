@@ -2,6 +2,7 @@
 // run/describe.hpp defines its members, and run/engine_of.hpp adds the hot part.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <new>
 #include <string>
@@ -46,6 +47,7 @@ class EngineBase : public Engine {
   EngineBase(const GameInfo& info, const G& game);
 
   const GameInfo& info_;
+  mutable std::atomic<float> spread_ = 0;  // until it is first needed
 };
 
 template <Game G, int Number, class... Bots>

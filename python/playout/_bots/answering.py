@@ -63,7 +63,7 @@ class Answerer:
         failures: dict[int, Failure],
     ) -> _Answers:
         calls = self._calls(decisions)
-        answers = self._blank(len(calls), max(len(one[0].legal) for one in self._wide(calls)))
+        answers = self._blank(decisions, len(askers))
         for place, (decision, given) in enumerate(zip(askers.tolist(), calls, strict=True)):
             if decision not in failures:
                 try:
@@ -83,7 +83,7 @@ class Answerer:
         except MoveError as error:
             of_all = error
         games = np.unique(askers).tolist()
-        answers = self._blank(len(askers), decisions.mask(self._number).shape[1])
+        answers = self._blank(decisions, len(askers))
         for decision in games:
             own = askers == decision
             try:
@@ -95,16 +95,12 @@ class Answerer:
         if failures:
             return answers
         failures.update({one: Failure(one, of_all, is_of_batch=True) for one in games})
-        return self._blank(len(answers), answers.shape[-1])
+        return self._blank(decisions, len(askers))
 
     def _calls(self, decisions: _core.Deliberations) -> list[tuple[Any, ...]]:
         return [(view,) for view in decisions.views(self._number)]
 
-    def _wide(self, calls: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
-        """Those of the calls whose legal actions decide how wide the answers are."""
-        return calls[:1]
-
-    def _blank(self, questions: int, width: int) -> _Answers:
+    def _blank(self, decisions: _core.Deliberations, questions: int) -> _Answers:
         """Answers that the engine refuses."""
         raise NotImplementedError
 
@@ -129,7 +125,7 @@ def _not_a_value(answer: object) -> str:
 class ValueAnswerer(Answerer):
     seam = "value"
 
-    def _blank(self, questions: int, width: int) -> _Answers:
+    def _blank(self, decisions: _core.Deliberations, questions: int) -> _Answers:
         return np.full(questions, np.nan)
 
     def _answer_one(self, answers: _Answers, place: int, *given: Any) -> None:
@@ -158,11 +154,9 @@ class PriorAnswerer(Answerer):
 
     seam = "prior"
 
-    def _wide(self, calls: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
-        return calls
-
-    def _blank(self, questions: int, width: int) -> _Answers:
-        return np.zeros((questions, width))
+    def _blank(self, decisions: _core.Deliberations, questions: int) -> _Answers:
+        mask = decisions.mask(self._number)
+        return np.zeros(mask.shape if self.is_batched else (questions, mask.sum(axis=1).max()))
 
     def _answer_one(self, answers: _Answers, place: int, *given: Any) -> None:
         [view] = given
@@ -195,7 +189,7 @@ class RolloutAnswerer(Answerer):
     def _calls(self, decisions: _core.Deliberations) -> list[tuple[Any, ...]]:
         return list(zip(decisions.views(self._number), decisions.rngs(), strict=True))
 
-    def _blank(self, questions: int, width: int) -> _Answers:
+    def _blank(self, decisions: _core.Deliberations, questions: int) -> _Answers:
         return np.full(questions, -1, np.int64)
 
     def _answer_one(self, answers: _Answers, place: int, *given: Any) -> None:
