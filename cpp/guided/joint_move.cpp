@@ -1,36 +1,22 @@
 #include "guided/joint_move.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "core/cpu_path.hpp"
 #include "core/interrupt.hpp"
-#include "core/storage.hpp"
+#include "guided/sealed.hpp"
 
 namespace playout::guided {
 namespace {
 
-constexpr int kMostCells = 4096;
 constexpr int kMostWorlds = 6;  // of luck, which is exact for a die
-constexpr int kGuesses = 4;     // at the secrets, to find out whether there are any
 
 int count_legal(const AnyGame& game, const void* state, int seat) {
   ActionList legal;
   game.legal(state, seat, legal);
   return legal.size();
-}
-
-bool is_known_to(const AnyGame& game, const void* state, int seat, Rng& rng) {
-  if (!game.traits().has_secrets) return true;
-  Storage view(game.traits().view_size);
-  game.observe(state, seat, view.at());
-  Storage first(game.traits().state_size);
-  game.sample(view.at(), rng, first.at());
-  for (int guess = 1; guess < kGuesses; ++guess) {
-    Storage other(game.traits().state_size);
-    game.sample(view.at(), rng, other.at());
-    if (other != first) return false;
-  }
-  return true;
 }
 
 Actions legal_in(Arena& arena, const AnyGame& game, const void* state, int seat) {
@@ -52,13 +38,27 @@ int JointMove::cells_if_it_fits(const void* state, int seat, const Effort& effor
   return cells <= kMostCells && is_small && is_known_to(game_, state, seat, rng) ? cells : 0;
 }
 
+int JointMove::face(std::vector<Storage> sealed, int choices) {
+  const int cells = choices * static_cast<int>(sealed.size());
+  if (game_.players() > 2 || cells > kMostCells) return 0;
+  sealed_ = std::move(sealed);
+  return cells;
+}
+
 Task JointMove::set_out(const void* state, int seat, Actions own) {
   arena_.clear();
-  seats_ = game_.to_act(state);
+  state_ = state;
+  movers_ = game_.to_act(state);
+  seats_ = sealed_.empty() ? movers_ : first_bits(2);
   form_.players = count_of(seats_);
   const bool asks_prior = judge_.guides().prior && judge_.guides().prior->may_rule_out;
   const std::span<Menu> menus = arena_.take_many<Menu>(form_.players);
-  for (const int one : Members(seats_)) {
+  if (!sealed_.empty()) {
+    const std::span<Action> places = arena_.take_many<Action>(sealed_.size());
+    std::iota(places.begin(), places.end(), 0);
+    menus[1 - seat] = {places, {}};
+  }
+  for (const int one : Members(movers_)) {
     Menu& menu = menus[player_of(one)];
     menu = one == seat && !own.empty() ? Menu{own, {}}
            : asks_prior                ? judge_.weigh(state, one, arena_)
@@ -83,7 +83,7 @@ Task JointMove::judge(const void* state, int seat, Actions own, Effort effort, R
   void* const next = arena_.take(game_.traits().state_size);
   const bool is_before_luck = judge_.judges_before_luck();
   const bool may_end = std::ranges::max(std::span(form_.choices).first(form_.players)) <= 2;
-  const int worlds = is_before_luck || !value.is_model || !has_luck(state, next)
+  const int worlds = is_before_luck || !value.is_model || !has_luck(next)
                          ? 1
                          : std::min(effort.worlds, kMostWorlds);
   const int all = cells();
@@ -92,10 +92,10 @@ Task JointMove::judge(const void* state, int seat, Actions own, Effort effort, R
     // Seat by seat, so that a model sees more parts stay the same from one position to the next.
     for (const int one : Members(judged)) {
       for (int cell = 0; cell < all; ++cell) {
-        game_.copy(state, next);
+        game_.copy(start_of(cell), next);
         if (!may_end || !play_to_the_end(next, cell)) {
           EvenLuck luck = shared;
-          if (may_end) game_.copy(state, next);
+          if (may_end) game_.copy(start_of(cell), next);
           is_before_luck ? moves_of(cell).make_before_luck(game_, next)
                          : moves_of(cell).make(game_, next, luck);
         }
@@ -113,19 +113,25 @@ void JointMove::mirror(int seat) {
   std::ranges::transform(worths(seat), worths(1 - seat).begin(), &Worth::to_rival);
 }
 
+const void* JointMove::start_of(int cell) const {
+  if (sealed_.empty()) return state_;
+  const int rival = lowest(seats_ & ~movers_);
+  return sealed_[cell / form_.stride(rival) % form_.choices[rival]].at();
+}
+
 Moves JointMove::moves_of(int cell) const {
   Moves moves;
   for (int player = 0; const int seat : Members(seats_)) {
-    moves.add(seat, actions_[player][cell % form_.choices[player]]);
+    if (has(movers_, seat)) moves.add(seat, actions_[player][cell % form_.choices[player]]);
     cell /= form_.choices[player++];
   }
   return moves;
 }
 
-bool JointMove::has_luck(const void* state, void* scratch) const {
+bool JointMove::has_luck(void* scratch) const {
   EvenLuck probe({}, 0, 1);
   for (int cell = 0; cell < cells() && !probe.has_drawn(); ++cell) {
-    game_.copy(state, scratch);
+    game_.copy(start_of(cell), scratch);
     moves_of(cell).make(game_, scratch, probe);
   }
   return probe.has_drawn();
@@ -146,7 +152,7 @@ bool JointMove::play_to_the_end(void* state, int cell) const {
   return game_.to_act(state) == 0 && !probe.has_drawn();
 }
 
-void JointMove::solve(int iterations, const void* state, int seat, double adapt) {
+void JointMove::solve(int iterations, int seat, double adapt) {
   const bool is_zero_sum = game_.players() == 2;
   for (int cell = 0, all = is_zero_sum ? cells() : 0; cell < all; ++cell) {
     worths_[0][cell] = worths_[0][cell].averaged_with(worths_[1][cell]);
@@ -157,7 +163,7 @@ void JointMove::solve(int iterations, const void* state, int seat, double adapt)
     std::ranges::transform(worths_[player], form_.payoffs[player].begin(),
                            [&](Worth worth) { return judge_.merit(worth); });
   }
-  if (adapt > 0) count_on_habits(state, seat, static_cast<float>(adapt));
+  if (adapt > 0 && sealed_.empty()) count_on_habits(seat, static_cast<float>(adapt));
   on_hot_path([&](auto path) {
     is_zero_sum ? solve_zero_sum(path, form_, seat, mixtures_)
                 : solve_by_regrets(path, form_, iterations, mixtures_);
@@ -165,7 +171,7 @@ void JointMove::solve(int iterations, const void* state, int seat, double adapt)
 }
 
 // A part of each of the seat's payoffs becomes what its choice gets against the habits.
-void JointMove::count_on_habits(const void* state, int seat, float adapt) {
+void JointMove::count_on_habits(int seat, float adapt) {
   constexpr int kDraws = 256;
   Mixtures habits;
   Rng rng;  // they need only be spread well
@@ -174,7 +180,7 @@ void JointMove::count_on_habits(const void* state, int seat, float adapt) {
     mixture.assign(actions(rival).size(), 0);
     for (int drawn = 0; drawn < kDraws; ++drawn) {
       const auto found =
-          std::ranges::find(actions(rival), game_.habitual_action(state, rival, rng));
+          std::ranges::find(actions(rival), game_.habitual_action(state_, rival, rng));
       if (found != actions(rival).end()) mixture[found - actions(rival).begin()] += 1.0F / kDraws;
     }
   }

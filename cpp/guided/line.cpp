@@ -7,7 +7,10 @@
 namespace playout::guided {
 namespace {
 
-constexpr int kIterations = 48;  // of the solver of a joint move
+constexpr int kIterations = 48;          // of the solver of a joint move
+constexpr unsigned kLongestLine = 4096;  // steps, since a guide may never end the game
+// Of the best weight. A prior may be sure and wrong, and then only a try can tell.
+constexpr float kLeastAtNodes = 0.02F;
 
 }  // namespace
 
@@ -20,8 +23,9 @@ Task LinePlayer::play(Line& line, const LineSettings& settings) {
     game_.play_sensibly(line.state, line.horizon, stream);
     line.luck.go_on_from(stream.chance);
   } else {
-    for (unsigned steps = 1;
-         game_.to_act(line.state) != 0 && !line.horizon.is_reached(game_, line.state); ++steps) {
+    for (unsigned steps = 1; steps <= kLongestLine && game_.to_act(line.state) != 0 &&
+                             !line.horizon.is_reached(game_, line.state);
+         ++steps) {
       expecting_ = 0;
       if (settings.by_value) co_await move_by_value(line, settings.effort);
       if (!settings.by_value || line.last.empty()) co_await move_by_guide(line);
@@ -39,8 +43,10 @@ Task LinePlayer::find_edges(Line& line, const LineSettings& settings) {
   co_await judge_.answers();
   line.edges.clear();
   if (!settings.by_value) {
-    judge_.shortlist(menu, settings.at_nodes.width, settings.at_nodes.least, shortlist_);
-    for (const auto [weight, action] : shortlist_) line.edges.push_back({action, weight});
+    judge_.shortlist(menu, settings.at_nodes.width, 0, shortlist_);
+    const float least = judge_.order() == Judge::Order::kByPrior ? kLeastAtNodes : 0;
+    for (const auto [weight, action] : shortlist_)
+      line.edges.push_back({action, std::max(weight, least)});
     co_return;
   }
   co_await lone_.judge(line.state, seat, menu, settings.at_nodes, line.rng);
@@ -118,7 +124,7 @@ void LinePlayer::add_worths(Line& line) {
     Worth& worth = line.worths[seat] = {};
     if (has(expecting_, seat)) {
       worth = expected_[seat];
-    } else if (is_over) {
+    } else if (is_over || !judge_.has_value()) {
       worth = judge_.final_worth(line.state, seat);
     } else {
       tally_.add(judged, seat, 1, worth);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "guided/race.hpp"
+#include "guided/sealed.hpp"
 
 namespace playout::guided {
 namespace {
@@ -44,7 +45,7 @@ Search::Search(Judge& judge, const void* view, int seat, Actions legal, const Se
 }
 
 Task Search::decide(Purpose purpose) {
-  const int cells = joint_.cells_if_it_fits(state_, seat_, settings_.first, rng_);
+  const int cells = cells_of_table();
   const bool is_joint = cells > 0;
   const PriorGuide* prior = judge_.guides().prior.get();
   // Its own shortlist meets all of the rivals' moves, so the mixture is safe against each.
@@ -61,6 +62,18 @@ Task Search::decide(Purpose purpose) {
     co_await rest;
   }
   if (purpose != Purpose::kMove) add_the_rest(advice_, legal_);
+}
+
+// 0 if the seat is to decide by itself.
+int Search::cells_of_table() {
+  is_mixed_ = count_of(game_.to_act(state_)) > 1;
+  if (is_mixed_ || !settings_.hides_only_sealed_moves) {
+    return joint_.cells_if_it_fits(state_, seat_, settings_.first, rng_);
+  }
+  const std::size_t most = game_.players() == 2 ? JointMove::kMostCells / legal_.size() : 1;
+  std::vector<Storage> sealed = possible_states(game_, view_, most, rng_);
+  is_mixed_ = sealed.size() > 1;
+  return is_mixed_ ? joint_.face(std::move(sealed), static_cast<int>(legal_.size())) : 0;
 }
 
 bool Search::follow_exact_advice(Actions own) {
@@ -90,12 +103,11 @@ Task Search::decide_alone(Menu menu, Purpose purpose) {
   const std::size_t runners = pick_runners(candidates);
   if (runners > 1) co_await halve(candidates, runners);
 
-  const bool is_mixed = count_of(game_.to_act(state_)) > 1;
   choice_ = candidates.front().action();
-  if (purpose == Purpose::kMove && !is_mixed) co_return;
-  advise_alone(candidates, is_mixed);
+  if (purpose == Purpose::kMove && !is_mixed_) co_return;
+  advise_alone(candidates);
   if (purpose == Purpose::kAdvice && settings_.budget > 0) co_await measure_afresh(candidates);
-  if (!is_mixed) co_return;
+  if (!is_mixed_) co_return;
   std::vector<double> probabilities;
   for (const Opinion& one : advice_) probabilities.push_back(one.probability);
   advice_ = best_first(advice_, probabilities);
@@ -152,13 +164,13 @@ int Search::worlds_for(std::size_t openings, std::int64_t allowance) {
   return static_cast<int>(std::max<std::int64_t>(1, std::min(most, (allowance + cost - 1) / cost)));
 }
 
-void Search::advise_alone(std::span<const Candidate> candidates, bool is_mixed) {
+void Search::advise_alone(std::span<const Candidate> candidates) {
   const float best = judge_.merit(candidates.front().worth);
   double total = 0;
   for (const Candidate& one : candidates) {
     const float behind = judge_.merit(one.worth) - best;
     Opinion& opinion = advice_.emplace_back(opinion_of(one.action(), one.worth));
-    if (is_mixed) {
+    if (is_mixed_) {
       const bool is_by_prior = judge_.order() == Judge::Order::kByPrior;
       opinion.probability = mixed_weight(is_by_prior ? one.weight : 1, behind);
     } else {
@@ -205,7 +217,7 @@ Task Search::measure_afresh(std::span<const Candidate> candidates) {
 Task Search::decide_together(Actions own, Purpose purpose) {
   co_await joint_.judge(state_, seat_, own, settings_.first, rng_);
   if (left() > 0) co_await sweep_the_table();
-  joint_.solve(kSolverIterations, state_, seat_, settings_.adapt);
+  joint_.solve(kSolverIterations, seat_, settings_.adapt);
   choice_ = joint_.draw(seat_, rng_);
   if (purpose == Purpose::kMove) co_return;
   std::vector<std::pair<float, float>> merits;
@@ -225,6 +237,8 @@ Task Search::decide_together(Actions own, Purpose purpose) {
 Task Search::sweep_the_table() {
   std::vector<Moves> openings(joint_.cells());
   for (int cell = 0; Moves& opening : openings) opening = joint_.moves_of(cell++);
+  std::vector<const void*> starts(joint_.faces_sealed_move() ? openings.size() : 0);
+  for (int cell = 0; const void*& start : starts) start = joint_.start_of(cell++);
   const bool is_mirrored = game_.players() == 2 && (judge_.has_model() || !judge_.has_value());
   const Seats seats = is_mirrored ? bit(seat_) : joint_.seats();
   std::int64_t cost = std::ssize(openings);
@@ -238,7 +252,7 @@ Task Search::sweep_the_table() {
   std::vector<Evidence> by_seat;
   for (const int seat : Members(seats)) by_seat.emplace_back(judge_, joint_.worths(seat));
   do {
-    co_await sweeps().play(openings, worlds_for(openings.size(), left()), seats);
+    co_await sweeps().play(openings, worlds_for(openings.size(), left()), seats, starts);
     for (int place = 0; const int seat : Members(seats))
       by_seat[place++].add(sweeps().results(), seat);
   } while (left() >= cost);
@@ -252,7 +266,7 @@ Task Search::sweep_the_table() {
 }
 
 Measures Search::measure(Actions moves, std::int64_t positions) {
-  if (count_of(game_.to_act(state_)) > 1) return {};
+  if (cells_of_table() > 0 || is_mixed_) return {};
   std::vector<Moves> openings;
   for (const Action move : moves) {
     float weight = 1;

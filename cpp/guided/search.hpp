@@ -20,6 +20,7 @@ struct Settings {
   Unit unit = Unit::kPositions;
   SweepSettings sweeps;
   double adapt = 0;  // how far it counts on its rivals' habits
+  bool hides_only_sealed_moves = false;
 };
 
 // One decision. All that it is given must outlive it.
@@ -38,13 +39,14 @@ class Search {
   Measures measure(Actions moves, std::int64_t positions);
 
  private:
+  int cells_of_table();
   Task decide_alone(Menu menu, Purpose purpose);
   Task decide_together(Actions own, Purpose purpose);
   bool follow_exact_advice(Actions own);
   std::size_t pick_runners(std::vector<Candidate>& candidates);
   Task halve(std::vector<Candidate>& candidates, std::size_t runners);
   int worlds_for(std::size_t openings, std::int64_t allowance);
-  void advise_alone(std::span<const Candidate> candidates, bool is_mixed);
+  void advise_alone(std::span<const Candidate> candidates);
   Task measure_afresh(std::span<const Candidate> candidates);
   Task sweep_the_table();
   Opinion opinion_of(Action action, Worth worth) const;
@@ -65,6 +67,7 @@ class Search {
   JointMove joint_;
   std::unique_ptr<Sweeps> sweeps_;  // made when it is first needed
   std::int64_t spent_before_ = 0;   // that
+  bool is_mixed_ = false;           // rivals choose at the same time, so it must not be foreseen
   Action choice_ = kNoAction;
   Advice advice_;
 };

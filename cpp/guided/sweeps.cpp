@@ -27,7 +27,8 @@ Sweeps::Sweeps(Judge& judge, const void* view, const void* state, SweepSettings 
   game_.copy(state, world_.at());
 }
 
-Task Sweeps::play(std::span<const Moves> openings, int worlds, Seats seats) {
+Task Sweeps::play(std::span<const Moves> openings, int worlds, Seats seats,
+                  std::span<const void* const> starts) {
   const std::size_t all = openings.size() * worlds;
   results_.resize(all);
   std::vector<Task> lines;
@@ -38,7 +39,8 @@ Task Sweeps::play(std::span<const Moves> openings, int worlds, Seats seats) {
     for (std::size_t index = 0; index < count; ++index) {
       const std::size_t opening = (first + index) % openings.size();
       if (opening == 0) next_world();
-      set_out(trips_[index], openings[opening], seats);
+      set_out(trips_[index], starts.empty() ? world_.at() : starts[opening], openings[opening],
+              seats);
     }
     // The tree is not touched while lines are in progress, so their pace has no bearing on it.
     lines.clear();
@@ -68,13 +70,13 @@ void Sweeps::next_world() {
   ++worlds_;
 }
 
-void Sweeps::set_out(Trip& trip, const Moves& opening, Seats seats) {
+void Sweeps::set_out(Trip& trip, const void* start, const Moves& opening, Seats seats) {
   Line& line = trip.line;
   if (line.state == nullptr) {
     line.state = states_.take(game_.traits().state_size);
     if (judge_.judges_before_luck()) line.before = states_.take(game_.traits().state_size);
   }
-  game_.copy(world_.at(), line.state);
+  game_.copy(start, line.state);
   line.luck = luck_;
   line.rng = moves_;
   line.horizon = horizon_;

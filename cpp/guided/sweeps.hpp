@@ -24,8 +24,10 @@ class Sweeps {
   // `state` is any that agrees with the view.
   Sweeps(Judge& judge, const void* view, const void* state, SweepSettings settings, Rng& rng);
 
-  // Plays each opening in each of so many new worlds.
-  Task play(std::span<const Moves> openings, int worlds, Seats seats);
+  // Plays each opening in each of so many new worlds. With `starts`, each has a state of its own,
+  // and the worlds only bring the luck.
+  Task play(std::span<const Moves> openings, int worlds, Seats seats,
+            std::span<const void* const> starts = {});
   // Of the last `play`: first all the openings in the first world, and so on.
   std::span<const BySeat> results() const { return results_; }
 
@@ -48,7 +50,7 @@ class Sweeps {
   };
 
   void next_world();
-  void set_out(Trip& trip, const Moves& opening, Seats seats);
+  void set_out(Trip& trip, const void* start, const Moves& opening, Seats seats);
   void descend(Trip& trip);
   int patience() const;
   Task follow(Line& line);

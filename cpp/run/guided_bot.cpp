@@ -158,7 +158,10 @@ Action GuidedBot::usual_move(guided::Judge& judge, const void* state, int seat, 
   if (legal.size() == 1) return legal[0];
   Storage view(engine.info().view_size);
   engine.observe(state, seat, view.at());
-  const guided::Settings settings{.first = parts_.usual, .sweeps = {}};
+  const guided::Settings settings{
+      .first = parts_.usual,
+      .sweeps = {},
+      .hides_only_sealed_moves = parts_.settings.hides_only_sealed_moves};
   guided::Search search(judge, view.at(), seat, legal, settings, rng);
   search.decide(Purpose::kMove).is_done();
   return search.choice();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "guided/sealed.hpp"
 #include "run/answered_bot.hpp"
 #include "run/guided_bot.hpp"
 
@@ -128,6 +129,8 @@ std::shared_ptr<Bot> make_bot(const EnginePtr& engine, const BotInfo& info, cons
   const Efforts& efforts = engine->info().efforts;
   GuidedBot::Parts parts{.engine = engine,
                          .settings = settings_of(info.name, options, efforts, guides)};
+  parts.settings.hides_only_sealed_moves =
+      engine->info().is_foreign && guided::hides_only_sealed_moves(*engine);
   if (std::holds_alternative<Model>(guides.value)) {
     parts.of_model = {.value = guides.value};
     add_own_prior(parts.of_model);

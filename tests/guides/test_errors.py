@@ -108,6 +108,36 @@ def test_a_rollout_that_breaks_the_rules(rollout):
     assert "has a rollout that returned 77, which is not a legal action" in found
 
 
+def test_the_message_has_the_legal_actions_that_the_guide_was_given():
+    bot = playout.bot("mcts:iterations=10", rollout=lambda view, legal, rng: 0)
+    [given] = re.findall(r"of the search, with the legal actions \[(.*)\]", failure_of(bot))
+    assert "0" not in given
+
+
+class Tracked:
+    def __array__(self, *arguments, **options):
+        raise RuntimeError("it requires grad")
+
+
+@pytest.mark.parametrize(
+    ("prior", "words"),
+    [
+        (lambda view, legal: Tracked(), "it requires grad"),
+        (playout.batched(lambda views, mask: (mask[:, 0], mask)), "returned a tuple of arrays"),
+    ],
+)
+def test_a_network_that_is_called_wrongly(prior, words):
+    assert words in failure_of(playout.bot("learned", prior=prior))
+
+
+def test_a_rollout_that_never_ends_the_game_is_cut_off():
+    game = playout.load("playout.examples.pig:Pig", target=20)
+    hold = game.action("hold")
+    bot = playout.bot("mcts:iterations=2", rollout=lambda view, legal, rng: hold)
+    view = game.start(1).view(0)
+    assert bot(view, view.legal, playout.Rng(1)) in view.legal
+
+
 def test_in_the_arena_only_the_games_in_which_it_fails_are_lost():
     bot = playout.bot("learned", prior=flawed_batched, prior_fault=1)
     plain = playout.bot("learned", prior=flawed, prior_fault=1)
@@ -133,6 +163,7 @@ def test_in_the_arena_only_the_games_in_which_it_fails_are_lost():
         ("expert", {"prior": "gops", "prior_w": 1}, "a model has no options"),
         ("expert", {"prior": "longshot"}, "trained on longshot, not on gops"),
         ("expert", {"prior": "greedy"}, "a prior is file.py:name"),
+        ("expert", {"prior": playout.bot("learned")}, "a function or a model, not the bot"),
         ("expert", {"prior": 3}, "prior must be a function"),
         ("expert", {"prior": lambda view: 1}, r"\(view, legal\)"),
         ("expert", {"prior": flawed, "prior_w": 1}, "'w'"),

@@ -50,6 +50,16 @@ def test_a_search_finds_the_only_answer_to_a_fork(bot):
     assert np.isin(moves, [1, 3, 5, 7]).all()
 
 
+def test_a_prior_that_is_sure_and_wrong_is_overruled():
+    """Else the rival never seems to block the square that wins at once, so it can wait."""
+    state = playout.load(TIC_TAC_TOE).start(1)
+    for seat, action in (0, 0), (1, 3), (0, 1), (1, 4):
+        state.apply(seat, action)
+    prior = playout.batched(lambda views, mask: np.where(np.arange(9) == 2, 1e-6, mask))
+    bot, view = playout.bot("mcts:iterations=2000", prior=prior), state.view(0)
+    assert bot(view, view.legal, playout.Rng(1)) == 2
+
+
 @pytest.mark.parametrize("cards", [4, 5, 6])
 def test_the_model_that_ships_concedes_little_in_gops(cards):
     assert playout.gops.exploitability(f"gops:cards={cards}", playout.load_model("gops")) < 0.06

@@ -185,7 +185,7 @@ def test_rows_keep_their_shape_and_false_ones_are_refused():
     assert model(rows).tolist() == [[model(view.row())] * 3] * 2
     assert model(rows[:0]).shape == (0, 3)
     rows["hands"][0, 1] = 1
-    with pytest.raises(playout.InputError, match=r"row 1: .* give theirs as game="):
+    with pytest.raises(playout.InputError, match=r"give their game as game=; .* row 1: "):
         model(rows)
     with pytest.raises(playout.InputError, match="not on longshot"):
         model(playout.load("longshot").start(1).view(0))

@@ -43,10 +43,12 @@ class Answerer:
         failures: dict[int, Failure] = {}
         find = self._all_at_once if self.is_batched else self._one_by_one
         answers = find(decisions, askers, failures)
-        for place in self._hand_in(decisions, answers):
+        refused = self._hand_in(decisions, answers)
+        views = decisions.views(self._number) if refused else []
+        for place in refused:
             if (decision := int(askers[place])) not in failures:
-                problem = self._fault_in(decisions, answers, place)
-                failures[decision] = Failure(decision, MoveError(problem))
+                error = MoveError(self._fault_in(decisions, answers, place))
+                failures[decision] = Failure(decision, self._located(error, views[place]))
         title = f"has a {specs.SEAM_TITLES[self.seam]} that"
         for failure in failures.values():
             error = MoveError(f"{title} {failure.error.problem}", failure.error.cause)
@@ -69,7 +71,7 @@ class Answerer:
                 try:
                     self._answer_one(answers, place, *given)
                 except MoveError as error:
-                    failures[decision] = Failure(decision, error)
+                    failures[decision] = Failure(decision, self._located(error, given[0]))
         return answers
 
     def _all_at_once(
@@ -96,6 +98,15 @@ class Answerer:
             return answers
         failures.update({one: Failure(one, of_all, is_of_batch=True) for one in games})
         return self._blank(decisions, len(askers))
+
+    def _located(self, error: MoveError, view: _core.View) -> MoveError:
+        """The message goes on to list the bot's own legal actions, which may be others."""
+        if error.cause or self.seam == "value":
+            return error
+        return MoveError(
+            f"{error.problem}; that was for seat {view.seat} in a position of the search, with the "
+            f"legal actions {shown(view.legal)}"
+        )
 
     def _calls(self, decisions: _core.Deliberations) -> list[tuple[Any, ...]]:
         return [(view,) for view in decisions.views(self._number)]
@@ -163,6 +174,8 @@ class PriorAnswerer(Answerer):
         answer = attempt(self.function, view, view.legal)
         found = weights.among_legal(answer, view)
         if found is None:
+            if hasattr(answer, "__array__"):
+                attempt(np.asarray, answer)  # a tensor may have more to say
             raise MoveError(f"returned {weights.misfit(answer, view)}")
         answers[place, : len(found)] = found
 

@@ -49,7 +49,8 @@ def function_guide(name: str, seam: str, options: Mapping[str, Any], game: Game)
     if isinstance(found, Model):
         return model_guide(seam, found, game)
     if not callable(found) or isinstance(found, type | Factory):
-        raise InputTypeError(f"{name}: a {seam} is a function of a view, not {shown(found)}")
+        hint = "; an instance of a class with __call__ will do" if isinstance(found, type) else ""
+        raise InputTypeError(f"{name}: a {seam} is a function of a view, not {shown(found)}{hint}")
     its_options = fitted(name, found, its_options)
     answerer = _ANSWERERS[seam]
     if isinstance(found, Compiled):

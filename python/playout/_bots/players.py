@@ -109,6 +109,8 @@ def checked(answer: Any, view: _core.View) -> int:
 
 def one_per_row(answer: object, shape: tuple[int, ...], kinds: str, wanted: str) -> NDArray[Any]:
     """A batched function's answer, as an array of one of these NumPy `kinds`, or a MoveError."""
+    if isinstance(answer, tuple) and len({getattr(part, "shape", ()) for part in answer[:2]}) > 1:
+        raise MoveError(f"returned a tuple of arrays, but must return {wanted} of shape {shape}")
     array: NDArray[Any] = attempt(np.asarray, answer)
     if array.shape != shape or array.dtype.kind not in kinds:
         found = "None" if answer is None else f"{array.dtype} of shape {array.shape}"

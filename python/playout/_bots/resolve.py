@@ -218,6 +218,8 @@ def _as_guide(seam: str, given: Any) -> Callable[..., Any]:
     guide: Callable[..., Any] = Bot(*specs.parse(given)) if isinstance(given, str) else given
     if not callable(guide):
         raise InputTypeError(f"{seam} must be a function of a view, not {shown(guide)}")
+    if isinstance(given, Bot) and given._is_native:
+        raise InputTypeError(f"{seam} must be a function or a model, not the bot {given.name!r}")
     if isinstance(guide, Bot) and guide._is_native:
         missing = "" if _exists(str(guide._target)) else ", which does not exist as a file"
         raise InputError(

@@ -1,6 +1,7 @@
 """Compiles a bot or a guide into a C function that the engine calls without the GIL."""
 
 import math
+import warnings
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
+from numba.core.errors import NumbaExperimentalFeatureWarning
 
 from playout._base import _core
 from playout._base.calls import check_call
@@ -100,7 +102,9 @@ def _kept_or_new(role: Role, function: Any, game: Game, arguments: Arguments) ->
     key = role, game.view_dtype, arguments.varying, frozen.key
     kept = _compiled.pop(key, None)
     if kept is None or not kept[0].is_intact:
-        kept = frozen, role.compile(own, game, arguments)
+        # numba warns when it merely considers a view's code for a plain row.
+        with warnings.catch_warnings(action="ignore", category=NumbaExperimentalFeatureWarning):
+            kept = frozen, role.compile(own, game, arguments)
     _compiled[key] = kept
     for oldest in list(_compiled)[:-_KEPT]:
         _compiled.pop(oldest, None)

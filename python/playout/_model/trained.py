@@ -240,8 +240,8 @@ class Model:
         trained = readings(self._variants)
         if (first := next(trained, None)) is None:
             raise InputError(
-                f"{refusals[0]}; the rows fit no options that the model was trained on, such as "
-                f"those of {self.game}, so give theirs as game="
+                "the rows are from before a turn's luck, or fit no options that the model was "
+                f"trained on, so give their game as game=; in {self.game}, {refusals[0]}"
             )
         game, found = first
         for other, theirs in itertools.chain(trained, readings(_neighbours(game, self._variants))):
