@@ -113,10 +113,13 @@ Measures GuidedBot::measure(const void* view, int seat, Actions legal, Actions m
                             Rng& rng) const {
   if (parts_.measurer) return parts_.measurer->measure(view, seat, legal, moves, rng);
   guided::Judge judge(*parts_.engine, made_of(parts_.of_model));
-  const guided::Settings settings = settings_to_measure();
+  guided::Settings settings = settings_to_measure();
   guided::Search search(judge, view, seat, legal, settings, rng);
   Measures measures = search.measure(moves, std::ssize(moves) * settings.budget / 2);
   if (!measures.empty()) return measures;
+  // Where seats move at once, the moves are judged together, and none may be left out.
+  settings.first.width = kMaxActions;
+  settings.first.least = 0;
   search.decide(Purpose::kAdvice).is_done();
   return measures_in(search.advice(), moves);
 }

@@ -126,6 +126,14 @@ def test_expert_judges_every_round_of_a_series(series):
     assert found.loss_per_game == pytest.approx(0.5 - found.win_share, abs=0.07)
 
 
+@pytest.mark.parametrize("spec", ["gops:cards=7", "gops", "gops:players=3"])
+@pytest.mark.parametrize("judge", ["learned", "learned:width=2"])
+def test_learned_judges_moves_that_it_would_not_try(spec, judge):
+    game = playout.load(spec)
+    found = review_of_totals(game, "random", "random", 12, judge=judge, seed=1)
+    assert found.moves == 12 * (game.options["cards"] - 1)
+
+
 def test_more_effort_narrows_the_interval():
     def width(effort):
         options = {"judge": "flat:playouts=1", "effort": effort, "seed": 1}
