@@ -19,7 +19,7 @@ import pytest
 import playout
 from bench.test_move_cost import moves_of
 
-SEED = 2027  # no model or option was chosen on these deals
+SEED = 2028  # no model or option was chosen on these deals
 # The game, the bot, the number of games, and the win share and the speed that it should reach.
 CASES = [
     ("copenhagen", "learned", 10_000, 0.55, 3),
@@ -27,7 +27,7 @@ CASES = [
     ("gops", "learned", 20_000, 0.5, 5),
     ("gops:players=3", "learned", 3000, 0.5, 20),
     ("copenhagen", "expert", 600, 0.7, 1),
-    ("longshot", "expert", 600, 0.56, 1),
+    ("longshot", "expert", 4000, 0.56, 1),
     ("gops", "expert", 3000, 0.5, 1),
 ]
 

@@ -45,6 +45,13 @@ LADDER = {
 }
 RUNGS = [(game, bot) for game, bots in LADDER.items() for bot in bots]
 
+# The game, the number of games, and budgets of `expert`, each of which plays `learned`.
+BUDGETS = [
+    ("copenhagen", 600, [30, 120, 500, 2000, 8000]),
+    ("longshot", 1000, [70, 280, 1100, 4500, 18_000]),
+    ("gops", 4000, [200, 800, 3000, 12_000, 48_000]),
+]
+
 
 def verdict(comparison, target):
     if target is None:
@@ -79,3 +86,11 @@ def test_ladder(note, game, bot):
         low, high = found.interval
         cells.append(f"{found.win_share * 100:.1f} % ({low * 100:.1f} to {high * 100:.1f})")
     note(f"| {game} | `{bot}` | {' | '.join(cells)} | {LADDER[game][bot]:,} |")
+
+
+@pytest.mark.parametrize(("game", "games", "budgets"), BUDGETS)
+def test_more_search(note, game, games, budgets):
+    for budget in budgets:
+        found = playout.compare(game, f"expert:positions={budget}", "learned", games=games, seed=1)
+        low, high = found.interval
+        note(f"{game}, {budget:,} positions: {found.win_share:.1%} ({low:.1%} to {high:.1%})")

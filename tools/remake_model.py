@@ -52,7 +52,7 @@ def longshot() -> list[Course]:
     turns = [
         one for table in large for one in (*["stable=a"] * 12, next(others), next(others), table)
     ]
-    return [Course(turns, games=300_000, rate=8e-5)]
+    return [Course(turns, games=300_000, rate=8e-5), Course(turns, games=1_000_000, rate=8e-5)]
 
 
 def gops() -> list[Course]:
@@ -88,7 +88,7 @@ def main() -> None:
         model = playout.train(
             [f"{given.game}:{options}" for options in course.turns],
             course.games,
-            seed=1,
+            seed=number,
             out=ROOT / "runs" / f"{given.game}-{number}.model",
             from_model=model,
             rate=course.rate,

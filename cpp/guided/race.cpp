@@ -7,8 +7,7 @@
 namespace playout::guided {
 namespace {
 
-constexpr float kClearlyBehind = 3;  // standard errors,
-constexpr int kWorldsToTell = 8;     // once there are so many worlds
+constexpr int kWorldsToTell = 8;  // a standard error
 // For the least likely move. More helps a rough function, and less a good one.
 constexpr float kMostPenalty = 0.4F;
 constexpr float kWorldsOfPrior = 30;
@@ -52,10 +51,10 @@ void Race::add(std::span<const BySeat> results, int seat) {
   });
 }
 
-void Race::drop_those_clearly_behind() {
+void Race::drop_those_behind(float errors) {
   if (evidence_.worlds() < kWorldsToTell) return;
   const auto& live = evidence_.entries();
-  const float least = standing(live.front()) - (kClearlyBehind * evidence_.error());
+  const float least = standing(live.front()) - (errors * evidence_.error());
   while (standing(live.back()) < least) keep(live.size() - 1);
 }
 

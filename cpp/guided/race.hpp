@@ -18,7 +18,7 @@ class Race {
   std::span<const Moves> openings();                               // theirs, best first
   // Of those openings, in one world after another.
   void add(std::span<const BySeat> results, int seat);
-  void drop_those_clearly_behind();
+  void drop_those_behind(float errors);  // by so many standard errors
   void keep(std::size_t most);
   // Puts the candidates in the order of the race, with the worths that it has found.
   void finish();

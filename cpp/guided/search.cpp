@@ -145,7 +145,7 @@ Task Search::halve(std::vector<Candidate>& candidates, std::size_t runners) {
     while (left() > kept && race.size() > half) {
       co_await sweeps().play(race.openings(), worlds_for(race.size(), left() - kept), bit(seat_));
       race.add(sweeps().results(), seat_);
-      if (!sweeps().is_certain()) race.drop_those_clearly_behind();
+      if (!sweeps().is_certain()) race.drop_those_behind(settings_.clear_gap);
     }
     race.keep(half);
   }

@@ -12,6 +12,8 @@
 
 namespace playout::guided {
 
+inline constexpr float kClearGap = 3;
+
 struct Settings {
   enum class Unit { kPositions, kLines };
 
@@ -19,7 +21,8 @@ struct Settings {
   int budget = 0;  // with none, that opinion stands
   Unit unit = Unit::kPositions;
   SweepSettings sweeps;
-  double adapt = 0;  // how far it counts on its rivals' habits
+  float clear_gap = kClearGap;  // in standard errors: a move so far behind gets no more lines
+  double adapt = 0;             // how far it counts on its rivals' habits
   bool hides_only_sealed_moves = false;
 };
 

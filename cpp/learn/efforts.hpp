@@ -9,6 +9,8 @@ struct Efforts {
   int depth;
   // `learned` tries the moves that its prior weighs at least so, over `width`, beside the best.
   float pickiness;
+  // Below 1, `expert` gives a move up sooner, which pays where its lines are long and noisy.
+  float caution = 1;
   int worlds = 24;  // of a first opinion; that is exact for a coin and for most dice
   int table = 0;    // positions that `learned` may judge where seats move at once
   int training_width;

@@ -1,6 +1,7 @@
 #include "run/guided_bots.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <string_view>
 #include <utility>
 
@@ -59,6 +60,11 @@ guided::Settings settings_of(std::string_view name, const Reader& options, const
   if (name == kExpert) {
     settings.budget = whole("positions");
     sweeps.turns = 1 + whole("depth");
+    // A larger budget can afford more caution.
+    const float plenty =
+        static_cast<float>(settings.budget) / static_cast<float>(efforts.positions);
+    settings.clear_gap *=
+        std::clamp(efforts.caution * std::sqrt(std::sqrt(plenty)), efforts.caution, 1.0F);
   } else {
     settings.budget = whole("iterations");
     settings.unit = guided::Settings::Unit::kLines;

@@ -17,8 +17,12 @@ inline constexpr int kAbilities = kAbilityNames.size();
 class Features {
  public:
   static constexpr int kVersion = 1;  // raised when an input changes its meaning
-  static constexpr Efforts kEfforts{
-      .width = 32, .positions = 15'000, .depth = 4, .pickiness = 2, .training_width = 16};
+  static constexpr Efforts kEfforts{.width = 32,
+                                    .positions = 18'000,
+                                    .depth = 8,
+                                    .pickiness = 2,
+                                    .caution = 0.5F,
+                                    .training_width = 16};
 
   explicit Features(const Game& game) : game_(game), heuristic_(game) {}
 
