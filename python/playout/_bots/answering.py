@@ -65,7 +65,7 @@ class Answerer:
         failures: dict[int, Failure],
     ) -> _Answers:
         calls = self._calls(decisions)
-        answers = self._blank(decisions, len(askers))
+        answers = self._blank_for(decisions, calls)
         for place, (decision, given) in enumerate(zip(askers.tolist(), calls, strict=True)):
             if decision not in failures:
                 try:
@@ -114,6 +114,9 @@ class Answerer:
     def _blank(self, decisions: _core.Deliberations, questions: int) -> _Answers:
         """Answers that the engine refuses."""
         raise NotImplementedError
+
+    def _blank_for(self, decisions: _core.Deliberations, calls: list[tuple[Any, ...]]) -> _Answers:
+        return self._blank(decisions, len(calls))
 
     def _answer_one(self, answers: _Answers, place: int, *given: Any) -> None:
         raise NotImplementedError
@@ -166,8 +169,10 @@ class PriorAnswerer(Answerer):
     seam = "prior"
 
     def _blank(self, decisions: _core.Deliberations, questions: int) -> _Answers:
-        mask = decisions.mask(self._number)
-        return np.zeros(mask.shape if self.is_batched else (questions, mask.sum(axis=1).max()))
+        return np.zeros(decisions.mask(self._number).shape)
+
+    def _blank_for(self, decisions: _core.Deliberations, calls: list[tuple[Any, ...]]) -> _Answers:
+        return np.zeros((len(calls), max(len(view.legal) for (view,) in calls)))
 
     def _answer_one(self, answers: _Answers, place: int, *given: Any) -> None:
         [view] = given
