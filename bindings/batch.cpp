@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "core/error.hpp"
@@ -31,6 +33,49 @@ class PyBatch {
 
   void start_from(const std::optional<Position>& from) { batch().start_from(from); }
   void record(double explore) { batch().record(explore); }
+
+  void set_clocks(double limit, double reserve) { batch().set_clocks({limit, reserve}); }
+
+  void timed(int row, const py::object& move) {
+    batch().timed(row, [&] { call(move); });
+  }
+
+  // For one call that moves in many games. Says whether it has kept within the limit of a single
+  // move, and without a look at the clock; only then do its moves stand.
+  bool timed_together(const py::object& moves) {
+    const MoveClock clock({clocks().limit(), 0});
+    call(moves);
+    return !clock.was_read() && clock.charged() <= clock.allowance().limit;
+  }
+
+  // Of the games in the first rows. By bot, its (seconds, moves, whether it has read its clock);
+  // and for each game that was lost on time, (row, bot, the seconds that were allowed).
+  py::tuple clock_report(int rows) {
+    std::map<int, std::tuple<double, std::int64_t, bool>> uses;
+    py::list overruns;
+    for (int row = 0; row < std::min(rows, batch().size()); ++row) {
+      for (int seat = 0; seat < loaded_->engine->players(); ++seat) {
+        const SeatClocks::Use& use = clocks().use(row, seat);
+        auto& [seconds, moves, was_read] = uses[batch().bot(row, seat)];
+        seconds += use.seconds;
+        moves += use.moves;
+        was_read = was_read || use.was_read;
+      }
+      if (const std::optional<double> allowed = clocks().overrun(row)) {
+        overruns.append(py::make_tuple(row, batch().forfeiter(row), *allowed));
+      }
+    }
+    return py::make_tuple(uses, overruns);
+  }
+
+  // The scores and the ranks, if the game is over.
+  std::optional<std::pair<std::vector<int>, std::vector<int>>> ending(int row) {
+    if (!batch().is_over(row)) return std::nullopt;
+    const Outcome outcome = batch().outcome(row);
+    const int players = loaded_->engine->players();
+    return {{{outcome.scores.begin(), outcome.scores.begin() + players},
+             {outcome.ranks.begin(), outcome.ranks.begin() + players}}};
+  }
 
   py::dict moves(std::size_t rows) {
     const auto games = batch().trajectories();
@@ -70,7 +115,9 @@ class PyBatch {
   View view(int row) { return {game_, loaded_, batch().observation(row)}; }
   std::uint64_t seed(int row) { return batch().seed(row); }
   Rng rng(int row) { return batch().decision(row).rng; }
-  void forfeit(int row) { batch().forfeit(row); }
+  void forfeit(int row, bool is_too_late) {
+    batch().forfeit(row, is_too_late ? GameBatch::kTooLate : kNoAction);
+  }
 
   py::tuple where(int row) {
     return py::make_tuple(batch().deal(row), batch().seating(row), batch().seat(row));
@@ -173,6 +220,12 @@ class PyBatch {
   }
 
  private:
+  const SeatClocks& clocks() {
+    const std::optional<SeatClocks>& found = batch().clocks();
+    if (!found) throw InputError("these games have no clocks");
+    return *found;
+  }
+
   static void require_same_size(const py::array& rows, const py::array& values) {
     if (rows.size() != values.size()) throw InputError("give one value for each row");
   }
@@ -212,8 +265,14 @@ void bind_batch(py::module_& module) {
       .def("submit_choices", &PyBatch::submit_choices)
       .def("ask_native", &PyBatch::ask_native)
       .def("last_moves", &PyBatch::last_moves)
-      .def("forfeit", &PyBatch::forfeit)
+      .def("forfeit", &PyBatch::forfeit, "row"_a, "is_too_late"_a = false)
+      .def("set_clocks", &PyBatch::set_clocks)
+      .def("timed", &PyBatch::timed)
+      .def("timed_together", &PyBatch::timed_together)
+      .def("clock_report", &PyBatch::clock_report)
+      .def("ending", &PyBatch::ending)
       .def("collect", &PyBatch::collect);
+  module.attr("TOO_LATE") = GameBatch::kTooLate;
   module.def("batch", [](const py::object& game, const Table& table, std::uint64_t seed, int rows) {
     return PyBatch(game, table, seed, rows);
   });

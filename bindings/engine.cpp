@@ -159,7 +159,9 @@ std::shared_ptr<const Loaded> loaded_of(const py::object& game) {
 }
 
 void bind_engine(py::module_& module) {
-  const py::class_<Bot, std::shared_ptr<Bot>> bot(module, "NativeBot", sealed());
+  py::class_<Bot, std::shared_ptr<Bot>>(module, "NativeBot", sealed())
+      .def_property_readonly("is_instant",
+                             [](const Bot& self) { return self.policy() != kUnknownPolicy; });
   py::class_<Loaded, std::shared_ptr<Loaded>>(module, "Engine", sealed())
       .def_property_readonly("players", [](const Loaded& self) { return self.engine->players(); })
       .def_readonly("view_dtype", &Loaded::view_dtype)

@@ -64,6 +64,7 @@ PYBIND11_MODULE(_core, module) {
   bind_run(module);
   bind_batch(module);
   bind_per_move(module);
+  bind_programs(module);
   bind_moves(module);
   bind_judging(module);
   bind_rows(module);

@@ -186,6 +186,10 @@ class PerMoveCaller {
   }
 
   void call(GameBatch& games, int row, const Mover& bot, const py::object& failed) {
+    games.timed(row, [&] { call_untimed(games, row, bot, failed); });
+  }
+
+  void call_untimed(GameBatch& games, int row, const Mover& bot, const py::object& failed) {
     const GameBatch::Decision due = games.decision(row);
     View& view = view_.unshared([&] { return View{game_, loaded_, games.observation(row)}; });
     view.observation.show(due.state, due.seat);

@@ -32,11 +32,14 @@ py::tuple from_moments(const Moments& moments) {
 
 Table make_table(std::vector<std::shared_ptr<Bot>> bots,
                  const std::vector<std::pair<std::vector<int>, std::uint32_t>>& pairs,
-                 const Loaded& loaded, int pool, bool is_mixed) {
+                 const Loaded& loaded, int pool, bool is_mixed, bool counts_shares) {
   std::vector<Seating> seatings;
   seatings.reserve(pairs.size());
   for (const auto& [seats, rotation] : pairs) seatings.push_back({seats, rotation});
-  return {std::move(bots), std::move(seatings), loaded.engine->players(), {pool, is_mixed}};
+  return {std::move(bots),
+          std::move(seatings),
+          loaded.engine->players(),
+          {pool, is_mixed, counts_shares}};
 }
 
 std::vector<int> company(std::uint64_t seed, std::uint64_t deal, int players, int pool) {
@@ -108,7 +111,9 @@ py::tuple from_totals(const Totals& totals, int players) {
                     py::make_tuple(one.ties, one.voids));
   }
   return py::make_tuple(seatings, from_moments(totals.block_shares),
-                        from_moments(totals.block_margins), bot_sums, meetings);
+                        from_moments(totals.block_margins), bot_sums, meetings,
+                        std::vector<std::pair<int, std::int64_t>>(totals.share_counts.begin(),
+                                                                  totals.share_counts.end()));
 }
 
 void bind_run(py::module_& module) {

@@ -92,6 +92,7 @@ void bind_view(py::module_& module);
 void bind_run(py::module_& module);
 void bind_batch(py::module_& module);
 void bind_per_move(py::module_& module);
+void bind_programs(py::module_& module);
 void bind_moves(py::module_& module);
 void bind_judging(py::module_& module);
 void bind_rows(py::module_& module);

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "core/advice.hpp"
+#include "core/clock.hpp"
 #include "search/evaluator.hpp"
 #include "search/flat_monte_carlo.hpp"
 
@@ -17,20 +19,25 @@ class FlatBot {
   static constexpr std::string_view kName = "flat";
   static constexpr std::string_view kSummary = "takes the action that wins most random playouts";
   static constexpr int kVersion = 1;
+  static constexpr int kUsualPlayouts = 100;
   static constexpr int kMostPlayouts = 1'000'000;
 
   static Options options() {
-    return {integer_option("playouts", 100, 1, kMostPlayouts, "games played after each action")};
+    return {integer_option("playouts", kUsualPlayouts, 1, kMostPlayouts,
+                           "games played after each action"),
+            Budget::seconds_option()};
   }
 
   FlatBot(const G& game, const Reader& options)
-      : game_(game), playouts_(options["playouts"].integer(1, kMostPlayouts)) {}
+      : game_(game),
+        budget_(
+            Budget::of(options["playouts"].integer(1, kMostPlayouts), kUsualPlayouts, options)) {}
 
   Action operator()(const typename G::View& view, Actions legal, Rng& rng,
                     Advice* opinions = nullptr) const {
     if (legal.size() == 1) return forced(legal.front(), opinions);
     std::vector<std::int64_t> shares(legal.size());
-    add_playouts(game_, view, legal, playouts_, rng, shares);
+    const int playouts = play(view, legal, rng, shares);
     // Among equals, any: always the first could stall a game that is already won or lost.
     const std::int64_t most = std::ranges::max(shares);
     ActionList best;
@@ -38,7 +45,7 @@ class FlatBot {
       if (shares[index] == most) best.push_back(legal[index]);
     }
     if (opinions != nullptr) {
-      const Average share{playouts_, static_cast<double>(most) / kWholeWin / playouts_};
+      const Average share{playouts, static_cast<double>(most) / kWholeWin / playouts};
       for (const Action action : best) {
         opinions->push_back({action, 1.0 / best.size(), Figure{Figure::Basis::kJudged, share}});
       }
@@ -49,10 +56,10 @@ class FlatBot {
   // The playouts that rank the actions flatter the best, so as many again measure them.
   Advice advise(const typename G::View& view, Actions legal, Rng& rng) const {
     std::vector<std::int64_t> ranking(legal.size());
-    add_playouts(game_, view, legal, playouts_, rng, ranking);
+    const int playouts = play(view, legal, rng, ranking);
     std::vector<Average> shares(legal.size());
     std::vector<Average> leads(legal.size());
-    for_each_playout(game_, view, legal, playouts_, rng,
+    for_each_playout(game_, view, legal, playouts, rng,
                      [&](std::size_t index, const Outcome& outcome) {
                        shares[index].add(outcome.share(view.seat) / double{kWholeWin});
                        leads[index].add(lead_of(outcome, view.seat, game_.players()));
@@ -67,7 +74,7 @@ class FlatBot {
 
   Measures measure(const typename G::View& view, Actions /*legal*/, Actions moves, Rng& rng) const {
     PairedShares shares(moves.size());
-    for_each_playout(game_, view, moves, playouts_, rng,
+    for_each_playout(game_, view, moves, budget_.count, rng,
                      [&](std::size_t move, const Outcome& outcome) {
                        shares.add(move, outcome.share(view.seat) / double{kWholeWin});
                      });
@@ -75,8 +82,25 @@ class FlatBot {
   }
 
  private:
+  // Returns how many playouts each action has got. Under a clock they come in growing portions.
+  int play(const typename G::View& view, Actions legal, Rng& rng,
+           std::span<std::int64_t> shares) const {
+    const Deadline deadline = Deadline::of_move(budget_.seconds);
+    const int most = budget_.most(kMostPlayouts);
+    int done = 0;
+    for (int portion = deadline.is_set() ? 1 : most; portion > 0;) {
+      add_playouts(game_, view, legal, portion, rng, shares);
+      done += portion;
+      if (done == most) break;
+      // Half of what seems to fit, since the pace may change.
+      portion =
+          static_cast<int>(deadline.first_of(2).affordable(done, std::min(most - done, 16 * done)));
+    }
+    return done;
+  }
+
   const G& game_;
-  int playouts_;
+  Budget budget_;
 };
 
 }  // namespace playout

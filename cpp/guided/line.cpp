@@ -14,7 +14,8 @@ constexpr float kLeastAtNodes = 0.02F;
 
 }  // namespace
 
-Task LinePlayer::play(Line& line, const LineSettings& settings) {
+Task LinePlayer::play(Line& line, const LineSettings& settings, const Deadline& deadline) {
+  if (deadline.has_passed()) co_return;
   const Guides& guides = judge_.guides();
   expecting_ = 0;
   if (line.wants_edges) co_await find_edges(line, settings);
@@ -29,6 +30,7 @@ Task LinePlayer::play(Line& line, const LineSettings& settings) {
       expecting_ = 0;
       if (settings.by_value) co_await move_by_value(line, settings.effort);
       if (!settings.by_value || line.last.empty()) co_await move_by_guide(line);
+      if (deadline.has_passed()) co_return;
       if (steps % 64 == 0) checkpoint();
     }
   }

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "core/clock.hpp"
 #include "guided/joint_move.hpp"
 #include "guided/lone_move.hpp"
 #include "guided/tree.hpp"
@@ -45,7 +46,7 @@ class LinePlayer {
       : judge_(judge), game_(judge.game()), lone_(judge), joint_(judge), tally_(judge) {}
 
   // The arguments must outlive the task.
-  Task play(Line& line, const LineSettings& settings);
+  Task play(Line& line, const LineSettings& settings, const Deadline& deadline);
 
  private:
   Task find_edges(Line& line, const LineSettings& settings);

@@ -17,6 +17,9 @@ constexpr int kPositionsOfLine = 8;     // about
 constexpr float kHopeless = 0.12F;      // less merit than the best, by a model that needs no worlds
 constexpr float kPriorWorth = 0.05F;    // the merit that a weight may stand for, without a value
 constexpr double kRunners = 0.6;        // times the root of the number of lines
+constexpr float kClearGap = 3;
+constexpr double kSecondsToSolve = 0.002;  // an ending, at most
+constexpr double kSecondsOfCell = 1e-6;    // of a table, for each seat
 constexpr std::size_t kMostMeasured = 8;
 constexpr int kWorldsToMeasure = 32;
 constexpr int kWorldsToCompare = 4;
@@ -45,6 +48,7 @@ Search::Search(Judge& judge, const void* view, int seat, Actions legal, const Se
 }
 
 Task Search::decide(Purpose purpose) {
+  if (searches()) deadline_ = Deadline::of_move(settings_.budget.seconds);
   const int cells = cells_of_table();
   const bool is_joint = cells > 0;
   const PriorGuide* prior = judge_.guides().prior.get();
@@ -68,7 +72,9 @@ Task Search::decide(Purpose purpose) {
 int Search::cells_of_table() {
   is_mixed_ = count_of(game_.to_act(state_)) > 1;
   if (is_mixed_ || !settings_.hides_only_sealed_moves) {
-    return joint_.cells_if_it_fits(state_, seat_, settings_.first, rng_);
+    const int cells = joint_.cells_if_it_fits(state_, seat_, settings_.first, rng_);
+    const int seats = count_of(game_.to_act(state_));
+    return seats > 2 && deadline_.is_within(cells * seats * kSecondsOfCell) ? 0 : cells;
   }
   const std::size_t most = game_.players() == 2 ? JointMove::kMostCells / legal_.size() : 1;
   std::vector<Storage> sealed = possible_states(game_, view_, most, rng_);
@@ -77,7 +83,7 @@ int Search::cells_of_table() {
 }
 
 bool Search::follow_exact_advice(Actions own) {
-  if (settings_.budget == 0 || !judge_.has_model()) return false;
+  if (!searches() || !judge_.has_model() || deadline_.is_within(kSecondsToSolve)) return false;
   advice_ = exact_advice(judge_, view_, own);
   if (!advice_.empty()) choice_ = draw_from(advice_, rng_);
   return !advice_.empty();
@@ -106,7 +112,7 @@ Task Search::decide_alone(Menu menu, Purpose purpose) {
   choice_ = candidates.front().action();
   if (purpose == Purpose::kMove && !is_mixed_) co_return;
   advise_alone(candidates);
-  if (purpose == Purpose::kAdvice && settings_.budget > 0) co_await measure_afresh(candidates);
+  if (purpose == Purpose::kAdvice && searches()) co_await measure_afresh(candidates);
   if (!is_mixed_) co_return;
   std::vector<double> probabilities;
   for (const Opinion& one : advice_) probabilities.push_back(one.probability);
@@ -118,9 +124,12 @@ Task Search::decide_alone(Menu menu, Purpose purpose) {
 std::size_t Search::pick_runners(std::vector<Candidate>& candidates) {
   const bool is_sure = judge_.judges_before_luck();
   if (left() <= 0 || (is_sure && candidates.front().worth.share == 1)) return 0;
-  if (!judge_.has_value() && judge_.order() == Judge::Order::kNone) return candidates.size();
   const bool counts_lines = settings_.unit == Settings::Unit::kLines;
-  const double lines = static_cast<double>(left()) / (counts_lines ? 1 : kPositionsOfLine);
+  const std::int64_t done = judge_.positions() / (counts_lines ? kPositionsOfLine : 1);
+  const std::int64_t to_come = deadline_.roughly_affordable(done, left());
+  expected_ = spent() + to_come;
+  if (!judge_.has_value() && judge_.order() == Judge::Order::kNone) return candidates.size();
+  const double lines = static_cast<double>(to_come) / (counts_lines ? 1 : kPositionsOfLine);
   const auto most = static_cast<std::size_t>(std::max(4.0, kRunners * std::sqrt(lines)));
   std::size_t runners = std::min(most, candidates.size());
   while (is_sure && candidates[runners - 1].merit < candidates.front().merit - kHopeless) --runners;
@@ -142,26 +151,37 @@ Task Search::halve(std::vector<Candidate>& candidates, std::size_t runners) {
     const auto stages = static_cast<int>(std::bit_width(race.size() - 1));
     const std::int64_t kept = std::max<std::int64_t>(0, left() - ((left() + stages - 1) / stages));
     const std::size_t half = (race.size() + 1) / 2;
-    while (left() > kept && race.size() > half) {
-      co_await sweeps().play(race.openings(), worlds_for(race.size(), left() - kept), bit(seat_));
+    const Deadline stage = deadline_.first_of(stages);
+    while (left() > kept && race.size() > half && !stage.has_passed()) {
+      const int worlds = worlds_for(race.size(), left() - kept, stage);
+      co_await sweeps().play(race.openings(), worlds, bit(seat_));
+      if (deadline_.has_passed()) break;
       race.add(sweeps().results(), seat_);
-      if (!sweeps().is_certain()) race.drop_those_behind(settings_.clear_gap);
+      if (!sweeps().is_certain()) race.drop_those_behind(clear_gap());
     }
     race.keep(half);
   }
   race.finish();
 }
 
+// In standard errors: a move so far behind gets no more lines. A larger budget can afford more.
+float Search::clear_gap() const {
+  const float plenty = static_cast<float>(expected_) / static_cast<float>(settings_.usual_budget);
+  const float caution = settings_.caution;
+  return kClearGap * std::clamp(caution * std::sqrt(std::sqrt(plenty)), caution, 1.0F);
+}
+
 // As many as fill the leaves, and no more than use up `allowance`. Where only the tree can tell
 // more, lines gain little from being played before it has grown.
-int Search::worlds_for(std::size_t openings, std::int64_t allowance) {
+int Search::worlds_for(std::size_t openings, std::int64_t allowance, const Deadline& by) {
   const std::int64_t lines = sweeps().lines();
   if (lines == 0) return 1;
   const auto count = static_cast<std::int64_t>(openings);
   std::int64_t most = settings_.sweeps.leaves / count;
   if (sweeps().is_certain()) most = std::min(most, sweeps().worlds() / 16);
   const std::int64_t cost = std::max<std::int64_t>(1, (spent() - spent_before_) * count / lines);
-  return static_cast<int>(std::max<std::int64_t>(1, std::min(most, (allowance + cost - 1) / cost)));
+  const std::int64_t wanted = std::min(most, (allowance + cost - 1) / cost);
+  return static_cast<int>(std::max<std::int64_t>(1, by.affordable(spent(), wanted * cost) / cost));
 }
 
 void Search::advise_alone(std::span<const Candidate> candidates) {
@@ -175,7 +195,7 @@ void Search::advise_alone(std::span<const Candidate> candidates) {
       opinion.probability = mixed_weight(is_by_prior ? one.weight : 1, behind);
     } else {
       opinion.probability = advice_.size() == 1;
-      if (settings_.budget > 0) opinion.preference = preference_of(advice_.size() == 1, behind);
+      if (searches()) opinion.preference = preference_of(advice_.size() == 1, behind);
     }
     total += opinion.probability;
   }
@@ -188,9 +208,11 @@ Task Search::measure_afresh(std::span<const Candidate> candidates) {
   const auto openings = plans_of(candidates.first(std::min(candidates.size(), kMostMeasured)));
   std::vector<Average> shares(openings.size());
   std::vector<Average> leads(openings.size());
-  const std::int64_t enough = spent() + settings_.budget;
+  const std::int64_t enough = spent() + settings_.budget.count;
+  deadline_ = {};
   while (leads.front().samples < kWorldsToMeasure || spent() < enough) {
-    co_await sweeps().play(openings, worlds_for(openings.size(), settings_.budget), bit(seat_));
+    co_await sweeps().play(openings, worlds_for(openings.size(), settings_.budget.count, {}),
+                           bit(seat_));
     for (std::size_t line = 0; const BySeat& worths : sweeps().results()) {
       shares[line % openings.size()].add(std::clamp(worths[seat_].share, 0.0F, 1.0F));
       leads[line++ % openings.size()].add(worths[seat_].lead);
@@ -248,11 +270,19 @@ Task Search::sweep_the_table() {
     co_await sweeps().play(std::span(openings).first(1), 1, seats);
     cost *= spent() - spent_before_;
   }
-  if (left() < cost * least) co_return;
+  if (left() < cost * least || deadline_.roughly_affordable(spent(), cost * least) < cost * least)
+    co_return;
   std::vector<Evidence> by_seat;
   for (const int seat : Members(seats)) by_seat.emplace_back(judge_, joint_.worths(seat));
+  int worlds = 0;
   do {
-    co_await sweeps().play(openings, worlds_for(openings.size(), left()), seats, starts);
+    const int more = worlds_for(openings.size(), left(), deadline_);
+    co_await sweeps().play(openings, more, seats, starts);
+    if (deadline_.has_passed()) {
+      if (worlds < std::max(1, least)) co_return;
+      break;
+    }
+    worlds += more;
     for (int place = 0; const int seat : Members(seats))
       by_seat[place++].add(sweeps().results(), seat);
   } while (left() >= cost);
@@ -296,7 +326,7 @@ Opinion Search::opinion_of(Action action, Worth worth) const {
 Sweeps& Search::sweeps() {
   if (!sweeps_) {
     spent_before_ = spent();
-    sweeps_ = std::make_unique<Sweeps>(judge_, view_, state_, settings_.sweeps, rng_);
+    sweeps_ = std::make_unique<Sweeps>(judge_, view_, state_, settings_.sweeps, deadline_, rng_);
   }
   return *sweeps_;
 }

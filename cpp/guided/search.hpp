@@ -12,17 +12,18 @@
 
 namespace playout::guided {
 
-inline constexpr float kClearGap = 3;
+inline constexpr int kMostPositions = 100'000'000;
 
 struct Settings {
   enum class Unit { kPositions, kLines };
 
-  Effort first;    // of the first opinion
-  int budget = 0;  // with none, that opinion stands
+  Effort first;     // of the first opinion
+  Budget budget{};  // with none, that opinion stands
   Unit unit = Unit::kPositions;
   SweepSettings sweeps;
-  float clear_gap = kClearGap;  // in standard errors: a move so far behind gets no more lines
-  double adapt = 0;             // how far it counts on its rivals' habits
+  float caution = 1;  // in dropping moves that are behind, at the usual budget
+  int usual_budget = 1;
+  double adapt = 0;  // how far it counts on its rivals' habits
   bool hides_only_sealed_moves = false;
 };
 
@@ -48,14 +49,16 @@ class Search {
   bool follow_exact_advice(Actions own);
   std::size_t pick_runners(std::vector<Candidate>& candidates);
   Task halve(std::vector<Candidate>& candidates, std::size_t runners);
-  int worlds_for(std::size_t openings, std::int64_t allowance);
+  float clear_gap() const;
+  int worlds_for(std::size_t openings, std::int64_t allowance, const Deadline& by);
   void advise_alone(std::span<const Candidate> candidates);
   Task measure_afresh(std::span<const Candidate> candidates);
   Task sweep_the_table();
   Opinion opinion_of(Action action, Worth worth) const;
   Sweeps& sweeps();
   std::int64_t spent() const;
-  std::int64_t left() const { return settings_.budget - spent(); }
+  std::int64_t left() const { return settings_.budget.most(kMostPositions) - spent(); }
+  bool searches() const { return settings_.budget.count > 0; }
 
   Judge& judge_;
   const AnyGame& game_;
@@ -64,6 +67,8 @@ class Search {
   Actions legal_;
   const Settings& settings_;
   Rng& rng_;
+  Deadline deadline_;
+  std::int64_t expected_ = 0;  // of the budget: all, unless the deadline comes long before
   Arena arena_;
   void* state_;  // one that agrees with the view
   LoneMove lone_;

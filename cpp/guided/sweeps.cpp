@@ -14,11 +14,13 @@ constexpr float kLeastSpread = 0.01F;
 
 }  // namespace
 
-Sweeps::Sweeps(Judge& judge, const void* view, const void* state, SweepSettings settings, Rng& rng)
+Sweeps::Sweeps(Judge& judge, const void* view, const void* state, SweepSettings settings,
+               const Deadline& deadline, Rng& rng)
     : judge_(judge),
       game_(judge.game()),
       view_(view),
       settings_(settings),
+      deadline_(deadline),
       rng_(rng),
       horizon_(settings.turns > 0 ? Horizon(game_, state, settings.turns) : Horizon()),
       world_(game_.traits().state_size),
@@ -49,6 +51,7 @@ Task Sweeps::play(std::span<const Moves> openings, int worlds, Seats seats,
       lines.back().is_done();
     }
     for (const Task& line : lines) co_await line;
+    if (deadline_.has_passed()) co_return;
     for (std::size_t index = 0; index < count; ++index) {
       back_up(trips_[index], lowest(seats));
       results_[first + index] = trips_[index].line.worths;
@@ -125,7 +128,7 @@ Task Sweeps::follow(Line& line) {
     idle_.push_back(players_.emplace_back(std::make_unique<LinePlayer>(judge_)).get());
   LinePlayer* const player = idle_.back();
   idle_.pop_back();
-  co_await player->play(line, settings_.lines);
+  co_await player->play(line, settings_.lines, deadline_);
   idle_.push_back(player);
 }
 

@@ -22,10 +22,11 @@ struct SweepSettings {
 class Sweeps {
  public:
   // `state` is any that agrees with the view.
-  Sweeps(Judge& judge, const void* view, const void* state, SweepSettings settings, Rng& rng);
+  Sweeps(Judge& judge, const void* view, const void* state, SweepSettings settings,
+         const Deadline& deadline, Rng& rng);
 
   // Plays each opening in each of so many new worlds. With `starts`, each has a state of its own,
-  // and the worlds only bring the luck.
+  // and the worlds only bring the luck. Once the deadline has passed, the results are worthless.
   Task play(std::span<const Moves> openings, int worlds, Seats seats,
             std::span<const void* const> starts = {});
   // Of the last `play`: first all the openings in the first world, and so on.
@@ -60,6 +61,7 @@ class Sweeps {
   const AnyGame& game_;
   const void* view_;
   SweepSettings settings_;
+  const Deadline& deadline_;
   Rng& rng_;
   Horizon horizon_;
   Storage world_;

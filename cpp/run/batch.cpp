@@ -56,6 +56,7 @@ void GameBatch::start(int row, std::uint64_t seed, std::uint64_t deal, int seati
     engine_->begin(states_.at(row), from_ ? from_->state() : nullptr, rows_[row].streams.chance);
   });
   if (is_recording()) trajectories_[row].clear();
+  if (clocks_) clocks_->start(row);
 }
 
 void GameBatch::start_rollouts(const Observation& observation, int playouts,
@@ -161,13 +162,14 @@ void GameBatch::ask(std::span<const std::int32_t> rows, const Bot& bot, int thre
       ActionList legal;
       engine_->legal(due.state, due.seat, legal);
       engine_->observe(due.state, due.seat, view.at());
-      submit(row, bot.choose(view.at(), due.seat, legal, due.rng));
+      timed(row, [&] { submit(row, bot.choose(view.at(), due.seat, legal, due.rng)); });
     }
   });
 }
 
 bool GameBatch::submit(int row, std::int64_t action, std::span<const double> policy,
                        std::optional<double> value) {
+  stop_clock();
   ActionList legal;
   in_row(row, [&] { engine_->legal(state(row), seat(row), legal); });
   const auto opinions =
@@ -175,10 +177,10 @@ bool GameBatch::submit(int row, std::int64_t action, std::span<const double> pol
   return opinions && submit(row, action, *opinions);
 }
 
-void GameBatch::forfeit(int row) {
+void GameBatch::forfeit(int row, Action in_place_of_move) {
   seat(row);
   rows_[row].stage = Stage::kOver;
-  rows_[row].last_move = kNoAction;
+  rows_[row].last_move = in_place_of_move;
 }
 
 Outcome GameBatch::outcome(int row) const {

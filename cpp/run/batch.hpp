@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "run/observation.hpp"
+#include "run/seat_clocks.hpp"
 #include "run/totals.hpp"
 #include "run/trajectory.hpp"
 
@@ -19,6 +20,7 @@ class GameBatch {
  public:
   static constexpr int kMaxRows = 1 << 20;
   static constexpr int kNoRow = -1;
+  static constexpr Action kTooLate = -2;  // in place of the move that has lost a game on time
 
   struct Decision {
     const void* state;
@@ -33,10 +35,12 @@ class GameBatch {
   const Table& table() const { return table_; }
   int size() const { return static_cast<int>(rows_.size()); }
 
-  // These two hold for all games, and are called before the first is started.
+  // These three hold for all games, and are called before the first is started.
   void start_from(const std::optional<Position>& from);  // in place of a new deal
   // Keeps each game's trajectory, and replaces a move by a random one with the chance `explore`.
   void record(double explore);
+  void set_clocks(Allowance at_start) { clocks_.emplace(at_start, size()); }
+  const std::optional<SeatClocks>& clocks() const { return clocks_; }
   bool is_recording() const { return !trajectories_.empty(); }
   std::span<const Trajectory> trajectories() const { return trajectories_; }  // by row
 
@@ -63,12 +67,13 @@ class GameBatch {
   bool is_over(int row) const { return started(row).stage == Stage::kOver; }
   bool is_waiting(int row) const { return rows_.at(row).stage == Stage::kWaiting; }
   bool is_forfeit(int row) const { return is_over(row) && rows_[row].seat != kGameOver; }
+  int forfeiter(int row) const { return bot(row, started(row).seat); }  // if it `is_forfeit`
   const void* state(int row) const {
     started(row);
     return states_.at(row);
   }
   Outcome outcome(int row) const;
-  // The last one that was submitted; kNoAction after a forfeit.
+  // The last one that was submitted; kNoAction or kTooLate after a forfeit.
   Action last_move(int row) const { return started(row).last_move; }
 
   // These need a waiting row.
@@ -84,6 +89,7 @@ class GameBatch {
   // False, with nothing changed, if the action is not legal. The opinions are for the record.
   bool submit(int row, std::int64_t action, const Advice& opinions = {}) {
     seat(row);
+    stop_clock();
     if (!std::in_range<Action>(action)) return false;
     const auto move = static_cast<Action>(action);
     return is_recording() ? apply_recorded(row, move, opinions) : apply(row, move);
@@ -94,8 +100,20 @@ class GameBatch {
   // Submits the choices of a bot that is seated outside. Where it fails, the row waits on. The
   // rows ascend. On one thread, `current` is set to each in turn, for whoever watches the bot.
   void ask(std::span<const std::int32_t> rows, const Bot& bot, int threads, std::int64_t& current);
+  // Runs `move`, which is to submit in this row, under the seat's clock if the games have clocks.
+  // A move that comes too late loses the game. `ask` does so by itself.
+  template <class Move>
+  void timed(int row, const Move& move) {
+    if (!clocks_) return move();
+    const int mover = seat(row);
+    const MoveClock clock(clocks_->allowance(row, mover));
+    move();
+    if (rows_[row].stage != Stage::kMoved || clocks_->charge(row, mover, clock)) return;
+    rows_[row].stage = Stage::kOver;
+    rows_[row].last_move = kTooLate;
+  }
   // Ends the game, which the waiting bot loses.
-  void forfeit(int row);
+  void forfeit(int row, Action in_place_of_move = kNoAction);
 
   // For rows that hold `blocks` finished blocks, in order.
   Totals collect(int blocks, const PerGame& per_game) const;
@@ -131,6 +149,11 @@ class GameBatch {
     }
   }
 
+  // To apply a move is the rules' time.
+  void stop_clock() const {
+    if (clocks_ && MoveClock::current() != nullptr) MoveClock::current()->stop();
+  }
+
   bool apply(int row, Action action) {
     Row& game = rows_[row];
     if (!in_row(row, [&] {
@@ -154,6 +177,7 @@ class GameBatch {
   Storage states_;
   std::optional<Position> from_;
   std::vector<Trajectory> trajectories_;
+  std::optional<SeatClocks> clocks_;
   double explore_ = 0;
   int first_open_ = 0;   // no game before this row is in progress
   bool is_slow_ = true;  // whether the last advance was long enough to pay for threads

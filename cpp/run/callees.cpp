@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/clock.hpp"
 #include "core/error.hpp"
 #include "run/batch.hpp"
 #include "run/compiled.hpp"
@@ -157,6 +158,9 @@ std::int64_t view_evaluate(const void* view, std::int64_t playouts, Rng* rng,
   });
 }
 
+// Negative if the move has no limit.
+double seconds_left() noexcept { return time_left().value_or(-1); }
+
 }  // namespace
 
 Addresses callee_functions() {
@@ -165,6 +169,7 @@ Addresses callee_functions() {
           {"action_count", address(action_count)},
           {"model_worths", address(model_worths)},
           {"model_policies", address(model_policies)},
+          {"time_left", address(seconds_left)},
           {"bot_move", address(bot_move)},
           {"view_evaluate", address(view_evaluate)}};
 }

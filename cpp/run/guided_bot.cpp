@@ -38,9 +38,10 @@ class GuidedDeliberation final : public Deliberation {
     constexpr std::size_t kOfOpinion = 2 * guided::Tally::kMostBytes;
     const std::size_t of_line =
         (64 << 10) + (engine.info().state_size * (settings.sweeps.lines.by_value ? 64 : 2));
-    const std::size_t of_tree =
-        std::min(guided::Tree::kMostBytes, std::size_t{256} * settings.budget);
-    return kOfOpinion + (settings.budget > 0 ? (settings.sweeps.leaves * of_line) + of_tree : 0);
+    const std::size_t of_tree = std::min(
+        guided::Tree::kMostBytes, std::size_t{256} * settings.budget.most(guided::kMostPositions));
+    return kOfOpinion +
+           (settings.budget.count > 0 ? (settings.sweeps.leaves * of_line) + of_tree : 0);
   }
 
   guided::Judge judge_;
@@ -115,7 +116,7 @@ Measures GuidedBot::measure(const void* view, int seat, Actions legal, Actions m
   guided::Judge judge(*parts_.engine, made_of(parts_.of_model));
   guided::Settings settings = settings_to_measure();
   guided::Search search(judge, view, seat, legal, settings, rng);
-  Measures measures = search.measure(moves, std::ssize(moves) * settings.budget / 2);
+  Measures measures = search.measure(moves, std::ssize(moves) * settings.budget.count / 2);
   if (!measures.empty()) return measures;
   // Where seats move at once, the moves are judged together, and none may be left out.
   settings.first.width = kMaxActions;
@@ -130,7 +131,7 @@ Measures GuidedBot::play_out(const void* view, int seat, Actions legal, Actions 
   if (parts_.measurer) return {};
   const Engine& engine = *parts_.engine;
   guided::Judge judge(engine, made_of(parts_.of_model));
-  if (parts_.settings.budget > 0) {
+  if (parts_.settings.budget.count > 0) {
     const Advice ending = guided::exact_advice(judge, view, legal);
     if (!ending.empty() && is_exact(ending.front().win_share)) return measures_in(ending, moves);
   }

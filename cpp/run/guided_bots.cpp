@@ -13,12 +13,13 @@
 namespace playout {
 namespace {
 
+using guided::kMostPositions;
+
 constexpr std::string_view kLearned = "learned";
 constexpr std::string_view kExpert = "expert";
 constexpr std::string_view kMcts = "mcts";
 
 constexpr int kWidthOfSearch = 256;
-constexpr int kMostPositions = 100'000'000;
 constexpr int kMostDepth = 10'000;
 constexpr int kMostLeaves = 4096;
 constexpr int kLineWidth = 6;
@@ -45,10 +46,15 @@ guided::Effort usual_effort(const Efforts& efforts, const GivenGuides& guides) {
           .needs_worth = false};
 }
 
-guided::Settings settings_of(std::string_view name, const Reader& options, const Efforts& efforts,
+guided::Settings settings_of(const BotInfo& info, const Reader& options, const Efforts& efforts,
                              const GivenGuides& guides) {
+  const std::string_view name = info.name;
   const auto whole = [&](std::string_view option) {
     return options[option].integer(1, kMostPositions);
+  };
+  const auto budget_in = [&](std::string_view option) {
+    const Value& fallback = std::ranges::find(info.options, option, &Option::name)->fallback;
+    return Budget::of(whole(option), Reader(fallback).integer(1, kMostPositions), options);
   };
   const guided::Effort usual = usual_effort(efforts, guides);
   guided::Settings settings{.first = usual, .sweeps = {.turns = 3, .lines = {true, usual, usual}}};
@@ -58,21 +64,18 @@ guided::Settings settings_of(std::string_view name, const Reader& options, const
 
   guided::SweepSettings& sweeps = settings.sweeps;
   if (name == kExpert) {
-    settings.budget = whole("positions");
+    settings.budget = budget_in("positions");
     sweeps.turns = 1 + whole("depth");
-    // A larger budget can afford more caution.
-    const float plenty =
-        static_cast<float>(settings.budget) / static_cast<float>(efforts.positions);
-    settings.clear_gap *=
-        std::clamp(efforts.caution * std::sqrt(std::sqrt(plenty)), efforts.caution, 1.0F);
+    settings.caution = efforts.caution;
+    settings.usual_budget = efforts.positions;
   } else {
-    settings.budget = whole("iterations");
+    settings.budget = budget_in("iterations");
     settings.unit = guided::Settings::Unit::kLines;
     settings.adapt = options["adapt"].given() ? options["adapt"].real(0, 1) : 0;
     sweeps.turns = guides.has_value() ? whole("depth") : 0;
   }
   settings.first.least = 0;
-  settings.first.table = std::max(settings.first.table, settings.budget);
+  settings.first.table = std::max(settings.first.table, settings.budget.count);
   sweeps.leaves = whole("leaves");
   sweeps.lines.by_value = name == kExpert && guides.rollout.index() == 0;
   sweeps.lines.effort.width = kLineWidth;
@@ -114,7 +117,7 @@ void add_guided_bots(const Efforts& efforts, std::vector<BotInfo>& bots) {
       integer_option("positions", efforts.positions, 1, kMostPositions,
                      "positions that it judges for each move"),
       integer_option("depth", efforts.depth, 1, kMostDepth, "turns that it plays on after its own"),
-      width_of_search, leaves_option()};
+      width_of_search, leaves_option(), Budget::seconds_option()};
 }
 
 std::shared_ptr<Bot> make_bot(const EnginePtr& engine, const BotInfo& info, const Reader& options,
@@ -133,8 +136,7 @@ std::shared_ptr<Bot> make_bot(const EnginePtr& engine, const BotInfo& info, cons
   }
   add_own_prior(guides);
   const Efforts& efforts = engine->info().efforts;
-  GuidedBot::Parts parts{.engine = engine,
-                         .settings = settings_of(info.name, options, efforts, guides)};
+  GuidedBot::Parts parts{.engine = engine, .settings = settings_of(info, options, efforts, guides)};
   parts.settings.hides_only_sealed_moves =
       engine->info().is_foreign && guided::hides_only_sealed_moves(*engine);
   if (std::holds_alternative<Model>(guides.value)) {

@@ -46,8 +46,9 @@ class Company {
 
 // What the games of a block are to show.
 struct Contest {
-  int pool = 0;           // the last so many bots fill the open seats
-  bool is_mixed = false;  // each bot has one seat in each seating
+  int pool = 0;                // the last so many bots fill the open seats
+  bool is_mixed = false;       // each bot has one seat in each seating
+  bool counts_shares = false;  // see Totals::share_counts
 };
 
 // Every deal is played once in each seating, and these games are its block.
@@ -61,6 +62,7 @@ class Table {
   int players() const { return static_cast<int>(seatings_.front().bots.size()); }
   int pool() const { return contest_.pool; }
   bool is_mixed() const { return contest_.is_mixed; }
+  bool counts_shares() const { return contest_.counts_shares; }
   bool is_all_inside() const;
 
   // Its open seats, if there is a pool, have the first bot of that.

@@ -17,6 +17,10 @@ void Totals::add(const Table& table, std::span<const Columns> columns, int deals
   on_wide_path([&](auto path) { add(path, table, columns, deals); });
 }
 
+void Totals::count_shares(std::span<const std::int32_t> of_blocks) {
+  for (const std::int32_t share : of_blocks) ++share_counts[share];
+}
+
 void Totals::operator+=(const Totals& other) {
   for (std::size_t seating = 0; seating < seatings.size(); ++seating) {
     SeatingTotals& totals = seatings[seating];
@@ -31,6 +35,7 @@ void Totals::operator+=(const Totals& other) {
   }
   block_shares += other.block_shares;
   block_margins += other.block_margins;
+  for (const auto& [share, blocks] : other.share_counts) share_counts[share] += blocks;
   for (std::size_t bot = 0; BotSums& own : bot_sums) {
     const BotSums& more = other.bot_sums[bot++];
     own.shares += more.shares;

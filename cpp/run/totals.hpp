@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -52,6 +53,7 @@ struct Totals {
   // `columns` has the same `deals` once for each seating.
   void add(const Table& table, std::span<const Columns> columns, int deals);
   void operator+=(const Totals& other);
+  void count_shares(std::span<const std::int32_t> of_blocks);
 
   std::vector<SeatingTotals> seatings;
   // With several seatings, one value for each block: the shares of bot 0's seats, and their scores
@@ -59,6 +61,7 @@ struct Totals {
   // and against a pool, bot 0 also gets what bot 1 has failed to win.
   Moments block_shares;
   Moments block_margins;
+  std::map<int, std::int64_t> share_counts;  // the blocks that had each share, if they are wanted
   // At a mixed table, these take their place.
   std::vector<BotSums> bot_sums;
   std::vector<Meeting> meetings;  // of bots 0 and 1, 0 and 2, and so on

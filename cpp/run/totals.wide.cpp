@@ -96,6 +96,7 @@ void add_blocks(Totals& totals, const Table& table, std::span<const Columns> col
     }
   }
   totals.block_shares += moments_of(shares, deals, deals);
+  if (table.counts_shares()) totals.count_shares(std::span(shares).first(deals));
   totals.block_margins += Spoilt(columns, deals).moments_of_the_rest(margins);
 }
 

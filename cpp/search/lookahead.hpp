@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/advice.hpp"
+#include "core/clock.hpp"
 #include "search/deliberation.hpp"
 #include "search/favourites.hpp"
 
@@ -48,7 +49,8 @@ class Lookahead {
   Lookahead& operator=(const Lookahead&) = delete;
 
   std::span<Leaf<G>> select() {
-    for (selected_ = 0; selected_ < leaves_.size(); ++selected_) {
+    const std::size_t most = leaves_.size() > 1 && deadline_.is_set() ? portion() : leaves_.size();
+    for (selected_ = 0; selected_ < most; ++selected_) {
       if (next_candidate_ == candidates_.size() && !next_sweep()) break;
       Leaf<G>& leaf = leaves_[selected_];
       leaf.world = replied_;
@@ -113,6 +115,14 @@ class Lookahead {
     return actions;
   }
 
+  // Leaves that wait for one call of a function, which cannot be cut short.
+  std::size_t portion() const {
+    const std::int64_t done = (sweeps_ * std::ssize(candidates_)) + next_merit_;
+    if (done == 0) return std::min(leaves_.size(), candidates_.size());
+    const std::int64_t wanted = std::min(std::ssize(leaves_), 16 * done);
+    return std::max<std::int64_t>(1, deadline_.first_of(2).affordable(done, wanted));
+  }
+
   Seats rivals_to_act() const { return game_.to_act(world_.state) & ~bit(view_.seat); }
 
   void begin_world() {
@@ -145,11 +155,11 @@ class Lookahead {
   }
 
   [[gnu::noinline]] bool next_sweep() {
+    if ((next_reply_ == replies_ && worlds_left_ == 0) || deadline_.has_passed()) return false;
     if (next_reply_ < replies_) {
       begin_sweep();
       return true;
     }
-    if (worlds_left_ == 0) return false;
     --worlds_left_;
     world_ = World<G>::draw(game_, view_, rng_);
     begin_world();
@@ -160,6 +170,7 @@ class Lookahead {
   const typename G::View& view_;
   Actions legal_;
   Rng& rng_;
+  Deadline deadline_ = Deadline::of_move();
   int worlds_left_;
   World<G> world_;
   Horizon horizon_;

@@ -74,7 +74,7 @@ class RegretMatching final : public RootPolicy<G> {
     for (int index = 0; float& weight : weights_) {
       weight += static_cast<float>(round_) * mixture.probability(index++);
     }
-    if (root_.iterations_left <= 0) return false;
+    if (root_.iterations_left <= 0 || (round_ > 0 && root_.deadline.has_passed())) return false;
     ++round_;
     yet_to_sweep_ = seats_;
     return true;

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "core/clock.hpp"
 #include "search/tree_policy.hpp"
 
 namespace playout {
@@ -52,6 +53,8 @@ struct Root {
   Rng& rng;
   TreePolicy<G> tree;
   int iterations_left;  // the last sweep may take it below 0
+  int expected;         // of those at the start, before the deadline
+  Deadline deadline;
 
   World<G> new_world() { return World<G>::sample(game, view, rng); }
 };

@@ -18,6 +18,8 @@ struct SearchSettings {
   int iterations = 0;
   double adapt = 0;  // how often a rival is expected to follow its habits
   Purpose purpose = Purpose::kMove;
+  Deadline deadline{};
+  int expected = iterations;  // before the deadline
 };
 
 // All that it is given must outlive it.
@@ -33,8 +35,10 @@ class Search {
               view,
               legal,
               rng,
-              {game, heuristic, settings.iterations},
-              settings.iterations} {
+              {game, heuristic, settings.expected},
+              settings.iterations,
+              settings.expected,
+              settings.deadline} {
     assert(!legal.empty() && settings.iterations >= 1);
   }
   Search(const Search&) = delete;
@@ -48,7 +52,8 @@ class Search {
     found_ = policy->finish();
     if (settings_.purpose == Purpose::kAdvice) {
       const int considered = static_cast<int>(found_.actions.size());
-      policy->reopen(std::max(kLeastMeasures, settings_.iterations / considered));
+      root_.deadline = {};
+      policy->reopen(std::max(kLeastMeasures, settings_.expected / considered));
       sweep_on(*policy, true);
     }
     return found_;
@@ -75,7 +80,7 @@ class Search {
   static constexpr int kLeastMeasures = 200;  // of each action, for advice
 
   std::unique_ptr<RootPolicy<G>> begin() {
-    Pilots pilots(settings_.iterations);
+    Pilots pilots(settings_.expected);
     leaf_.seats = bit(root_.view.seat);
     for (int done = 0; done < pilots.count(); ++done) {
       leaf_.world = root_.new_world();
@@ -83,6 +88,7 @@ class Search {
       pilots.add(leaf_.estimates[root_.view.seat].lead);
     }
     root_.iterations_left -= pilots.count();
+    root_.expected -= pilots.count();
     root_.tree.set_reward(Reward(pilots.spread()));
     if (settings_.purpose != Purpose::kMove) {
       leads_.resize(root_.game.action_count());

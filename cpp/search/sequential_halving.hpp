@@ -31,7 +31,7 @@ class SequentialHalving final : public RootPolicy<G> {
 
   void end_sweep(const Sweep<G>& sweep) override {
     for (int index = 0; Edge& edge : live_) edge.record(sweep.rewards[index++]);
-    if (is_reopened_ || root_.iterations_left > left_after_stage_) return;
+    if (is_reopened_ || (root_.iterations_left > left_after_stage_ && !stage_.has_passed())) return;
     // A stable sort, by insertion: with libstdc++ 12, std::stable_sort draws a warning.
     for (auto next = live_.begin(); next != live_.end(); ++next) {
       const auto place =
@@ -41,7 +41,7 @@ class SequentialHalving final : public RootPolicy<G> {
     for (std::size_t place = 0; place < live_.size(); ++place) {
       behind_[place] = (merit(live_[place]) - merit(live_[0])) / (live_[0].visits + kPriorVisits);
     }
-    begin_stage((live_.size() + 1) / 2);
+    begin_stage(root_.deadline.has_passed() ? 1 : (live_.size() + 1) / 2);
   }
 
   RootStatistics finish() override {
@@ -65,7 +65,7 @@ class SequentialHalving final : public RootPolicy<G> {
   // Without ratings any action may be the best, so each is tried, if need be beyond the budget.
   static int most_candidates(const Root<G>& root) {
     if (!root.tree.is_rated()) return kMaxActions;
-    return std::max(2, static_cast<int>(0.5 * std::sqrt(root.iterations_left)));
+    return std::max(2, static_cast<int>(0.5 * std::sqrt(root.expected)));
   }
 
   static float merit(const Edge& edge) {
@@ -76,6 +76,7 @@ class SequentialHalving final : public RootPolicy<G> {
     live_ = Edges(candidates_).first(candidates);
     const int stages = std::max<int>(1, std::bit_width(candidates - 1));
     left_after_stage_ = root_.iterations_left - (root_.iterations_left / stages);
+    stage_ = root_.deadline.first_of(stages);
   }
 
   Root<G>& root_;
@@ -83,6 +84,7 @@ class SequentialHalving final : public RootPolicy<G> {
   std::vector<float> behind_;     // of each, when it was dropped
   Edges live_;
   int left_after_stage_ = 0;
+  Deadline stage_;
   bool is_reopened_ = false;
 };
 

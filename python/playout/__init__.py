@@ -8,11 +8,13 @@ from importlib.util import find_spec as _find_spec
 from playout import errors as errors
 from playout._base._core import BatchRng, Rng, View
 from playout._base.choice import Choice
+from playout._base.clock import time_left
 from playout._base.forms import batched, compiled, factory
 from playout._base.native import build_info
 from playout._base.specs import Typed as _Typed
 from playout._base.version import __version__
 from playout._bots.own_games import own_type as _own_type
+from playout._bots.programs.command import Program as _Program
 from playout._bots.resolve import Bot, bot
 from playout._bots.resolve import built_in_bot as _built_in_bot
 from playout._model import loading as _loading
@@ -85,13 +87,14 @@ __all__ = [
     "replay",
     "review",
     "simulate",
+    "time_left",
     "tournament",
     "train",
     "tune",
 ]
 
 # Pickles name these, so they stay: see _base/pickling.py.
-_PICKLED = _Moments, _SeatingTotals, _Typed, _read_state, _restore_rng, _restore_view
+_PICKLED = _Moments, _Program, _SeatingTotals, _Typed, _read_state, _restore_rng, _restore_view
 
 Game._rollouts = staticmethod(_win_shares)
 Game._built_in_bot = _built_in_bot

@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
+from playout._base.failures import NamedFailure
 from playout.errors import InputError, InputTypeError
 
 PACKAGE_FOLDER = Path(__file__).parents[1]
@@ -82,6 +83,8 @@ def described(error: BaseException) -> str:
 
 def users_traceback(error: BaseException, chain: bool = True) -> str:
     """The bot's own frames, without playout's."""
+    if isinstance(error, NamedFailure):
+        return error.details
     report = traceback.TracebackException.from_exception(error)
     ours = str(PACKAGE_FOLDER)
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]

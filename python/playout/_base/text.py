@@ -3,7 +3,8 @@
 import hashlib
 import math
 import re
-from collections.abc import Iterable
+import signal
+from collections.abc import Iterable, Sequence
 
 _JOINERS = "\u200c\u200d"  # Persian, Indic scripts and emoji are spelt with them
 
@@ -39,6 +40,8 @@ def with_interval(
 
 def rating_with_interval(rating: float, interval: Iterable[float]) -> tuple[str, str]:
     low, high = interval
+    if low == high == rating == 0:  # as an anchor has it
+        return "0", "fixed"
     digits = 0 if high - low >= 10 else 1 if high - low >= 1 else 2
     return f"{rating:+.{digits}f}", f"{low:+.{digits}f} to {high:+.{digits}f}"
 
@@ -48,6 +51,24 @@ def duration(seconds: float | None) -> str:
         return ""
     scale, unit = (1e6, "µs") if seconds < 1e-3 else (1e3, "ms") if seconds < 1 else (1, "s")
     return f"{seconds * scale:.1f} {unit}"
+
+
+def clock_notes(by_clock: Sequence[str]) -> list[str]:
+    bots = ", ".join(by_clock)
+    note = f"The moves of {bots} depend on the clock, so this run cannot be repeated from its seed."
+    return [note] if by_clock else []
+
+
+def unrepeatable(by_clock: Sequence[str]) -> str:
+    """To follow the seed, in a repr."""
+    return " (played by the clock, so it cannot be repeated)" * bool(by_clock)
+
+
+def manner_of_end(status: int) -> str:
+    """Of a process, by what `Popen.returncode` has."""
+    if status >= 0:
+        return f"exit status {status}"
+    return signal.strsignal(-status) or f"signal {-status}"
 
 
 def size_text(size: int) -> str:

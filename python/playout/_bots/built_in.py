@@ -132,7 +132,7 @@ def built_in_player(
         return _core.built_in_bot(game._engine, target, own, value, prior, its_rollout)
 
     if name is not None:
-        return guided_player(name, guides, bot_with)
+        return guided_player(name, guides, bot_with, bool(own.get("seconds")))
     name = specs.spec_of(target, named_guides(options) | specs.changed(own, info["options"]))
     texts = [own.get(one["name"]) for one in info["options"] if one["kind"] == "text"]
     files = versions_of(text for text in texts if text) | getattr(rollout, "files", {})

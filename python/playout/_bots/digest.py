@@ -9,8 +9,9 @@ from __future__ import annotations
 import contextlib
 import functools
 import hashlib
+import itertools
 import types
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -21,6 +22,7 @@ from playout._base.paths import path_of
 from playout._bots.built_in import info_of, models_of, version_of
 from playout._bots.hashing import Revise, hash_of
 from playout._bots.libraries import is_from_library, is_users
+from playout._bots.programs.command import Command, Program
 from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot
 from playout._bots.snapshot import Snapshot
@@ -28,6 +30,7 @@ from playout._model.game import Game
 from playout._model.trained import Model
 from playout.errors import InputError
 
+MOST_OUTPUTS = 3
 _SCALARS = (str, bytes, int, float, complex, PurePath, np.generic, types.NoneType)
 
 
@@ -36,11 +39,20 @@ def digest_of(ref: BotRef, game: Game, revise: Revise | None = None) -> str:
     return hash_of(parts if ref.is_built_in else [_data(parts), _code(parts)], revise)
 
 
-def ingredients_of(ref: BotRef, game: Game) -> list[object]:
+def digests_before_output(ref: BotRef, game: Game) -> Iterator[str]:
+    """A file that a program's command names may be one that it has written since."""
+    files = [path for command in _commands_in(ref.bot) for path in command.data_files]
+    for count in range(1, min(len(files), MOST_OUTPUTS) + 1):
+        for outputs in itertools.islice(itertools.combinations(files, count), 32):
+            parts = ingredients_of(ref, game, outputs)
+            yield hash_of([_data(parts), _code(parts)])
+
+
+def ingredients_of(ref: BotRef, game: Game, without: Collection[Path] = ()) -> list[object]:
     given = ref.bot
     assert isinstance(given, Bot)
     options = given._options
-    files = list(_file_digests(ref))
+    files = list(_file_digests(path for path in option_files(ref) if path not in without))
     files += [model._digest for model in _models_in(given, game)]
     if ref.is_built_in:
         return [given._player(game).name, ref.version, files]
@@ -65,10 +77,23 @@ def option_files(ref: BotRef) -> Iterator[Path]:
         with contextlib.suppress(InputError, OSError):
             if (path := path_of(option)).is_file():
                 yield path
+    for command in _commands_in(ref.bot):
+        yield from command.code_files + command.data_files
+        for script in (path for path in command.code_files if path.suffix == ".py"):
+            imports = Snapshot.of(f"{script}:")
+            yield from (imports.folder / name for name in sorted(imports.files)) if imports else ()
 
 
-def _file_digests(ref: BotRef) -> Iterator[str]:
-    for path in option_files(ref):
+def _commands_in(given: Bot | bytes) -> Iterator[Command]:
+    assert isinstance(given, Bot)
+    if isinstance(given._target, Program):
+        yield given._target(**given._options)
+    elif given._is_native and (rollout := given._rollout):
+        yield from _commands_in(rollout)
+
+
+def _file_digests(paths: Iterable[Path]) -> Iterator[str]:
+    for path in paths:
         with contextlib.suppress(OSError), path.open("rb") as file:
             yield hashlib.file_digest(file, "sha256").hexdigest()
 

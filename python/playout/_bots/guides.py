@@ -76,12 +76,16 @@ def rollout_guide(player: Player) -> Guide:
     )
 
 
-def guided_player(name: str, guides: Mapping[str, Guide], bot_with: BotWith) -> Player:
-    """For guides of which at least one is the user's code."""
+def guided_player(
+    name: str, guides: Mapping[str, Guide], bot_with: BotWith, has_seconds: bool
+) -> Player:
+    """For guides of which at least one is the user's code. A search that `has_seconds` needs them
+    for itself, so it never shares a call with those of other games."""
 
     def in_python(seams: list[str], as_python: Player | None = None) -> Player:
         answerers = [one for seam in seams if (one := guides[seam].answerer)]
-        kind = BatchedGuidedPlayer if any(one.is_batched for one in answerers) else GuidedPlayer
+        is_batched = not has_seconds and any(one.is_batched for one in answerers)
+        kind = BatchedGuidedPlayer if is_batched else GuidedPlayer
         bot = bot_with(natives | dict.fromkeys(seams, _core.outside_guide()))
         return kind(name, bot, answerers, as_python, is_current)
 

@@ -20,6 +20,7 @@ class Memory:
     has_changed: bool = False  # something that it holds, since it was loaded
     has_failed: bool = False  # in a game whose questions were not kept
     is_erratic: bool = False  # so asking it again shows nothing
+    reads_clock: bool = False
     tried: dict[Care, int] = field(default_factory=dict)  # the games in which each was looked for
     met: Counter[str] = field(default_factory=Counter)  # by name, the games checked beside a bot
     seconds_to_spend: float = 0.0  # on asking it again

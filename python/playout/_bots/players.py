@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from playout._base import _core
 from playout._base.choice import Choice
+from playout._base.failures import NamedFailure
 from playout._base.messages import described, shown
 from playout._bots import form_hints, generators, weights
 from playout._bots.blueprint import Blueprint
@@ -45,6 +46,8 @@ class MoveError(Exception):
 
 
 def problem_of(answer: object, error: BaseException | None) -> str:
+    if isinstance(error, NamedFailure):
+        return error.problem
     if error is not None:
         return f"raised {described(error)}{form_hints.hint_at_error(error)}"
     if isinstance(answer, Integral) and not isinstance(answer, bool):
@@ -156,6 +159,8 @@ class Player:
     can_fail: ClassVar[bool] = True  # it may raise, hang or answer with an illegal action
     is_batched: ClassVar[bool] = False  # one call answers for all the games of a request
     is_python: ClassVar[bool] = False  # it runs the user's Python code, in this process
+    is_program: ClassVar[bool] = False  # it plays one game at a time, and keeps to its own limits
+    is_timed_elsewhere: ClassVar[bool] = False  # than around its `move_in`
 
     name: str
     memory: Memory = field(default_factory=Memory, kw_only=True)
@@ -194,9 +199,18 @@ class Player:
         """The same player, of whose moves the engine applies none by itself."""
         return self
 
+    def prepare(self) -> None:
+        """Does now what would otherwise hold up its first move."""
+
+    def close(self) -> None:
+        """Ends what it has started. It can still play again."""
+
     def for_seat(self, seat: int) -> Player:
         """The player of one seat in one game."""
         return self
+
+    def finish(self, scores: Sequence[int], ranks: Sequence[int]) -> None:
+        """Tells the player of one seat how its game has ended."""
 
     def mover(self, instances: Instances) -> Mover | None:
         """If the engine can ask it for a move without the help of `move_in`."""
@@ -280,6 +294,8 @@ class CompiledPlayer(NativePlayer):
 
 @dataclass(eq=False)
 class _SeatedOutside(Player):
+    is_timed_elsewhere: ClassVar[bool] = True
+
     inner: Player
     bot: _core.NativeBot
     threads: int
@@ -312,6 +328,11 @@ def seated_outside(player: Player, threads: int = 1) -> Player:
     """The same player, for whom the games wait, so that each of its moves can be seen."""
     bot = player.inside
     return player if bot is None else _SeatedOutside(player.name, player, bot, threads)
+
+
+def is_timed(player: Player) -> bool:
+    """All are under a clock, but for the few that the engine plays itself, with no thought."""
+    return player.inside is None or not player.inside.is_instant
 
 
 @dataclass(eq=False)

@@ -13,7 +13,8 @@ from playout._bots import packing
 from playout._bots.built_in import own_options
 from playout._bots.file_players import mark_of
 from playout._bots.memory import Care
-from playout._bots.players import Player
+from playout._bots.players import Player, is_timed
+from playout._bots.programs.command import Program
 from playout._bots.resolve import Bot, BotLike, bot, find_code
 from playout._bots.snapshot import Snapshot
 from playout._model.game import Game
@@ -35,15 +36,27 @@ class BotRef:
     ready: Player | None = None
     marks: Mapping[str, str] = field(default_factory=dict)
     needs: Care = Care.NONE  # as far as the run has found out
+    is_program: bool = False
+    is_timed: bool = True  # if the run has a clock
+    has_own_seconds: bool = False
 
     @staticmethod
     def of(target: BotLike, game: Game, name: str | None = None) -> BotRef:
         """Checks what can be checked without running the user's code."""
         given = bot(target)
+        ref = BotRef._of(given, game, name)
+        timed = ref.ready is None or is_timed(ref.ready)
+        return dataclasses.replace(ref, is_timed=timed, has_own_seconds=given._has_own_seconds)
+
+    @staticmethod
+    def _of(given: Bot, game: Game, name: str | None) -> BotRef:
         if given._is_built_in:
             player = given._player(game)
             marks = {path: mark_of(path) for path in getattr(player, "files", ())}
             return BotRef(name or player.name, given, player.version, ready=player, marks=marks)
+        if isinstance(program := given._target, Program):
+            pinned = Bot(Program(program(**given._options).pinned()), given._options)
+            return BotRef(name or given.name, pinned, is_program=True)
         if given._is_native:
             own_options(str(given._target), given._options, game)
         named = {key: spec for key, spec in given._codes.items() if isinstance(spec, str)}

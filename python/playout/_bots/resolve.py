@@ -20,6 +20,8 @@ from playout._bots.batched_players import BatchedPlayer
 from playout._bots.built_in import built_in_player, named_guides
 from playout._bots.memory import Memory
 from playout._bots.players import ClassPlayer, MoveError, PerMovePlayer, Player
+from playout._bots.programs.command import NAME as PROGRAM
+from playout._bots.programs.command import Program, program_options
 from playout._model.game import Game
 from playout._model.registry import GameType, built_in_games, game_type
 from playout._model.trained import Model, file_at, read_model
@@ -64,6 +66,19 @@ class Bot:
     @property
     def _is_native(self) -> bool:
         return isinstance(self._target, str) and ":" not in self._target
+
+    @property
+    def _is_program(self) -> bool:
+        return isinstance(self._target, Program)
+
+    @property
+    def _has_own_seconds(self) -> bool:
+        """Whether it is a built-in search that thinks by the clock, or has one as its rollout."""
+        if not self._is_native:
+            return False
+        rollout = self._rollout
+        has_seconds = specs.python_value(self._options.get("seconds")) not in (None, 0)
+        return has_seconds or bool(rollout and rollout._has_own_seconds)
 
     def _takes_copy_of(self, option: str) -> bool:
         """Other bots get the very objects that they were given, and may write to them."""
@@ -157,7 +172,11 @@ def bot(target: BotLike, /, **options: Any) -> Bot:
 
     Keyword options take the place of those that `target` already has.
     """
+    if isinstance(target, Program):
+        return Bot(target, program_options(options))
     if isinstance(target, Bot):
+        if target._is_program and options:
+            return bot(target._target, **target._options | options)
         more = _for_built_in(options) if target._is_native else options
         return Bot(target._target, target._options | more) if options else target
     if isinstance(target, Model):
@@ -169,14 +188,22 @@ def bot(target: BotLike, /, **options: Any) -> Bot:
             )
         return Bot(target, options)
     name, typed = specs.parse(target)
+    if (
+        specs.folded(name.partition(":")[0]) == PROGRAM
+        and not name.rpartition(":")[2].isidentifier()
+    ):
+        raise InputError(f"write a program as program:command=node bot.js, not as {shown(target)}")
     if ":" in name:
         return Bot(name, typed | options)
+    if specs.folded(name) == PROGRAM:
+        return bot(Program(), **typed | options)
     is_model = sources.is_file(name) and _names_a_model(name) and os.path.isfile(file_at(name))  # noqa: PTH113
     if is_model or name.lower().endswith(".model"):
         raise InputError(f"say which bot is to play by {name}, as in learned:value={name}")
     if sources.is_file(name):
         files = f"{name}*.py" if name.endswith("/") else name
-        raise InputError(f"say which bot of {name} is meant, as in {files}:my_bot")
+        program = "" if name.endswith((".py", "/")) else f", or run it as program:command={name}"
+        raise InputError(f"say which bot of {name} is meant, as in {files}:my_bot{program}")
     infos = (info for game in built_in_games() for info in game_type(game).info["bots"])
     known = dict.fromkeys(info["name"] for info in infos)
     if specs.folded(name) not in known:
@@ -303,6 +330,10 @@ def renamed(player: Player, name: str) -> Player:
 
 
 def _python_player(name: str, found: Any, options: dict[str, Any], game: Game) -> Player:
+    if isinstance(found, Program):
+        from playout._bots.programs.players import ProgramPlayer  # subprocess is slow to import
+
+        return ProgramPlayer(name, found(**options), game)
     if isinstance(found, Compiled):
         from playout._bots.compiled_players import compiled_player
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import glob
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -23,7 +24,7 @@ MAX_NAME_LENGTH = 500
 
 
 def refs_by_name(bots: NamedBots, game: Game) -> dict[str, BotRef]:
-    """By name, in the order of the names, so that the order given has no bearing on anything."""
+    """By name, in the order in which they are entered."""
     if isinstance(bots, Mapping):
         named: list[tuple[str | None, BotLike]] = [(_checked(k), v) for k, v in bots.items()]
     elif isinstance(bots, Sequence) and not isinstance(bots, str | bytes):
@@ -38,7 +39,7 @@ def refs_by_name(bots: NamedBots, game: Game) -> dict[str, BotRef]:
     name, times = Counter(one.name for one in refs).most_common(1)[0]
     if times > 1:
         raise InputError(f"{times} bots are called {shown(name)}; give each a name of its own")
-    return {one.name: one for one in sorted(refs, key=lambda one: one.name)}
+    return {one.name: one for one in refs}
 
 
 def pool_of(against: object) -> list[BotLike]:
@@ -96,6 +97,14 @@ def _checked(name: object) -> str:
     return name.encode(errors="backslashreplace").decode()
 
 
+def _by_number(path: Path) -> list[tuple[int, str]]:
+    """So that v9 comes before v10."""
+    return [
+        (int(part[:18]) if at % 2 else 0, part)
+        for at, part in enumerate(re.split("([0-9]+)", str(path)))
+    ]
+
+
 def _expanded(target: BotLike) -> Iterator[tuple[str | None, BotLike]]:
     """`class/*.py:bot` is a bot for each file, named by the parts of its path with a `*`."""
     given = bot(target)
@@ -106,7 +115,7 @@ def _expanded(target: BotLike) -> Iterator[tuple[str | None, BotLike]]:
         return
     parts = path_of(pattern.strip()).parts
     escaped = Path(*(glob.escape(part).replace("[*]", "*") for part in parts))
-    paths = sorted(filter(Path.is_file, map(Path, glob.glob(str(escaped)))))  # noqa: PTH207
+    paths = sorted(filter(Path.is_file, map(Path, glob.glob(str(escaped)))), key=_by_number)  # noqa: PTH207
     paths = [path for path in paths if path.name != "__init__.py" or parts[-1] == path.name]
     if not paths:
         raise InputError(f"no file matches {pattern}")

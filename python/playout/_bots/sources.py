@@ -24,7 +24,7 @@ from playout._bots.packages import package_of
 from playout._bots.pinned import PINNED, compiled
 from playout.errors import BotError, InputError
 
-SPEC_FORMS = ("file.py:name", "module:name")
+SPEC_FORMS = ("file.py:name", "module:name", "program:command=...")
 
 
 class _Loaded(NamedTuple):

@@ -20,8 +20,8 @@ TRIAL_GAMES = 16
 PROBLEMS = {
     "erratic": (
         "does not repeat itself: given the same game twice, it made other moves, so its results "
-        "cannot be reproduced. It may draw from a generator of its own instead of its rng, read "
-        "the clock, or remember earlier games"
+        "cannot be reproduced. It may draw from a generator of its own instead of its rng or its "
+        "seed, go by another clock than the time that it is given, or remember earlier games"
     ),
     "mixes": (
         "plays differently alone and among other games, so its results do not show how it was "

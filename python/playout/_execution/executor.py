@@ -12,6 +12,7 @@ from typing import Any, Self, TypeVar
 
 from playout._base import _core, numbers
 from playout._base.messages import shown
+from playout._bots.programs.scope import ProgramScope
 from playout._bots.ref import BotRef
 from playout._execution.endings import end_elsewhere
 from playout._execution.host import Host
@@ -78,6 +79,7 @@ class TaskExecutor:
 
     def __enter__(self) -> Self:
         self._ending.enter_context(single_interrupts())
+        self._ending.enter_context(ProgramScope())
         self._ending.callback(self._stop)
         return self
 
@@ -149,7 +151,8 @@ class TaskExecutor:
 
     def _size(self, whole: DealsTask[Any], share: int, is_many: bool) -> int:
         if self._is_done_here(whole):
-            least = whole.deals_per_thread * self._host.threads * whole.is_built_in
+            per_thread = 1 if self.settings.clock else whole.deals_per_thread
+            least = per_thread * self._host.threads * whole.is_built_in
             return max(least, self._pacer(whole).deals_for(whole.longest, whole.longest))
         # Where there are few, a long task at the end would leave the other workers idle.
         seconds = whole.longest if is_many else 1.0 if self._given else 0.25

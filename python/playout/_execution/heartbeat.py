@@ -1,11 +1,14 @@
 """What a worker is doing, in memory that its supervisor can read while the worker hangs."""
 
+import contextlib
 import enum
-import signal
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
+
+from playout._base.text import manner_of_end
 
 
 class Phase(enum.IntEnum):
@@ -34,9 +37,7 @@ class ProcessEnd:
 
     @property
     def manner(self) -> str:
-        if self.status >= 0:
-            return f"exit status {self.status}"
-        return signal.strsignal(-self.status) or f"signal {-self.status}"
+        return manner_of_end(self.status)
 
 
 class Heartbeat:
@@ -64,6 +65,14 @@ class Heartbeat:
         before, cells[2] = cells[2], phase
         cells[0] += 1
         return before
+
+    @contextlib.contextmanager
+    def loading(self) -> Iterator[None]:
+        before = self.change_phase(Phase.LOADING)
+        try:
+            yield
+        finally:
+            self.change_phase(before)
 
     def rest(self) -> None:
         self._cells[1] = False

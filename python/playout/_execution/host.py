@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from playout._base.failures import NamedFailure
 from playout._base.messages import described, users_traceback
 from playout._bots.memory import Memory
 from playout._bots.players import Player
@@ -60,6 +61,8 @@ class Host:
         except (BotError, InputError) as error:
             error.args = (self._explained(str(error), error.__cause__),)
             raise
+        except NamedFailure as error:
+            raise BotError(f"{ref.name} {error.problem}", bot=ref.name) from error
         except (Exception, SystemExit) as error:
             message = self._explained(f"{ref.name} failed to load: {described(error)}", error)
             raise BotError(message, bot=ref.name) from error
@@ -76,6 +79,7 @@ class Host:
                 self.heartbeat.show(Phase.LOADING)
             with_options = self._loaded(ref)._with_options(ref.options)
             known = with_options._player(game, ref.name), ref.options
+            known[0].prepare()
             self._players[ref.key, ref.name] = known
             self.heartbeat.rest()
         player = known[0]

@@ -18,14 +18,21 @@ _CUT = f"\n[only the first {MAX_OUTPUT_BYTES // 1024} KiB of output are kept]\n"
 
 
 class Printed:
-    """Keeps what a task's bots print on another machine, to send along with its result."""
+    """Keeps what a task's bots print elsewhere, to send along with its result."""
 
     def __init__(self) -> None:
-        self.by_bot: dict[str, bytes] = {}
+        self._by_bot: dict[str, bytes] = {}
+        self._lock = threading.Lock()
 
     def add(self, bot: str, more: bytes) -> None:
-        if len(kept := self.by_bot.get(bot, b"")) <= MAX_OUTPUT_BYTES:
-            self.by_bot[bot] = kept + more
+        with self._lock:
+            if len(kept := self._by_bot.get(bot, b"")) <= MAX_OUTPUT_BYTES:
+                self._by_bot[bot] = kept + more
+
+    def take(self) -> dict[str, bytes]:
+        with self._lock:
+            taken, self._by_bot = self._by_bot, {}
+        return taken
 
 
 def output_file(out: Path, bot: str) -> Path:

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
+from playout._base.failures import Cause, NamedFailure
 from playout._bots.players import MoveRequest, Player
 from playout._execution.sockets import socket_at
 
@@ -93,9 +94,10 @@ class Link:
 
 @dataclass(eq=False)
 class PeerPlayer(Player):
-    """The bot of another process. Where it has failed, its move is -1."""
+    """The bot of another process. Where it has failed, its move is -1, or TOO_LATE."""
 
     is_batched: ClassVar[bool] = True
+    is_timed_elsewhere: ClassVar[bool] = True
 
     link: Link
     side: int
@@ -105,5 +107,8 @@ class PeerPlayer(Player):
 
     def move_in(self, request: MoveRequest) -> None:
         rows = request.rows
-        for place in request.batch.submit(rows, self.link.receive(self.side, len(rows))):
-            request.failed(int(rows[place]), "failed in its own process", None)
+        moves = self.link.receive(self.side, len(rows))
+        for place in request.batch.submit(rows, moves):
+            cause: Cause = "timeout" if moves[place] == _core.TOO_LATE else "error"
+            failure = NamedFailure(cause, "failed in its own process")
+            request.failed(int(rows[place]), failure.problem, failure)

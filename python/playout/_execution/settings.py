@@ -7,17 +7,21 @@ import re
 import secrets
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from playout._base import _core, numbers
+from playout._base.clock import TimeControl
 from playout._base.messages import shown
+from playout._bots.programs.scope import DEFAULT_LOAD_LIMIT
 from playout._execution.heartbeat import Phase
 from playout._model.game import Game
 from playout._model.game_ref import GameRef
 from playout._model.state import State
 from playout.errors import InputError, InputTypeError
 
-DEFAULT_LOAD_LIMIT = 30.0
+if TYPE_CHECKING:
+    from playout._bots.ref import BotRef
+
 DEFAULT_MAX_CRASHES = 20
 IDLE_PROCESSES = 64
 RULES_SECONDS = 5.0  # that a user's rules may take over one move, in a run with a time limit
@@ -36,7 +40,7 @@ class RunSettings:
     seed: int
     stored_start: dict[str, Any] | None = None  # as `State.to_dict` gives it
     explore: float = 0.0  # the chance that a move is replaced by a random one
-    time_limit: float | None = None
+    clock: TimeControl | None = None
     load_limit: float | None = None
     max_crashes: int = DEFAULT_MAX_CRASHES
     memory_limit: int | None = None  # bytes, for each process of a Python bot
@@ -51,19 +55,31 @@ class RunSettings:
     def start(self) -> State | None:
         return None if self.stored_start is None else self.game.from_dict(self.stored_start)
 
+    def may_fail(self, bot: BotRef) -> bool:
+        return not bot.is_built_in or bool(self.clock and bot.is_timed)
+
     def limit_in(self, phase: int) -> float | None:
+        longest = self.clock.longest_move if self.clock else None
         if phase == Phase.RULES:
-            return self.time_limit and max(self.time_limit, RULES_SECONDS)
-        return self.load_limit if phase == Phase.LOADING else self.time_limit
+            return longest and max(longest, RULES_SECONDS)
+        return self.load_limit if phase == Phase.LOADING else longest
 
     def with_limits(
-        self, time_limit: object, load_limit: object, max_crashes: object, memory_limit: object
+        self,
+        time_limit: object,
+        load_limit: object,
+        max_crashes: object,
+        memory_limit: object,
+        time_bank: object = None,
     ) -> RunSettings:
         per_move = _seconds(time_limit, "time_limit")
-        usual = per_move and max(per_move, DEFAULT_LOAD_LIMIT)
+        has_no_bank = type(time_bank) in (int, float) and time_bank == 0 and per_move
+        bank = None if has_no_bank else _seconds(time_bank, "time_bank")
+        clock = TimeControl(per_move or 0.0, bank or 0.0) if per_move or bank else None
+        usual = max(clock.limit, DEFAULT_LOAD_LIMIT) if clock else None
         return dataclasses.replace(
             self,
-            time_limit=per_move,
+            clock=clock,
             load_limit=_seconds(load_limit, "load_limit") or usual,
             max_crashes=numbers.count(max_crashes, "max_crashes"),
             memory_limit=None if memory_limit is None else _bytes(memory_limit),

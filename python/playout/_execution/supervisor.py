@@ -39,7 +39,7 @@ def supervise(task: Task[Any], on_output: OnOutput | None = None) -> Supervised:
             outcome = _in_workers(task, hear, memories)
     except (BotError, InputError) as error:
         outcome = error
-    return Supervised(outcome, printed.by_bot, memories)
+    return Supervised(outcome, printed.take(), memories)
 
 
 def _in_workers(task: Task[Any], on_output: OnOutput, memories: list[tuple[str, Memory]]) -> Any:
@@ -60,7 +60,7 @@ def _in_workers(task: Task[Any], on_output: OnOutput, memories: list[tuple[str, 
         if not ends:
             at_fault = {fault.side for fault in plan.faults.values()}
             slow_in_bulk.update(keys[side] for side in plan.one_by_one - at_fault)
-            errors = [one for one in found.values() if isinstance(one, Exception)]
+            errors = [one for one in found.values() if isinstance(one, BotError | InputError)]
             outcome = errors[0] if errors else task.joined([found[at] for at in hosts], plan)
         elif retries and _may_be_no_fault(ends[0][1]):
             retries -= 1

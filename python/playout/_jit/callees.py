@@ -23,6 +23,7 @@ from numba.extending import (
 )
 
 from playout._base import _core
+from playout._base.clock import time_left
 from playout._base.forms import is_bot
 from playout._jit.fresh import Fresh
 from playout._jit.rng import rng_type
@@ -39,6 +40,7 @@ _bot_move = native("bot_move", _int, _int, _pointer, _pointer, _int, rng_type, _
 _view_evaluate = native(
     "view_evaluate", _int, _pointer, _int, rng_type, _pointer, _int, _pointer, _int, _pointer
 )
+_time_left = native("time_left", types.float64)
 SYMBOLS = {one.symbol for one in (_model_worths, _model_policies, _bot_move, _view_evaluate)}
 
 _WITH_HEADER = -1  # in place of a count of rows
@@ -266,3 +268,12 @@ def _evaluate(
     if is_absent(actions):
         return of_all
     return of_some if are_whole(getattr(actions, "dtype", None)) else None
+
+
+@overload(time_left)
+def _seconds_left() -> Any:
+    def seconds_left() -> Any:
+        seconds = _time_left()
+        return None if seconds < 0 else seconds
+
+    return seconds_left

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from playout._base import _core
 from playout._base.machine import total_memory
 from playout._base.pickling import pickled_as, with_signed_fields
-from playout._base.text import with_interval
+from playout._base.text import clock_notes, unrepeatable, with_interval
 from playout._model.intervals import mean_interval, share_interval
 from playout._model.notebooks import SHARE_HEADERS, HtmlTable, notebook_html, share_cells
 from playout._model.totals import SeatingTotals
@@ -35,6 +35,7 @@ class Result:
     bot_versions: tuple[int | None, ...]  # None for a Python bot
     seed: int  # the same seed gives the same games
     start: State | None = None  # the one that was given to `simulate`
+    by_clock: tuple[str, ...] = ()  # bots that think for some `seconds`: the seed cannot repeat it
     # With per_game=True, or final_views=True, these have a row for each game; else they are None.
     scores: NDArray[np.int32] | None
     ranks: NDArray[np.int32] | None  # likewise; 1 is first, and equals share a rank
@@ -137,6 +138,7 @@ class Result:
                 [end if math.isfinite(end) else None for end in interval]
                 for interval in self.mean_score_interval.tolist()
             ],
+            **({"by_clock": list(self.by_clock)} if self.by_clock else {}),
             **({} if self.start is None else {"start": self.start.to_dict()}),
         }
 
@@ -164,7 +166,10 @@ class Result:
         return notebook_html(
             f"{self.game}, {self.games:,} games, seed {self.seed}{origin}",
             HtmlTable(["seat", "bot", *SHARE_HEADERS, "mean score", "95 % interval"], rows, left=2),
-            notes=[f"draws {self.draw_rate * 100:.2f} %, mean length {self.mean_length:.2f}"],
+            notes=[
+                f"draws {self.draw_rate * 100:.2f} %, mean length {self.mean_length:.2f}",
+                *clock_notes(self.by_clock),
+            ],
         )
 
     def __repr__(self) -> str:
@@ -172,7 +177,8 @@ class Result:
             f"{bot} {share:.2%}" for bot, share in zip(self.bots, self.win_share, strict=True)
         )
         return (
-            f"<playout.Result of {self.games:,} games of {self.game}, seed {self.seed}: {shares}>"
+            f"<playout.Result of {self.games:,} games of {self.game}, "
+            f"seed {self.seed}{unrepeatable(self.by_clock)}: {shares}>"
         )
 
 

@@ -102,7 +102,7 @@ class State:
         count, seed, threads = numbers.count(games), seed_or_new(seed), threads_or_all(threads)
         arrays = new_arrays(game, count, per_game, final_views)
         bot = _core.built_in_bot(engine, "random", {}, None, None, None)
-        table = _core.table([bot], [((0,) * game.players, 0)], engine, 0, False)
+        table = _core.table([bot], [((0,) * game.players, 0)], engine, 0, False, False)
         raw, _ = _core.play(engine, table, seed, 0, count, threads, self._position, arrays, None)
         version = next(one["version"] for one in game._info["bots"] if one["name"] == "random")
         names, versions = ("random",) * game.players, (version,) * game.players

@@ -66,6 +66,7 @@ class Totals:
     # At a mixed table, the numbers of each `BotSums` and each `Meeting` of that header.
     bot_sums: Rows = ()
     meetings: Rows = ()
+    share_counts: Rows = ()  # if the table counts them: a share, and the blocks that had it
 
     @staticmethod
     def from_core(raw: _Totals) -> Totals:
@@ -73,8 +74,8 @@ class Totals:
             SeatingTotals(games, draws, lengths, tuple(shares), tuple(Moments(*m) for m in scores))
             for games, draws, lengths, shares, scores in raw[0]
         )
-        mixed = (tuple(map(tuple, rows)) for rows in raw[3:])  # older journals have none
-        return Totals(seatings, Moments(*raw[1]), Moments(*raw[2]), *mixed)
+        more = (tuple(map(tuple, rows)) for rows in raw[3:])  # older journals have fewer
+        return Totals(seatings, Moments(*raw[1]), Moments(*raw[2]), *more)
 
     def __add__(self, other: Totals) -> Totals:
         return Totals(
@@ -83,7 +84,15 @@ class Totals:
             self.block_margins + other.block_margins,
             tuple(map(added, self.bot_sums, other.bot_sums)),
             tuple(map(added, self.meetings, other.meetings)),
+            _merged(self.share_counts, other.share_counts),
         )
+
+
+def _merged(counts: Rows, others: Rows) -> Rows:
+    merged: dict[int, int] = {}
+    for value, times in counts + others:
+        merged[value] = merged.get(value, 0) + times
+    return tuple(sorted(merged.items()))
 
 
 def added(row: tuple[int, ...], other: tuple[int, ...]) -> tuple[int, ...]:

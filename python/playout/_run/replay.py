@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from playout._base import _core
 from playout._bots import generators
 from playout._bots.players import MoveError, Player, per_move_among
+from playout._bots.programs.scope import ProgramScope
 from playout._bots.resolve import Bots, players_by_seat
 from playout._execution.own_rules import rules_errors_in
 from playout._execution.play.lineup import failure_in_game
@@ -35,7 +36,7 @@ def replay(
     """
     game = game_to_start(game, start)
     seed, index, rotation = checked_place(seed, index, rotation)
-    with rules_errors_in((seed, index, rotation)):
+    with rules_errors_in((seed, index, rotation)), ProgramScope():
         seated = players_by_seat(bots, game)  # a search may play a few games to prepare
         return _with_seats_apart(game, seated, seed, index, rotation, start)
 
@@ -104,4 +105,7 @@ def play_one(
             decisions[seat] += 1
             moves.append((seat, action))
     names, versions = [player.name for player in seated], [player.version for player in seated]
-    return record_of(game, names, versions, seed, index, rotation, moves, start=start)
+    record = record_of(game, names, versions, seed, index, rotation, moves, start=start)
+    for mover in movers.values():
+        mover.finish(record.scores, record.ranks)
+    return record

@@ -60,7 +60,7 @@ def _played(
     totals = np.zeros(actions)
     step = min(playouts, max(1, table.rows_per_batch() // actions))
     games = table.new_games(0, step * actions, 1, None)
-    games.in_turn = bool(table.per_move) and not table.has_batched
+    games.in_turn = table.has_program or (bool(table.per_move) and not table.has_batched)
     games.looks_for_draws = bool(table.in_python)
     for done in range(0, playouts, step):
         worlds = min(step, playouts - done)

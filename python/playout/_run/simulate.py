@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import TYPE_CHECKING
 
 from playout._base import numbers
 from playout._base.messages import check_progress
-from playout._bots.resolve import Bots, by_seat, players_by_seat
+from playout._bots.programs.scope import ProgramScope
+from playout._bots.resolve import Bots, bot, by_seat, players_by_seat
 from playout._execution.own_rules import usable_threads
 from playout._execution.play.restarts import again_if_spoiled
 from playout._execution.play.simulation import Simulation
@@ -53,6 +55,9 @@ def simulate(
         result = _elsewhere(plan, bots, count, workers, executor, progress)
     if start is not None:
         result.start = start.copy()
+    if any("seconds=" in name for name in result.bots):
+        are_timed = by_seat(bots, game, lambda target, _: bot(target)._has_own_seconds)
+        result.by_clock = tuple(dict.fromkeys(itertools.compress(result.bots, are_timed)))
     return result
 
 
@@ -60,7 +65,8 @@ def _here(
     plan: Simulation, bots: Bots, count: int, threads: int, progress: Progress | None
 ) -> Result:
     seated = players_by_seat(bots, plan.game)
-    played = plan.play(seated, range(count), usable_threads(plan.game, threads), progress)
+    with ProgramScope():
+        played = plan.play(seated, range(count), usable_threads(plan.game, threads), progress)
     if progress is not None:
         progress(count)
     names = tuple(player.name for player in seated)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from playout._base import _core
+from playout._base.clock import TimeControl
 from playout._bots.players import Player
 from playout._execution.heartbeat import Heartbeat, Phase, ProcessEnd
 from playout._execution.host import Host
@@ -28,6 +30,7 @@ class _Timed(Player):
     bot_version: int | None
     heartbeat: Heartbeat
     on_move: Callable[[int], object]
+    clock: TimeControl | None
     times: list[float] = field(default_factory=list)
 
     @property
@@ -40,10 +43,14 @@ class _Timed(Player):
         self.heartbeat.rest()
         return seated
 
+    def finish(self, scores: Sequence[int], ranks: Sequence[int]) -> None:
+        self.inner.finish(scores, ranks)
+
     def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
         self.heartbeat.show(Phase.ONE_MOVE)
         began = time.perf_counter()
-        action = self.inner.move(view, rng, deal)
+        move = functools.partial(self.inner.move, view, rng, deal)
+        action = _core.under_clock(*self.clock, move) if self.clock else move()
         self.times.append(time.perf_counter() - began)
         self.heartbeat.rest()
         self.on_move(action)
@@ -76,7 +83,9 @@ class ReplayTask(IsolatedTask[Replayed]):
                     link.send(np.array([action], np.int64))
 
             watched = Heartbeat() if bot.is_built_in or is_away else host.heartbeat
-            return _Timed(bot.name, players[side], bot.version, watched, on_move)
+            return _Timed(
+                bot.name, players[side], bot.version, watched, on_move, self.settings.clock
+            )
 
         sides = [timed(side) for side in range(len(players))]
         game, seed = self.settings.game, self.settings.seed

@@ -6,6 +6,7 @@ Each entry of its journal has a "kind", and the "bots" that it depends on.
 from __future__ import annotations
 
 import bisect
+import itertools
 import json
 import secrets
 from collections import defaultdict
@@ -44,6 +45,7 @@ class CompletedWork(PastPlay):
         tasks that go on past the end of their step.
         """
         self._have_played: set[str] = set()
+        self._by_clock: set[str] = set()
         self.scripts = ScriptSample(settings.seed)
         self._settings = settings
         self._block_of = block_of
@@ -87,7 +89,9 @@ class CompletedWork(PastPlay):
             entry = migrations.upgraded_games(entry, parts, self._settings.game)
         part = Part.at(parts / Path(entry["part"]).name) if entry["part"] else None
         if not entry["part"] or (part and part.checksum == entry["checksum"]):
-            self._count(names, deals, Tally.from_dict(entry["tally"]), part, entry["moves"])
+            tally = Tally.from_dict(entry["tally"])
+            if tally.totals.share_counts or not self._block_of(names).counts_shares:
+                self._count(names, deals, tally, part, entry["moves"])
 
     def _step_of(self, deal: int) -> int:
         return bisect.bisect(self._stops, deal)
@@ -100,7 +104,7 @@ class CompletedWork(PastPlay):
 
     def finding(self, bot: str) -> str | None:
         finding: str | None = self.recall(_FINDING, [bot])
-        return finding
+        return "clock" if bot in self._by_clock else finding
 
     def note_findings(self, findings: Mapping[str, str]) -> None:
         for bot, finding in findings.items():
@@ -150,6 +154,7 @@ class CompletedWork(PastPlay):
         self, names: Names, deals: range, tally: Tally, part: Part | None, moves: list[list[int]]
     ) -> None:
         self._have_played.update(names)
+        self._by_clock.update(itertools.compress(names, (one.is_by_clock for one in tally.sides)))
         self.scripts.add(names, self._block_of(names), deals, moves)
         key = names, self._step_of(deals.start)
         self._tallies[key] = self._tallies[key] + tally if key in self._tallies else tally

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from playout._base.messages import shown, warn
-from playout._bots.digest import digest_of, option_files
+from playout._bots.digest import digest_of, digests_before_output, option_files
 from playout._bots.ref import BotRef
 from playout._execution.checks import check_by_play
 from playout._execution.executor import TaskExecutor
@@ -75,6 +75,9 @@ class Resumption:
             same = {key: bot for key, bot in played.items() if key not in edited}
             self.findings = _findings(executor, same, past, needs_all, self._is_unseeded)
         changed |= {bot: "moves" for bot, found in self.findings.items() if found == "differs"}
+        clock = executor.settings.clock and list(executor.settings.clock)
+        if folder.setup.get("clock") != clock:  # for these bots, time is strength
+            changed |= {bot: "time limits" for bot, one in self.findings.items() if one == "clock"}
         if changed and not replace_changed:
             raise _refusal(folder, changed, [bots[key] for key in edited & played.keys()])
         self.findings = {bot: one for bot, one in self.findings.items() if bot not in changed}
@@ -92,7 +95,8 @@ class Resumption:
             for bot in dropped:
                 output_file(folder.path, bot).unlink(missing_ok=True)
         old = {"has_unseeded_games": True} if self._is_unseeded else {}
-        folder.write_setup({**facts, "digests": self._digests, **old})
+        clock = {"clock": list(given)} if (given := self._executor.settings.clock) else {}
+        folder.write_setup({**facts, "digests": self._digests, **clock, **old})
         folder.sweep_temporaries()
         for bot in self._changed:
             warn(f"bot {bot!r} has changed, so its games are played anew")
@@ -100,7 +104,7 @@ class Resumption:
             why = "it could not be tried" if finding == "unknown" else "it does not repeat itself"
             if finding == "erratic" and self._is_unseeded:
                 why = "it does not repeat its games of an earlier release"
-            if finding != "same":
+            if finding not in ("same", "clock"):
                 warn(
                     f"bot {bot!r} resumes on its hash alone: {why}, so its play cannot show if it "
                     "has changed"
@@ -114,7 +118,9 @@ def _digest(bot: BotRef, executor: TaskExecutor, before: str | None) -> str:
     if before and before != now:
         from playout._storage import migrations
 
-        if before in migrations.old_digests(bot, game):
+        if before in digests_before_output(bot, game) or before in migrations.old_digests(
+            bot, game
+        ):
             return before
     return now
 
@@ -128,7 +134,8 @@ def _findings(
 ) -> dict[str, str]:
     """With `needs_all`, a bot that no longer loads is an error."""
     noted = {bot.name: past.finding(key) or "" for key, bot in bots.items()}
-    found = {name: finding for name, finding in noted.items() if finding == "erratic"}
+    found = {name: finding for name, finding in noted.items() if finding in ("erratic", "clock")}
+    found |= {bot.name: "clock" for bot in bots.values() if bot.has_own_seconds}
     wanted = {key: bot for key, bot in bots.items() if not (bot.is_built_in or bot.name in found)}
     scripts, is_of_other_games = past.evidence(executor, wanted) if wanted else Evidence()
     rechecks = [(bot, Recheck(some, SECONDS, LEAST_GAMES)) for bot, some in scripts if some]
@@ -150,7 +157,11 @@ def _findings(
     return (
         dict.fromkeys(found, "differs")
         if are_steady
-        else {name: "erratic" for name, one in found.items() if one != "same"}
+        else {
+            name: one if one == "clock" else "erratic"
+            for name, one in found.items()
+            if one != "same"
+        }
     )
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from playout._base import numbers
 from playout._base.pickling import pickled_as
+from playout._base.text import unrepeatable
 from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot, BotLike
 from playout._execution.checks import findings_in_run
@@ -27,7 +28,7 @@ from playout._model.game_ref import game_fields
 from playout._model.loading import GameLike, load
 from playout.arena._check_rules import RulesChecker
 from playout.arena._comparison import plain
-from playout.arena._problems import problems_of
+from playout.arena._problems import by_clock_in, problems_of
 from playout.arena._schedules import rounds
 
 OPPONENTS = ("random", "greedy")  # as far as the game has them
@@ -49,6 +50,7 @@ class Check:
     problems: list[str]  # a bot's follow its name, and may have a traceback after the first line
     forfeits: list[Forfeit]  # the first 100 of each cause
     seconds_per_move: float | None = field(compare=False)  # None if no move was timed
+    by_clock: tuple[str, ...] = ()  # the bot, if its moves depend on the time, which is no problem
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, which `playout check --json` prints."""
@@ -59,7 +61,7 @@ class Check:
         found = "; ".join(subject + problem.splitlines()[0] for problem in self.problems)
         return (
             f"<playout.Check of {self.bot or 'the rules'} in {self.games:,} games of {self.game}, "
-            f"seed {self.seed}: {found or 'no problems'}>"
+            f"seed {self.seed}{unrepeatable(self.by_clock)}: {found or 'no problems'}>"
         )
 
 
@@ -71,6 +73,7 @@ def check(
     games: int | float | str | None = None,
     seed: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
+    time_bank: float | None = None,
     load_limit: float | None = None,
     memory_limit: int | str | None = None,
 ) -> Check:
@@ -87,12 +90,15 @@ def check(
     block = duel(game, filler_of(game))
     blocks = block.deals_for(numbers.count(DEFAULT_GAMES if games is None else games))
     ref = BotRef.of(bot, game)
-    settings = settings_of(game, seed).with_limits(time_limit, load_limit, 1, memory_limit)
+    settings = settings_of(game, seed).with_limits(
+        time_limit, load_limit, 1, memory_limit, time_bank
+    )
     settings = dataclasses.replace(settings, is_run_elsewhere=_needs_no_folder(ref))
     with running(settings, [ref], 1, None) as executor:
         checker = _Checker(executor, ref, block)
         checker.play(blocks, PATIENCE if games is None else float("inf"))
-        problems = [*checker.failures(), *checker.other_problems()]
+        findings = checker.findings()
+        problems = [*checker.failures(), *checker.other_problems(findings)]
     side = checker.side
     return Check(
         game=game,
@@ -102,6 +108,7 @@ def check(
         problems=problems,
         forfeits=side.forfeits,
         seconds_per_move=side.seconds / side.moves if side.moves else None,
+        by_clock=by_clock_in(findings),
     )
 
 
@@ -145,8 +152,10 @@ class _Checker:
         settings = self._executor.settings
         opponents = [name for name in OPPONENTS if name in settings.game.bots]
         spent = 0.0
-        for deals in rounds(blocks):
-            if spent * deals.stop > seconds * deals.start:
+        first, *later = rounds(blocks)
+        # A bot that thinks for as long as it may gets through no more than a deal.
+        for deals in filter(None, [first[:1], first[1:], *later]):
+            if deals.start and spent * deals.stop > seconds * deals.start:
                 return
             for opponent in opponents:
                 task = trial(settings, self._bot, deals, opponent, transcribe=deals.start < 64)
@@ -181,9 +190,13 @@ class _Checker:
             place = f"index {first.index}, rotation {first.rotation} ({', '.join(first.bots)})"
             yield f"forfeited {count}: at {place} it {message}\n{first.traceback}".strip()
 
-    def other_problems(self) -> tuple[str, ...]:
+    def findings(self) -> dict[str, str]:
+        if self.side.is_by_clock:
+            return {self._bot.name: "clock"}
         scripts = self._scripts.of(self._bot.name)
         wanted = Recheck(scripts, RECHECK_SECONDS, RECHECKED_GAMES, in_new_process=True)
         is_wanted = scripts and not self._bot.is_built_in
-        findings = findings_in_run(self._executor, [(self._bot, wanted)] if is_wanted else [])
+        return findings_in_run(self._executor, [(self._bot, wanted)] if is_wanted else [])
+
+    def other_problems(self, findings: dict[str, str]) -> tuple[str, ...]:
         return problems_of(self._block, findings, self._tallies, sides=[0]).get(self._bot.name, ())

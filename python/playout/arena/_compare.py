@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 
@@ -26,13 +27,15 @@ from playout._storage.completed import CompletedWork
 from playout._storage.resuming import Resumption
 from playout._storage.run_folder import COMPARISON, RunFolder, filler_in, opened, seed_in
 from playout.arena._comparison import Balance, Comparison, warn_of_forfeits
-from playout.arena._problems import findings_after_play, problems_of, warn_of
+from playout.arena._problems import by_clock_in, findings_after_play, problems_of, warn_of
+from playout.arena._sprt import ToleranceRule
 from playout.arena._statistics import Rule
 from playout.errors import InputError
 
 DEFAULT_MAX_GAMES = 100_000
 FIRST_CHECK = 32  # blocks; with fewer, not even winning them all is proof
 GROWTH = 1.15  # of the deals from one check to the next
+PARTS_OF_A_STEP, LEAST_PART = 4, 8  # with a tolerance
 MAX_PYTHON_OPPONENTS = 30  # each has a process, and all of them hold every game
 
 
@@ -44,6 +47,7 @@ def compare(
     *,
     against: Bots | None = None,
     at_least: float | None = None,
+    tolerance: float | None = None,
     confidence: float = CONFIDENCE,
     games: int | float | str | None = None,
     max_games: int | float | str | None = None,
@@ -52,6 +56,7 @@ def compare(
     workers: int | None = None,
     executor: Executor | None = None,
     time_limit: float | None = None,
+    time_bank: float | None = None,
     load_limit: float | None = None,
     memory_limit: int | str | None = None,
     max_crashes: int = DEFAULT_MAX_CRASHES,
@@ -64,7 +69,9 @@ def compare(
 
     With `against`, the two do not meet: each takes the same seats on the same deals, among
     opponents drawn from that pool. With `at_least`, such as 0.01 for one point of win share,
-    `passed` says whether the first gains that much over the second.
+    `passed` says whether the first gains that much over the second. With `tolerance`, either
+    verdict will do for a gain that near to `at_least`. That takes far fewer games, and always
+    ends in a verdict, unless you give `max_games`.
 
     It stops as soon as the answer is clear, or at `max_games` (100,000). `games` plays a fixed
     number instead, rounded up to whole blocks. With the folder `out`, the same call goes on where
@@ -73,16 +80,19 @@ def compare(
     """
     game = load(game)
     check_progress(progress)
-    rule = _rule(games is None, confidence, at_least)
+    rule = _rule(games is None, confidence, at_least, tolerance)
     pool = [] if against is None else pool_of(against)
     bots = named([BotRef.of(first, game), BotRef.of(second, game)], pool, game)
     _check_pool_size(list(bots.values())[2:], is_inline=workers == 0)
     with opened(out, COMPARISON) as folder:
         setup = folder.setup if folder else None
         block = against_pool(game, 2, len(pool)) if pool else duel(game, filler_in(setup, game))
-        blocks = _blocks(block, games, max_games)
+        block = dataclasses.replace(block, counts_shares=rule.tolerance is not None)
+        blocks = _blocks(block, rule, games, max_games)
         settings = settings_of(game, seed_in(folder, seed))
-        settings = settings.with_limits(time_limit, load_limit, max_crashes, memory_limit)
+        settings = settings.with_limits(
+            time_limit, load_limit, max_crashes, memory_limit, time_bank
+        )
         with running(settings, bots.values(), workers, executor) as tasks:
             return comparison_of(tasks, bots, block, blocks, rule, folder, progress)
 
@@ -102,9 +112,11 @@ def comparison_of(
     check_not_taken(block.filler_names, bots)
     bots = {**bots, **block.fillers(settings.game)}
     names = tuple(bots)
-    is_safe = all(one.is_built_in for one in bots.values())
+    is_safe = not any(map(settings.may_fail, bots.values()))
     # With a fixed number of games, a check only looks for a bot that keeps failing.
     steps = list(_steps(deals, GROWTH if rule.sequential else deals if is_safe else 8))
+    if rule.tolerance is not None:
+        steps = [part for step in steps for part in _parts_of(step)]
     facts = {"compared": list(names[:2]), "against": list(against), "filler": block.filler}
     setup = folder.checked_facts(settings, facts) if folder else {}
     # The verdict is drawn at the end of a step, so later games must not be summed there.
@@ -120,8 +132,8 @@ def comparison_of(
         if is_step_done and rule.is_settled(Balance.of(tally).shares_in(block)):
             break
     sides = list(zip(bots.values(), tally.sides, strict=True))
-    seconds = [(bot, side.seconds) for bot, side in sides if not bot.is_built_in]
-    problems = problems_of(block, findings_after_play(executor, completed, seconds), {names: tally})
+    findings = findings_after_play(executor, completed, [(bot, one.seconds) for bot, one in sides])
+    problems = problems_of(block, findings, {names: tally})
     for bot, side in sides:
         warn_of(bot.name, problems.get(bot.name, ()))
         warn_of_forfeits(bot.name, side.causes.total(), tally.games, side.forfeits)
@@ -135,20 +147,33 @@ def comparison_of(
         forfeits=[one for side in tally.sides for one in side.forfeits],
         problems=tuple(problems.get(name, ()) for name in names[:2]),
         against=against,
+        by_clock=by_clock_in(findings),
         pool_forfeits=sum(side.causes.total() for side in tally.sides[2:]),
         pool_win_shares=(_won(block, tally, 0), _won(block, tally, 1)) if against else None,
     )
 
 
-def _rule(sequential: bool, confidence: object, at_least: object) -> Rule:
+def _rule(sequential: bool, confidence: object, at_least: object, tolerance: object) -> Rule:
     level = numbers.real(confidence, "confidence", 0.5, 0.999999, "such as 0.95")
-    if at_least is None:
+    if at_least is None and tolerance is None:
         return Rule(sequential, level)
     hint = "as a gain in win share: 0.01 is one point"
-    return Rule(sequential, level, numbers.real(at_least, "at_least", -0.999, 0.999, hint))
+    gain = 0.0 if at_least is None else numbers.real(at_least, "at_least", -0.999, 0.999, hint)
+    if tolerance is None:
+        return Rule(sequential, level, gain)
+    reach = numbers.real(tolerance, "tolerance", 0.0001, 0.5, hint)
+    if abs(gain) + reach >= 1:
+        raise InputError("at_least and tolerance together must leave a gain between -1 and 1")
+    if not sequential:
+        raise InputError(
+            "with a tolerance the run decides when to stop, so leave out games, or give max_games"
+        )
+    return ToleranceRule(sequential, level, gain, reach)
 
 
-def _blocks(block: Block, games: object, max_games: object) -> int:
+def _blocks(block: Block, rule: Rule, games: object, max_games: object) -> int:
+    if max_games is None and isinstance(rule, ToleranceRule):
+        return rule.most_blocks
     if games is None:
         most = DEFAULT_MAX_GAMES if max_games is None else max_games
         return numbers.count(most, "max_games", least=len(block)) // len(block)
@@ -192,7 +217,7 @@ def _tallies(
         return tally if before is None else before + tally
 
     for deals in steps:
-        transcribe = deals.start == 0 and not all(one.is_built_in for one in bots)
+        transcribe = deals.start < FIRST_CHECK and not all(one.is_built_in for one in bots)
         work = [
             MatchTask(executor.settings, bots, gap, block=block, transcribe=transcribe)
             for gap in completed.missing(names, deals)
@@ -220,6 +245,14 @@ def _steps(blocks: int, growth: float) -> Iterator[range]:
     while start < blocks:
         yield range(start, min(stop, blocks))
         start, stop = stop, int(stop * growth)
+
+
+def _parts_of(step: range) -> list[range]:
+    """A ratio test loses more by a late look than a confidence sequence does."""
+    parts = max(1, min(PARTS_OF_A_STEP, len(step) // LEAST_PART))
+    return [
+        step[len(step) * part // parts : len(step) * (part + 1) // parts] for part in range(parts)
+    ]
 
 
 def _played(result: Played | BotFailure) -> Played:

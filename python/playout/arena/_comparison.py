@@ -11,13 +11,14 @@ from typing import Any, Literal
 from playout._base import _core
 from playout._base.messages import warn
 from playout._base.pickling import pickled_as
+from playout._base.text import clock_notes, unrepeatable
 from playout._execution.play.seatings import Block
 from playout._execution.play.tally import Forfeit, Tally
 from playout._model.game import Game
 from playout._model.game_ref import game_fields
 from playout._model.intervals import CONFIDENCE
 from playout._model.notebooks import Bar, HtmlTable, notebook_html
-from playout._model.totals import Moments
+from playout._model.totals import Moments, Rows
 from playout.arena import _wording
 from playout.arena._statistics import Rule, Shares
 
@@ -48,8 +49,10 @@ class Comparison:
     pool_win_shares: tuple[float, float] | None = None  # what each of the two won against it
     pool_forfeits: int = 0  # games that a bot of the pool forfeited
     at_least: float | None = None  # the gain that was to be shown
-    passed: bool | None = None  # None without `at_least`, and while `gain_interval` holds that
+    passed: bool | None = None  # None without `at_least`, and while there is no verdict
     filler: str | None = None  # the bot in the other seats, if not copies of the two, or a pool
+    tolerance: float | None = None  # for a gain this near to `at_least`, either verdict will do
+    by_clock: tuple[str, ...] = ()  # bots whose moves depend on the time: the seed cannot repeat it
 
     @property
     def gain(self) -> float:
@@ -72,6 +75,7 @@ class Comparison:
         bars = ["" if self.against else Bar(self.win_share, *self.interval), "", ""]
         notes = [*_wording.filler_notes(self.filler), *_wording.pool_results(self)]
         notes.append(_wording.comparison_verdict(self))
+        notes += clock_notes(self.by_clock)
         for faults in zip(self.bots, self.forfeit_counts, self.problems, strict=True):
             notes += _wording.fault_warnings(*faults)
         table = HtmlTable(
@@ -92,7 +96,7 @@ class Comparison:
         return (
             f"<playout.Comparison of {self.bots[0]} with {self.bots[1]}{pool}: {found}, "
             f"{self.games:,} games of {self.game}{_wording.filled_by(self.filler)}{forfeited}, "
-            f"seed {self.seed}>"
+            f"seed {self.seed}{unrepeatable(self.by_clock)}>"
         )
 
 
@@ -122,13 +126,16 @@ class Balance:
     draws: int
     forfeit_counts: tuple[int, int]
     voids: int = 0  # games at a mixed table that a third bot forfeited; `shares` has them as draws
+    share_counts: Rows = ()
 
     @staticmethod
     def of(tally: Tally) -> Balance:
         totals, (first, second) = tally.totals, tally.sides[:2]
         draws = sum(seating.draws for seating in totals.seatings)
         forfeit_counts = first.causes.total(), second.causes.total()
-        return Balance(totals.block_shares, totals.block_margins, draws, forfeit_counts)
+        return Balance(
+            totals.block_shares, totals.block_margins, draws, forfeit_counts, 0, totals.share_counts
+        )
 
     def mirrored(self, block: Block) -> Balance:
         whole = _core.WHOLE_WIN * block.whole_share
@@ -143,7 +150,7 @@ class Balance:
 
     def shares_in(self, block: Block) -> Shares:
         """Without the voids, which would pull any two bots towards a half."""
-        shares = Shares.of(self.shares, block.whole_share)
+        shares = Shares.of(self.shares, block.whole_share, self.share_counts)
         if not self.voids:
             return shares
         games = shares.blocks * len(block)
@@ -171,6 +178,7 @@ class Balance:
             forfeit_counts=self.forfeit_counts,
             confidence=rule.confidence,
             at_least=rule.at_least,
+            tolerance=rule.tolerance,
             passed=rule.passed(shares),
             filler=block.filler,
             **facts,

@@ -1,6 +1,7 @@
 """Reads a tournament file into the arguments of `tournament`."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from playout.errors import InputError
 
 FILE_FORMAT = 1
 
+_ROLES = ("anchor", "gauntlet")
 _NUMBER = (int, float), "a number"
 _COUNT = (int, float, str), 'a number such as 10_000 or "10k"'
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
@@ -21,11 +23,14 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "bots": ((dict, list), "a table of specs by name, or a list of specs"),
     "games": _COUNT,
     "tables": ((str,), '"pairs" or "mixed"'),
+    "anchor": ((str,), "the name of a bot"),
+    "gauntlet": ((str,), "the name of a bot"),
     "seed": ((int,), "a whole number"),
     "out": ((str,), "the path of a folder"),
     "per_game": ((bool,), "true or false"),
     "workers": ((int,), "a whole number"),
     "time_limit": _NUMBER,
+    "time_bank": _NUMBER,
     "load_limit": _NUMBER,
     "memory_limit": ((int, float, str), 'a number of bytes, or text such as "500MB"'),
     "max_crashes": _COUNT,
@@ -63,6 +68,9 @@ def _arguments(stored: dict[str, Any], home: Path) -> dict[str, Any]:
     bots = arguments["bots"]
     if isinstance(bots, list):
         return arguments | {"bots": [_bot(None, spec, home) for spec in bots]}
+    for name, spec in bots.items():
+        if _is_setting(name, spec, bots):
+            raise InputError(f"{name} is a setting, not a bot's name: move its line above [bots]")
     return arguments | {"bots": {name: _bot(name, spec, home) for name, spec in bots.items()}}
 
 
@@ -71,20 +79,24 @@ def _setting(key: str, text: str, home: Path) -> str:
         return _spec(text, home)
     if key == "tables":
         return specs.folded(text)
+    if key in _ROLES:
+        return text
     return _path(text, home) if key == "out" else text.replace("\xa0", " ")
 
 
-def _is_setting(name: str, value: object) -> bool:
+def _is_setting(name: str, value: object, bots: Collection[str]) -> bool:
     if specs.folded(name) == "memory_limit":  # older files may have a bot of this name
         return not isinstance(value, str) or re.fullmatch(r"\s*\d[^:]*", value) is not None
     if specs.folded(name) == "tables":  # likewise
         return not isinstance(value, str) or specs.folded(value.strip()) in KINDS
+    if specs.folded(name) in _ROLES:  # likewise, and then it is no other bot's name
+        return value != name and isinstance(value, str) and value in bots
+    if specs.folded(name) == "time_bank":
+        return not isinstance(value, str)
     return specs.folded(name) in _KEYS
 
 
 def _bot(name: str | None, spec: object, home: Path) -> str:
-    if name is not None and _is_setting(name, spec):
-        raise InputError(f"{name} is a setting, not a bot's name: move its line above [bots]")
     if not isinstance(spec, str):
         hint = "; put a name with a dot in quotes" if name and isinstance(spec, dict) else ""
         which = "each bot" if name is None else f"the bot {shown(name)}"

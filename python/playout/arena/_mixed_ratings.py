@@ -21,7 +21,7 @@ from playout._execution.play.tally import Tally
 from playout._model.intervals import Z, student
 from playout._model.totals import Moments, added
 from playout.arena._comparison import Balance
-from playout.arena._ratings import ELO, Estimates, Floats, fit, ratings_of, signs_of
+from playout.arena._ratings import ELO, Estimates, Floats, anchored, fit, ratings_of, signs_of
 from playout.arena._statistics import Shares
 
 # The places in a row of Totals.meetings, and in one of Totals.bot_sums.
@@ -54,13 +54,15 @@ def _balance(row: tuple[int, ...], size: int) -> Balance:
     return Balance(shares, Moments(*row[MARGINS]), row[TIES], (row[-2], row[-1]), row[VOIDS])
 
 
-def estimate(bots: Sequence[str], block: Block, tallies: Mapping[Names, Tally]) -> Estimates:
+def estimate(
+    bots: Sequence[str], block: Block, tallies: Mapping[Names, Tally], anchor: int | None = None
+) -> Estimates:
     tables = _Tables(bots, block, tallies)
-    strengths, inverse = tables.fitted()
+    strengths, inverse = anchored(*tables.fitted(), anchor)
     by_block, *by_table = tables.scatter(strengths)
 
     def errors(covariance: Floats) -> Floats:
-        return np.sqrt(np.diag(inverse @ covariance @ inverse))
+        return np.sqrt(np.diag(inverse @ covariance @ inverse.T))
 
     radius = Z * errors(by_block)
     # Unless every table was played, other company might have given other results.

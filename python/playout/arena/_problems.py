@@ -34,7 +34,9 @@ def findings_after_play(
 ) -> dict[str, str]:
     """By name. Bots without a finding so far are checked, at a cost that the run does not feel."""
     bots, sample = list(seconds_played), completed.scripts
-    unknown = [(bot, spent) for bot, spent in bots if not completed.finding(bot.name)]
+    unknown = [
+        (bot, spent) for bot, spent in bots if not (bot.is_built_in or completed.finding(bot.name))
+    ]
     write_scripts(executor, [bot for bot, _ in unknown if not sample.of(bot.name)], sample)
     wanted = (
         (bot, Recheck(scripts, max(LEAST_SECONDS, SHARE_OF_TIME * spent)))
@@ -43,6 +45,10 @@ def findings_after_play(
     )
     completed.note_findings(findings_in_run(executor, wanted))
     return {bot.name: noted for bot, _ in bots if (noted := completed.finding(bot.name))}
+
+
+def by_clock_in(findings: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(bot for bot, finding in findings.items() if finding == "clock")
 
 
 def problems_of(

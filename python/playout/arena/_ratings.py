@@ -30,21 +30,29 @@ class Estimates:
     win_share_radius: Floats
 
 
-def estimate(bots: int, results: Results, samples: Floats) -> Estimates:
+def estimate(bots: int, results: Results, samples: Floats, anchor: int | None = None) -> Estimates:
     """`samples` has a row for each pair, as in `results`: its shares in the same deals."""
     shares = list(results.values())
     signs = signs_of(bots, results)
     means = np.array([one.mean for one in shares])
     blocks = shares[0].blocks
     # One more block, drawn, in each pairing keeps the ratings finite after 100-0.
-    strengths, inverse = fit(signs, (means * blocks + 0.5) / (blocks + 1))
+    strengths, inverse = anchored(*fit(signs, (means * blocks + 0.5) / (blocks + 1)), anchor)
+    opponents = np.abs(signs).sum(axis=0)
     covariance = _covariance_of_sums(signs, shares, samples)
     return Estimates(
         rating=ratings_of(strengths),
-        rating_radius=np.round(Z * ELO * np.sqrt(np.diag(inverse @ covariance @ inverse)), 6),
-        win_share=0.5 + signs.T @ (means - 0.5) / (bots - 1),
-        win_share_radius=Z * np.sqrt(np.diag(covariance)) / (bots - 1),
+        rating_radius=np.round(Z * ELO * np.sqrt(np.diag(inverse @ covariance @ inverse.T)), 6),
+        win_share=0.5 + signs.T @ (means - 0.5) / opponents,
+        win_share_radius=Z * np.sqrt(np.diag(covariance)) / opponents,
     )
+
+
+def anchored(strengths: Floats, inverse: Floats, anchor: int | None) -> tuple[Floats, Floats]:
+    """What `fit` gives, as distances from that bot instead of from the mean."""
+    if anchor is None:
+        return strengths, inverse
+    return strengths - strengths[anchor], inverse - inverse[anchor]
 
 
 def ratings_of(strengths: Floats) -> Floats:

@@ -13,7 +13,7 @@ from playout._base.messages import unknown
 from playout._base.paths import PathLike, path_of
 from playout._base.pickling import pickled_as
 from playout._base.reading import check_format
-from playout._base.text import duration, rating_with_interval
+from playout._base.text import clock_notes, duration, rating_with_interval, unrepeatable
 from playout._base.writing import write_text
 from playout._execution.play.seatings import Block, duel, mixed
 from playout._execution.play.tally import Forfeit
@@ -41,7 +41,7 @@ class Standing:
 
     rank: int  # 1 is first; equal ratings share a rank
     bot: str  # its name
-    rating: float  # on the Elo scale: 400 points are odds of 10 to 1; the mean is 0
+    rating: float  # on the Elo scale: 400 points are odds of 10 to 1; the anchor, or the mean, is 0
     rating_interval: tuple[float, float]  # of `rating`
     win_share: float  # of all its games; a shared win is split
     win_share_interval: tuple[float, float]  # of `win_share`
@@ -88,6 +88,10 @@ class Tournament:
     games_file: Path | None = field(default=None, compare=False)  # Parquet, with per_game=True
     tables: Literal["pairs", "mixed"] = "pairs"  # whether a game had two of the bots, or several
     filler: str | None = None  # the bot in the seats that a pair left, if not copies of the two
+    anchor: str | None = None  # the bot whose rating is 0; intervals are of the distance from it
+    gauntlet: str | None = None  # the bot whose pairings were played, if not those of all
+    by_clock: tuple[str, ...] = ()  # bots whose moves depend on the time: the seed cannot repeat it
+    entered: tuple[str, ...] = field(default=(), compare=False)  # `bots`, in the order given
     _balances: dict[tuple[str, str], Balance]
 
     @property
@@ -97,10 +101,14 @@ class Tournament:
 
     @property
     def head_to_head(self) -> dict[str, dict[str, float]]:
-        """`head_to_head[a][b]` is the win share of a against b, for any other bot b."""
+        """`head_to_head[a][b]` is the win share of a against b, for each bot b that it has met."""
         bots, block = self.bots, self._block
         return {
-            a: {b: self._balance(a, b, block).shares_in(block).mean for b in bots if b != a}
+            a: {
+                b: self._balance(a, b, block).shares_in(block).mean
+                for b in bots
+                if self._have_met(a, b)
+            }
             for a in bots
         }
 
@@ -111,6 +119,8 @@ class Tournament:
                 raise unknown("bot", name, self.bots, " in the standings")
         if first == second:
             raise InputError(f"{first!r} does not play itself; name two bots")
+        if not self._have_met(first, second):
+            raise InputError(f"{first!r} and {second!r} have not met; only a gauntlet was played")
         problems = {standing.bot: standing.problems for standing in self.standings}
         block, both = self._block, {first, second}
         return self._balance(first, second, block).comparison(
@@ -122,6 +132,7 @@ class Tournament:
             seed=self.seed,
             forfeits=[one for one in self.forfeits if one.bot in both and both <= {*one.bots}],
             problems=(problems[first], problems[second]),
+            by_clock=tuple(bot for bot in self.by_clock if bot in both),
         )
 
     def report(self, path: PathLike) -> None:
@@ -134,7 +145,7 @@ class Tournament:
         """Plain data without the sampled games, which `playout tournament --json` prints."""
         names = (
             "seed games tables filler bots bot_versions standings head_to_head cycles "
-            "seat_win_share forfeits set_aside"
+            "seat_win_share forfeits set_aside anchor gauntlet by_clock entered"
         )
         return game_fields(self.game) | {name: plain(getattr(self, name)) for name in names.split()}
 
@@ -147,6 +158,17 @@ class Tournament:
         if self.tables == "mixed":
             return f"about {self.games:,} games for each two at mixed tables"
         return f"{self.games:,} games a pairing"
+
+    @property
+    def _notes(self) -> list[str]:
+        """How it was played."""
+        notes = filler_notes(self.filler)
+        if self.gauntlet is not None:
+            notes.append(f"This is a gauntlet of {self.gauntlet}, so not all bots need have met.")
+        return notes + clock_notes(self.by_clock)
+
+    def _have_met(self, first: str, second: str) -> bool:
+        return (first, second) in self._balances or (second, first) in self._balances
 
     def _balance(self, first: str, second: str, block: Block) -> Balance:
         if (first, second) in self._balances:
@@ -174,7 +196,7 @@ class Tournament:
             corner = "finished ahead of" if self.tables == "mixed" else "win share against"
             tables.append(HtmlTable([corner, *self.bots], cells))
         aside = self.set_aside.items()
-        notes = filler_notes(self.filler)
+        notes = self._notes
         notes += [f"{bot} was set aside: {why.splitlines()[0]}" for bot, why in aside]
         notes += [f"A cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in self.cycles]
         for one in self.standings:
@@ -188,7 +210,7 @@ class Tournament:
         failed = "".join(f"; {what}: {who}" for what, who in failures.items() if who)
         return (
             f"<playout.Tournament of {self.game}, {self._size}{filled_by(self.filler)}, "
-            f"seed {self.seed}: {ratings}{failed}>"
+            f"seed {self.seed}{unrepeatable(self.by_clock)}: {ratings}{failed}>"
         )
 
 
@@ -203,7 +225,9 @@ def save_tournament(results: Tournament, folder: Path) -> None:
         "per_game": results.games_file is not None,
         "score_histograms": plain(results.score_histograms),
         "highlights": [vars(one) | {"record": one.record.to_dict()} for one in results.highlights],
-        "balances": [[pair, *dataclasses.astuple(one)] for pair, one in results._balances.items()],
+        "balances": [
+            [pair, *dataclasses.astuple(one)[:-1]] for pair, one in results._balances.items()
+        ],
     }
     write_text(folder / RESULTS_FILE, json.dumps(stored | {"checksum": _checksum(stored)}) + "\n")
 
@@ -252,6 +276,10 @@ def load_tournament(folder: PathLike, *, game: GameLike | None = None) -> Tourna
         games_file=home.absolute() / GAMES_FILE if stored["per_game"] else None,
         tables=stored["tables"],
         filler=stored["filler"],
+        anchor=stored.get("anchor"),
+        gauntlet=stored.get("gauntlet"),
+        by_clock=tuple(stored.get("by_clock", ())),
+        entered=tuple(stored.get("entered", ())),
         _balances={
             tuple(pair): Balance(Moments(*won), Moments(*margins), draws, tuple(forfeits), *voids)
             for pair, won, margins, draws, forfeits, *voids in stored["balances"]

@@ -42,6 +42,7 @@ class RoundRobin:
         max_forfeit_rate: float,
         per_game: bool,
         progress: Callable[[int, int], object] | None,
+        gauntlet: str | None,
     ) -> None:
         self._executor = executor
         self._refs = bots
@@ -53,9 +54,11 @@ class RoundRobin:
         self._max_forfeit_rate = max_forfeit_rate
         self._per_game = per_game
         self._progress = progress
+        self.gauntlet = gauntlet
         # A verdict stands for as long as these do.
-        self._limits = [
-            executor.settings.time_limit,
+        clock = executor.settings.clock
+        self._limits: list[object] = [
+            clock if clock and clock.bank else clock and clock.limit,
             executor.settings.max_crashes,
             max_forfeit_rate,
         ]
@@ -71,7 +74,15 @@ class RoundRobin:
 
     @property
     def tables(self) -> list[Names]:
-        return self.schedule.tables(self.bots)
+        tables = self.schedule.tables(self.bots)
+        if self.gauntlet is None:
+            return tables
+        if self.gauntlet in self.set_aside:
+            return []
+        every = range(self._blocks)
+        return [
+            one for one in tables if self.gauntlet in one or not self._completed.missing(one, every)
+        ]
 
     @property
     def _blocks(self) -> int:
@@ -79,7 +90,9 @@ class RoundRobin:
 
     def play(self) -> dict[Names, Tally]:
         """By the first schedule that has a table for the bots that are left."""
-        fallible = {name for name, bot in self._refs.items() if not bot.is_built_in}
+        fallible = {
+            name for name, bot in self._refs.items() if self._executor.settings.may_fail(bot)
+        }
         self._hold_trials(sorted(fallible))
         for schedule in self._schedules:
             self.schedule = schedule
@@ -93,7 +106,7 @@ class RoundRobin:
             self._play_rounds(fallible)
             if not self.schedule.fill(self.bots):
                 break
-        # Built-in bots cannot forfeit, so among themselves they need no rounds.
+        # Bots that cannot forfeit need no rounds among themselves.
         every = range(self._blocks)
         self._play(self.tables, [every[:SAMPLED_DEALS], every[SAMPLED_DEALS:]])
         return self._tallies(self.tables, every)

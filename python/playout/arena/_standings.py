@@ -78,20 +78,22 @@ def rank(
     tallies: Mapping[Names, Tally],
     balances: Mapping[tuple[str, str], Balance],
     problems: Mapping[str, tuple[str, ...]],
+    anchor: str | None,
 ) -> tuple[list[Standing], list[tuple[str, ...]]]:
     """The standings and the cycles."""
     bots = list(by_bot)
     places = {bot: place for place, bot in enumerate(bots)}
     results = {(places[a], places[b]): one.shares_in(block) for (a, b), one in balances.items()}
+    fixed = None if anchor is None else places[anchor]
     if not results:  # all others were set aside, and nothing is known
         found = _ratings.Estimates(*np.array([[0.0], [0.0], [0.5], [0.5]]))
     elif block.is_mixed:
-        found = _mixed_ratings.estimate(bots, block, tallies)
+        found = _mixed_ratings.estimate(bots, block, tallies, fixed)
     elif block.filler:
-        found = _estimate_beside_filler(block, by_bot, tallies, results)
+        found = _estimate_beside_filler(block, by_bot, tallies, results, fixed)
     else:
         samples = np.array([tally.sampled_shares() for tally in tallies.values()], np.float64)
-        found = _ratings.estimate(len(bots), results, samples)
+        found = _ratings.estimate(len(bots), results, samples, fixed)
     standings = []
     for index, (bot, bot_totals) in enumerate(by_bot.items()):
         rating, radius = float(found.rating[index]), float(found.rating_radius[index])
@@ -122,6 +124,7 @@ def _estimate_beside_filler(
     by_bot: Mapping[str, BotTotals],
     tallies: Mapping[Names, Tally],
     results: _ratings.Results,
+    anchor: int | None,
 ) -> _ratings.Estimates:
     """The filler wins games too, so a bot's own wins do not follow from its pairings' results.
 
@@ -139,7 +142,7 @@ def _estimate_beside_filler(
         shares.append(sum(totals.seat_shares) / (totals.games * _core.WHOLE_WIN))
         radii.append(sample.radius() * math.sqrt(sample.blocks / deals))
     return dataclasses.replace(
-        _ratings.estimate(len(by_bot), results, leads),
+        _ratings.estimate(len(by_bot), results, leads, anchor),
         win_share=np.array(shares),
         win_share_radius=np.array(radii),
     )

@@ -9,7 +9,7 @@ import numpy as np
 
 from playout._base import _core
 from playout._model.intervals import CONFIDENCE, Z, mean_interval, z_of
-from playout._model.totals import Moments
+from playout._model.totals import Moments, Rows
 
 ALPHA = 0.05
 
@@ -29,12 +29,14 @@ class Shares:
     blocks: int
     mean: float
     spread: float  # the sum of squared distances from the mean
+    counts: tuple[tuple[float, int], ...] = ()  # of the blocks with each share, if that is known
 
     @staticmethod
-    def of(moments: Moments, block_size: int) -> Shares:
+    def of(moments: Moments, block_size: int, counts: Rows = ()) -> Shares:
         whole = _core.WHOLE_WIN * block_size
         mean = moments.sum / (whole * moments.count)
-        return Shares(moments.count, mean, moments.spread / whole**2)
+        by_share = tuple((share / whole, blocks) for share, blocks in counts)
+        return Shares(moments.count, mean, moments.spread / whole**2, by_share)
 
     def padded(self, z: float = Z) -> tuple[float, float]:
         """The mean and its variance with z² more blocks, half won and half lost.
@@ -86,6 +88,7 @@ class Rule:
     sequential: bool = False  # whether the run may stop early
     confidence: float = CONFIDENCE
     at_least: float | None = None  # the gain to be shown
+    tolerance: float | None = None  # see ToleranceRule
 
     @property
     def threshold(self) -> float:

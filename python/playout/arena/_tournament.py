@@ -24,7 +24,7 @@ from playout._storage.resuming import Resumption
 from playout._storage.run_folder import TOURNAMENT, RunFolder, opened, seed_in
 from playout.arena._comparison import warn_of_forfeits
 from playout.arena._highlights import highlights_of
-from playout.arena._problems import findings_after_play, problems_of, warn_of
+from playout.arena._problems import by_clock_in, findings_after_play, problems_of, warn_of
 from playout.arena._results import GAMES_FILE, Tournament, save_tournament
 from playout.arena._round_robin import RoundRobin
 from playout.arena._schedules import Schedule, check_tables, rounds, schedule_with, schedules_of
@@ -39,6 +39,8 @@ def tournament(
     games: int | float | str = 1000,
     *,
     tables: Literal["pairs", "mixed"] | None = None,
+    anchor: str | None = None,
+    gauntlet: str | None = None,
     seed: int | None = None,
     out: PathLike | None = None,
     replace: str | Iterable[str] = (),
@@ -47,6 +49,7 @@ def tournament(
     workers: int | None = None,
     executor: Executor | None = None,
     time_limit: float | None = None,
+    time_bank: float | None = None,
     load_limit: float | None = None,
     memory_limit: int | str | None = None,
     max_crashes: int = DEFAULT_MAX_CRASHES,
@@ -64,16 +67,21 @@ def tournament(
     there. A bot that has changed is refused, unless `replace` names it or `replace_changed` is set:
     then it plays anew.
 
-    Python bots are trusted code. Each has processes of its own, and `workers` tables play at a
+    `anchor` names the bot whose rating is 0. With `gauntlet`, only the pairings of that bot are
+    played, and those that `out` has finished still count.
+
+    Bots are trusted code. Each of yours has processes of its own, and `workers` tables play at a
     time, here or on `executor`; 0 plays in this process. A bot that fails, takes more than
     `time_limit` seconds for a move or more than `memory_limit`, such as "500MB", forfeits that
-    game. One that does not load, hangs or crashes `max_crashes` times, or forfeits more than
-    `max_forfeit_rate` of its games is set aside. `progress` gets the games done, and their total.
+    game. In each game, a seat may overrun its limit by `time_bank` seconds in all. A bot that does
+    not load, hangs or crashes `max_crashes` times, or forfeits more than `max_forfeit_rate` of its
+    games is set aside. `progress` gets the games done, and their total.
     """
     game = load(game)
     check_progress(progress)
     wanted = numbers.count(games)
-    refs = refs_by_name(bots, game)
+    entered = refs_by_name(bots, game)
+    refs = dict(sorted(entered.items()))  # the order given has no bearing on any game
     check_tables(tables, game, len(refs))
     rate = numbers.real(max_forfeit_rate, "max_forfeit_rate", 0, 1)
     if per_game and out is None:
@@ -85,8 +93,13 @@ def tournament(
 
             refs = migrations.named_as_stored(refs, known)
         replaced = _names(replace, refs)
+        for role, chosen in ("anchor", anchor), ("gauntlet", gauntlet):
+            if chosen is not None and not (isinstance(chosen, str) and chosen in refs):
+                raise unknown("bot", chosen, refs, f" for {role}")
         settings = settings_of(game, seed_in(folder, seed))
-        settings = settings.with_limits(time_limit, load_limit, max_crashes, memory_limit)
+        settings = settings.with_limits(
+            time_limit, load_limit, max_crashes, memory_limit, time_bank
+        )
         schedules = schedules_of(game, tables, len(refs), folder.setup if folder else None)
         check_not_taken(schedules[-1].block.filler_names, refs)
         if schedules[0].block.is_mixed:  # any bot may be wanted next
@@ -97,9 +110,12 @@ def tournament(
             )
             allowed = schedules[:1] if tables else schedules
             robin = RoundRobin(
-                tasks, refs, completed, allowed, wanted, rate, bool(per_game), progress
+                tasks, refs, completed, allowed, wanted, rate, bool(per_game), progress, gauntlet
             )
-            results = _results(tasks, completed, robin, wanted)
+            results = _results(tasks, completed, robin, wanted, anchor)
+        places = {one.key: place for place, one in enumerate(entered.values())}
+        order = tuple(sorted(results.bots, key=lambda name: places[refs[name].key]))
+        results = dataclasses.replace(results, entered=order)
         if folder and per_game:
             from playout._storage.game_rows import join_parts  # pyarrow is slow to import
 
@@ -109,6 +125,8 @@ def tournament(
             save_tournament(results, folder.path)
     for name, why in results.set_aside.items():
         warn(f"bot {name!r} was set aside: {why.splitlines()[0]}")
+    if anchor != results.anchor:
+        warn(f"the anchor {anchor!r} has no rating, so the ratings are centred on their mean")
     for standing in results.standings:
         warn_of(standing.bot, standing.problems)
         warn_of_forfeits(standing.bot, standing.forfeits, standing.games, results.forfeits)
@@ -159,20 +177,26 @@ def _completed(
 
 
 def _results(
-    executor: TaskExecutor, completed: CompletedWork, robin: RoundRobin, games: int
+    executor: TaskExecutor,
+    completed: CompletedWork,
+    robin: RoundRobin,
+    games: int,
+    anchor: str | None,
 ) -> Tournament:
     game, refs = executor.settings.game, robin.seated
     tallies = robin.play()
     block = robin.schedule.block
-    is_short = block.is_mixed and not tallies  # too few bots are left to fill a table
+    # Too few bots are left to fill a table, or the one that links them all is gone.
+    is_short = not tallies and (block.is_mixed or len(robin.bots) > 1)
     by_bot = totals_by_bot(game, block, [] if is_short else robin.bots, tallies)
     findings = _findings(executor, refs, completed, by_bot, robin.set_aside)
     problems = problems_of(block, findings, tallies)
-    unsteady = {bot for bot, finding in findings.items() if finding in PROBLEMS}
+    unsteady = {bot for bot, finding in findings.items() if finding in (*PROBLEMS, "clock")}
     repeatable = {names: one for names, one in tallies.items() if unsteady.isdisjoint(names)}
     highlights = highlights_of(executor, refs, completed, block, by_bot, repeatable)
     balances = balances_of(block, tallies)
-    standings, cycles = rank(block, by_bot, tallies, balances, problems)
+    anchor = anchor if anchor in by_bot else None
+    standings, cycles = rank(block, by_bot, tallies, balances, problems, anchor)
     order = [standing.bot for standing in standings]
     failures = [one for _, one in sorted(robin.set_aside.items())]
     counted = [side for tally in tallies.values() for side in tally.sides]
@@ -192,6 +216,9 @@ def _results(
         highlights=sorted(highlights, key=lambda one: order.index(one.bot)),
         tables="mixed" if block.is_mixed else "pairs",
         filler=block.filler,
+        anchor=anchor,
+        gauntlet=robin.gauntlet,
+        by_clock=by_clock_in(findings),
         _balances=balances,
     )
 
@@ -204,9 +231,7 @@ def _findings(
     set_aside: Mapping[str, BotFailure],
 ) -> dict[str, str]:
     """Also of bots that were set aside for their errors, which mixed-up games may have caused."""
-    seconds = {
-        bot: totals.side.seconds for bot, totals in by_bot.items() if not refs[bot].is_built_in
-    }
+    seconds = {bot: totals.side.seconds for bot, totals in by_bot.items()}
     for bot, failure in set_aside.items():
         if failure.forfeits and all(one.cause in ("error", "illegal") for one in failure.forfeits):
             seconds[bot] = 0.0

@@ -84,10 +84,13 @@ def comparison_verdict(found: Comparison) -> str:
         return (
             f"{better[found.winner]} is better." if found.winner else "Neither is clearly better."
         )
-    bar = f"{found.at_least * 100:+g} points"
+    bar, low, high = (
+        f"{round((found.at_least + side * (found.tolerance or 0)) * 100, 9) + 0.0:+g} points"
+        for side in (0, -1, 1)
+    )
     return {
-        True: f"Passed: the gain of {first} is surely above {bar}.",
-        False: f"Failed: the gain of {first} is surely below {bar}.",
+        True: f"Passed: the gain of {first} is surely above {low}.",
+        False: f"Failed: the gain of {first} is surely below {high}.",
         None: f"Undecided: the gain of {first} may be above or below {bar}.",
     }[found.passed]
 

@@ -27,7 +27,13 @@ WorkersOption = Annotated[
     int | None, typer.Option(help="All cores if left out; 0 plays in this process, for debugging.")
 ]
 TimeLimitOption = Annotated[
-    float | None, typer.Option(metavar="SECONDS", help="For each move of a Python bot.")
+    float | None, typer.Option(metavar="SECONDS", help="For each move, of every bot.")
+]
+TimeBankOption = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS", help="For each seat and game: a reserve for moves that overrun."
+    ),
 ]
 MemoryLimitOption = Annotated[
     str | None, typer.Option(metavar="SIZE", help="For a Python bot's process, such as 500MB.")

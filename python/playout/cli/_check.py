@@ -8,8 +8,15 @@ import typer
 
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption
 from playout._base.terminal import bots_to_stderr, print_json
-from playout._base.text import duration
-from playout.cli._arena import MemoryLimitOption, TimeLimitOption, say, say_indented, say_wrapped
+from playout._base.text import clock_notes, duration
+from playout.cli._arena import (
+    MemoryLimitOption,
+    TimeBankOption,
+    TimeLimitOption,
+    say,
+    say_indented,
+    say_wrapped,
+)
 
 if TYPE_CHECKING:
     from playout.arena import Check
@@ -29,6 +36,7 @@ def check(
     ] = None,
     seed: SeedOption = None,
     time_limit: TimeLimitOption = 10.0,
+    time_bank: TimeBankOption = None,
     memory_limit: MemoryLimitOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -37,7 +45,13 @@ def check(
 
     with bots_to_stderr():
         found = arena.check(
-            game, bot, games=games, seed=seed, time_limit=time_limit, memory_limit=memory_limit
+            game,
+            bot,
+            games=games,
+            seed=seed,
+            time_limit=time_limit,
+            time_bank=time_bank,
+            memory_limit=memory_limit,
         )
     if json:
         print_json(found.to_dict())
@@ -65,5 +79,9 @@ def _print(found: Check) -> None:
         say()
         say_wrapped(f"Problem: it {line}")
         say_indented(traceback)
-    if not found.problems:
+    if found.by_clock and not found.problems:
+        say("No problems: it loads, and plays legally within the limits.")
+    elif not found.problems:
         say("No problems: it loads, plays legally within the limits, and repeats itself.")
+    for note in clock_notes(found.by_clock):
+        say_wrapped(note)

@@ -8,10 +8,12 @@ import typer
 
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption
 from playout._base.terminal import print_json, print_table, progress_bar
+from playout._base.text import clock_notes
 from playout.cli._arena import (
     AgainstOption,
     MemoryLimitOption,
     SchedulerOption,
+    TimeBankOption,
     TimeLimitOption,
     WorkersOption,
     placement,
@@ -41,12 +43,20 @@ def compare(
             "Exits with 0 for passed, 1 for failed and 3 for undecided.",
         ),
     ] = None,
+    tolerance: Annotated[
+        float | None,
+        typer.Option(
+            metavar="GAIN",
+            help="Either verdict will do for a gain this near to --at-least; it saves games.",
+        ),
+    ] = None,
     confidence: Annotated[float, typer.Option(help="Of the intervals and the verdict.")] = 0.95,
     games: Annotated[
         str | None, typer.Option(metavar="COUNT", help="Play this many, and do not stop early.")
     ] = None,
     max_games: Annotated[
-        str | None, typer.Option(metavar="COUNT", help="When to give up; 100k if left out.")
+        str | None,
+        typer.Option(metavar="COUNT", help="When to give up; 100k, or never with --tolerance."),
     ] = None,
     seed: SeedOption = None,
     out: Annotated[
@@ -54,6 +64,7 @@ def compare(
     ] = None,
     workers: WorkersOption = None,
     time_limit: TimeLimitOption = None,
+    time_bank: TimeBankOption = None,
     memory_limit: MemoryLimitOption = None,
     max_crashes: Annotated[int, typer.Option(help="Hangs and crashes that end the run.")] = 20,
     scheduler: SchedulerOption = None,
@@ -73,12 +84,14 @@ def compare(
             second,
             against=against or None,
             at_least=at_least,
+            tolerance=tolerance,
             confidence=confidence,
             games=games,
             max_games=max_games,
             seed=seed,
             out=out,
             time_limit=time_limit,
+            time_bank=time_bank,
             memory_limit=memory_limit,
             max_crashes=max_crashes,
             progress=report,
@@ -88,7 +101,7 @@ def compare(
         print_json(found.to_dict())
     else:
         _print(found)
-    if at_least is not None:
+    if found.at_least is not None:
         raise typer.Exit(STATUS[found.passed])
 
 
@@ -117,5 +130,7 @@ def _print(found: Comparison) -> None:
         advice = "Raise --max-games" if found.sequential else "Leave out --games"
         verdict += f" {advice} to let it look for a finer difference."
     say(verdict)
+    for note in clock_notes(found.by_clock):
+        say_wrapped(note)
     for bot, problems in zip(found.bots, found.problems, strict=True):
         print_problems(bot, problems)

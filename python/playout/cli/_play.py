@@ -19,6 +19,7 @@ from playout._base.terminal import bots_to_stderr
 from playout._base.text import printable
 from playout._bots.memory import Care
 from playout._bots.players import Player, per_move_among
+from playout._bots.programs.scope import ProgramScope
 from playout._bots.resolve import bot, player_for
 from playout._execution.play.lineup import Lineup
 from playout._execution.play.memory_check import shared_memory_error
@@ -111,6 +112,9 @@ class _Opponent(Player):
         with bots_to_stderr():
             return self.bot.move(view, rng, deal)
 
+    def finish(self, scores: Sequence[int], ranks: Sequence[int]) -> None:
+        self.bot.finish(scores, ranks)
+
 
 def _hint(view: View, spec: str, seed: int) -> None:
     with bots_to_stderr():
@@ -143,7 +147,7 @@ def play(
     step: StepOption = None,
 ) -> None:
     """Play a game against bots, seeing only what your seat may know."""
-    with guarded_outputs() as outputs:
+    with guarded_outputs() as outputs, ProgramScope():
         sitting = _sitting(game, bots, seed, source, step, outputs)
         if getattr(context.get_parameter_source("seat"), "name", "") != "DEFAULT":
             sitting.seat = numbers.whole(seat, "--seat", 0, sitting.game.players - 1)

@@ -9,7 +9,7 @@ from playout._base import numbers
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption, ThreadsOption
 from playout._base.native import build_info
 from playout._base.terminal import print_json, print_table, progress_bar
-from playout._base.text import printable, with_interval
+from playout._base.text import clock_notes, printable, with_interval
 from playout._model.loading import game_to_start
 from playout._model.result import Result
 from playout._run.simulate import simulate as simulate_games
@@ -78,6 +78,8 @@ def _print(result: Result, seconds: float) -> None:
         ["seat", "bot", "win share", "95 % interval", "mean score", "95 % interval"], rows, 2
     )
     print(f"\ndraws {result.draw_rate * 100:.2f} %, mean length {result.mean_length:.2f}")
+    for note in clock_notes(result.by_clock):
+        print(printable(note))
     print(
         f"{seconds:.2f} s, {result.games / seconds:,.0f} games a second "
         f"on the {build_info()['cpu']} path"

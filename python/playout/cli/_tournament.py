@@ -14,6 +14,7 @@ from playout._base.text import duration, rating_with_interval, with_interval
 from playout.cli._arena import (
     MemoryLimitOption,
     SchedulerOption,
+    TimeBankOption,
     TimeLimitOption,
     WorkersOption,
     placement,
@@ -46,6 +47,12 @@ def tournament(
             "If left out, as the folder has them, or else mixed if there are enough bots.",
         ),
     ] = None,
+    anchor: Annotated[
+        str | None, typer.Option(metavar="BOT", help="The name of the bot whose rating is 0.")
+    ] = None,
+    gauntlet: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Play only the pairings of this bot.")
+    ] = None,
     seed: SeedOption = None,
     out: Annotated[
         str | None, typer.Option(metavar="FOLDER", help="Keep the run here, and resume from it.")
@@ -61,6 +68,7 @@ def tournament(
     ] = False,
     workers: WorkersOption = None,
     time_limit: TimeLimitOption = None,
+    time_bank: TimeBankOption = None,
     memory_limit: MemoryLimitOption = None,
     scheduler: SchedulerOption = None,
     json: JsonOption = False,
@@ -78,6 +86,9 @@ def tournament(
         "per_game": per_game or None,
         "workers": workers,
         "time_limit": time_limit,
+        "time_bank": time_bank,
+        "anchor": anchor,
+        "gauntlet": gauntlet,
         "memory_limit": memory_limit,
         "replace_changed": replace_changed,
     }
@@ -103,8 +114,6 @@ def tournament(
 
 
 def _print_standings(results: Tournament) -> None:
-    from playout.arena._wording import filler_notes
-
     say(f"{results.game}, {results._size}, seed {results.seed}")
     if len(results.standings) < 2:
         say("Too few bots are left, so there are no standings.")
@@ -116,13 +125,17 @@ def _print_standings(results: Tournament) -> None:
     if len(bots := results.bots) <= MAX_MATRIX_BOTS:
         shares = results.head_to_head
         rows = [
-            (chr(97 + at), a, *("" if a == b else f"{shares[a][b] * 100:.1f}" for b in bots))
+            (
+                chr(97 + at),
+                a,
+                *(f"{shares[a][b] * 100:.1f}" if b in shares[a] else "" for b in bots),
+            )
             for at, a in enumerate(bots)
         ]
         title = "finished (%) ahead of" if results.tables == "mixed" else "win share (%) against"
         print_table(["", title, *(row[0] for row in rows)], rows, left=2)
         say()
-    for line in filler_notes(results.filler):
+    for line in results._notes:
         say_wrapped(line)
     seats = ", ".join(f"{share * 100:.1f} %" for share in results.seat_win_share)
     say(f"win share by seat: {seats}")

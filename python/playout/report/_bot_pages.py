@@ -10,7 +10,6 @@ from playout._base.text import file_stem
 from playout._execution.output import output_file
 from playout._execution.play.tally import SAMPLED_DEALS, Forfeit
 from playout.arena import Tournament
-from playout.arena._wording import filler_notes
 from playout.report._highlights import films_of
 from playout.report._pages import write_page
 
@@ -32,14 +31,16 @@ def write_bot_pages(tournament: Tournament, out: Path, paths: Mapping[str, Path]
     figures = dataclasses.replace(tournament, forfeits=[])
     setting = {"game": tournament.game, "_size": tournament._size, "seed": tournament.seed}
     for bot, path in paths.items():
-        others = [one for one in tournament.standings if bot in standings and one.bot != bot]
+        others = [one for one in tournament.standings if tournament._have_met(bot, one.bot)]
         kinds, kinds_left_out = _first_of_each_kind(forfeits[bot])
         write_page(
             path,
             "bot.html",
             setting=setting,
             is_mixed=tournament.tables == "mixed",
-            filler_notes=filler_notes(tournament.filler),
+            notes=tournament._notes,
+            anchor=tournament.anchor,
+            entrants=len(standings),
             bot=bot,
             standing=standings.get(bot),
             pairings=[(other.rank, figures.pairing(bot, other.bot)) for other in others],

@@ -40,6 +40,10 @@ class Scale:
         """How far along the axis a value lies."""
         return f"{(value - self._low) / (self._high - self._low):.2%}"
 
+    def from_top(self, value: float) -> str:
+        """The same for an upright axis."""
+        return self(self._low + self._high - value)
+
 
 def heat(share: float) -> str:
     """From orange at 0 to blue at 1, and always light enough for dark text."""

@@ -4,7 +4,6 @@ from playout._base.messages import shown
 from playout._base.paths import PathLike
 from playout._execution.play.tally import SAMPLED_DEALS
 from playout.arena._results import Tournament
-from playout.arena._wording import filler_notes
 from playout.errors import InputTypeError
 from playout.report._highlights import films_of
 from playout.report._pages import write_page
@@ -18,13 +17,15 @@ def write_report(tournament: Tournament, path: PathLike) -> None:
     if not isinstance(tournament, Tournament):
         raise InputTypeError(f"expected a playout.Tournament, not {shown(tournament)}")
     first_forfeits = {one.bot: one for one in reversed(tournament.forfeits)}
+    standings = {one.bot: one for one in tournament.standings}
     films, left_out = films_of(tournament.highlights)
     write_page(
         path,
         "report.html",
         t=tournament,
         is_mixed=tournament.tables == "mixed",
-        filler_notes=filler_notes(tournament.filler),
+        notes=tournament._notes,
+        ladder=[standings[bot] for bot in tournament.entered],
         scale=_plots.Scale([one.rating_interval for one in tournament.standings]),
         heat=_plots.heat,
         histograms=_plots.histograms(tournament.score_histograms),

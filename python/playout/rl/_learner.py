@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from playout._base import _core, numbers
 from playout._base.messages import shown
 from playout._bots.players import Player
+from playout._bots.programs.players import MAX_SEATS, too_many_seats
 from playout._bots.resolve import Bots, player_for
 from playout._execution.own_rules import usable_threads
 from playout._execution.play.lineup import Seating
@@ -82,6 +83,8 @@ class Learner:
         self.size = numbers.whole(num_envs, "num_envs", 1, MAX_ENVS)
         threads = usable_threads(terms.game, numbers.threads_or_all(threads))
         table = _table(terms.game, opponents, seat)
+        if table.has_program:
+            _check_program_seats(table, self.size)
         if disturbed := disturbed_at(table, is_interleaved=self.size > 1):
             raise InputError(
                 f"the opponent {disturbed.name!r} remembers its game in a global or an object, "
@@ -135,6 +138,13 @@ class Learner:
         """`report`, with the start of the next game wherever one has ended."""
         rows = np.flatnonzero(report.over).astype(np.int32)
         return self._keep(report.with_rows(rows, self._restart(rows))) if len(rows) else report
+
+    def close(self) -> None:
+        if self._games.table.has_program:
+            self._masks = None
+            self._games.forget(self._every_row)
+        for _, player in self._games.table.asked:
+            player.close()
 
     def action_masks(self) -> NDArray[np.bool_]:
         return self._require_reset().astype(np.bool_)
@@ -256,6 +266,10 @@ class HasLearner:
 
     _learner: Learner
 
+    def close(self, **_: Any) -> None:
+        """Ends the processes of opponents that are programs."""
+        self._learner.close()
+
     def _guide_spaces(self) -> None:
         names = vars(self).keys() & {"action_space", "single_action_space"}
         self._learner.guide(*(getattr(self, name) for name in names))
@@ -266,6 +280,12 @@ class HasLearner:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _learner=Learner.restored(state["_learner"]))
         self._guide_spaces()
+
+
+def _check_program_seats(table: Table, games: int) -> None:
+    for index, player in table.asked:
+        if player.is_program and games * table.seatings[0].players.count(index) > MAX_SEATS:
+            raise too_many_seats(player.name)
 
 
 def _checksum(report: Report) -> int:

@@ -86,9 +86,6 @@ class SB3Env(HasLearner, VecEnv):  # type: ignore[misc]
             raise InputError("for pictures, make the environment with render_mode='rgb_array'")
         return list(self.env_method("render"))
 
-    def close(self) -> None:
-        """There is nothing to release."""
-
     def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> Any:
         rows = self._get_indices(indices)
         if method_name == "action_masks":

@@ -46,8 +46,8 @@ class Interleaving:
         self._lacked = Care.NONE  # in any batch so far
         has_engine_bots = len(table.per_move) < len(table.players)
         # None until some games have been timed.
-        self._pays: bool | None = table.has_batched or (
-            None if has_engine_bots and games.threads > 1 else False
+        self._pays: bool | None = not table.has_program and (
+            table.has_batched or (None if has_engine_bots and games.threads > 1 else False)
         )
         games.looks_for_draws = bool(table.in_python)
         self._news = agreed(self._own_news())
@@ -102,7 +102,7 @@ class Interleaving:
 
     def _own_news(self) -> News:
         if not self._players:
-            return News.NONE
+            return News.IN_TURN if self._games.table.has_program else News.NONE
         risked = self._shares | (Care.IN_TURN if self._may_interleave else Care.NONE)
         if self._pays is None or self._check.is_trying(risked):
             return News.IN_TURN | News.TRYING
@@ -112,6 +112,8 @@ class Interleaving:
 
     def _is_spoiled(self, kept: int, lacked: Care, seconds: float) -> bool:
         games = self._games
+        if self._check.clock_readers_lack(lacked):
+            return True
         if games.has_unseeded_draw or not lacked:
             return games.has_unseeded_draw
         if any(row >= kept for row in games.failed_rows):  # it may have been led astray

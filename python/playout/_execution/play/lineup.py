@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from playout._base import _core
+from playout._base.clock import TimeControl
 from playout._bots.players import Player, per_move_among
 from playout._bots.resolve import failure
 from playout._model.game import Game
@@ -28,6 +29,8 @@ class Lineup:
     `is_mixed`, each player has one seat, and the totals say how each two have fared.
     """
 
+    clock: TimeControl | None = None  # it times only the players that are not inside the engine
+
     def __init__(
         self,
         game: Game,
@@ -36,6 +39,7 @@ class Lineup:
         start: State | None = None,
         pool: int = 0,
         is_mixed: bool = False,
+        counts_shares: bool = False,
     ) -> None:
         self.game = game
         self.start = None if start is None else start._position
@@ -49,6 +53,7 @@ class Lineup:
         ]
         self.in_python = [player for _, player in self.asked if player.is_python]
         self.per_move = per_move_among(players)
+        self.has_program = any(player.is_program for _, player in self.asked)
         self.pool = pool
         self.native = _core.table(
             [None if player is None else player.inside for player in players],
@@ -56,6 +61,7 @@ class Lineup:
             game._engine,
             pool,
             is_mixed,
+            counts_shares,
         )
 
     @classmethod

@@ -60,6 +60,7 @@ class MemoryCheck:
     ) -> None:
         self._players = players
         self._before_move = before_move
+        self._blueprints: dict[int, Blueprint[Callable[..., Any]]] = {}
 
     def begin(self) -> None:
         """Before the games that are to be checked, takes note of what each bot holds."""
@@ -74,11 +75,25 @@ class MemoryCheck:
             if not one.memory.is_erratic
         )
 
+    def clock_readers_lack(self, lacked: Care) -> bool:
+        """Asking again shows nothing of such a bot, so one that writes anywhere gets all care."""
+        readers = [one.memory for one in self._players.values() if one.memory.reads_clock]
+        if readers and self._blueprints:
+            self._look_for_changes()
+        is_lacking = False
+        for memory in readers:
+            memory.is_erratic = True
+            if memory.has_changed:
+                is_lacking |= bool(lacked & ~memory.needs)
+                memory.needs |= Care.IN_TURN | Care.APART
+        return is_lacking
+
     def try_interleaving(self, games: Mapping[int, Questions]) -> None:
         """With games that were played one at a time."""
         self._look_for_changes()
         for bot, player in self._players.items():
-            if not self._stand_in_agrees([one for one in _interleaved(games) if one[1].bot == bot]):
+            own = [one for one in _interleaved(games) if one[1].bot == bot]
+            if not (player.memory.reads_clock or self._stand_in_agrees(own)):
                 player.memory.needs |= Care.IN_TURN
         self._count(Care.IN_TURN, len(games))
 

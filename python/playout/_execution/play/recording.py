@@ -63,13 +63,6 @@ class RecordingTable(Table):
 
 class _RecordedGames(Games):
     table: RecordingTable
-    _started = 0
-
-    def start(
-        self, rows: NDArray[np.int32], deals: NDArray[np.int64], seatings: NDArray[np.int32]
-    ) -> None:
-        super().start(rows, deals, seatings)
-        self._started = len(rows)
 
     def advance(self) -> None:
         super().advance()

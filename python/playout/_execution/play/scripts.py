@@ -17,12 +17,14 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from playout._base import _core
+from playout._base.clock import TimeControl
 from playout._bots import generators
 from playout._bots.memory import Care
 from playout._bots.players import MoveRequest, Player, seated_outside
 from playout._bots.ref import BotRef
 from playout._bots.resolve import player_for
-from playout._execution.play.games import Games
+from playout._execution.play.games import ClockUse, Games
 from playout._execution.play.lineup import Seating
 from playout._execution.play.restarts import SpoiledGames, again_if_spoiled
 from playout._execution.play.seatings import Block, Names
@@ -33,6 +35,9 @@ SAMPLE_SIZE = 128  # games of each bot
 CLOSE_LOOK = 16  # games, once one has differed
 # Two bots often leave a script by the same move, so their next moves are noted too.
 DEPARTURE_MOVES = 8
+# A program is always told its time. It is taken to go by that if it uses this part of it.
+USED_TIME = 0.01
+MOVES_OF_A_BANK = 20
 
 # The first place in a script at which the bot did something else, and then its moves from there.
 Departure: TypeAlias = tuple[int, ...] | None
@@ -41,7 +46,8 @@ Departure: TypeAlias = tuple[int, ...] | None
 class Script(NamedTuple):
     deal: int
     seating: Seating  # in which the bot is player 0, and all others are player 1
-    # Of all seats, in order. A failed move is -1; one that cost a process is left out.
+    # Of all seats, in order. A failed move is -1; one that passed a limit, or that cost a worker,
+    # is left out.
     moves: Sequence[int]
 
 
@@ -58,9 +64,10 @@ class Rechecked:
     """`erratic`: it does not repeat itself. `mixes`: it does, but not in a batch.
 
     `differs`: it does both, but not as the scripts say. `unknown`: it ran into a limit.
+    `clock`: it goes by its clock, and so need not repeat itself.
     """
 
-    finding: Literal["same", "erratic", "mixes", "differs", "unknown"]
+    finding: Literal["same", "erratic", "mixes", "differs", "unknown", "clock"]
     departures: list[Departure] = field(default_factory=list)  # of the first scripts, each alone
     draws: bool = False  # from a global generator
 
@@ -74,8 +81,9 @@ class Transcript:
         self._moves = [np.zeros(0, np.int64)]
 
     def add(self, numbers: NDArray[np.int64], moves: NDArray[np.int64]) -> None:
-        self._numbers.append(numbers)
-        self._moves.append(moves)
+        is_in_time = moves != _core.TOO_LATE
+        self._numbers.append(numbers[is_in_time])
+        self._moves.append(moves[is_in_time])
 
     def by_game(self) -> list[list[int]]:
         numbers = np.concatenate(self._numbers)
@@ -131,22 +139,30 @@ def scripts_by_bot(
 
 @again_if_spoiled
 def recheck(
-    run: Simulation, player: Player, wanted: Recheck, before_move: Callable[[], object]
+    run: Simulation,
+    player: Player,
+    wanted: Recheck,
+    before_move: Callable[[], object],
+    clock: TimeControl | None,
 ) -> Rechecked:
     """The scripts were written among other games, so a sound bot is shown by one retake alone."""
     players = [seated_outside(player), seated_outside(player_for("random", run.game))]
     seatings = list(dict.fromkeys(one.seating for one in wanted.scripts))
     table = Table(run.game, players, seatings, run.start)
+    table.clock = clock
+    uses: list[ClockUse] = []
 
     if table.has_shared_process and Care.APART not in player.memory.needs:
         # Its seats may have had copies of their own when the scripts were written.
         apart = dataclasses.replace(player, memory=dataclasses.replace(player.memory))
         apart.memory.needs = Care.APART
-        if (found := recheck(run, apart, wanted, before_move)).finding == "same":
+        if (found := recheck(run, apart, wanted, before_move, clock)).finding == "same":
             return found
 
     def retake(scripts: Sequence[Script]) -> list[Departure]:
-        return _Retake(table, run, scripts, before_move).departures()
+        games = _Retake(table, run, scripts, before_move)
+        uses.append(games.clock_uses[0])
+        return games.departures()
 
     first: list[Departure] = []
     deadline = time.perf_counter() + wanted.seconds
@@ -155,6 +171,10 @@ def recheck(
         if is_done and len(first) >= (CLOSE_LOOK if any(first) else wanted.least):
             break
         first += retake([script])
+        if uses[-1].was_read:
+            return Rechecked("clock")
+        if any(first) and len(first) >= 2 and player.is_program and _uses_its_time(uses, clock):
+            return Rechecked("clock", first)
     if not any(first):
         return Rechecked("same", first, bool(player.memory.draws))
     scripts = wanted.scripts[: len(first)]
@@ -162,6 +182,13 @@ def recheck(
         return Rechecked("erratic", first)
     mixes = player.is_batched and retake(scripts) != first
     return Rechecked("mixes" if mixes else "differs", first, bool(player.memory.draws))
+
+
+def _uses_its_time(uses: Sequence[ClockUse], clock: TimeControl | None) -> bool:
+    if clock is None:
+        return False
+    given = sum(use.moves for use in uses) * (clock.limit + clock.bank / MOVES_OF_A_BANK)
+    return sum(use.seconds for use in uses) >= USED_TIME * given
 
 
 class _Retake(Games):
@@ -221,6 +248,8 @@ class _Retake(Games):
             self.batch.forfeit(int(rows[place]))
 
     def _note(self, row: int, made: int) -> None:
+        if made == _core.TOO_LATE:  # which says nothing of its play
+            return
         if departure := self._departures[row]:
             self._departures[row] = *departure, made
         elif made != self._next_move(row):

@@ -23,6 +23,7 @@ class Block:
     pool: int = 0  # the sides after those in the seatings, which fill the open seats
     is_mixed: bool = False
     filler: str | None = None  # the bot that is the whole pool of a duel, and so its third side
+    counts_shares: bool = False  # whether the totals say how often a block had each share
 
     def __len__(self) -> int:
         return len(self.seatings)

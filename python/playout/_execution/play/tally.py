@@ -7,12 +7,13 @@ import dataclasses
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
+from playout._base.failures import Cause
 from playout._base.pickling import pickled_as
 from playout._execution.play.seatings import Block
 from playout._execution.play.table import Arrays
@@ -22,7 +23,6 @@ SAMPLED_DEALS = 1024
 KEPT_FORFEITS = 100  # of each cause, for each bot at a table
 TOLERATED_FORFEITS = 8  # whatever their rate
 
-Cause: TypeAlias = Literal["error", "illegal", "timeout", "crash", "memory"]
 # How well a side did in a game, and which it was: share of the win, lead in points, deal, seating.
 GameMerit: TypeAlias = tuple[int, int, int, int]
 
@@ -35,7 +35,7 @@ class Forfeit:
     bot: str  # the name of the one that failed
     cause: Cause  # the kind of failure
     message: str  # what the bot did, in words that follow its name
-    traceback: str  # empty if it returned a wrong answer
+    traceback: str  # empty if it returned a wrong answer; of a program, its last lines
     bots: tuple[str, ...]  # by seat
     index: int  # of the deal in its run
     rotation: int  # which of that deal's seatings
@@ -75,6 +75,7 @@ class Side:
     scores: Counter[int] = field(default_factory=Counter)
     worst: GameMerit | None = None
     best: GameMerit | None = None
+    is_by_clock: bool = False  # the time has had a say in its moves
 
     def __add__(self, other: Side) -> Side:
         return Side(
@@ -85,6 +86,7 @@ class Side:
             self.scores + other.scores,
             min(filter(None, (self.worst, other.worst)), default=None),
             max(filter(None, (self.best, other.best)), default=None),
+            self.is_by_clock or other.is_by_clock,
         )
 
     @property
@@ -111,6 +113,7 @@ class Side:
             Counter(dict(stored["scores"])),
             stored["worst"] and tuple(stored["worst"]),
             stored["best"] and tuple(stored["best"]),
+            stored.get("is_by_clock", False),
         )
 
 

@@ -11,16 +11,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from playout._bots.players import Mover, MoveRequest, Player, is_illegal_answer, seated_outside
+from playout._base.clock import TimeControl
+from playout._base.failures import OVERRUNS, Cause, NamedFailure
+from playout._bots.players import (
+    Mover,
+    MoveRequest,
+    Player,
+    is_illegal_answer,
+    is_timed,
+    seated_outside,
+)
 from playout._execution.heartbeat import Heartbeat, Phase
 from playout._execution.own_rules import has_own_rules
 from playout._execution.peer import Link
-from playout._execution.play.games import Games, OnForfeit
+from playout._execution.play.games import ClockUse, Games, OnForfeit
 from playout._execution.play.interleaving import News
 from playout._execution.play.scripts import Transcript
 from playout._execution.play.seatings import Block
 from playout._execution.play.table import Arrays, Progress, Table
-from playout._execution.play.tally import Cause
 from playout._model.game import Game
 from playout._model.totals import Totals
 
@@ -40,6 +48,14 @@ class RetryPlan:
     faults: dict[int, Fault] = field(default_factory=dict)  # by game
     one_by_one: set[int] = field(default_factory=set)  # sides to be asked for single moves
     built_ins_apart: bool = False  # in a process that no Python bot shares
+
+
+class AskOneByOne(Exception):
+    """The bot of this side needs a clock for each of its moves."""
+
+    def __init__(self, side: int) -> None:
+        super().__init__(side)
+        self.side = side
 
 
 class _RulesClock:
@@ -101,16 +117,24 @@ class WatchedTable(Table):
         link: Link | None,
         transcript: Transcript | None,
         threads: int,
+        clock: TimeControl | None,
     ) -> None:
         self.is_here = [link is None or link.is_here(side) for side in range(len(players))]
-        self.is_watched = [one.can_fail and self.is_here[at] for at, one in enumerate(players)]
+        self.is_watched = [
+            one.can_fail and not one.is_program and self.is_here[at]
+            for at, one in enumerate(players)
+        ]
         players = [
             seated_outside(one, threads)
-            if link or transcript or side in retry_plan.one_by_one
+            if link or transcript or side in retry_plan.one_by_one or (clock and is_timed(one))
             else one
             for side, one in enumerate(players)
         ]
-        super().__init__(game, players, block.seatings, None, block.pool, block.is_mixed)
+        super().__init__(
+            game, players, block.seatings, None, block.pool, block.is_mixed, block.counts_shares
+        )
+        self.clock = clock
+        self.clock_uses: list[ClockUse] = []
         self.deals = deals
         self.heartbeat = heartbeat
         self.retry_plan = retry_plan
@@ -146,6 +170,7 @@ class _WatchedGames(Games):
 
     def __init__(self, table: WatchedTable, seed: int, rows: int, threads: int) -> None:
         super().__init__(table, seed, rows, threads, heartbeat=table.heartbeat)
+        table.clock_uses = self.clock_uses
         self._unwatched_row = np.zeros(1, np.int64)
         self._rules_clock = _RulesClock(table.heartbeat) if has_own_rules(table.game) else None
         for side in table.per_move:
@@ -239,8 +264,18 @@ class _WatchedGames(Games):
     def _failed(self, player: Player, row: int, problem: str, cause: BaseException | None) -> None:
         side = self.table.players.index(player)
         kind: Cause = "illegal" if is_illegal_answer(problem) else "error"
+        kind = cause.cause if isinstance(cause, NamedFailure) else kind
         self._forfeit(row, Fault(side, kind, problem, cause))
+
+    def _was_too_late(self, row: int, player: int, allowed: float) -> None:
+        assert self.table.clock
+        problem = f"took more than {allowed:.3g} s"
+        problem += ", which was all that its clock had left" * bool(self.table.clock.bank)
+        self.table.on_fault(self._first_game + row, Fault(player, "timeout", problem, ""))
+
+    def _cannot_share_clock(self, player: Player) -> None:
+        raise AskOneByOne(self.table.players.index(player))
 
     def _forfeit(self, row: int, fault: Fault) -> None:
         self.table.on_fault(self._first_game + row, fault)
-        self.batch.forfeit(row)
+        self.batch.forfeit(row, fault.cause in OVERRUNS)

@@ -14,7 +14,7 @@ from playout._execution.host import Host
 from playout._execution.peer import PeerPlayer
 from playout._execution.play.memory_check import SharedMemoryError
 from playout._execution.play.tally import Forfeit
-from playout._execution.play.watched_table import RetryPlan
+from playout._execution.play.watched_table import AskOneByOne, RetryPlan
 from playout._execution.task import Attempt, Outcome, Task
 from playout.errors import BotError, InputError, RulesError
 
@@ -44,6 +44,14 @@ class BotFailure:
         if trace:
             error.add_note(trace.rstrip())  # its cause was raised in another process
         return error
+
+
+class GivenUp(Exception):
+    """Ends a task in the middle of its games."""
+
+    def __init__(self, failure: BotFailure) -> None:
+        super().__init__(failure)
+        self.failure = failure
 
 
 @dataclass(frozen=True)
@@ -84,24 +92,37 @@ class IsolatedTask(Task[Outcome | BotFailure]):
             return self._play(players, host, attempt)
         except SharedMemoryError as error:
             return BotFailure(error.bot, str(error))
+        except GivenUp as error:
+            return error.failure
 
     def hosts(self, retry_plan: RetryPlan) -> tuple[int, ...]:
-        """Built-in bots play in the process of the first Python bot, or apart in one of theirs."""
+        """Programs have processes of their own, so one worker asks them all. Built-in bots play in
+        the process of the first other bot, or apart in one of theirs."""
         is_built_in = [one.is_built_in for one in self.bots]
         if all(is_built_in):
             return super().hosts(retry_plan)
-        is_apart = retry_plan.built_ins_apart or bool(self.settings.memory_limit)
-        shared = is_built_in.index(is_apart and any(is_built_in))
-        return tuple(shared if one else side for side, one in enumerate(is_built_in))
+        is_program = [one.is_program for one in self.bots]
+        shared = is_built_in.index(False)
+        is_apart = retry_plan.built_ins_apart or self.settings.memory_limit
+        if is_apart and any(is_built_in) and not is_program[shared]:
+            shared = is_built_in.index(True)
+        return tuple(
+            shared if one.is_built_in else is_program.index(True) if one.is_program else side
+            for side, one in enumerate(self.bots)
+        )
 
     def process_key(self, side: int) -> Hashable:
         bot = self.bots[side]
-        return "built in" if bot.is_built_in else (bot.key, bot.name)
+        return (
+            "built in" if bot.is_built_in else "programs" if bot.is_program else (bot.key, bot.name)
+        )
 
     def joined(self, outcomes: Sequence[Any], retry_plan: RetryPlan) -> Outcome | BotFailure | None:
         failure = next((one for one in outcomes if isinstance(one, BotFailure)), None)
         if failure is None:
-            return self._joined(outcomes)
+            slow = {one.side for one in outcomes if isinstance(one, AskOneByOne)}
+            retry_plan.one_by_one |= slow
+            return None if slow else self._joined(outcomes)
         is_in_python = any(one.name == failure.bot and not one.is_built_in for one in self.bots)
         if is_in_python or retry_plan.built_ins_apart:
             return failure

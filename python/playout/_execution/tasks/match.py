@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
 
+from playout._base.failures import OVERRUNS
 from playout._base.messages import ADDRESS
 from playout._bots.players import Player
 from playout._bots.ref import BotRef
@@ -33,10 +34,16 @@ from playout._execution.play.watched_table import Fault, RetryPlan, WatchedTable
 from playout._execution.settings import RunSettings
 from playout._execution.task import Attempt, DealsTask
 from playout._execution.tasks.endless import endless_move
-from playout._execution.tasks.isolated import MAX_TRACEBACK_LENGTH, BotFailure, IsolatedTask
+from playout._execution.tasks.isolated import (
+    MAX_TRACEBACK_LENGTH,
+    BotFailure,
+    GivenUp,
+    IsolatedTask,
+)
 from playout._model.result import new_arrays
 
 MAX_MESSAGE_LENGTH = 500
+STOPS = (*OVERRUNS, "crash")
 
 
 @dataclass(frozen=True)
@@ -85,6 +92,8 @@ class MatchTask(IsolatedTask[Played], DealsTask[Played | BotFailure]):
                 del kept[last]
             # As text at once: an exception holds all that the bot has made in that move.
             kept[number] = replace(fault, trace=host.traceback(fault.trace))
+            if self.bots[fault.side].is_program and table.is_here[fault.side]:
+                self._check_stops([faults[fault.side, cause] for cause in STOPS])
 
         table = WatchedTable(
             game,
@@ -97,11 +106,16 @@ class MatchTask(IsolatedTask[Played], DealsTask[Played | BotFailure]):
             attempt.link,
             transcript,
             host.threads,
+            self.settings.clock,
         )
         totals = table.play_all(self.settings.seed, arrays, host.progress)
         host.heartbeat.rest()
         for index, side in enumerate(sides):
             side.seconds, side.moves = table.seconds[index], table.moves[index]
+            side.is_by_clock = self.bots[index].has_own_seconds
+            if table.clock_uses and (use := table.clock_uses[index]).moves:
+                side.seconds, side.moves = use.seconds, use.moves
+                side.is_by_clock |= use.was_read
             side.forfeits = earliest(
                 self._forfeit(number, fault)
                 for cause in side.causes
@@ -115,6 +129,12 @@ class MatchTask(IsolatedTask[Played], DealsTask[Played | BotFailure]):
         kept = arrays if self.per_game else {}
         size = sum(array.nbytes for array in kept.values())
         return Played(seconds, size, tally, kept, transcript.by_game() if transcript else [])
+
+    def _check_stops(self, by_cause: Sequence[Mapping[int, Fault]]) -> None:
+        """A program that hangs costs no worker, but as much time."""
+        stops = sorted(one for faults in by_cause for one in faults.items())
+        if stops and (failure := self._verdict([self._forfeit(*one) for one in stops])):
+            raise GivenUp(failure)
 
     def _forfeit(self, game: int, fault: Fault) -> Forfeit:
         """Without addresses: they differ from run to run, and results must not."""
@@ -139,7 +159,7 @@ class MatchTask(IsolatedTask[Played], DealsTask[Played | BotFailure]):
         for place, side in enumerate(played[0].tally.sides):
             own = played[place].tally.sides[place]
             side.causes, side.forfeits = own.causes, own.forfeits
-            side.seconds, side.moves = own.seconds, own.moves
+            side.seconds, side.moves, side.is_by_clock = own.seconds, own.moves, own.is_by_clock
         return played[0]
 
     def _after_stop_in_play(

@@ -28,7 +28,7 @@ class RecheckTask(IsolatedTask[Rechecked]):
         run = self.settings
         games = Simulation(run.game, run.seed, run.start, explore=run.explore)
         show = functools.partial(host.heartbeat.show, Phase.ONE_MOVE)
-        return recheck(games, players[0], self.wanted, show)
+        return recheck(games, players[0], self.wanted, show, run.clock)
 
     def _after_stop_in_play(self, side: int, end: ProcessEnd, retry_plan: RetryPlan) -> Rechecked:
         return Rechecked("differs" if end.cause == "crash" else "unknown")

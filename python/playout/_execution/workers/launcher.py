@@ -22,6 +22,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from playout._base.paths import import_folders
+from playout._bots.programs.process import CALLERS_PYTHONPATH
 from playout._execution.heartbeat import Heartbeat
 from playout._execution.sockets import socket_pair
 from playout.errors import InputError
@@ -48,6 +49,7 @@ def stack_file(scratch: Path, slot: int) -> Path:
 
 def _environment() -> dict[str, str]:
     paths = {"PYTHONPATH": os.pathsep.join(map(str, import_folders()))}
+    paths[CALLERS_PYTHONPATH] = os.environ.get("PYTHONPATH", "")
     return _DEFAULTS | os.environ | _FIXED | paths
 
 

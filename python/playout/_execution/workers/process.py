@@ -19,13 +19,14 @@ import psutil
 
 from playout._base.messages import PACKAGE_FOLDER
 from playout._bots.memory import Memory
+from playout._bots.programs.scope import PARTING_SECONDS
 from playout._execution.heartbeat import Activity, ProcessEnd
-from playout._execution.output import MAX_OUTPUT_BYTES
+from playout._execution.output import MAX_OUTPUT_BYTES, OnOutput
 from playout._execution.play.watched_table import RetryPlan
 from playout._execution.sockets import send_descriptors
 from playout._execution.task import Task
 from playout._execution.workers.launcher import Launcher, stack_file
-from playout._execution.workers.program import Order
+from playout._execution.workers.program import Order, Reply
 
 _FIRST_FRAME = '  File "<string>", line 1 in <module>\n'
 
@@ -46,6 +47,7 @@ class WorkerProcess:
         self.memories: dict[str, Memory] = {}  # of its bots, by name
         self._process: psutil.Process | None = None
         self._is_stopped = False
+        self._hear_parting: OnOutput | None = None  # while it is idle, and has programs
 
     @property
     def output(self) -> int:
@@ -73,11 +75,21 @@ class WorkerProcess:
             one.without_code() if host != side or one.key in self.loaded else one
             for one, host in zip(task.bots, hosts, strict=True)
         )
+        self._hear_parting = None
         is_muted = self._printed > MAX_OUTPUT_BYTES
         order = Order(dataclasses.replace(task, bots=bots), retry_plan, side, hosts, is_muted)
         with contextlib.suppress(ConnectionError):  # its end will be seen
             self.connection.send(order)
             send_descriptors(self.connection.fileno(), links)
+
+    def receive(self, on_output: OnOutput) -> object:
+        """What came of its task. Raises EOFError or OSError if it has ended."""
+        reply: Reply = self.connection.recv()
+        self.loaded, self.memories = reply.loaded, reply.memories
+        for bot, printed in reply.printed.items():
+            on_output(bot, printed)
+        self._hear_parting = on_output if reply.has_programs else None
+        return reply.outcome
 
     def read_output(self) -> bytes | None:
         """What it has printed since the last call; None once it can print no more."""
@@ -138,6 +150,11 @@ class WorkerProcess:
 
     def close(self) -> None:
         """Ends the process, and any that its bot has started."""
+        if self._hear_parting and self.is_alive:
+            with contextlib.suppress(EOFError, OSError):
+                self.connection.send(None)
+                if self.connection.poll(4 * PARTING_SECONDS):
+                    self.receive(self._hear_parting)
         self._launcher.signal(self._slot, signal.SIGKILL)
         self._launcher.free(self._slot)
         self.connection.close()

@@ -12,15 +12,18 @@ import traceback
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from playout._base.paths import kept_directory
+from playout._bots.memory import Memory
+from playout._bots.programs.scope import ProgramScope
 from playout._execution.heartbeat import Heartbeat, Phase
 from playout._execution.host import Host
+from playout._execution.output import Printed
 from playout._execution.peer import Link, PeerLost, peers_of
-from playout._execution.play.watched_table import RetryPlan
+from playout._execution.play.watched_table import AskOneByOne, RetryPlan
 from playout._execution.sockets import receive_descriptors
 from playout._execution.task import Attempt, Task
 from playout.errors import BotError, InputError
@@ -35,6 +38,14 @@ class Order:
     side: int  # whose process it is
     hosts: tuple[int, ...]  # by side, that in whose process it plays; links follow if they differ
     is_muted: bool  # it has printed more than is kept
+
+
+class Reply(NamedTuple):
+    outcome: object
+    loaded: set[str]  # the keys of its bots
+    memories: dict[str, Memory]  # by name
+    printed: dict[str, bytes]  # by its programs, by name
+    has_programs: bool  # which it ends when it is sent None in place of an order
 
 
 class Abandoned:
@@ -63,16 +74,26 @@ def main(channel: int, output: int, lifeline: int, heartbeat: Heartbeat, stack: 
 
 def _serve(connection: Connection, heartbeat: Heartbeat, scratch: Path) -> None:
     host = Host(heartbeat, scratch=scratch)
-    while True:
-        heartbeat.rest()
-        order: Order = connection.recv()
-        heartbeat.show(Phase.ENGINE)
-        with kept_directory():
-            outcome = _obey(order, host, connection, scratch)
-        heartbeat.rest()
-        with contextlib.suppress(Exception):  # the bot may have closed or replaced it
-            sys.stdout.flush()
-        connection.send((outcome, set(host.loaded), host.memories))
+    printed = Printed()
+    with ProgramScope(printed.add, heartbeat.loading) as programs:
+        while True:
+            heartbeat.rest()
+            order: Order | None = connection.recv()
+            heartbeat.show(Phase.ENGINE)
+            outcome = None
+            if order is None:
+                programs.close()
+            else:
+                settings = order.task.settings
+                programs.load_limit = settings.load_limit
+                programs.memory_limit = settings.memory_limit
+                with kept_directory():
+                    outcome = _obey(order, host, connection, scratch)
+            heartbeat.rest()
+            with contextlib.suppress(Exception):  # the bot may have closed or replaced it
+                sys.stdout.flush()
+            loaded, has_programs = set(host.loaded), bool(programs.open)
+            connection.send(Reply(outcome, loaded, host.memories, printed.take(), has_programs))
 
 
 def _obey(order: Order, host: Host, connection: Connection, scratch: Path) -> object:
@@ -86,6 +107,8 @@ def _obey(order: Order, host: Host, connection: Connection, scratch: Path) -> ob
             return order.task.do(host, Attempt(order.retry_plan, link))
     except PeerLost:
         return Abandoned()
+    except AskOneByOne as wish:
+        return wish
     except (BotError, InputError) as error:
         return host.sendable(error)
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from playout._execution.endings import check_wanted
-from playout._execution.heartbeat import ProcessEnd
+from playout._execution.heartbeat import Phase, ProcessEnd
 from playout._execution.output import OnOutput
 from playout._execution.peer import peers_of
 from playout._execution.play.watched_table import RetryPlan
@@ -20,6 +20,8 @@ from playout._execution.task import Task, python_bots
 from playout._execution.workers.process import WorkerProcess
 
 _MEMORY_PAUSE = 0.01
+# A worker times its moves exactly. It is stopped only for one that is still not over by then.
+_GRACE = 0.1
 
 
 def attempt(
@@ -31,12 +33,13 @@ def attempt(
 ) -> dict[int, object]:
     """The workers are by the side that each hosts, and so is what came of them."""
     settings = task.settings
-    pause = min(0.1, max(0.002, (settings.time_limit or 1) / 10))
+    pause = min(0.1, max(0.002, (settings.limit_in(Phase.ONE_MOVE) or 1) / 10))
     pause = min(pause, _MEMORY_PAUSE) if settings.memory_limit else pause
     events = select.poll()
     watches = {}
     for side, worker in workers.items():
-        bots = python_bots([one for one, at in zip(task.bots, hosts, strict=True) if at == side])
+        here = [one for one, at in zip(task.bots, hosts, strict=True) if at == side]
+        bots = python_bots([one for one in here if not one.is_program])
         watches[side] = _Watch(settings, bots, worker, events, on_output)
     outcomes: dict[int, object] = {}
     with contextlib.ExitStack() as stack:
@@ -91,7 +94,7 @@ class _Watch:
         if worker.connection.fileno() not in ready:
             return None
         try:
-            outcome, worker.loaded, worker.memories = worker.connection.recv()
+            outcome = worker.receive(self._on_output)
         except (EOFError, OSError):
             return self._crash()
         return self._over_memory() or outcome
@@ -102,7 +105,7 @@ class _Watch:
         seen = self._worker.heartbeat.read()
         self._activity, self._waited = seen, self._waited + pause if seen == self._activity else 0.0
         limit = self._settings.limit_in(seen.phase)
-        if limit is not None and seen.is_running and self._waited >= limit:
+        if self._bots and limit and seen.is_running and self._waited >= limit + _GRACE:
             return self._worker.stop("timeout", seen)
         return self._over_memory()
 

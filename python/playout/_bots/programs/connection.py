@@ -1,0 +1,162 @@
+"""The talk with one process of a program. After any failure it is ended, so that nothing which it
+writes later can pass for an answer."""
+
+from __future__ import annotations
+
+import functools
+import json
+import time
+import weakref
+from collections.abc import Callable, Sequence
+from typing import NoReturn
+
+from playout._base import _core
+from playout._base.failures import Cause, NamedFailure
+from playout._base.text import manner_of_end, printable, size_text
+from playout._bots.programs.answers import (
+    LOG_HINT,
+    AnswerError,
+    action_in,
+    check_greeting,
+    quoted,
+)
+from playout._bots.programs.command import Command
+from playout._bots.programs.process import ProgramProcess
+from playout._bots.programs.scope import DEFAULT_LOAD_LIMIT, PARTING_SECONDS, current_scope
+from playout._model.game import Game
+
+PROTOCOL = 1
+_SHOWN_ENDS = 150  # characters at each end of a line in the exchange
+_LOOKS_TO_BE_SURE = 3  # that a program waits for input
+_FLUSH = "flush stdout after each answer"
+
+
+class Connection:
+    idle_since: float | None = None  # while it is between games
+
+    def __init__(self, bot: str, command: Command, game: Game) -> None:
+        """Returns once the program is ready, or raises NamedFailure."""
+        command.check()
+        scope = current_scope()
+        self._game = game
+        self._memory_limit = scope.memory_limit
+        self._has_played = False
+        with scope.while_loading():
+            on_output = functools.partial(scope.on_output, bot)
+            self.process = process = ProgramProcess(command, scope.memory_limit, on_output)
+            weakref.finalize(self, process.close, PARTING_SECONDS)
+            scope.add(self)
+            self._channel = _core.channel(process.pid, process.input, process.output)
+            self._greet(scope.load_limit or DEFAULT_LOAD_LIMIT)
+
+    def start(self, seat: int) -> None:
+        self.idle_since = None
+        self._channel.start(seat)
+
+    def move(
+        self, view: _core.View, legal: list[int], rng: _core.Rng, is_whole: bool = True
+    ) -> int:
+        """Unless it makes the whole move, it works for another bot, on that one's time."""
+        if not self.process.is_usable:
+            raise NamedFailure("crash", "was ended with the run that had started it")
+        heard = self._channel.ask(view, rng, is_whole)
+        if type(heard) is int and heard in legal:
+            return heard
+        try:
+            return action_in(
+                self._line(heard, "its move", _core.overrun_allowance), self._game, legal
+            )
+        except AnswerError as error:
+            self._fail(*error.args)
+
+    def end(self, scores: Sequence[int], ranks: Sequence[int]) -> None:
+        self._channel.end(scores, ranks)
+        self._channel.flush()
+        self._has_played = True
+        self.idle_since = time.monotonic()
+
+    def _greet(self, limit: float) -> None:
+        game, deadline = self._game, time.monotonic() + limit
+        hello = {
+            "type": "hello",
+            "protocol": PROTOCOL,
+            "game": game.name,
+            "options": game.options,
+            "actions": [game.action_name(action) for action in range(len(game.actions))],
+        }
+        heard = self._channel.greet(json.dumps(hello) + "\n")
+        try:
+            check_greeting(
+                self._line(heard, "hello", lambda: limit if time.monotonic() > deadline else None)
+            )
+        except AnswerError as error:
+            self._fail(*error.args)
+
+    def _line(
+        self, heard: int | bytes | str, question: str, overrun: Callable[[], float | None]
+    ) -> int | bytes:
+        """`overrun` gives the seconds that were allowed, once they are used up."""
+        looks = 0
+        while heard == "nothing":
+            looks = looks + 1 if self.process.waits_for_input else 0
+            allowed = overrun()
+            if looks == _LOOKS_TO_BE_SURE or (looks and allowed is not None):
+                problem = f"waits for more input, but has not answered {question}"
+                self._fail("timeout", f"{problem}; {self._hint_at_silence(_FLUSH)}")
+            if allowed is not None:
+                hint = self._hint_at_silence(f"it is too slow, or hangs, or does not {_FLUSH}")
+                self._fail(
+                    "timeout", f"took more than {allowed:.3g} s to answer {question}; {hint}"
+                )
+            heard = self._channel.listen()
+        if isinstance(heard, str):
+            self._fail_without_line(heard, question)
+        return heard
+
+    def _fail_without_line(self, heard: str, question: str) -> NoReturn:
+        written = quoted(self._channel.unread().strip())
+        if heard == "unasked":
+            problem = f"wrote {written} without being asked"
+            self._fail("error", f"{problem}; start and end take no answer, and {LOG_HINT}")
+        if heard == "too long":
+            limit = f"{_core.LONGEST_LINE // 2**20} MiB"
+            self._fail("error", f"wrote more than {limit} with no end of a line: {written}")
+        self._fail_at_end(question)
+
+    def _hint_at_silence(self, usual: str) -> str:
+        written = self._channel.unread().strip()
+        return f"it wrote {quoted(written)} with no newline after it" if written else usual
+
+    def _fail_at_end(self, question: str) -> NoReturn:
+        has_ended = self.process.has_ended(PARTING_SECONDS)
+        self.process.close(0)
+        if self.process.took_too_much_memory:
+            self._fail("memory", f"took more than {size_text(self._memory_limit or 0)} of memory")
+        status = self.process.status
+        what = f"ended ({manner_of_end(status)})" if has_ended else "closed its stdout"
+        lines = self.process.stderr.strip().splitlines()
+        hint = f"its stderr ends with {quoted(lines[-1].strip())}" if lines else ""
+        if status == 0 and self._has_played:
+            hint = "a process plays many games, and must go on until its input closes"
+        hint = self._hint_at_silence(hint)
+        self._fail("crash", f"{what} before it answered {question}" + f"; {hint}" * bool(hint))
+
+    def _fail(self, cause: Cause, problem: str) -> NoReturn:
+        self.process.close(0)
+        raise NamedFailure(cause, problem, self._exchange()) from None
+
+    def _exchange(self) -> str:
+        lines = self._channel.history()
+        lines += [(False, line) for line in self._channel.unread()[:4000].splitlines()[:3] if line]
+        told = ["The last lines that were exchanged:"]
+        told += [f"  {'sent' if is_sent else 'got '} {_shortened(line)}" for is_sent, line in lines]
+        if stderr := self.process.stderr.strip().splitlines():
+            told += ["The end of its stderr:", *(f"  {_shortened(line)}" for line in stderr[-12:])]
+        return "\n".join(told) + "\n"
+
+
+def _shortened(line: bytes) -> str:
+    text = line.decode(errors="backslashreplace").rstrip()
+    if len(text) > 2 * _SHOWN_ENDS + 5:
+        text = f"{text[:_SHOWN_ENDS]} ... {text[-_SHOWN_ENDS:]}"
+    return printable(text.expandtabs())
