@@ -35,6 +35,7 @@ nav:
       - advice.md
       - arena.md
       - test-a-change.md
+      - contests.md
       - mixed-tables.md
       - arena-runs.md
       - review.md

@@ -1,4 +1,4 @@
-// The lines that a program is sent in its games. docs/programs.md has the protocol.
+// The lines that a program is sent in its games. docs/contests.md has the protocol.
 #pragma once
 
 #include <cstdint>

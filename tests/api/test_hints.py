@@ -75,7 +75,7 @@ def test_a_value_of_nan_is_an_error_and_no_illegal_move(form):
         ("expert:value=bets", "'bets', which does not exist as a file"),
         ("learned:value=runs", "cannot read runs/trained.model"),
         ("runs/best", "as in learned:value=runs/best"),
-        ("expert:model=gops", "options are positions, depth, width, leaves, value"),
+        ("expert:model=gops", "options are positions, depth, width, leaves, seconds, value"),
         ("greedy:value=gops", "learned and expert take a value"),
         ("gredy", "file.py:name, module:name"),
     ],

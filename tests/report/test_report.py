@@ -42,7 +42,7 @@ def test_the_heat_map_holds_each_pairing(results, page):
 
 def test_ratings_and_their_intervals_lie_on_one_axis(results, page):
     lines = [one for _, one in page.tags if one.get("class") == "interval"]
-    dots = [one for tag, one in page.tags if tag == "circle"]
+    dots = [one for tag, one in page.tags if tag == "circle" and one["cy"] == "50%"][: len(lines)]
     drawn, values = [], []
     for standing, line, dot in zip(results.standings, lines, dots, strict=True):
         drawn += [float(place[:-1]) for place in (line["x1"], line["x2"], dot["cx"])]

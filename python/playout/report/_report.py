@@ -25,7 +25,7 @@ def write_report(tournament: Tournament, path: PathLike) -> None:
         t=tournament,
         is_mixed=tournament.tables == "mixed",
         notes=tournament._notes,
-        ladder=[standings[bot] for bot in tournament.entered],
+        ladder=[standings[bot] for bot in tournament.entered if bot in standings],
         scale=_plots.Scale([one.rating_interval for one in tournament.standings]),
         heat=_plots.heat,
         histograms=_plots.histograms(tournament.score_histograms),

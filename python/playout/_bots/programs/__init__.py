@@ -1,1 +1,1 @@
-"""Bots that are programs, in any language. docs/programs.md has the protocol."""
+"""Bots that are programs, in any language. docs/contests.md has the protocol."""

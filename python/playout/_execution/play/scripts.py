@@ -143,7 +143,7 @@ def recheck(
     player: Player,
     wanted: Recheck,
     before_move: Callable[[], object],
-    clock: TimeControl | None,
+    clock: TimeControl | None = None,
 ) -> Rechecked:
     """The scripts were written among other games, so a sound bot is shown by one retake alone."""
     players = [seated_outside(player), seated_outside(player_for("random", run.game))]
