@@ -6,9 +6,16 @@ import numpy as np
 import pytest
 
 import playout
+from playout.arena._sprt import ToleranceRule
 from playout.arena._statistics import Rule
 from tests.arena.resampled import LongReview, now_and_then, on_some_deals
-from tests.arena.simulated import chances_of, mixed_ranks, mixed_ratings, sequential_test
+from tests.arena.simulated import (
+    chances_of,
+    mixed_ranks,
+    mixed_ratings,
+    sequential_test,
+    tolerance_runs,
+)
 from tests.arena.spoilt import added_losses
 
 THRESHOLD = 0.01
@@ -41,6 +48,33 @@ def test_blocks_needed(note, gain, differing):
         f"gain {gain}, {differing:.0%} differ: {wrong} wrong; in the mean "
         f"{np.minimum(blocks, limit).mean():,.0f} blocks, at most {limit:,.0f}; fixed {fixed:,.0f}"
     )
+
+
+@pytest.mark.parametrize(
+    ("at_least", "tolerance", "differing", "up", "down", "confidence"),
+    [
+        (0.01, 0.01, 0.1, 1, 1, 0.95),
+        (0.01, 0.01, 0.5, 1, 1, 0.95),
+        (0.01, 0.01, 0.5, 0.5, 0.5, 0.95),
+        (0.01, 0.01, 0.1, 1, 1, 0.99),
+        (0, 0.05, 0.5, 1, 1, 0.95),
+        (0.001, 0.001, 0.01, 1, 1, 0.95),
+        (0, 0.01, 0.05, 1, 1, 0.95),
+        (0, 0.01, 0.02, 1, 1, 0.95),
+        (0.01, 0.01, 0, 1, 1, 0.95),
+        (0.001, 0.001, 0, 1, 1, 0.99),
+        (0.05, 0.005, 0, 1, 1, 0.95),
+        (0, 0.01, 0.1, 1, 0.25, 0.95),
+        (0.01, 0.01, 0.15, 0.25, 1, 0.95),
+    ],
+)
+def test_verdicts_with_a_tolerance(note, at_least, tolerance, differing, up, down, confidence):
+    rule = ToleranceRule(True, confidence, at_least, tolerance)
+    figures = []
+    for gain in at_least - tolerance, at_least + tolerance:
+        wrong, blocks, walds = tolerance_runs(rule, gain, differing, up, down, 2 * RUNS)
+        figures.append(f"gain {gain:g}: {wrong:.2%} wrong, {blocks:,.0f} blocks, Wald {walds:,.0f}")
+    note(f"{differing:.0%} differ by +{up} or -{down}, at {confidence}; {'; '.join(figures)}")
 
 
 @pytest.mark.parametrize(

@@ -86,15 +86,15 @@ class FlatBot {
   int play(const typename G::View& view, Actions legal, Rng& rng,
            std::span<std::int64_t> shares) const {
     const Deadline deadline = Deadline::of_move(budget_.seconds);
-    const int most = budget_.most(kMostPlayouts);
+    const int most = budget_.most();
     int done = 0;
     for (int portion = deadline.is_set() ? 1 : most; portion > 0;) {
       add_playouts(game_, view, legal, portion, rng, shares);
       done += portion;
       if (done == most) break;
       // Half of what seems to fit, since the pace may change.
-      portion =
-          static_cast<int>(deadline.first_of(2).affordable(done, std::min(most - done, 16 * done)));
+      const std::int64_t wanted = std::min<std::int64_t>(most - done, std::int64_t{16} * done);
+      portion = static_cast<int>(deadline.first_of(2).affordable(done, wanted));
     }
     return done;
   }

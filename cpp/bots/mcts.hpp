@@ -78,7 +78,7 @@ class MctsBot {
   // Under a clock, a few games on a copy of the generator tell about how many iterations will fit.
   SearchSettings settings_for(Purpose purpose, const View& view, Rng rng) const {
     const Deadline deadline = Deadline::of_move(budget_.seconds);
-    const int most = budget_.most(kMostIterations);
+    const int most = budget_.most();
     SearchSettings settings{most, adapt_, purpose, deadline};
     if (!deadline.is_set()) return settings;
     for (int probe = 0; probe < kProbes; ++probe) {

@@ -111,7 +111,7 @@ struct Budget {
   double seconds = 0;
   bool is_open_ended = false;
 
-  int most(int highest) const { return is_open_ended ? highest : count; }
+  int most() const { return is_open_ended ? 1'000'000'000 : count; }
 };
 
 }  // namespace playout

@@ -12,8 +12,6 @@
 
 namespace playout::guided {
 
-inline constexpr int kMostPositions = 100'000'000;
-
 struct Settings {
   enum class Unit { kPositions, kLines };
 
@@ -57,7 +55,7 @@ class Search {
   Opinion opinion_of(Action action, Worth worth) const;
   Sweeps& sweeps();
   std::int64_t spent() const;
-  std::int64_t left() const { return settings_.budget.most(kMostPositions) - spent(); }
+  std::int64_t left() const { return settings_.budget.most() - spent(); }
   bool searches() const { return settings_.budget.count > 0; }
 
   Judge& judge_;

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cmath>
@@ -15,8 +16,8 @@ namespace {
 
 constexpr std::string_view kBlanks = " \t\r\n";
 
-bool has_text(std::string_view text) {
-  return text.find_first_not_of(kBlanks) != std::string_view::npos;
+std::string_view without_leading_blanks(std::string_view text) {
+  return text.substr(std::min(text.size(), text.find_first_not_of(kBlanks)));
 }
 
 }  // namespace
@@ -44,8 +45,7 @@ Channel::Heard Channel::ask(std::string line, double patience) {
   // Whatever is there already must not pass for the answer. It may be there before a greeting.
   if (!history_.empty()) {
     receive();
-    if (has_text(received_)) return Heard::kUnasked;
-    received_.clear();
+    if (!received_.empty()) return Heard::kUnasked;
   }
   tell(std::move(line));
   asked_at_ = seconds_now();
@@ -74,27 +74,25 @@ Channel::Heard Channel::listen(double patience) {
 
 Channel::Heard Channel::receive() {
   std::array<char, 4096> buffer;  // NOLINT(*-member-init)
-  while (received_.size() <= kLongestLine) {
+  while (received_.size() + skipped_ <= kLongestLine) {
     const ssize_t size = read(from_program_, buffer.data(), buffer.size());
     if (size < 0) return errno == EAGAIN || errno == EINTR ? Heard::kNothing : Heard::kClosed;
     if (size == 0) return Heard::kClosed;
-    const std::string_view more(buffer.data(), size);
+    std::string_view more(buffer.data(), size);
+    if (received_.empty()) more = without_leading_blanks(more);
+    skipped_ += size - more.size();
     received_ += more;
-    const std::size_t end = more.rfind('\n');
-    if (end == std::string_view::npos) continue;
-    if (has_text(std::string_view(received_).substr(0, received_.size() - size + end))) {
-      return Heard::kLine;
-    }
+    if (more.find('\n') != std::string_view::npos) return Heard::kLine;
   }
   return Heard::kTooLong;
 }
 
 Channel::Heard Channel::take_line() {
-  const std::size_t begin = received_.find_first_not_of(kBlanks);
-  const std::size_t end = received_.find('\n', begin);
-  if (end - begin > kLongestLine) return Heard::kTooLong;
-  remember(false, received_.substr(begin, received_.find_last_not_of(kBlanks, end) + 1 - begin));
-  received_.erase(0, end + 1);
+  const std::size_t end = received_.find('\n');
+  if (end > kLongestLine) return Heard::kTooLong;
+  remember(false, received_.substr(0, received_.find_last_not_of(kBlanks, end) + 1));
+  received_ = std::string(without_leading_blanks(std::string_view(received_).substr(end)));
+  skipped_ = 0;
   return Heard::kLine;
 }
 

@@ -55,7 +55,8 @@ class Channel {
   QueueTime queue_time_;
   SharedCore core_;
   std::string unsent_;
-  std::string received_;
+  std::string received_;     // it begins with no blank
+  std::size_t skipped_ = 0;  // blanks before it
   double asked_at_ = 0;
   std::deque<Line> history_;
 };

@@ -38,8 +38,8 @@ class GuidedDeliberation final : public Deliberation {
     constexpr std::size_t kOfOpinion = 2 * guided::Tally::kMostBytes;
     const std::size_t of_line =
         (64 << 10) + (engine.info().state_size * (settings.sweeps.lines.by_value ? 64 : 2));
-    const std::size_t of_tree = std::min(
-        guided::Tree::kMostBytes, std::size_t{256} * settings.budget.most(guided::kMostPositions));
+    const std::size_t of_tree =
+        std::min(guided::Tree::kMostBytes, std::size_t{256} * settings.budget.most());
     return kOfOpinion +
            (settings.budget.count > 0 ? (settings.sweeps.leaves * of_line) + of_tree : 0);
   }

@@ -13,13 +13,12 @@
 namespace playout {
 namespace {
 
-using guided::kMostPositions;
-
 constexpr std::string_view kLearned = "learned";
 constexpr std::string_view kExpert = "expert";
 constexpr std::string_view kMcts = "mcts";
 
 constexpr int kWidthOfSearch = 256;
+constexpr int kMostPositions = 100'000'000;
 constexpr int kMostDepth = 10'000;
 constexpr int kMostLeaves = 4096;
 constexpr int kLineWidth = 6;

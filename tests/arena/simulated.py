@@ -1,13 +1,14 @@
 """Results with a known truth, to show that verdicts and intervals keep their promises."""
 
 import itertools
+from typing import NamedTuple
 
 import numpy as np
 
 from playout._execution.play.tally import Side, Tally
 from playout._model.totals import Moments, Totals
 from playout.arena import _mixed_ratings
-from playout.arena._compare import GROWTH, _steps
+from playout.arena._compare import GROWTH, _parts_of, _steps
 from playout.arena._ratings import ELO
 from playout.arena._schedules import Schedule
 from playout.arena._statistics import Shares
@@ -28,6 +29,37 @@ def sequential_test(rule, chances, rng, most=200_000):
 def chances_of(gain, differing):
     """`differing` is the part of the blocks in which the two bots fare differently."""
     return [(differing - gain) / 2, 1 - differing, (differing + gain) / 2]
+
+
+class ToleranceRuns(NamedTuple):
+    wrong: float  # the part of the verdicts
+    blocks: float  # in the mean
+    walds_blocks: float  # of a test that knows the variance, and looks all the time
+
+
+def tolerance_runs(rule, gain, differing, up, down, runs):
+    """A block's gain is `up`, 0 or -`down`. It is not 0 in a part `differing`, or in as few blocks
+    as the true `gain` needs."""
+    differing = max(differing, gain / up, -gain / down)
+    better = (gain + differing * down) / (up + down)
+    chances = np.clip([differing - better, 1 - differing, better], 0, 1)
+    gains = np.array([-down, 0, up])
+    values, rng = (1 + gains) / 2, np.random.default_rng(1)
+    looks = [part for step in _steps(rule.most_blocks, GROWTH) for part in _parts_of(step)]
+    verdicts, blocks = [], []
+    for _ in range(runs):
+        counts = rng.multinomial(list(map(len, looks)), chances).cumsum(axis=0)
+        for deals, row in zip(looks, counts, strict=True):
+            mean = row @ values / deals.stop
+            by_share = tuple(zip(values, row, strict=True))
+            verdict = rule.passed(Shares(deals.stop, mean, row @ (values - mean) ** 2, by_share))
+            if verdict is not None:
+                break
+        verdicts.append(verdict)
+        blocks.append(deals.stop)
+    alpha, variance = 1 - rule.confidence, chances @ gains**2 - gain**2
+    walds = (1 - 2 * alpha) * np.log((1 - alpha) / alpha) * variance / (2 * rule.tolerance**2)
+    return ToleranceRuns(1 - verdicts.count(gain > rule.at_least) / runs, np.mean(blocks), walds)
 
 
 def _moments(values):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import inspect
 import os
+import shutil
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
@@ -197,6 +198,8 @@ def bot(target: BotLike, /, **options: Any) -> Bot:
         return Bot(name, typed | options)
     if specs.folded(name) == PROGRAM:
         return bot(Program(), **typed | options)
+    if sources.is_file(name) and not name.endswith(".py") and shutil.which(name):
+        raise InputError(f"to let {name} play, write program:command={name}")
     is_model = sources.is_file(name) and _names_a_model(name) and os.path.isfile(file_at(name))  # noqa: PTH113
     if is_model or name.lower().endswith(".model"):
         raise InputError(f"say which bot is to play by {name}, as in learned:value={name}")

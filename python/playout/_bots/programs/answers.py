@@ -24,7 +24,7 @@ def quoted(written: bytes) -> str:
 def check_greeting(line: bytes | int) -> None:
     text = str(line).encode() if isinstance(line, int) else line
     try:
-        if isinstance(json.loads(text), dict):
+        if isinstance(json.loads(text.decode("utf-8-sig")), dict):
             return
         hint = "the first line that it reads is hello, and not a move"
     except (ValueError, RecursionError):
@@ -35,7 +35,7 @@ def check_greeting(line: bytes | int) -> None:
 def action_in(line: bytes | int, game: Game, legal: list[int]) -> int:
     text = str(line).encode() if isinstance(line, int) else line
     try:
-        answer = json.loads(text)
+        answer = json.loads(text.decode("utf-8-sig"))
     except (ValueError, RecursionError):
         raise AnswerError(
             "error", f"wrote {quoted(text)}, which is not JSON; {_hint_at(text, game)}"

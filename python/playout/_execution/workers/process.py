@@ -47,7 +47,9 @@ class WorkerProcess:
         self.memories: dict[str, Memory] = {}  # of its bots, by name
         self._process: psutil.Process | None = None
         self._is_stopped = False
-        self._hear_parting: OnOutput | None = None  # while it is idle, and has programs
+        self._has_idle_programs = False
+        self._on_output: OnOutput = lambda *_: None  # of its last task that was no repeat
+        self._is_repeating = False
 
     @property
     def output(self) -> int:
@@ -75,7 +77,7 @@ class WorkerProcess:
             one.without_code() if host != side or one.key in self.loaded else one
             for one, host in zip(task.bots, hosts, strict=True)
         )
-        self._hear_parting = None
+        self._has_idle_programs, self._is_repeating = False, task.is_repeat
         is_muted = self._printed > MAX_OUTPUT_BYTES
         order = Order(dataclasses.replace(task, bots=bots), retry_plan, side, hosts, is_muted)
         with contextlib.suppress(ConnectionError):  # its end will be seen
@@ -88,7 +90,9 @@ class WorkerProcess:
         self.loaded, self.memories = reply.loaded, reply.memories
         for bot, printed in reply.printed.items():
             on_output(bot, printed)
-        self._hear_parting = on_output if reply.has_programs else None
+        self._has_idle_programs = reply.has_programs
+        if not self._is_repeating:
+            self._on_output = on_output
         return reply.outcome
 
     def read_output(self) -> bytes | None:
@@ -150,11 +154,11 @@ class WorkerProcess:
 
     def close(self) -> None:
         """Ends the process, and any that its bot has started."""
-        if self._hear_parting and self.is_alive:
+        if self._has_idle_programs and self.is_alive:
             with contextlib.suppress(EOFError, OSError):
                 self.connection.send(None)
                 if self.connection.poll(4 * PARTING_SECONDS):
-                    self.receive(self._hear_parting)
+                    self.receive(self._on_output)
         self._launcher.signal(self._slot, signal.SIGKILL)
         self._launcher.free(self._slot)
         self.connection.close()
