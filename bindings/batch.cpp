@@ -115,8 +115,8 @@ class PyBatch {
   View view(int row) { return {game_, loaded_, batch().observation(row)}; }
   std::uint64_t seed(int row) { return batch().seed(row); }
   Rng rng(int row) { return batch().decision(row).rng; }
-  void forfeit(int row, bool is_too_late) {
-    batch().forfeit(row, is_too_late ? GameBatch::kTooLate : kNoAction);
+  void forfeit(int row, bool is_void) {
+    batch().forfeit(row, is_void ? GameBatch::kVoidMove : kNoAction);
   }
 
   py::tuple where(int row) {
@@ -265,14 +265,14 @@ void bind_batch(py::module_& module) {
       .def("submit_choices", &PyBatch::submit_choices)
       .def("ask_native", &PyBatch::ask_native)
       .def("last_moves", &PyBatch::last_moves)
-      .def("forfeit", &PyBatch::forfeit, "row"_a, "is_too_late"_a = false)
+      .def("forfeit", &PyBatch::forfeit, "row"_a, "is_void"_a = false)
       .def("set_clocks", &PyBatch::set_clocks)
       .def("timed", &PyBatch::timed)
       .def("timed_together", &PyBatch::timed_together)
       .def("clock_report", &PyBatch::clock_report)
       .def("ending", &PyBatch::ending)
       .def("collect", &PyBatch::collect);
-  module.attr("TOO_LATE") = GameBatch::kTooLate;
+  module.attr("VOID_MOVE") = GameBatch::kVoidMove;
   module.def("batch", [](const py::object& game, const Table& table, std::uint64_t seed, int rows) {
     return PyBatch(game, table, seed, rows);
   });

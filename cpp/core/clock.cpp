@@ -9,8 +9,8 @@ namespace playout {
 namespace {
 
 constexpr double kMostSeconds = 1'000'000;
-constexpr double kUsedPart = 0.8;    // of a limit; the rest is for the last step, and for hiccups
-constexpr double kMovesToCome = 20;  // over which a search spreads its reserve
+constexpr double kUsedPart = 0.8;       // of its time; the rest is for last steps and hiccups
+constexpr double kMovesToCome = 20;     // over which a search spreads its reserve
 constexpr double kShortestWait = 2e-4;  // that is worth asking about
 constexpr double kRoughness = 8;
 
@@ -92,9 +92,10 @@ Deadline Deadline::of_move(double own_seconds) {
     note_reading();
   }
   if (running_clock != nullptr) {
-    const auto [limit, reserve] = running_clock->allowance();
-    const double share = own_seconds > 0 ? reserve / 2 : reserve / kMovesToCome;
-    deadline.end_ = std::min(deadline.end_, running_clock->began() + (kUsedPart * (limit + share)));
+    const auto [limit, reserve, first_reserve] = running_clock->allowance();
+    const double spare = std::max(0.0, reserve - ((1 - kUsedPart) * first_reserve));
+    const double seconds = (kUsedPart * limit) + (spare / kMovesToCome);
+    deadline.end_ = std::min(deadline.end_, running_clock->began() + seconds);
   }
   if (deadline.is_set()) deadline.worked_before_ = seconds_worked();
   return deadline;

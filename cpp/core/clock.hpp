@@ -18,6 +18,7 @@ double seconds_now();  // from some fixed point
 struct Allowance {
   double limit = 0;
   double reserve = 0;
+  double first_reserve = reserve;  // at the start of the game
 
   double total() const { return limit + reserve; }
 };

@@ -20,7 +20,8 @@ class GameBatch {
  public:
   static constexpr int kMaxRows = 1 << 20;
   static constexpr int kNoRow = -1;
-  static constexpr Action kTooLate = -2;  // in place of the move that has lost a game on time
+  // In place of a move that has failed in a way that need not repeat, as by coming too late.
+  static constexpr Action kVoidMove = -2;
 
   struct Decision {
     const void* state;
@@ -73,7 +74,7 @@ class GameBatch {
     return states_.at(row);
   }
   Outcome outcome(int row) const;
-  // The last one that was submitted; kNoAction or kTooLate after a forfeit.
+  // The last one that was submitted; kNoAction or kVoidMove after a forfeit.
   Action last_move(int row) const { return started(row).last_move; }
 
   // These need a waiting row.
@@ -110,7 +111,7 @@ class GameBatch {
     move();
     if (rows_[row].stage != Stage::kMoved || clocks_->charge(row, mover, clock)) return;
     rows_[row].stage = Stage::kOver;
-    rows_[row].last_move = kTooLate;
+    rows_[row].last_move = kVoidMove;
   }
   // Ends the game, which the waiting bot loses.
   void forfeit(int row, Action in_place_of_move = kNoAction);

@@ -26,7 +26,8 @@ class SeatClocks {
   double limit() const { return at_start_.limit; }
   void start(int row) { games_[row] = {}; }
   Allowance allowance(int row, int seat) const {
-    return {at_start_.limit, std::max(0.0, at_start_.reserve - games_[row].drawn[seat])};
+    return {at_start_.limit, std::max(0.0, at_start_.reserve - games_[row].drawn[seat]),
+            at_start_.reserve};
   }
 
   // False if the move has taken too long.

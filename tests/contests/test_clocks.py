@@ -76,6 +76,18 @@ def test_a_generous_limit_leaves_a_seeds_games_alone(bot, game):
     assert timed.by_clock == ()
 
 
+@pytest.mark.parametrize("bot", ["flat:seconds=1", "mcts:seconds=1", "expert:seconds=1"])
+def test_a_search_spreads_its_bank_over_the_game(bot):
+    found = playout.compare("longshot", bot, "random", games=2, seed=1, time_bank=0.3)
+    assert (found.forfeits, found.by_clock) == ([], found.bots[:1])
+
+
+def test_a_built_in_bot_with_seconds_is_timed_but_has_no_highlights():
+    found, standing = standing_of("flat:seconds=0.001")
+    assert standing.seconds_per_move > 0.0001
+    assert (found.highlights, found.by_clock) == ([], ("it",))
+
+
 def test_a_built_in_bot_that_cannot_keep_to_the_limit_forfeits():
     bots = ["learned", "random", "match"]
     found = playout.tournament("gops", bots, 100, seed=1, time_limit=1e-7)
@@ -183,7 +195,6 @@ def test_a_move_that_only_just_overruns_forfeits_and_its_opponent_does_not():
     assert {one.message for one in found.forfeits} == {"took more than 0.1 s"}
 
 
-@pytest.mark.filterwarnings("ignore:bot .* does not repeat")
 def test_start_up_is_not_charged_also_after_a_crash(tmp_path):
     setup = "time.sleep(0.8); is_first = len(list(Path(__file__).parent.glob('heard*'))) == 1"
     bot = program(tmp_path, "sys.exit(1) if is_first else say(action)", setup=setup)

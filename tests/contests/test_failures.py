@@ -1,6 +1,7 @@
 """Programs that go wrong, and what becomes of their processes."""
 
 import os
+import re
 import signal
 import sys
 import warnings
@@ -8,7 +9,7 @@ import warnings
 import pytest
 
 import playout
-from tests.arena.tools import deals_that_open_with_13, start_python, wait_until
+from tests.arena.tools import deals_that_open_with_13, failing, start_python, wait_until, write_bot
 from tests.contests.tools import alive_in, at_13, by_seed, heard_in, pids_in, program
 from tests.helpers import assert_one_line_error, run_cli
 
@@ -103,6 +104,22 @@ def test_the_usual_mistakes_end_a_simulation_with_their_cause(parts, words, tmp_
         playout.simulate("gops", [program(tmp_path, **parts), "random"], games=5, seed=1)
     assert all(word in str(raised.value) for word in words), raised.value
     assert alive_in(tmp_path) == []
+
+
+def test_a_program_keeps_its_process_when_a_python_bot_crashes(tmp_path):
+    crashing = write_bot(
+        tmp_path, "crashing", failing("os._exit(1)", "view.prize == 13 and view.round == 1")
+    )
+    found = playout.compare("gops", crashing, program(tmp_path), games=40, seed=1, workers=1)
+    assert found.forfeit_counts[0] > 0
+    for messages in heard_in(tmp_path):
+        assert re.fullmatch("h(sm+e)*", "".join(one["type"][0] for one in messages))
+
+
+def test_stray_output_is_not_taken_for_a_generator(tmp_path):
+    bot = program(tmp_path, "print(action, *['done'] * (len(legal) == 1), sep='\\n', flush=True)")
+    found = playout.compare("gops:cards=4", bot, "random", games=8, seed=1, workers=1)
+    assert (found.forfeit_counts, found.problems) == ((4, 0), ((), ()))
 
 
 def test_check_shows_the_exchange(tmp_path):

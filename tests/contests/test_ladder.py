@@ -87,6 +87,18 @@ def test_earlier_rows_count_and_are_not_played_again(game, tables, tmp_path):
     assert playout.load_tournament(tmp_path).entered == tuple(BOTS)
 
 
+def test_more_games_leave_earlier_tables_out_and_narrow_the_intervals(tmp_path):
+    def width(games):
+        found = run(game="gops:players=3,cards=6", games=games, gauntlet="v10", **options)
+        return np.ptp(by_name(found)["v10"].rating_interval)
+
+    options = {"anchor": "random", "out": tmp_path}
+    run({name: BOTS[name] for name in BOTS if name != "v10"}, "gops:players=3,cards=6", **options)
+    before = width(120)
+    with pytest.warns(UserWarning, match="earlier pairings have fewer games"):
+        assert width(2400) < before / 3
+
+
 @pytest.mark.filterwarnings("ignore:bot 'bad'")
 def test_a_lost_anchor_or_gauntlet():
     with pytest.warns(UserWarning, match="anchor 'bad' has no rating"):

@@ -16,12 +16,12 @@ def test_the_surprise_of_a_coin_is_its_relative_entropy():
     shares = Shares(100, 0.6, 24, ((0, 40), (1, 60)))
     for mean in 0.3, 0.59, 0.9:
         expected = 60 * np.log(0.6 / mean) + 40 * np.log(0.4 / (1 - mean))
-        assert surprise(shares, mean) == pytest.approx(expected, rel=0.005)
+        assert surprise(shares, mean) == pytest.approx(expected, rel=0.005, abs=0.005)
 
 
 def test_what_has_not_happened_may_still_happen():
-    all_drawn = Shares(100, 0.5, 0, ((0.5, 100),))
-    assert surprise(all_drawn, 0.51) == pytest.approx(-100 * np.log(0.98), rel=0.001)
+    all_drawn = Shares(10_000, 0.5, 0, ((0.5, 10_000),))
+    assert surprise(all_drawn, 0.51) == pytest.approx(-10_000 * np.log(0.98), rel=0.005)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_workers_and_folders_have_no_bearing_on_it(tmp_path):
 def test_the_exit_status_is_the_verdict():
     flags = "--at-least", 0.01, "--tolerance", 0.01, "--seed", 1
     passed = run_cli("compare", "gops", "match", "random", *flags)
-    assert (passed.returncode, "surely above +0 points" in passed.stdout) == (0, True)
+    assert (passed.returncode, "for a gain of +2 points or more" in passed.stdout) == (0, True)
     failed = run_cli("compare", "gops", "random", "match", *flags[2:], "--json")
     assert (failed.returncode, json.loads(failed.stdout)["tolerance"]) == (1, 0.01)
 

@@ -4,8 +4,6 @@ from typing import Literal, TypeAlias
 
 Cause: TypeAlias = Literal["error", "illegal", "timeout", "crash", "memory"]
 
-OVERRUNS = ("timeout", "memory")  # they depend on more than the game
-
 
 class NamedFailure(Exception):
     """One that is no Python error of the bot's. `problem` says it in words that follow the bot's
@@ -16,6 +14,11 @@ class NamedFailure(Exception):
         self.cause = cause
         self.problem = problem
         self.details = details
+
+    @property
+    def is_void(self) -> bool:
+        """Whether the move may not fail again: a program's fault may lie in an earlier game."""
+        return self.cause != "illegal"
 
     def __str__(self) -> str:
         return f"it {self.problem}\n{self.details}".rstrip()

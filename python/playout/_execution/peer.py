@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
-from playout._base.failures import Cause, NamedFailure
+from playout._base.failures import NamedFailure
 from playout._bots.players import MoveRequest, Player
 from playout._execution.sockets import socket_at
 
@@ -94,7 +94,7 @@ class Link:
 
 @dataclass(eq=False)
 class PeerPlayer(Player):
-    """The bot of another process. Where it has failed, its move is -1, or TOO_LATE."""
+    """The bot of another process. Where it has failed, its move is -1, or VOID_MOVE."""
 
     is_batched: ClassVar[bool] = True
     is_timed_elsewhere: ClassVar[bool] = True
@@ -109,6 +109,6 @@ class PeerPlayer(Player):
         rows = request.rows
         moves = self.link.receive(self.side, len(rows))
         for place in request.batch.submit(rows, moves):
-            cause: Cause = "timeout" if moves[place] == _core.TOO_LATE else "error"
-            failure = NamedFailure(cause, "failed in its own process")
-            request.failed(int(rows[place]), failure.problem, failure)
+            problem = "failed in its own process"
+            void = NamedFailure("error", problem) if moves[place] == _core.VOID_MOVE else None
+            request.failed(int(rows[place]), problem, void)

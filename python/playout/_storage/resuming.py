@@ -177,6 +177,8 @@ def _refusal(folder: RunFolder, changed: Mapping[str, str], edited: Sequence[Bot
             "to play a bot's games anew, name it in replace= or --replace, or pass replace_changed "
             "or --replace-changed"
         )
+    if any(bot.is_program for bot in edited):
+        remedy = f"end the name of a file that a program writes in .log; {remedy}"
     if files := sorted({str(path) for bot in edited for path in option_files(bot)}):
         remedy = f"a file that an option names counts too: {', '.join(files)}; {remedy}"
     return InputError(

@@ -162,6 +162,7 @@ class _Checker:
                 [(_, result)] = self._executor.run([task])
                 if isinstance(result, BotFailure):
                     self._failure = result
+                    self.games += len(result.forfeits)
                     self.side += Side(
                         Counter(one.cause for one in result.forfeits), result.forfeits
                     )

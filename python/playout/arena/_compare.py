@@ -35,7 +35,7 @@ from playout.errors import InputError
 DEFAULT_MAX_GAMES = 100_000
 FIRST_CHECK = 32  # blocks; with fewer, not even winning them all is proof
 GROWTH = 1.15  # of the deals from one check to the next
-PARTS_OF_A_STEP, LEAST_PART = 4, 8  # with a tolerance
+PARTS_OF_A_STEP, LEAST_PART = 6, 5  # with a tolerance
 MAX_PYTHON_OPPONENTS = 30  # each has a process, and all of them hold every game
 
 

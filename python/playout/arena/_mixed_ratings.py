@@ -55,7 +55,11 @@ def _balance(row: tuple[int, ...], size: int) -> Balance:
 
 
 def estimate(
-    bots: Sequence[str], block: Block, tallies: Mapping[Names, Tally], anchor: int | None = None
+    bots: Sequence[str],
+    block: Block,
+    tallies: Mapping[Names, Tally],
+    anchor: int | None = None,
+    gauntlet: str | None = None,
 ) -> Estimates:
     tables = _Tables(bots, block, tallies)
     strengths, inverse = anchored(*tables.fitted(), anchor)
@@ -66,7 +70,9 @@ def estimate(
 
     radius = Z * errors(by_block)
     # Unless every table was played, other company might have given other results.
-    unseen = 1 - len(set(map(frozenset, tallies))) / math.comb(len(bots), tables.seats)
+    fixed = {gauntlet} - {None}  # a gauntlet says nothing of the tables without its bot
+    seen = {frozenset(names) for names in tallies if fixed.issubset(names)}
+    unseen = 1 - len(seen) / math.comb(len(bots) - len(fixed), tables.seats - len(fixed))
     if unseen:
         fewest = min(Counter(itertools.chain(*tallies)).values())
         blend = np.max([errors(unseen * one + (1 - unseen) * by_block) for one in by_table], axis=0)

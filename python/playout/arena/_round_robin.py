@@ -85,6 +85,12 @@ class RoundRobin:
         ]
 
     @property
+    def unfinished_tables(self) -> int:
+        """Those that a gauntlet leaves out, though its folder has some of their games."""
+        others = set(self.schedule.tables(self.bots)) - set(self.tables)
+        return len(others & self._completed.furthest_deals().keys()) if self.tables else 0
+
+    @property
     def _blocks(self) -> int:
         return self.schedule.deals_for(self._games)
 

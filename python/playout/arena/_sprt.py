@@ -11,6 +11,9 @@ from playout.arena._statistics import Rule, Shares
 
 # Of the error rate, the part that is spent on verdicts by the confidence sequence.
 _SEQUENCE_PART = 0.1
+# Of a block, as if it had been won and as much lost. Without it, a long stretch in which the bots
+# fare alike would count a little too much against a gain that comes from rare deals.
+_UNSEEN = 0.05
 # Of the largest multiplier. They lie so close that the best of them is as good as the exact one.
 _MULTIPLIERS = 1 / (1 + np.exp(-np.arange(-14, 12, 0.1)))
 
@@ -22,8 +25,8 @@ def surprise(shares: Shares, mean: float) -> float:
     occurred yet. The likeliest one is found by its Lagrange multiplier (Owen's empirical
     likelihood).
     """
-    values, counts = np.array(shares.counts).T
-    largest = 1 / mean if shares.mean > mean else -1 / (1 - mean)
+    values, counts = np.array([*shares.counts, (0, _UNSEEN), (1, _UNSEEN)]).T
+    largest = 1 / mean if (values - mean) @ counts > 0 else -1 / (1 - mean)
     return float((np.log1p(np.outer(largest * _MULTIPLIERS, values - mean)) @ counts).max())
 
 
@@ -38,7 +41,7 @@ class ToleranceRule(Rule):
             return shares.mean > self.threshold
         low, high = self.threshold - self._reach, self.threshold + self._reach
         ratio = surprise(shares, low) - surprise(shares, high)
-        return ratio > 0 if abs(ratio) >= math.log((1 - self._alpha) / self._alpha) else None
+        return ratio > 0 if abs(ratio) >= -math.log(self._alpha) else None
 
     def is_settled(self, shares: Shares) -> bool:
         return self.has_verdict(shares)

@@ -79,6 +79,7 @@ def rank(
     balances: Mapping[tuple[str, str], Balance],
     problems: Mapping[str, tuple[str, ...]],
     anchor: str | None,
+    gauntlet: str | None,
 ) -> tuple[list[Standing], list[tuple[str, ...]]]:
     """The standings and the cycles."""
     bots = list(by_bot)
@@ -88,7 +89,7 @@ def rank(
     if not results:  # all others were set aside, and nothing is known
         found = _ratings.Estimates(*np.array([[0.0], [0.0], [0.5], [0.5]]))
     elif block.is_mixed:
-        found = _mixed_ratings.estimate(bots, block, tallies, fixed)
+        found = _mixed_ratings.estimate(bots, block, tallies, fixed, gauntlet)
     elif block.filler:
         found = _estimate_beside_filler(block, by_bot, tallies, results, fixed)
     else:

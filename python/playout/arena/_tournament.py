@@ -125,6 +125,8 @@ def tournament(
             save_tournament(results, folder.path)
     for name, why in results.set_aside.items():
         warn(f"bot {name!r} was set aside: {why.splitlines()[0]}")
+    if left_out := robin.unfinished_tables:
+        warn(f"{left_out} earlier pairings have fewer games than are asked for, and are left out")
     if anchor != results.anchor:
         warn(f"the anchor {anchor!r} has no rating, so the ratings are centred on their mean")
     for standing in results.standings:
@@ -191,12 +193,16 @@ def _results(
     by_bot = totals_by_bot(game, block, [] if is_short else robin.bots, tallies)
     findings = _findings(executor, refs, completed, by_bot, robin.set_aside)
     problems = problems_of(block, findings, tallies)
-    unsteady = {bot for bot, finding in findings.items() if finding in (*PROBLEMS, "clock")}
+    by_clock = by_clock_in(findings)
+    unsteady = {bot for bot, finding in findings.items() if finding in PROBLEMS}
+    # With no limit, only its replays time a built-in bot.
+    unsteady.update(bot for bot in by_clock if executor.settings.may_fail(refs[bot]))
     repeatable = {names: one for names, one in tallies.items() if unsteady.isdisjoint(names)}
     highlights = highlights_of(executor, refs, completed, block, by_bot, repeatable)
+    highlights = [one for one in highlights if set(by_clock).isdisjoint(one.record.bots)]
     balances = balances_of(block, tallies)
     anchor = anchor if anchor in by_bot else None
-    standings, cycles = rank(block, by_bot, tallies, balances, problems, anchor)
+    standings, cycles = rank(block, by_bot, tallies, balances, problems, anchor, robin.gauntlet)
     order = [standing.bot for standing in standings]
     failures = [one for _, one in sorted(robin.set_aside.items())]
     counted = [side for tally in tallies.values() for side in tally.sides]
@@ -218,7 +224,7 @@ def _results(
         filler=block.filler,
         anchor=anchor,
         gauntlet=robin.gauntlet,
-        by_clock=by_clock_in(findings),
+        by_clock=by_clock,
         _balances=balances,
     )
 

@@ -84,13 +84,15 @@ def comparison_verdict(found: Comparison) -> str:
         return (
             f"{better[found.winner]} is better." if found.winner else "Neither is clearly better."
         )
-    bar, low, high = (
-        f"{round((found.at_least + side * (found.tolerance or 0)) * 100, 9) + 0.0:+g} points"
-        for side in (0, -1, 1)
-    )
+    bar = f"{found.at_least * 100:+g} points"
+    if found.tolerance is not None and found.passed is not None:
+        low, high = (round((found.at_least + side * found.tolerance) * 100, 9) for side in (-1, 1))
+        more, less = f"{high:+g} points or more", f"{low:+g} points or less"
+        verdict, likely, other = ("Passed", more, less) if found.passed else ("Failed", less, more)
+        return f"{verdict}: the games speak for a gain of {likely}, and against one of {other}."
     return {
-        True: f"Passed: the gain of {first} is surely above {low}.",
-        False: f"Failed: the gain of {first} is surely below {high}.",
+        True: f"Passed: the gain of {first} is surely above {bar}.",
+        False: f"Failed: the gain of {first} is surely below {bar}.",
         None: f"Undecided: the gain of {first} may be above or below {bar}.",
     }[found.passed]
 

@@ -85,3 +85,8 @@ def _print(found: Check) -> None:
         say("No problems: it loads, plays legally within the limits, and repeats itself.")
     for note in clock_notes(found.by_clock):
         say_wrapped(note)
+        if str(found.bot).startswith("program:"):
+            say_wrapped(
+                "That is a guess, since it takes time and does not repeat itself. If it does not "
+                "go by `seconds`, look for a generator that it does not seed with `seed`."
+            )

@@ -68,6 +68,9 @@ class Connection:
             )
         except AnswerError as error:
             self._fail(*error.args)
+        except BaseException:  # such as Ctrl-C, while its answer is still to come
+            self.process.close(0)
+            raise
 
     def end(self, scores: Sequence[int], ranks: Sequence[int]) -> None:
         self._channel.end(scores, ranks)
@@ -120,7 +123,8 @@ class Connection:
             self._fail("error", f"{problem}; start and end take no answer, and {LOG_HINT}")
         if heard == "too long":
             limit = f"{_core.LONGEST_LINE // 2**20} MiB"
-            self._fail("error", f"wrote more than {limit} with no end of a line: {written}")
+            what = f"with no end of a line: {written}" if written != "''" else "of blank lines"
+            self._fail("error", f"wrote more than {limit} {what}")
         self._fail_at_end(question)
 
     def _hint_at_silence(self, usual: str) -> str:

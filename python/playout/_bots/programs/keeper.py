@@ -62,7 +62,7 @@ def _start(executable: str, words: list[str]) -> int:
             signal.signal(number, signal.SIG_DFL)
         os.execv(executable, words)
     except OSError as error:
-        os.write(2, f"{words[0]}: {error.strerror}; a script needs a line with #!\n".encode())
+        os.write(2, f"{error.strerror}; a script needs a #! line, with no CRLF\n".encode())
     finally:
         os._exit(127)
 

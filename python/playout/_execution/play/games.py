@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
-from playout._base.failures import OVERRUNS, NamedFailure
+from playout._base.failures import NamedFailure
 from playout._bots import generators
 from playout._bots.players import Instances, MoveRequest, Player, draws_of, problem_in, problem_of
 from playout._execution.heartbeat import Heartbeat
@@ -100,6 +100,9 @@ class Games:
             with InPlay(self.table.game):
                 while self._play_on():
                     pass
+        except Exception:
+            self._programs.leave_all()
+            raise
         finally:
             if self.looks_for_draws and len(in_python) == 1:
                 self._note_draws(in_python, in_python[0].memory.draws)
@@ -218,7 +221,7 @@ class Games:
             raise error from cause
         error.__cause__ = cause
         self._on_forfeit(error)
-        self.batch.forfeit(row, isinstance(cause, NamedFailure) and cause.cause in OVERRUNS)
+        self.batch.forfeit(row, isinstance(cause, NamedFailure) and cause.is_void)
 
 
 def _ask_seeded(player: Player, request: MoveRequest) -> None:

@@ -34,6 +34,9 @@ class ProgramSeats:
                 for seat in self._seated.pop(row).values():
                     seat.finish(*ending)
 
+    def leave_all(self) -> None:
+        self.leave(list(self._seated))
+
     def leave(self, rows: Iterable[int]) -> None:
         for row in rows:
             for seat in self._seated.pop(row, {}).values():

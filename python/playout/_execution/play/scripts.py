@@ -46,8 +46,8 @@ Departure: TypeAlias = tuple[int, ...] | None
 class Script(NamedTuple):
     deal: int
     seating: Seating  # in which the bot is player 0, and all others are player 1
-    # Of all seats, in order. A failed move is -1; one that passed a limit, or that cost a worker,
-    # is left out.
+    # Of all seats, in order. A failed move is -1; one that is void, or that cost a process, is
+    # left out.
     moves: Sequence[int]
 
 
@@ -81,9 +81,9 @@ class Transcript:
         self._moves = [np.zeros(0, np.int64)]
 
     def add(self, numbers: NDArray[np.int64], moves: NDArray[np.int64]) -> None:
-        is_in_time = moves != _core.TOO_LATE
-        self._numbers.append(numbers[is_in_time])
-        self._moves.append(moves[is_in_time])
+        counts = moves != _core.VOID_MOVE
+        self._numbers.append(numbers[counts])
+        self._moves.append(moves[counts])
 
     def by_game(self) -> list[list[int]]:
         numbers = np.concatenate(self._numbers)
@@ -248,7 +248,7 @@ class _Retake(Games):
             self.batch.forfeit(int(rows[place]))
 
     def _note(self, row: int, made: int) -> None:
-        if made == _core.TOO_LATE:  # which says nothing of its play
+        if made == _core.VOID_MOVE:  # which says nothing of its play
             return
         if departure := self._departures[row]:
             self._departures[row] = *departure, made

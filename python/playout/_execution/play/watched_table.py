@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base.clock import TimeControl
-from playout._base.failures import OVERRUNS, Cause, NamedFailure
+from playout._base.failures import Cause, NamedFailure
 from playout._bots.players import (
     Mover,
     MoveRequest,
@@ -158,6 +158,7 @@ class WatchedTable(Table):
         )
 
     def agreed(self, news: News) -> News:
+        self.heartbeat.rest()  # to wait for the others is no move
         return News(self.link.joined_bits(news.value)) if self.link else news
 
     def new_games(self, seed: int, rows: int, threads: int, on_forfeit: OnForfeit | None) -> Games:
@@ -278,4 +279,4 @@ class _WatchedGames(Games):
 
     def _forfeit(self, row: int, fault: Fault) -> None:
         self.table.on_fault(self._first_game + row, fault)
-        self.batch.forfeit(row, fault.cause in OVERRUNS)
+        self.batch.forfeit(row, isinstance(fault.trace, NamedFailure) and fault.trace.is_void)

@@ -10,7 +10,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from playout._base.failures import OVERRUNS
 from playout._base.messages import ADDRESS
 from playout._bots.players import Player
 from playout._bots.ref import BotRef
@@ -43,7 +42,7 @@ from playout._execution.tasks.isolated import (
 from playout._model.result import new_arrays
 
 MAX_MESSAGE_LENGTH = 500
-STOPS = (*OVERRUNS, "crash")
+STOPS = ("timeout", "memory", "crash")
 
 
 @dataclass(frozen=True)
