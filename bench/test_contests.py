@@ -1,5 +1,6 @@
 """Programs and clocks: docs/performance.md."""
 
+import os
 import subprocess
 import time
 
@@ -68,7 +69,7 @@ def test_two_workers(ratio, in_cpp):
     [
         ("program", 20_000),
         ("plain", 100_000),
-        ("compiled", 300_000),
+        ("compiled", 2_000_000),
         ("learned", 5000),
         ("mcts", 30),
     ],
@@ -83,6 +84,17 @@ def four_fifths(view, legal, rng):
     while playout.time_left() > 0.01:
         pass
     return legal[0]
+
+
+def test_waiting_for_a_core_is_not_charged(note):
+    def bot(view, legal, rng):
+        while playout.time_left() > 0.004:
+            pass
+        return legal[0]
+
+    options = {"time_limit": 0.02, "workers": 6 * os.cpu_count(), "max_crashes": 1000}
+    found = playout.compare("gops", bot, "random", games=400, seed=1, **options)
+    note(f"16 ms of 20 ms, with six workers a core: {found.forfeit_counts[0]} forfeits")
 
 
 def test_a_bot_that_stops_in_time_never_forfeits(note):

@@ -72,7 +72,7 @@ def test_verdicts_with_a_tolerance(note, at_least, tolerance, differing, up, dow
     rule = ToleranceRule(True, confidence, at_least, tolerance)
     figures = []
     for gain in at_least - tolerance, at_least + tolerance:
-        wrong, blocks, walds = tolerance_runs(rule, gain, differing, up, down, 3 * RUNS)
+        wrong, blocks, walds = tolerance_runs(rule, gain, differing, up, down, 2 * RUNS)
         figures.append(f"gain {gain:g}: {wrong:.2%} wrong, {blocks:,.0f} blocks, Wald {walds:,.0f}")
     note(f"{differing:.0%} differ by +{up} or -{down}, at {confidence}; {'; '.join(figures)}")
 

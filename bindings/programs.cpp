@@ -124,6 +124,7 @@ void bind_programs(py::module_& module) {
   });
   module.attr("LONGEST_LINE") = Channel::kLongestLine;
   module.def("time_left", &time_left);
+  module.def("has_clock", [] { return MoveClock::current() != nullptr; });
   module.def("under_clock", &under_clock);
   module.def("overrun_allowance", &overrun_allowance);
 }

@@ -58,7 +58,7 @@ class MoveClock {
   // For a bot in another process: all the time for which that has waited for a core in this move.
   void excuse(double seconds) { excused_ = seconds; }
 
-  double elapsed() const { return stopped_.value_or(seconds_now()) - began_; }
+  double elapsed() const { return (stopped_ ? *stopped_ : seconds_now()) - began_; }
   double charged() const;  // without any wait for a core, once it is past the limit
 
   // Whether the move depends on the time, so that no seed repeats it.

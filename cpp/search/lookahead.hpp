@@ -43,14 +43,25 @@ class Lookahead {
     assert(!legal.empty() && settings.worlds >= 1 && settings.leaves_at_once >= 1);
     begin_world();
     const auto all = std::ssize(candidates_) * replies_ * settings.worlds;
-    leaves_.resize(std::min<std::int64_t>(settings.leaves_at_once, all));
+    most_leaves_ = std::min<std::int64_t>(settings.leaves_at_once, all);
+    leaves_.resize(most_leaves_);
   }
   Lookahead(const Lookahead&) = delete;
   Lookahead& operator=(const Lookahead&) = delete;
 
+  // Leaves that wait for one call of a function cannot be cut short, so a clock limits their
+  // number.
+  void fit_next_selection() {
+    if (!deadline_.is_set()) return;
+    const std::int64_t done = (sweeps_ * std::ssize(candidates_)) + next_merit_;
+    const std::int64_t wanted =
+        std::min<std::int64_t>(most_leaves_, done == 0 ? std::ssize(candidates_) : 16 * done);
+    const std::int64_t fits = done == 0 ? wanted : deadline_.first_of(2).affordable(done, wanted);
+    leaves_.resize(std::max<std::int64_t>(1, fits));
+  }
+
   std::span<Leaf<G>> select() {
-    const std::size_t most = leaves_.size() > 1 && deadline_.is_set() ? portion() : leaves_.size();
-    for (selected_ = 0; selected_ < most; ++selected_) {
+    for (selected_ = 0; selected_ < leaves_.size(); ++selected_) {
       if (next_candidate_ == candidates_.size() && !next_sweep()) break;
       Leaf<G>& leaf = leaves_[selected_];
       leaf.world = replied_;
@@ -89,7 +100,7 @@ class Lookahead {
     return advice;
   }
 
-  std::size_t bytes() const { return leaves_.size() * sizeof(Leaf<G>); }
+  std::size_t bytes() const { return most_leaves_ * sizeof(Leaf<G>); }
 
  private:
   // Wins outrank every estimate, and losses rank below all. A shared win is neither.
@@ -113,14 +124,6 @@ class Lookahead {
     }
     std::ranges::sort(actions);
     return actions;
-  }
-
-  // Leaves that wait for one call of a function, which cannot be cut short.
-  std::size_t portion() const {
-    const std::int64_t done = (sweeps_ * std::ssize(candidates_)) + next_merit_;
-    if (done == 0) return std::min(leaves_.size(), candidates_.size());
-    const std::int64_t wanted = std::min(std::ssize(leaves_), 16 * done);
-    return std::max<std::int64_t>(1, deadline_.first_of(2).affordable(done, wanted));
   }
 
   Seats rivals_to_act() const { return game_.to_act(world_.state) & ~bit(view_.seat); }
@@ -183,6 +186,7 @@ class Lookahead {
   std::size_t next_candidate_ = 0;
   std::size_t next_merit_ = 0;
   std::int64_t sweeps_ = 0;
+  std::int64_t most_leaves_ = 0;
   std::vector<Leaf<G>> leaves_;
   std::size_t selected_ = 0;
 };
@@ -200,6 +204,7 @@ class DeferredLookahead final : public Deliberation {
     questions.clear();
     while (questions.values.empty()) {  // as they are if all the leaves were finished games
       lookahead_.back_up();
+      lookahead_.fit_next_selection();
       const auto leaves = lookahead_.select();
       if (leaves.empty()) break;
       checkpoint();

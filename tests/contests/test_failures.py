@@ -122,6 +122,13 @@ def test_stray_output_is_not_taken_for_a_generator(tmp_path):
     assert (found.forfeit_counts, found.problems) == ((4, 0), ((), ()))
 
 
+def test_with_no_clock_its_patience_ends_a_hang(tmp_path):
+    spec = program(tmp_path, "time.sleep(0.3); say(action)").name + ",patience=0.1"
+    with pytest.raises(playout.BotError, match=r"more than 0\.1 s .* patience gives it longer"):
+        playout.simulate("gops", [spec, "random"], games=1)
+    assert playout.compare("gops:cards=2", spec, "random", games=2, time_limit=60).forfeits == []
+
+
 def test_check_shows_the_exchange(tmp_path):
     bot = program(tmp_path, "print('oops\\x1b[2J', file=sys.stderr, flush=True); say('pass')")
     finished = run_cli("check", "gops", bot.name, "--seed", 1)

@@ -68,5 +68,5 @@ def _hint_at(text: bytes, game: Game) -> str:
     if _id_of(line.strip("'"), game) is not None:
         return "put an action's name in double quotes"
     if line[0] in "{[":
-        return "write the whole answer on one line, with double quotes"
+        return "write all of it on one line, with double quotes and no stray comma"
     return LOG_HINT

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playout._base import specs
+from playout._base import numbers, specs
 from playout._base.messages import shown
 from playout._base.paths import path_of
 from playout._base.pickling import pickled_as
@@ -20,6 +20,8 @@ from playout.errors import InputError, InputTypeError
 
 NAME = "program"
 MAX_WORDS = 1000
+DEFAULT_PATIENCE = 30.0
+_OPTIONS = "command", "directory", "patience"
 _SCRIPT = re.compile(r".*\.(pyz?|[mc]?js|ts|jar|java|dll|wasm|sh|rb|pl|lua|php|jl|r|go|exs)", re.I)
 
 
@@ -36,6 +38,7 @@ class Pin:
 class Command:
     words: tuple[str, ...]
     directory: Path  # in which it runs
+    patience: float  # seconds for a move that has no clock
     pin: Pin | None = None
 
     @property
@@ -104,11 +107,14 @@ class Program:
 
     pin: Pin | None = None
 
-    def __call__(self, command: object, directory: object = None) -> Command:
+    def __call__(
+        self, command: object, directory: object = None, patience: object = DEFAULT_PATIENCE
+    ) -> Command:
         home = Path.cwd() / ("." if directory is None else path_of(directory, "directory"))
         if self.pin and self.pin.directory.is_dir():  # on another machine it may not be
             home = self.pin.directory
-        found = Command(words_of(command), home, self.pin)
+        seconds = numbers.real(patience, "patience", 0.001, 10**9, "in seconds")
+        found = Command(words_of(command), home, seconds, self.pin)
         found.check()
         return found
 
@@ -116,18 +122,17 @@ class Program:
 def program_options(given: Mapping[str, Any]) -> dict[str, Any]:
     """As a spec can show them."""
     options = specs.native_options(given, [])
-    if strangers := [key for key in options if key not in ("command", "directory")]:
+    if strangers := [key for key in options if key not in _OPTIONS]:
         raise InputError(
-            f"program has no option {shown(strangers[0])}; its options are command and directory, "
+            f"program has no option {shown(strangers[0])}; its options are {', '.join(_OPTIONS)}, "
             "and its own arguments belong in the command"
         )
     if "command" not in options:
         raise InputError("a program needs its command, as in program:command=node bot.js")
-    command = shlex.join(words_of(options["command"]))
-    directory = options.get("directory")
-    if isinstance(directory, specs.Typed):
-        directory = str(directory).strip("'\"")
-    return {"command": command} | ({} if directory is None else {"directory": directory})
+    options["command"] = shlex.join(words_of(options["command"]))
+    if isinstance(directory := options.get("directory"), specs.Typed):
+        options["directory"] = directory.strip("'\"")  # and never read as a number
+    return {key: options[key] for key in _OPTIONS if options.get(key) is not None}
 
 
 def words_of(command: object) -> tuple[str, ...]:

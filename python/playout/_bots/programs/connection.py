@@ -7,7 +7,7 @@ import functools
 import json
 import time
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NoReturn
 
 from playout._base import _core
@@ -39,6 +39,7 @@ class Connection:
         command.check()
         scope = current_scope()
         self._game = game
+        self._patience = command.patience
         self._memory_limit = scope.memory_limit
         self._has_played = False
         with scope.while_loading():
@@ -47,7 +48,7 @@ class Connection:
             weakref.finalize(self, process.close, PARTING_SECONDS)
             scope.add(self)
             self._channel = _core.channel(process.pid, process.input, process.output)
-            self._greet(scope.load_limit or DEFAULT_LOAD_LIMIT)
+            self._greet(scope.load_limit or max(DEFAULT_LOAD_LIMIT, command.patience))
 
     def start(self, seat: int) -> None:
         self.idle_since = None
@@ -63,9 +64,8 @@ class Connection:
         if type(heard) is int and heard in legal:
             return heard
         try:
-            return action_in(
-                self._line(heard, "its move", _core.overrun_allowance), self._game, legal
-            )
+            line = self._line(heard, "its move", None if _core.has_clock() else self._patience)
+            return action_in(line, self._game, legal)
         except AnswerError as error:
             self._fail(*error.args)
         except BaseException:  # such as Ctrl-C, while its answer is still to come
@@ -79,7 +79,7 @@ class Connection:
         self.idle_since = time.monotonic()
 
     def _greet(self, limit: float) -> None:
-        game, deadline = self._game, time.monotonic() + limit
+        game = self._game
         hello = {
             "type": "hello",
             "protocol": PROTOCOL,
@@ -89,28 +89,27 @@ class Connection:
         }
         heard = self._channel.greet(json.dumps(hello) + "\n")
         try:
-            check_greeting(
-                self._line(heard, "hello", lambda: limit if time.monotonic() > deadline else None)
-            )
+            check_greeting(self._line(heard, "hello", limit))
         except AnswerError as error:
             self._fail(*error.args)
 
-    def _line(
-        self, heard: int | bytes | str, question: str, overrun: Callable[[], float | None]
-    ) -> int | bytes:
-        """`overrun` gives the seconds that were allowed, once they are used up."""
-        looks = 0
+    def _line(self, heard: int | bytes | str, question: str, limit: float | None) -> int | bytes:
+        """With no `limit`, the move's clock says how long to wait."""
+        looks, began = 0, time.monotonic()
         while heard == "nothing":
             looks = looks + 1 if self.process.waits_for_input else 0
-            allowed = overrun()
+            allowed = _core.overrun_allowance() if limit is None else limit
+            if limit is not None and time.monotonic() - began < limit:
+                allowed = None
             if looks == _LOOKS_TO_BE_SURE or (looks and allowed is not None):
                 problem = f"waits for more input, but has not answered {question}"
                 self._fail("timeout", f"{problem}; {self._hint_at_silence(_FLUSH)}")
             if allowed is not None:
                 hint = self._hint_at_silence(f"it is too slow, or hangs, or does not {_FLUSH}")
-                self._fail(
-                    "timeout", f"took more than {allowed:.3g} s to answer {question}; {hint}"
-                )
+                if limit == self._patience:
+                    hint += "; its option patience gives it longer"
+                problem = f"took more than {allowed:.3g} s to answer {question}"
+                self._fail("timeout", f"{problem}; {hint}")
             heard = self._channel.listen()
         if isinstance(heard, str):
             self._fail_without_line(heard, question)

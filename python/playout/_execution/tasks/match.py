@@ -112,7 +112,8 @@ class MatchTask(IsolatedTask[Played], DealsTask[Played | BotFailure]):
         for index, side in enumerate(sides):
             side.seconds, side.moves = table.seconds[index], table.moves[index]
             side.is_by_clock = self.bots[index].has_own_seconds
-            if table.clock_uses and (use := table.clock_uses[index]).moves:
+            use = table.clock_uses[index] if self.settings.clock and table.clock_uses else None
+            if use and (use.moves or self.bots[index].is_program):
                 side.seconds, side.moves = use.seconds, use.moves
                 side.is_by_clock |= use.was_read
             side.forfeits = earliest(
