@@ -1,7 +1,5 @@
 #include "run/shared_core.hpp"
 
-#include <sched.h>
-
 #include <filesystem>
 #include <string>
 
@@ -28,24 +26,24 @@ void SharedCore::follow() {
   if (quick_answers_ < kQuickAnswers) return;
   const int here = sched_getcpu();
   if (here == core_ || here < 0) return;
+  if (!is_shared()) sched_getaffinity(process_, sizeof(own_cores_), &own_cores_);
   cpu_set_t cores{};
   CPU_SET(here, &cores);
-  if (sched_setaffinity(process_, sizeof(cores), &cores) == 0) {
+  if (CPU_ISSET(here, &own_cores_) && sched_setaffinity(process_, sizeof(cores), &cores) == 0) {
     core_ = here;
-  } else {
-    quick_answers_ = 0;
+    return;
   }
+  if (is_shared()) release();
+  quick_answers_ = 0;
 }
 
 // Also for the threads that the program has begun meanwhile, which have inherited its one core.
 void SharedCore::release() {
   core_ = kNone;
-  cpu_set_t cores{};
-  if (sched_getaffinity(0, sizeof(cores), &cores) != 0) return;
   std::error_code ended;
   std::filesystem::directory_iterator thread("/proc/" + std::to_string(process_) + "/task", ended);
   for (; thread != end(thread); thread.increment(ended)) {
-    sched_setaffinity(std::stoi(thread->path().filename()), sizeof(cores), &cores);
+    sched_setaffinity(std::stoi(thread->path().filename()), sizeof(own_cores_), &own_cores_);
   }
 }
 

@@ -2,6 +2,8 @@
 // to wake another core for each of them takes many times as long as such a move.
 #pragma once
 
+#include <sched.h>
+
 namespace playout {
 
 class SharedCore {
@@ -22,6 +24,9 @@ class SharedCore {
   int process_;
   int core_ = kNone;
   int quick_answers_ = 0;  // in a row
+#ifdef __linux__
+  cpu_set_t own_cores_{};  // as the program had them
+#endif
 };
 
 }  // namespace playout

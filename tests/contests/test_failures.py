@@ -286,7 +286,9 @@ def test_a_program_that_is_edited_during_the_run_stops_it(tmp_path):
 
 
 @on_linux
-def test_a_quick_program_gets_its_cores_back_once_it_thinks(tmp_path):
+@pytest.mark.parametrize("kept", [None, 1])
+def test_a_quick_program_gets_its_own_cores_back_once_it_thinks(kept, tmp_path):
+    cores = sorted(os.sched_getaffinity(0))[:kept]
     move = (
         "moves += 1\n"
         "if moves == 2000:\n"
@@ -294,5 +296,6 @@ def test_a_quick_program_gets_its_cores_back_once_it_thinks(tmp_path):
         "    print(sorted(os.sched_getaffinity(0)), file=open(__file__ + '.cores', 'w'))\n"
         "say(action)"
     )
-    playout.simulate("gops", [program(tmp_path, move, setup="moves = 0"), "random"], games=160)
-    assert (tmp_path / "entry.py.cores").read_text().strip() == str(sorted(os.sched_getaffinity(0)))
+    bot = program(tmp_path, move, setup=f"moves = 0; os.sched_setaffinity(0, {cores})")
+    playout.simulate("gops", [bot, "random"], games=160)
+    assert (tmp_path / "entry.py.cores").read_text().strip() == str(cores)

@@ -132,7 +132,9 @@ def program_options(given: Mapping[str, Any]) -> dict[str, Any]:
     options["command"] = shlex.join(words_of(options["command"]))
     if isinstance(directory := options.get("directory"), specs.Typed):
         options["directory"] = directory.strip("'\"")  # and never read as a number
-    return {key: options[key] for key in _OPTIONS if options.get(key) is not None}
+    return {
+        key: specs.python_value(options[key]) for key in _OPTIONS if options.get(key) is not None
+    }
 
 
 def words_of(command: object) -> tuple[str, ...]:

@@ -32,8 +32,6 @@ _FLUSH = "flush stdout after each answer"
 
 
 class Connection:
-    idle_since: float | None = None  # while it is between games
-
     def __init__(self, bot: str, command: Command, game: Game) -> None:
         """Returns once the program is ready, or raises NamedFailure."""
         command.check()
@@ -46,12 +44,12 @@ class Connection:
             on_output = functools.partial(scope.on_output, bot)
             self.process = process = ProgramProcess(command, scope.memory_limit, on_output)
             weakref.finalize(self, process.close, PARTING_SECONDS)
-            scope.add(self)
+            scope.add(process)
             self._channel = _core.channel(process.pid, process.input, process.output)
             self._greet(scope.load_limit or max(DEFAULT_LOAD_LIMIT, command.patience))
 
     def start(self, seat: int) -> None:
-        self.idle_since = None
+        self.process.idle_since = None
         self._channel.start(seat)
 
     def move(
@@ -76,7 +74,7 @@ class Connection:
         self._channel.end(scores, ranks)
         self._channel.flush()
         self._has_played = True
-        self.idle_since = time.monotonic()
+        self.process.idle_since = time.monotonic()
 
     def _greet(self, limit: float) -> None:
         game = self._game

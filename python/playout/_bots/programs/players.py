@@ -39,7 +39,7 @@ class ProgramPlayer(Player):
         self._idle.append(self._connection())
 
     def close(self) -> None:
-        close_all(list(self._all))
+        close_all([one.process for one in self._all])
 
     def seated(self, seat: int) -> ProgramSeat:
         """May raise NamedFailure."""

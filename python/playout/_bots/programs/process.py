@@ -18,6 +18,8 @@ KEPT_STDERR = 1500  # bytes at its end
 
 
 class ProgramProcess:
+    idle_since: float | None = None  # while it is between games
+
     def __init__(
         self, command: Command, memory_limit: int | None, on_output: Callable[[bytes], object]
     ) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
 if TYPE_CHECKING:
-    from playout._bots.programs.connection import Connection
+    from playout._bots.programs.process import ProgramProcess
 
 DEFAULT_LOAD_LIMIT = 30.0
 MAX_IDLE = 32
@@ -38,7 +38,7 @@ class ProgramScope:
     ) -> None:
         self.on_output = on_output
         self.while_loading = while_loading
-        self._connections: list[weakref.ref[Connection]] = []
+        self._processes: list[weakref.ref[ProgramProcess]] = []
 
     def __enter__(self) -> Self:
         self._token = _CURRENT.set(self)
@@ -46,15 +46,15 @@ class ProgramScope:
 
     def __exit__(self, *_: object) -> None:
         _CURRENT.reset(self._token)
-        if self._connections:
+        if self._processes:
             self.close()
 
     @property
-    def open(self) -> list[Connection]:
-        return [one for held in self._connections if (one := held()) and one.process.is_usable]
+    def open(self) -> list[ProgramProcess]:
+        return [one for held in self._processes if (one := held()) and one.is_usable]
 
-    def add(self, connection: Connection) -> None:
-        self._connections = list(map(weakref.ref, [*self.open, connection]))
+    def add(self, process: ProgramProcess) -> None:
+        self._processes = list(map(weakref.ref, [*self.open, process]))
         idle = [one for one in self.open if one.idle_since is not None]
         close_all(sorted(idle, key=lambda one: one.idle_since or 0)[:-MAX_IDLE])
 
@@ -62,12 +62,12 @@ class ProgramScope:
         close_all(self.open)
 
 
-def close_all(connections: list[Connection]) -> None:
-    for one in connections:
-        one.process.close_input()
+def close_all(processes: list[ProgramProcess]) -> None:
+    for one in processes:
+        one.close_input()
     deadline = time.monotonic() + PARTING_SECONDS
-    for one in connections:
-        one.process.close(max(0.0, deadline - time.monotonic()))
+    for one in processes:
+        one.close(max(0.0, deadline - time.monotonic()))
 
 
 _OUTSIDE = ProgramScope()
