@@ -159,6 +159,15 @@ def test_a_bot_that_reads_its_clock_has_no_problem(game):
     assert "cannot be repeated" in repr(found)
 
 
+def test_it_is_never_asked_again_without_its_clock():
+    def bot(view, legal, rng):
+        time.sleep(600 * (playout.time_left() is None))
+        return legal[0]
+
+    found = playout.compare("longshot:players=3", bot, "random", games=12, seed=1, time_limit=1)
+    assert found.forfeits == []
+
+
 def test_one_that_also_remembers_its_game_gets_it_to_itself():
     seen = []
 
