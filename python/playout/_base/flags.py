@@ -22,4 +22,6 @@ ThreadsOption = Annotated[int | None, typer.Option(help="All cores if left out."
 JsonOption = Annotated[
     bool, typer.Option("--json", help="Print JSON, for programs.", callback=_reserve_stdout)
 ]
-BOT_HELP = "a built-in bot such as mcts:iterations=500, or file.py:name, or module:name"
+BOT_HELP = (
+    "a built-in bot such as mcts:iterations=500, file.py:name, module:name or program:command=./bot"
+)
