@@ -34,8 +34,10 @@ MOST_OUTPUTS = 3
 _SCALARS = (str, bytes, int, float, complex, PurePath, np.generic, types.NoneType)
 
 
-def digest_of(ref: BotRef, game: Game, revise: Revise | None = None) -> str:
-    parts = ingredients_of(ref, game)
+def digest_of(
+    ref: BotRef, game: Game, revise: Revise | None = None, without: Collection[Path] = ()
+) -> str:
+    parts = ingredients_of(ref, game, without)
     return hash_of(parts if ref.is_built_in else [_data(parts), _code(parts)], revise)
 
 
@@ -44,8 +46,7 @@ def digests_before_output(ref: BotRef, game: Game) -> Iterator[str]:
     files = [path for command in _commands_in(ref.bot) for path in command.data_files]
     for count in range(1, min(len(files), MOST_OUTPUTS) + 1):
         for outputs in itertools.islice(itertools.combinations(files, count), 32):
-            parts = ingredients_of(ref, game, outputs)
-            yield hash_of([_data(parts), _code(parts)])
+            yield digest_of(ref, game, without=outputs)
 
 
 def ingredients_of(ref: BotRef, game: Game, without: Collection[Path] = ()) -> list[object]:
@@ -78,8 +79,9 @@ def option_files(ref: BotRef) -> Iterator[Path]:
             if (path := path_of(option)).is_file():
                 yield path
     for command in _commands_in(ref.bot):
-        yield from command.code_files + command.data_files
-        for script in (path for path in command.code_files if path.suffix == ".py"):
+        code_files = command.code_files
+        yield from code_files + command.data_files
+        for script in (path for path in code_files if path.suffix == ".py"):
             imports = Snapshot.of(f"{script}:")
             yield from (imports.folder / name for name in sorted(imports.files)) if imports else ()
 

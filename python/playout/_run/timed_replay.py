@@ -48,8 +48,8 @@ class _Timed(Player):
 
     def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
         self.heartbeat.show(Phase.ONE_MOVE)
-        began = time.perf_counter()
         move = functools.partial(self.inner.move, view, rng, deal)
+        began = time.perf_counter()
         action = _core.under_clock(*self.clock, move) if self.clock else move()
         self.times.append(time.perf_counter() - began)
         self.heartbeat.rest()

@@ -83,7 +83,7 @@ class Connection:
             "protocol": PROTOCOL,
             "game": game.name,
             "options": game.options,
-            "actions": [game.action_name(action) for action in range(len(game.actions))],
+            "actions": game._action_names,
         }
         heard = self._channel.greet(json.dumps(hello) + "\n")
         try:
