@@ -6,7 +6,7 @@ import pytest
 
 import playout
 from playout._execution.play.seatings import filler_of
-from playout.learn._train import share_among
+from playout.learn._course import share_among
 
 SEED = 2  # no model was trained or chosen on these deals
 TABLES = [

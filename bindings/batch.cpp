@@ -147,7 +147,7 @@ class PyBatch {
       const GameBatch::Decision decision = games.decision(row);
       *rng++ = decision.rng;
       *deal++ = static_cast<std::int64_t>(decision.deal);
-      engine.mark_legal(decision.state, decision.seat, mask);
+      games.mark_offered(row, mask);
       engine.observe(decision.state, decision.seat, view);
       view += view_size;
       mask += width;

@@ -156,7 +156,8 @@ class PerMoveCaller {
       const Question& one = questions_[place];
       if (one.row != row) continue;
       std::memcpy(state.at(), &states_[place * state_size_], state_size_);
-      const View view{game_, loaded_, {loaded_->engine, state.at(), one.seat}};
+      View view{game_, loaded_, {loaded_->engine, state.at(), one.seat}};
+      games.narrow(row, view.observation);
       found.append(py::make_tuple(games.bot(row, one.seat), one.seat, view, one.rng, one.answer));
     }
     return found;
@@ -193,6 +194,7 @@ class PerMoveCaller {
     const GameBatch::Decision due = games.decision(row);
     View& view = view_.unshared([&] { return View{game_, loaded_, games.observation(row)}; });
     view.observation.show(due.state, due.seat);
+    games.narrow(row, view.observation);
     rng_.unshared([] { return Rng(); }) = due.rng;
     const py::object legal = py::cast(view.observation.legal());
     const bool is_kept = row < kept_rows_ && states_.size() < kMaxKeptBytes;

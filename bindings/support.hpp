@@ -99,6 +99,7 @@ void bind_rows(py::module_& module);
 void bind_deliberations(py::module_& module);
 void bind_guides(py::module_& module);
 void bind_learning(py::module_& module);
+void bind_balance(py::module_& module);
 void bind_episodes(py::module_& module);
 void bind_games(py::module_& module);
 

@@ -33,6 +33,7 @@ class Mover {
   Step step(void* state, SharedStream& stream, int stray_at, std::vector<MoveLesson>* lessons);
   Worth worth(const void* state, int seat);
   Described describe(const void* state, int seat) { return value_->describe(state, seat); }
+  std::int64_t positions() const { return judge_.positions(); }
 
  private:
   guided::Guides guides(const Learner& learner, const Network& network);

@@ -145,10 +145,11 @@ class SelfPlay {
 
 }  // namespace
 
-void play_against_itself(const AnyGame& game, const Learner& learner, const Network& network,
+std::int64_t play_against_itself(const AnyGame& game, const Learner& learner, const Network& network,
                          std::uint64_t key, Lessons& lessons) {
   Mover mover(game, learner, network);
   SelfPlay(game, mover, key, lessons).play();
+  return mover.positions();
 }
 
 }  // namespace playout

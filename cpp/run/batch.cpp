@@ -43,6 +43,17 @@ void GameBatch::record(double explore) {
   trajectories_.resize(rows_.size());
 }
 
+void GameBatch::experiment(Experiment::Conditions conditions) {
+  const auto is_empty = [](const Row& row) { return row.stage == Stage::kEmpty; };
+  if (from_ || !std::ranges::all_of(rows_, is_empty)) refuse("an experiment needs new deals");
+  experiment_ = std::make_unique<Experiment>(engine_, std::move(conditions), size());
+}
+
+Census GameBatch::take_census() {
+  if (!experiment_) refuse("these games are no experiment");
+  return experiment_->take_census();
+}
+
 void GameBatch::start(int row, std::uint64_t seed, std::uint64_t deal, int seating) {
   if (seating < 0 || seating >= table_.size()) throw InputError("there is no such seating");
   const SeatStreams streams{{deal_key(seed, deal)}, table_.lineup(seating).origins};
@@ -56,6 +67,7 @@ void GameBatch::start(int row, std::uint64_t seed, std::uint64_t deal, int seati
     engine_->begin(states_.at(row), from_ ? from_->state() : nullptr, rows_[row].streams.chance);
   });
   if (is_recording()) trajectories_[row].clear();
+  if (experiment_) experiment_->start(row);
   if (clocks_) clocks_->start(row);
 }
 
@@ -109,11 +121,37 @@ int GameBatch::advance_recorded(int row) {
   return kGameOver;
 }
 
-void GameBatch::advance_rows(std::uint64_t begin, std::uint64_t end) {
+bool GameBatch::apply_in_experiment(int row, Action action) {
+  Row& game = rows_[row];
+  if (!in_row(row, [&] { return experiment_->submit(in_experiment(row), game.seat, action); })) {
+    return false;
+  }
+  game.stage = Stage::kMoved;
+  game.last_move = action;
+  return true;
+}
+
+ActionList GameBatch::offered(int row) const {
+  ActionList actions;
+  engine_->legal(states_.at(row), seat(row), actions);
+  if (experiment_) experiment_->narrow(bot(row, seat(row)), actions);
+  return actions;
+}
+
+void GameBatch::withhold_from(int row, Observation& seen) const {
+  ActionList actions;
+  for (const Action action : seen.legal()) actions.push_back(action);
+  if (experiment_->narrow(bot(row, seen.seat()), actions)) {
+    seen = seen.offering({actions.begin(), actions.end()});
+  }
+}
+
+void GameBatch::advance_rows(int thread, std::uint64_t begin, std::uint64_t end) {
   for (std::uint64_t index = begin; index < end; ++index) {
     Row& row = rows_[index];
     if (row.stage != Stage::kMoved) continue;
     row.seat = in_row(static_cast<int>(index), [&] {
+      if (experiment_) return experiment_->advance(in_experiment(static_cast<int>(index)), thread);
       return is_recording() ? advance_recorded(static_cast<int>(index))
                             : engine_->advance(states_.at(index), row.streams, lineup(index));
     });
@@ -123,14 +161,15 @@ void GameBatch::advance_rows(std::uint64_t begin, std::uint64_t end) {
 
 void GameBatch::advance(int threads) {
   const auto began = std::chrono::steady_clock::now();
+  if (experiment_) experiment_->prepare(threads);
   parallel_for(rows_.size(), is_slow_ ? engine_->info().useful_threads(threads) : 1, 512,
-               [this](int, std::uint64_t begin, std::uint64_t end) { advance_rows(begin, end); });
+               [this](int thread, std::uint64_t begin, std::uint64_t end) { advance_rows(thread, begin, end); });
   is_slow_ = std::chrono::steady_clock::now() - began > std::chrono::microseconds(500);
 }
 
 int GameBatch::advance_first() {
   for (; first_open_ < size(); ++first_open_) {
-    advance_rows(first_open_, first_open_ + 1);
+    advance_rows(0, first_open_, first_open_ + 1);
     if (rows_[first_open_].stage == Stage::kWaiting) return first_open_;
   }
   return kNoRow;
@@ -159,8 +198,7 @@ void GameBatch::ask(std::span<const std::int32_t> rows, const Bot& bot, int thre
     for (const int row : rows.subspan(begin, end - begin)) {
       if (threads == 1) current = row;
       Decision due = decision(row);
-      ActionList legal;
-      engine_->legal(due.state, due.seat, legal);
+      const ActionList legal = offered(row);
       engine_->observe(due.state, due.seat, view.at());
       timed(row, [&] { submit(row, bot.choose(view.at(), due.seat, legal, due.rng)); });
     }

@@ -3,12 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "run/experiment.hpp"
 #include "run/observation.hpp"
 #include "run/seat_clocks.hpp"
 #include "run/totals.hpp"
@@ -36,14 +38,16 @@ class GameBatch {
   const Table& table() const { return table_; }
   int size() const { return static_cast<int>(rows_.size()); }
 
-  // These three hold for all games, and are called before the first is started.
+  // These four hold for all games, and are called before the first is started.
   void start_from(const std::optional<Position>& from);  // in place of a new deal
   // Keeps each game's trajectory, and replaces a move by a random one with the chance `explore`.
   void record(double explore);
+  void experiment(Experiment::Conditions conditions);  // on new deals, and in place of a record
   void set_clocks(Allowance at_start) { clocks_.emplace(at_start, size()); }
   const std::optional<SeatClocks>& clocks() const { return clocks_; }
   bool is_recording() const { return !trajectories_.empty(); }
   std::span<const Trajectory> trajectories() const { return trajectories_; }  // by row
+  Census take_census();                                                       // of the experiment
 
   void start(int row, std::uint64_t deal, int seating) { start(row, seed_, deal, seating); }
   void start(int row, std::uint64_t seed, std::uint64_t deal, int seating);  // from another run
@@ -86,13 +90,26 @@ class GameBatch {
     if (!is_waiting(row)) refuse("this game waits for no move");
     return rows_[row].seat;
   }
-  Observation observation(int row) const { return {engine_, state(row), seat(row)}; }
+  Observation observation(int row) const {
+    Observation seen(engine_, state(row), seat(row));
+    narrow(row, seen);
+    return seen;
+  }
+  // Leaves on offer what an experiment lets the seat choose from, at any decision of this game.
+  void narrow(int row, Observation& seen) const {
+    if (experiment_) withhold_from(row, seen);
+  }
+  void mark_offered(int row, std::uint8_t* mask) const {
+    if (!experiment_) return engine_->mark_legal(states_.at(row), seat(row), mask);
+    for (const Action action : offered(row)) mask[action] = 1;
+  }
   // False, with nothing changed, if the action is not legal. The opinions are for the record.
   bool submit(int row, std::int64_t action, const Advice& opinions = {}) {
     seat(row);
     stop_clock();
     if (!std::in_range<Action>(action)) return false;
     const auto move = static_cast<Action>(action);
+    if (experiment_) return apply_in_experiment(row, move);
     return is_recording() ? apply_recorded(row, move, opinions) : apply(row, move);
   }
   // The same for a user's Choice, which is refused too unless its other parts are sound.
@@ -166,8 +183,14 @@ class GameBatch {
     game.last_move = action;
     return true;
   }
+  Experiment::Game in_experiment(int row) {
+    return {row, rows_[row].deal, states_.at(row), rows_[row].streams, lineup(row)};
+  }
+  bool apply_in_experiment(int row, Action action);
+  ActionList offered(int row) const;
+  void withhold_from(int row, Observation& seen) const;
   bool apply_recorded(int row, Action action, const Advice& opinions);
-  void advance_rows(std::uint64_t begin, std::uint64_t end);
+  void advance_rows(int thread, std::uint64_t begin, std::uint64_t end);
   int advance_recorded(int row);  // as Engine::advance
 
   EnginePtr engine_;
@@ -178,6 +201,7 @@ class GameBatch {
   Storage states_;
   std::optional<Position> from_;
   std::vector<Trajectory> trajectories_;
+  std::unique_ptr<Experiment> experiment_;
   std::optional<SeatClocks> clocks_;
   double explore_ = 0;
   int first_open_ = 0;   // no game before this row is in progress

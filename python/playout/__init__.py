@@ -50,6 +50,7 @@ __all__ = [
     "Choice",
     "Comparison",
     "DataSet",
+    "Finding",
     "Forfeit",
     "Game",
     "Highlight",
@@ -65,11 +66,13 @@ __all__ = [
     "RulesError",
     "Standing",
     "State",
+    "Study",
     "Tournament",
     "Tuning",
     "View",
     "__version__",
     "advise",
+    "balance",
     "batched",
     "bot",
     "build_info",
@@ -105,6 +108,7 @@ if _typing.TYPE_CHECKING:
     from playout import gops as gops
     from playout import rl as rl
     from playout import rules as rules
+    from playout._balance import Finding, Study, balance
     from playout._run.data import Batch, Batches, DataSet, collect, load_data
     from playout.arena import (
         Check,
@@ -135,6 +139,8 @@ else:
             return getattr(_importlib.import_module(f"{__name__}._run.data"), name)
         if name in ("Tuning", "train", "tune"):
             return getattr(_importlib.import_module(f"{__name__}.learn"), name)
+        if name in ("Finding", "Study", "balance"):
+            return getattr(_importlib.import_module(f"{__name__}._balance"), name)
         if name in __all__:
             return getattr(_importlib.import_module(f"{__name__}.arena"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import playout
-from playout.learn._train import share_among
+from playout.learn._course import share_among
 from tests.guides.tools import CONNECT_FOUR, TIC_TAC_TOE
 from tests.values.tools import worth_compiled
 

@@ -10,7 +10,7 @@ import pytest
 import playout
 from playout import gops
 from playout._model.registry import game_type
-from playout.learn._train import share_among
+from playout.learn._course import share_among
 from tests.helpers import games_of
 from tests.learn.tools import SMALL, small_model
 from tests.solver.plain_solver import matrix_value

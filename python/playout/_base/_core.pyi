@@ -38,6 +38,8 @@ _Opinion: TypeAlias = tuple[int, float, _Figure | None, _Figure | None, float | 
 
 CPU_PATHS: list[str]
 compiler: str
+STAGES: int
+WHOLE_CHANCE: int
 WHOLE_WIN: int
 MAX_THREADS: int
 MAX_ACTIONS: int
@@ -463,6 +465,20 @@ def table(
     counts_shares: bool,
     /,
 ) -> NativeTable: ...
+def begin_experiment(
+    batch: GameBatch,
+    engine: Engine,
+    slips: float,
+    patience: int,
+    withheld: Sequence[bool],
+    kinds: Sequence[int],
+    judge: Network | None,
+    judged_deals: int,
+    /,
+) -> None: ...
+def take_census(batch: GameBatch, /) -> dict[str, Any]: ...
+def survey(engine: Engine, /) -> tuple[float, int, int]: ...
+def training_work(engine: Engine, network: Network, /) -> float: ...
 def company(seed: int, deal: int, players: int, pool: int, /) -> list[int]: ...
 def moves_of_games(
     game: Game,

@@ -26,7 +26,7 @@ MAX_NAME_LENGTH = 500
 def refs_by_name(bots: NamedBots, game: Game) -> dict[str, BotRef]:
     """By name, in the order in which they are entered."""
     if isinstance(bots, Mapping):
-        named: list[tuple[str | None, BotLike]] = [(_checked(k), v) for k, v in bots.items()]
+        named: list[tuple[str | None, BotLike]] = [(checked_name(k), v) for k, v in bots.items()]
     elif isinstance(bots, Sequence) and not isinstance(bots, str | bytes):
         named = [entry for target in bots for entry in _expanded(target)]
     else:
@@ -89,7 +89,7 @@ def _told_apart(refs: list[BotRef]) -> list[BotRef]:
     ]
 
 
-def _checked(name: object) -> str:
+def checked_name(name: object) -> str:
     if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_LENGTH:
         raise InputError(
             f"a bot's name is text of 1 to {MAX_NAME_LENGTH} characters, not {shown(name)}"
@@ -121,5 +121,5 @@ def _expanded(target: BotLike) -> Iterator[tuple[str | None, BotLike]]:
         raise InputError(f"no file matches {pattern}")
     for path in paths:
         found = [real for real, part in zip(path.parts, parts, strict=True) if "*" in part]
-        name = _checked("/".join(found).removesuffix(".py"))
+        name = checked_name("/".join(found).removesuffix(".py"))
         yield name, Bot(f"{path.absolute()}:{attribute}", given._options)

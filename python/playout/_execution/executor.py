@@ -86,10 +86,10 @@ class TaskExecutor:
     def __exit__(self, *_: object) -> None:
         self._ending.close()
 
-    def with_seed(self, seed: int) -> Self:
-        """For other deals of the same run. It shares this one's bots and workers, and its end."""
+    def with_settings(self, **changes: Any) -> Self:
+        """For other games of the same run. It shares this one's bots and workers, and its end."""
         twin = copy.copy(self)
-        twin.settings = dataclasses.replace(self.settings, seed=seed)
+        twin.settings = dataclasses.replace(self.settings, **changes)
         return twin
 
     def play(

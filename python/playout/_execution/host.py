@@ -36,8 +36,8 @@ class Host:
         self.loaded: dict[str, Bot] = {}  # by key
         self.memories: defaultdict[str, Memory] = defaultdict(Memory)  # by name
         self._scratch = scratch
-        # By key and name, the last that was made, and its options.
-        self._players: dict[tuple[str, str], tuple[Player, Mapping[str, Any]]] = {}
+        # By key and name, the last that was made, and its options and game.
+        self._players: dict[tuple[str, str], tuple[Player, Mapping[str, Any], Game]] = {}
         self._homes: dict[Path, Path] = {}  # by the folder of a copy, that of its original
 
     def player(self, ref: BotRef, game: Game) -> Player:
@@ -74,11 +74,13 @@ class Host:
 
     def _kept(self, ref: BotRef, game: Game) -> Player:
         known = self._players.get((ref.key, ref.name))
-        if known is None or known[1] != ref.options:
+        if known is None or known[1:] != (ref.options, game):
+            if known is not None:
+                known[0].close()
             if not ref.is_built_in:  # which has no limits
                 self.heartbeat.show(Phase.LOADING)
             with_options = self._loaded(ref)._with_options(ref.options)
-            known = with_options._player(game, ref.name), ref.options
+            known = with_options._player(game, ref.name), ref.options, game
             known[0].prepare()
             self._players[ref.key, ref.name] = known
             self.heartbeat.rest()

@@ -13,11 +13,11 @@ def z_of(confidence: float) -> float:
     return Z if confidence == CONFIDENCE else NormalDist().inv_cdf((1 + confidence) / 2)
 
 
-def share_interval(share: float, games: int) -> tuple[float, float]:
+def share_interval(share: float, games: float, z: float = Z) -> tuple[float, float]:
     """Wilson's interval. Shared wins only lower the variance, so then it errs on the wide side."""
-    pull = Z * Z / games
+    pull = z * z / games
     centre = (share + pull / 2) / (1 + pull)
-    half = Z * math.sqrt(share * (1 - share) / games + pull / (4 * games)) / (1 + pull)
+    half = z * math.sqrt(share * (1 - share) / games + pull / (4 * games)) / (1 + pull)
     return max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half))
 
 

@@ -44,6 +44,7 @@ TOURNAMENT = FolderKind(
 )
 COMPARISON = FolderKind("comparison", "comparison", 2, keeps_output=True)
 TUNING = FolderKind("tuning run", "tuning run", 2)
+STUDY = FolderKind("balance study", "balance study", 1, ("models",))
 DATA_SET = FolderKind("data set", "collect", 2, ("games", "moves"))
 
 

@@ -15,6 +15,7 @@ from playout._base.native import build_info
 from playout._base.terminal import plain_lines
 from playout._base.text import printable
 from playout.cli._advise import advise
+from playout.cli._balance import balance
 from playout.cli._check import check
 from playout.cli._collect import collect
 from playout.cli._compare import compare
@@ -50,6 +51,7 @@ _commands: list[Callable[..., None]] = [
     advise,
     tune,
     train,
+    balance,
 ]
 for _command in (*_commands, *_games.commands()):
     app.command(cls=ReportCommand if _command is report else None)(_command)

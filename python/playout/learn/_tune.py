@@ -190,7 +190,7 @@ def _verdict(
     deals = block.deals_for(min(20_000, max(200, budget // 10)))
     # The start is no candidate, so it may fail, and that must not cost the whole run.
     return comparison_of(
-        executor.with_seed(seed), bots, block, deals, Rule(), needs_sound_bots=False
+        executor.with_settings(seed=seed), bots, block, deals, Rule(), needs_sound_bots=False
     )
 
 

@@ -81,7 +81,7 @@ class Block:
 def filler_of(game: Game) -> str | None:
     """Who takes the seats that two bots leave; None for their own copies. Where seats move at once,
     copies would make the same moves and get in each other's way."""
-    return "random" if game.players > 2 and _moves_at_once(game) else None
+    return "random" if game.players > 2 and moves_at_once(game) else None
 
 
 def usual_opponent(game: Game) -> str:
@@ -89,7 +89,7 @@ def usual_opponent(game: Game) -> str:
     return filler_of(game) or ("greedy" if "greedy" in game.bots else "random")
 
 
-def _moves_at_once(game: Game) -> bool:
+def moves_at_once(game: Game) -> bool:
     rng = _core.Rng(0)
     for index in range(PROBED_GAMES):
         state = game.start(0, index)
@@ -137,6 +137,13 @@ def against_pool(game: Game, candidates: int, pool: int) -> Block:
         for side in range(candidates)
     )
     return Block(tuple(seatings), pool)
+
+
+def alone_among(game: Game) -> list[Seating]:
+    """Side 0 takes each seat in turn, among copies of side 1. A seat keeps its random draws, so
+    where the two play alike, side 0 gets exactly its fair share of each deal."""
+    seats = range(game.players)
+    return [Seating(tuple(int(one != own) for one in seats)) for own in seats]
 
 
 def mixed(game: Game) -> Block:

@@ -1,0 +1,58 @@
+"""One variant of a study, with all that has been found out about it."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from playout._balance.counts import Counts
+from playout._balance.experiments import Experiment, Failure
+from playout._base import _core
+from playout._execution.play.seatings import moves_at_once
+from playout._model.game import Game
+from playout.errors import InputError, RulesError
+from playout.learn._course import DEFAULT_UNITS
+
+LEAST_LUCK = 16  # ways; with fewer, bots would play the same few games again and again
+SLIPS_A_GAME = 4
+MOST_SLIPS = 0.1  # of the moves
+LEAST_PATIENCE = 1000  # moves
+PATIENCE = 4  # times the longest of some random games
+
+
+@dataclass(eq=False)
+class Variant:
+    game: Game
+    options: dict[str, Any]  # those that vary
+    failure: Failure | None = None
+    counts: defaultdict[Experiment, Counts] = field(default_factory=lambda: defaultdict(Counts))
+    # From its survey:
+    slips: float = 0.0  # the chance that a move is replaced by a random one
+    patience: int = LEAST_PATIENCE  # moves, after which a game has stalled
+    moves_at_once: bool = False
+    work: float = 0.0  # of a game of training; 0 if no network can take its view
+
+    @property
+    def key(self) -> str:
+        return json.dumps(self.game.options, sort_keys=True)
+
+    def self_play(self, bot: str) -> Counts:
+        return self.counts[Experiment("self", bot)]
+
+    def survey(self) -> None:
+        """May raise RulesError."""
+        engine = self.game._engine
+        mean_moves, most_moves, ways_of_luck = _core.survey(engine)
+        if ways_of_luck < LEAST_LUCK:
+            self.slips = min(MOST_SLIPS, SLIPS_A_GAME / max(mean_moves, 1))
+        self.patience = max(LEAST_PATIENCE, PATIENCE * most_moves)
+        self.moves_at_once = moves_at_once(self.game)
+        try:
+            network = _core.new_network(engine, DEFAULT_UNITS, 0, None)
+        except RulesError:
+            raise
+        except InputError:
+            return
+        self.work = max(1.0, _core.training_work(engine, network))
