@@ -14,6 +14,9 @@ struct Efforts {
   int worlds = 24;  // of a first opinion; that is exact for a coin and for most dice
   int table = 0;    // positions that `learned` may judge where seats move at once
   int training_width;
+  // In so many first steps of a game of training, a stretch may begin within the one before. Only
+  // its first move strays, so a short game would else be explored at its very start alone.
+  int overlap = 0;
 };
 
 }  // namespace playout

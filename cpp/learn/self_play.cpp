@@ -40,8 +40,8 @@ struct Stretch {
 
 class SelfPlay {
  public:
-  SelfPlay(const AnyGame& game, Mover& mover, std::uint64_t key, Lessons& lessons)
-      : game_(game), mover_(mover), rng_(key, kExploreOrigin), lessons_(lessons) {}
+  SelfPlay(const AnyGame& game, Mover& mover, std::uint64_t key, int overlap, Lessons& lessons)
+      : game_(game), mover_(mover), rng_(key, kExploreOrigin), lessons_(lessons), overlap_(overlap) {}
 
   void play() {
     Chance deal{rng_.new_key()};
@@ -55,8 +55,12 @@ class SelfPlay {
       const Stretch stray =
           play_stretch(state, key, length, static_cast<int>(rng_.below(decisions)));
       add_lessons(best, stray);
-      state = rng_.random() < kFollowStray ? stray.end : best.end;
-      steps += length;
+      if (steps == 0 && overlap_ > 0) add_lesson_of_start(best);
+      const Stretch& followed = rng_.random() < kFollowStray ? stray : best;
+      const auto played = static_cast<int>(followed.moments.size());
+      const int taken = steps < overlap_ ? 1 + static_cast<int>(rng_.below(played)) : length;
+      state = taken < played ? followed.moments[taken].step.during : followed.end;
+      steps += taken;
     }
   }
 
@@ -121,6 +125,14 @@ class SelfPlay {
     }
   }
 
+  // No step leads there, so it would be the one position that the network has never seen.
+  void add_lesson_of_start(const Stretch& first) {
+    const Moment& start = first.moments.front();
+    const auto seat = static_cast<int>(rng_.below(game_.players()));
+    const Described described = mover_.describe(start.step.during.at(), seat);
+    lessons_.of_positions.push_back({{described, start.target_during[seat]}, std::nullopt});
+  }
+
   void add_lesson(std::array<const Stretch*, 2> twins, int index, int seat, bool is_during) {
     bool is_twin = false;
     for (const Stretch* stretch : twins) {
@@ -141,6 +153,7 @@ class SelfPlay {
   Mover& mover_;
   Rng rng_;
   Lessons& lessons_;
+  int overlap_;
 };
 
 }  // namespace
@@ -148,7 +161,7 @@ class SelfPlay {
 std::int64_t play_against_itself(const AnyGame& game, const Learner& learner, const Network& network,
                          std::uint64_t key, Lessons& lessons) {
   Mover mover(game, learner, network);
-  SelfPlay(game, mover, key, lessons).play();
+  SelfPlay(game, mover, key, learner.facts().efforts.overlap, lessons).play();
   return mover.positions();
 }
 

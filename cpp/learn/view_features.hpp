@@ -28,7 +28,8 @@ class ViewFeatures {
                                     .depth = 2,
                                     .pickiness = 0.5F,
                                     .table = 256,
-                                    .training_width = 16};
+                                    .training_width = 16,
+ .overlap = 10};
 
   explicit ViewFeatures(const G& game)
       : game_(game),

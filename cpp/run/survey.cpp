@@ -79,7 +79,8 @@ double training_work(const Engine& engine, const Model& model) {
       inputs += static_cast<double>(lesson.example.inputs.size());
       ++examples;
     }
-    steps += sensible_steps(engine, key);
+    const int sensible = sensible_steps(engine, key);
+    steps += sensible + std::min(sensible, model.learner->facts().efforts.overlap);
   }
   const double of_example =
       (positions / examples * (kPositionWork + (inputs / examples))) + kExampleWork;

@@ -63,7 +63,7 @@ def favourites(counts: Counts) -> list[Rate]:
 
 
 def taken(usage: Usage) -> Rate:
-    """Of its offers. They are worth at least what they would be if each game's went the same way."""
+    """Of its offers, which tell least if those of each game all go the same way."""
     offers, rate = usage.offers, usage.takes / usage.offers
     fewest = offers**2 / usage.offer_squares
     squares = usage.take_squares - 2 * rate * usage.products + rate**2 * usage.offer_squares

@@ -140,7 +140,7 @@ class _ExperimentTable(Table):
             task.patience,
             task.experiment.withheld(game),
             kinds_in(game).of_action if task.experiment.purpose == "self" else [],
-            task.judge and task.judge._network,
+            task.judge._network if task.judge else None,
             JUDGED_GAMES,
         )
         return self.games

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from playout._balance import estimates
 from playout._balance.counts import Counts, Usage
 from playout._balance.estimates import Figure
@@ -53,7 +55,7 @@ def _of_games(counts: Counts) -> _Found:
 def _of_moves(game: Game, counts: Counts) -> _Found:
     for item, name in enumerate(kinds_in(game).names, len(game.actions)):
         yield from _of_usage("kind", name, counts.usage_of(item), counts.deals)
-    for item in counts.usage[: len(game.actions)].any(axis=1).nonzero()[0].tolist():
+    for item in np.flatnonzero(counts.usage[: len(game.actions)].any(axis=1)).tolist():
         yield from _of_usage("action", game.action_name(item), counts.usage_of(item), counts.deals)
 
 

@@ -7,6 +7,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 from playout._balance import estimates
+from playout._balance.counts import Counts
 from playout._balance.estimates import Share
 from playout._balance.experiments import Experiment
 from playout._balance.grid import label_of
@@ -133,7 +134,10 @@ def _claims(variant: Variant, ladder: Ladder) -> Iterator[Claim]:
     yield from _of_luck(variant, ladder)
     yield from _of_tension(variant, ladder)
     for suspect in suspects_in(variant.game, variant.self_play(ladder.strong)):
-        yield _of_suspect(variant, ladder, suspect)
+        harmless = variant.counts[suspect.experiments(ladder.strong)[1]]
+        share = estimates.lone_share(harmless, variant.game.players)
+        if not _half(_loss(variant)).is_passed(share, Z):
+            yield _of_suspect(variant, ladder, suspect)
 
 
 def _of_endings(variant: Variant, ladder: Ladder) -> Iterator[Claim]:
@@ -179,24 +183,31 @@ def _of_luck(variant: Variant, ladder: Ladder) -> Iterator[Claim]:
 
 
 def _of_tension(variant: Variant, ladder: Ladder) -> Iterator[Claim]:
-    weak, strong = (estimates.favourites(variant.self_play(bot)) for bot in ladder.sides)
-
-    def bar(start: Share, part: float) -> Bar:
-        before = start.interval()[1]
-        return Bar(1, *[before + part * (1 - before)] * 2)
-
-    for stage, part in DECIDED.items() if weak and strong else ():
+    weak, strong = map(variant.self_play, ladder.sides)
+    for stage, part in DECIDED.items() if weak.judged and strong.judged else ():
+        share, start = estimates.favourites(strong)[stage], _at_start(strong)
         text = (
-            f"the leader runs away: after {stage / _core.STAGES:.0%} of a game, the favourite goes "
-            f"on to win {percent(strong[stage])}, up from {100 * strong[0].mean:.0f} at the start."
-        ).replace("0%", "0 %")
-        witness = ladder.weak, weak[stage], bar(weak[0], part)
-        yield Claim("runaway", "", strong[stage], bar(strong[0], part), text, witness)
+            f"the leader runs away: after {100 * stage // _core.STAGES} % of a game, the favourite "
+            f"goes on to win {percent(share)}, up from {100 * start.mean:.0f} at the start."
+        )
+        witness = ladder.weak, estimates.favourites(weak)[stage], _above(_at_start(weak), part)
+        yield Claim("runaway", "", share, _above(start, part), text, witness)
+
+
+def _at_start(counts: Counts) -> Share:
+    """Of the favourite, or of the best seat if that wins more."""
+    shares = estimates.favourites(counts)[0], *estimates.seat_shares(counts)
+    return max(shares, key=lambda one: one.mean)
+
+
+def _above(start: Share, part: float) -> Bar:
+    before = start.interval()[1]
+    return Bar(1, *[before + part * (1 - before)] * 2)
 
 
 def _of_suspect(variant: Variant, ladder: Ladder, suspect: Suspect) -> Claim:
     weak, strong = (
-        estimates.lone_share(variant.counts[suspect.experiment(bot)], variant.game.players)
+        estimates.lone_share(variant.counts[suspect.experiments(bot)[0]], variant.game.players)
         for bot in ladder.sides
     )
     rate = 100 * max(one.takes / one.offers for one in suspect.usages)
@@ -229,7 +240,7 @@ def _loss(variant: Variant) -> Bar:
 
 
 def _half(bar: Bar) -> Bar:
-    """A weak bot agrees if it shows a part of the same effect."""
+    """For a lesser effect of the same sort."""
     return bar._replace(matters=(bar.matters + bar.sure) / 2)
 
 

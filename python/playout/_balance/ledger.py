@@ -98,7 +98,7 @@ class _Scripts(PastPlay):
 def begin_folder(
     folder: RunFolder, executor: TaskExecutor, bots: Mapping[str, BotRef], setup: Entry
 ) -> None:
-    """Refuses a bot that has changed. Bots are known by their play in the folder's first variant."""
+    """Refuses a bot that has changed. Its play is tried in the folder's first variant."""
     now = executor.settings.game
     game = Game(now._type, folder.setup.get("first_variant", now.options))
     executor = executor.with_settings(game_ref=GameRef.of(game))

@@ -144,7 +144,7 @@ def _notes(variants: Sequence[Variant], ladder: Ladder) -> Iterator[str]:
     if slips := max((one.slips for one in variants), default=0):
         yield (
             "This game has little or no chance, so bots would play the same few games again and "
-            f"again. Therefore up to {100 * slips:.2g} % of their moves were replaced by random ones."
+            f"again. Therefore up to {100 * slips:.2g} % of their moves were made at random."
         )
     if not all(one.work for one in variants):
         yield "The game's view is too large for a network, so no model has judged its tension."

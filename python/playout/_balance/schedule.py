@@ -117,7 +117,8 @@ class Schedule:
             for kind, name in enumerate(kinds.names):
                 if variant.self_play(bot).usage_of(len(game.actions) + kind).offers:
                     experiments.append(Experiment("forbid", bot, name, kinds.actions_of(kind)))
-            experiments += (one.experiment(bot) for one in suspects)
+            experiments += (one.experiments(bot)[0] for one in suspects)
+        experiments += (one.experiments(self.ladder.strong)[1] for one in suspects)
         return list(dict.fromkeys(experiments))
 
     def _lacks(self, variant: Variant) -> bool:

@@ -60,7 +60,7 @@ class Study:
         """A row for each figure, as `pandas.DataFrame` takes them.
 
         It has the options that vary, and then `measure`, `bot`, `of`, `value`, and the `low` and
-        `high` ends of a 95 % interval. An option that has one of those names gets "option_" in front.
+        `high` ends of a 95 % interval. An option of such a name gets "option_" in front.
         """
         rows: list[dict[str, Any]] = []
         for options, figures in zip(self.variants, self._figures, strict=True):

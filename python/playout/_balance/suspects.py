@@ -1,6 +1,8 @@
 """Actions that the strong bot hardly ever takes, or nearly always.
 
-That may be no more than its taste among moves of equal worth, so each suspect gets an experiment.
+That may be no more than its taste among moves of equal worth, so each suspect is both forbidden
+and forced. An unused action must lose when it is forced, and not be missed; a dominant one the
+other way round.
 """
 
 from __future__ import annotations
@@ -28,9 +30,11 @@ class Suspect(NamedTuple):
     actions: tuple[int, ...]
     usages: list[Usage]  # of the kind, or of each of the actions
 
-    def experiment(self, bot: str) -> Experiment:
-        purpose: Literal["force", "forbid"] = "force" if self.is_unused else "forbid"
-        return Experiment(purpose, bot, self.subject, self.actions)
+    def experiments(self, bot: str) -> tuple[Experiment, Experiment]:
+        """The one that should cost the bot wins, and the one that should not."""
+        forbid = Experiment("forbid", bot, self.subject, self.actions)
+        force = Experiment("force", bot, self.subject, self.actions)
+        return (force, forbid) if self.is_unused else (forbid, force)
 
     @property
     def is_unused(self) -> bool:

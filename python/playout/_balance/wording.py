@@ -88,6 +88,6 @@ def _summary(figures: Figures, bot: str) -> list[str]:
 
 
 SUMMARY_KEY = (
-    "Shares are in %, with 95 % intervals. Length and margin give the median, and the range of nine "
-    "games in ten."
+    "Shares are in %, with 95 % intervals. Length and margin give the median, and the range of "
+    "nine games in ten."
 )
