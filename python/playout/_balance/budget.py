@@ -10,11 +10,12 @@ from playout._model.game import Game
 
 MAX_GAMES = 10**9
 MAX_TRAINING = 10**8
-# Of training, in the units of `_core.training_work`. Two cores do about 3e8 a second.
-WORK_OF_OWN_GAME = 1.1e9
-WORK_OF_BUILT_IN_GAME = 7e9
-USUAL_TRAINING = range(1000, 100_001)
-USUAL_GAMES = range(1000, 20_001)
+# The work of training, of which two cores do 3e8 to 5e8 a second (see `_core.training_work`), and
+# the games of training for each that is measured.
+OF_OWN_GAME = 1.1e9, 2
+OF_BUILT_IN_GAME = 1.2e10, 3
+USUAL_TRAINING = range(600, 100_001)
+USUAL_GAMES = range(600, 20_001)
 LEAST_TRAINING = 256
 MOST_SCALE = 10  # by which more games make the training longer
 PLAIN_GAMES = 200  # where the rules run as plain Python
@@ -28,12 +29,12 @@ class Budget(NamedTuple):
 def budget_of(
     game: Game, work: float, games: int | None, training: int | None, kept: Mapping[str, Any]
 ) -> Budget:
-    """`work` is that of the dearest variant. What is not given is as the folder has `kept` it."""
+    """`work` is the mean of the variants. What is not given is as the folder has `kept` it."""
     if kept and games in (None, kept["games"]):
         return Budget(kept["games"], training or kept["training"])
-    allowed = WORK_OF_OWN_GAME if has_own_rules(game) else WORK_OF_BUILT_IN_GAME
+    allowed, lessons = OF_OWN_GAME if has_own_rules(game) else OF_BUILT_IN_GAME
     usual_training = _within(_rounded(allowed / work) if work else 0, USUAL_TRAINING)
-    usual_games = _within(_rounded(usual_training / 2), USUAL_GAMES)
+    usual_games = _within(_rounded(usual_training / lessons), USUAL_GAMES)
     games = games or (usual_games if usable_threads(game, 2) > 1 else PLAIN_GAMES)
     scaled = _rounded(usual_training * min(MOST_SCALE, games / usual_games))
     return Budget(games, training or max(LEAST_TRAINING, scaled))

@@ -101,6 +101,7 @@ def _finding(variant: Variant, claim: Claim, ladder: Ladder) -> Finding:
         agrees = bar.is_passed(share, Z)
         who = "The weak bot" if name == ladder.weak else "The weaker bot"
         word = f"{who}, {name}, {'agrees' if agrees else 'does not agree'}: {percent(share)}."
+        word += "" if agrees else " So it takes skill, or it is one bot's taste."
     text = f"{_in_variant(variant, claim.text)} {word}"
     return Finding(
         kind=claim.kind, options=variant.options, text=text, subject=claim.subject, agrees=agrees

@@ -86,7 +86,7 @@ def balance(
             moves_at_once=any(one.moves_at_once for one in sound),
             can_learn=all(one.work for one in sound),
         )
-        work = max((one.work for one in sound), default=0)
+        work = sum(one.work for one in sound) / max(1, len(sound))
         budget = budget_of(game, work, games, training, folder.setup if folder else {})
         by_variant = {one: refs.of(one, ladder.given) for one in sound}
         if sound:

@@ -112,7 +112,9 @@ def _course(pupil: Pupil, training: int, seed: int) -> Course:
 
 def _path(pupil: Pupil, folder: Path | None) -> Path | None:
     variant, name = pupil
-    return folder and folder / "models" / f"{name}-{file_stem(variant.key)}.model"
+    return (
+        folder and folder / "models" / f"{file_stem(f'{name} {variant.game} {variant.key}')}.model"
+    )
 
 
 def _so_far(course: Course, path: Path | None) -> Model:

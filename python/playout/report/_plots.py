@@ -29,12 +29,12 @@ _STYLE = {
 class Scale:
     """An axis that holds all the intervals, with round ticks."""
 
-    def __init__(self, intervals: Sequence[tuple[float, float]]) -> None:
+    def __init__(self, intervals: Sequence[tuple[float, float]], ticks: int = 4) -> None:
         low, high = min(map(min, intervals), default=0), max(map(max, intervals), default=0)
         margin = 0.06 * (high - low) or 1
         self._low, self._high = low - margin, high + margin
-        ticks = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low - margin, high + margin)
-        self.ticks = [float(tick) + 0.0 for tick in ticks if low <= tick <= high]
+        values = MaxNLocator(ticks, steps=[1, 2, 5, 10]).tick_values(self._low, self._high)
+        self.ticks = [float(tick) + 0.0 for tick in values if low <= tick <= high]
 
     def __call__(self, value: float) -> str:
         """How far along the axis a value lies."""
