@@ -19,7 +19,8 @@ void begin_experiment(py::handle batch, const Loaded& loaded, double slips, int 
 
 py::tuple from_specimen(const Specimen& one) {
   py::list moves;
-  for (const CountedMove move : one.moves) moves.append(py::make_tuple(int{move.seat}, move.action));
+  for (const CountedMove move : one.moves)
+    moves.append(py::make_tuple(int{move.seat}, move.action));
   return py::make_tuple(one.merit, one.deal, moves);
 }
 

@@ -41,7 +41,11 @@ struct Stretch {
 class SelfPlay {
  public:
   SelfPlay(const AnyGame& game, Mover& mover, std::uint64_t key, int overlap, Lessons& lessons)
-      : game_(game), mover_(mover), rng_(key, kExploreOrigin), lessons_(lessons), overlap_(overlap) {}
+      : game_(game),
+        mover_(mover),
+        rng_(key, kExploreOrigin),
+        lessons_(lessons),
+        overlap_(overlap) {}
 
   void play() {
     Chance deal{rng_.new_key()};
@@ -158,8 +162,8 @@ class SelfPlay {
 
 }  // namespace
 
-std::int64_t play_against_itself(const AnyGame& game, const Learner& learner, const Network& network,
-                         std::uint64_t key, Lessons& lessons) {
+std::int64_t play_against_itself(const AnyGame& game, const Learner& learner,
+                                 const Network& network, std::uint64_t key, Lessons& lessons) {
   Mover mover(game, learner, network);
   SelfPlay(game, mover, key, learner.facts().efforts.overlap, lessons).play();
   return mover.positions();

@@ -29,7 +29,7 @@ class ViewFeatures {
                                     .pickiness = 0.5F,
                                     .table = 256,
                                     .training_width = 16,
- .overlap = 10};
+                                    .overlap = 10};
 
   explicit ViewFeatures(const G& game)
       : game_(game),

@@ -163,7 +163,9 @@ void GameBatch::advance(int threads) {
   const auto began = std::chrono::steady_clock::now();
   if (experiment_) experiment_->prepare(threads);
   parallel_for(rows_.size(), is_slow_ ? engine_->info().useful_threads(threads) : 1, 512,
-               [this](int thread, std::uint64_t begin, std::uint64_t end) { advance_rows(thread, begin, end); });
+               [this](int thread, std::uint64_t begin, std::uint64_t end) {
+                 advance_rows(thread, begin, end);
+               });
   is_slow_ = std::chrono::steady_clock::now() - began > std::chrono::microseconds(500);
 }
 

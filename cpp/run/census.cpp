@@ -89,7 +89,8 @@ void UsageCounter::add(Actions offered, Action taken) {
     return;
   }
   ++choices_;
-  const std::int64_t chance = static_cast<int>(Usage::kWholeChance) / static_cast<int>(offered.size());
+  const std::int64_t chance =
+      static_cast<int>(Usage::kWholeChance) / static_cast<int>(offered.size());
   kinds_on_offer_.clear();
   for (const Action action : offered) {
     Usage& counts = counts_of(action);

@@ -42,7 +42,8 @@ struct Specimen {
   std::uint64_t deal = 0;
   std::vector<CountedMove> moves{};
 
-  void consider(std::int64_t its_merit, std::uint64_t its_deal, std::span<const CountedMove> played);
+  void consider(std::int64_t its_merit, std::uint64_t its_deal,
+                std::span<const CountedMove> played);
 };
 
 struct Census {

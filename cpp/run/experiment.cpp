@@ -111,7 +111,7 @@ CountedMove Experiment::play(const Game& game, int seat, Actions offered, Action
   engine_->apply(game.state, seat, action, game.streams.chance);
   game.streams.decided(seat);
   return moves.emplace_back(CountedMove{static_cast<std::int16_t>(action),
-                                       static_cast<std::int8_t>(seat), is_own, has_others});
+                                        static_cast<std::int8_t>(seat), is_own, has_others});
 }
 
 template <class Visit>
@@ -120,7 +120,8 @@ void Experiment::retrace(const Game& game, const Visit& before_move) const {
   Chance chance{game.streams.chance.key};
   engine_->start(state.at(), chance);
   for (std::size_t place = 0; const CountedMove move : moves_[game.row]) {
-    if (engine_->to_act(state.at()) == 0 || !engine_->is_legal(state.at(), move.seat, move.action)) {
+    if (engine_->to_act(state.at()) == 0 ||
+        !engine_->is_legal(state.at(), move.seat, move.action)) {
       throw InputError("the rules do not repeat a game under the same moves and luck");
     }
     before_move(state.at(), place++);

@@ -61,7 +61,7 @@ class Experiment {
 
   EnginePtr engine_;
   Conditions conditions_;
-  std::vector<std::vector<CountedMove>> moves_;       // by row
+  std::vector<std::vector<CountedMove>> moves_;      // by row
   std::vector<std::unique_ptr<Counters>> counters_;  // by thread
 };
 

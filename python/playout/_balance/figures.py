@@ -72,7 +72,7 @@ def _of_kinds(variant: Variant, bot: str) -> _Found:
     players = variant.game.players
     experiments = sorted(variant.counts, key=lambda one: (one.purpose, one.subject))
     for one in experiments:
-        if one.bot == bot and one.purpose in ("forbid", "force"):
+        if one.bot == bot and one.purpose in ("forbid", "force") and variant.counts[one].deals:
             won = Figure.of(estimates.lone_share(variant.counts[one], players))
             measure = "loss_if_forbidden" if one.purpose == "forbid" else "loss_if_forced"
             yield measure, one.subject, won.taken_from(1 / players)

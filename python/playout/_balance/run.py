@@ -24,6 +24,7 @@ from playout._base.text import clock_notes
 from playout._bots.built_in import info_of
 from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot, BotLike, Bots
+from playout._execution.executor import checked_workers
 from playout._execution.play.restarts import again_if_spoiled
 from playout._execution.runs import running
 from playout._execution.settings import settings_of
@@ -66,6 +67,7 @@ def balance(
     """
     game = load(game)
     check_progress(progress)
+    checked_workers(workers, executor)
     variants = [Variant(*one) for one in grid_of(game, vary).items()]
     named = named_bots(bots)
     games = None if games is None else numbers.count(games, most=MAX_GAMES)

@@ -17,7 +17,7 @@ from playout._base import _core
 from playout._model.game import Game
 
 SURE = 4.0  # standard errors, since there may be thousands of actions
-RARELY = 0.1  # of how often `random` would take it
+RARELY = 0.2  # of how often `random` would take it
 NEARLY_ALWAYS = 0.9  # of its offers
 COMMON = 0.1  # of all choices offer an action whose dominance matters
 LARGEST_KIND = 32  # actions; of more, such as places on a board, many are bound to be poor

@@ -34,6 +34,18 @@ _Task = TypeVar("_Task", bound=Task[Any])
 _DealsTask = TypeVar("_DealsTask", bound=DealsTask[Any])
 
 
+def checked_workers(workers: object, executor: object) -> int | None:
+    if executor is not None and not isinstance(executor, Executor):
+        raise InputTypeError(
+            f"executor must be a concurrent.futures.Executor, not {shown(executor)}; "
+            "a Dask client gives one with get_executor()"
+        )
+    if workers is None:
+        return None
+    most = _core.MAX_THREADS if executor is None else MAX_REMOTE_WORKERS
+    return numbers.whole(workers, "workers", 0, most)
+
+
 class TaskExecutor:
     """Use it in a `with`. `workers=0` does all in this process, on `threads` threads."""
 
@@ -45,14 +57,7 @@ class TaskExecutor:
         executor: object,
         threads: int | None = None,
     ) -> None:
-        if executor is not None and not isinstance(executor, Executor):
-            raise InputTypeError(
-                f"executor must be a concurrent.futures.Executor, not {shown(executor)}; "
-                "a Dask client gives one with get_executor()"
-            )
-        if workers is not None:
-            most = _core.MAX_THREADS if executor is None else MAX_REMOTE_WORKERS
-            workers = numbers.whole(workers, "workers", 0, most)
+        workers = checked_workers(workers, executor)
         self.is_inline = workers == 0
         if self.is_inline and (executor or settings.load_limit or settings.memory_limit):
             raise InputError(
@@ -71,7 +76,7 @@ class TaskExecutor:
         self.needs = RunNeeds()
         for name, care in self.needs.by_bot.items():
             self._host.memories[name].needs = care
-        self._given = executor
+        self._given = executor if isinstance(executor, Executor) else None
         self._own = ThreadPoolExecutor(self.workers, "playout")  # it has no threads until used
         self._pending: set[Future[Any]] = set()
         self._pacers: dict[tuple[str, ...], Pacer] = {}

@@ -1,0 +1,138 @@
+"""Each planted flaw is found, and nothing else."""
+
+import pytest
+
+import playout
+from playout._balance.counts import Counts
+from playout._balance.experiments import Experiment
+from playout._balance.findings import findings_of
+from playout._balance.ladder import ladder_of
+from playout._balance.variant import Variant
+from playout._model.totals import Moments
+from playout.examples.pig import Pig
+from playout.examples.tic_tac_toe import TicTacToe
+from tests.balance import planted
+from tests.balance.tools import figures, found
+
+
+def study_of(game, vary=None, **options):
+    return playout.balance(game, vary, **{"games": 800, "training": 1500, "seed": 1} | options)
+
+
+def test_a_head_start_is_found_only_where_it_is():
+    study = study_of(planted.Sound, {"head_start": [0, 4]})
+    [finding] = study.findings
+    assert (finding.kind, finding.options, finding.agrees) == ("seat", {"head_start": 4}, True)
+    assert finding.text.startswith("With head_start=4, seat 0 wins 7")
+    assert "for a fair 50. The weak bot, random, agrees: 7" in finding.text
+    assert finding.text in str(study)
+
+
+@pytest.mark.parametrize(
+    ("game", "expected"),
+    [
+        (planted.OnlyLoses, [("unused_action", "sulk")]),
+        (planted.OnePoorValue, [("unused_action", "take 0")]),
+        (
+            planted.Dominant,
+            [("dominant_action", "cheat"), ("unused_action", "keep"), ("unused_action", "again")],
+        ),
+        (planted.Runaway, [("runaway", "")]),
+        (planted.Lottery, [("luck", "")]),
+    ],
+)
+def test_a_planted_flaw(game, expected):
+    study = study_of(game)
+    assert found(study) == expected
+    assert all(one.agrees and ", agrees: " in one.text for one in study.findings)
+
+
+def first(view, legal, rng):
+    return legal[0]
+
+
+def test_a_taste_among_equal_moves_is_no_finding():
+    study = study_of(planted.Lottery, bots=first, training=64, workers=0)
+    assert figures(study, "first", "kind_taken") == {"keep": 1, "again": 0}
+    assert found(study) == [("luck", "")]
+
+
+def test_a_move_that_is_mostly_right_is_not_dominant():
+    def bold(view, legal, rng):
+        return legal[0] if view.at_stake < 35 else legal[-1]
+
+    study = study_of(Pig, bots=bold, games=300, training=1, workers=0)
+    assert figures(study, "bold", "kind_taken")["roll"] > 0.95
+    assert figures(study, "bold", "loss_if_forbidden")["roll"] > 0.4
+    assert "dominant_action" not in dict(found(study))
+
+
+def test_a_game_without_chance_is_not_one_game_played_many_times():
+    study = study_of(planted.Nim, training=4000)
+    [finding] = study.findings
+    assert (finding.subject, finding.agrees) == ("seat 1", False)
+    assert "does not agree" in finding.text
+    assert 0.7 < figures(study, "trained", "seat")[1] < 0.9
+    assert "little or no chance" in study.notes[-1]
+
+
+def test_the_trained_bot_of_a_short_game_knows_more_than_its_opening():
+    study = study_of(TicTacToe, training="24k")
+    assert "draws" in dict(found(study))
+
+
+def test_games_that_would_never_end_are_a_finding():
+    study = study_of(planted.Deadlock, bots=first, games=20, training=1, workers=0)
+    assert study.findings[0].kind == "stall"
+    assert figures(study, "first", "stalls") == {None: 1}
+    assert figures(study, "random", "stalls") == {None: 0}
+
+
+def test_rules_that_fail_are_a_finding_and_the_others_go_on(tmp_path):
+    study = study_of(planted.Breaks, {"head_start": [1, 2, 4]}, out=tmp_path)
+    assert [(one.kind, one.options["head_start"]) for one in study.findings] == [
+        ("rules", 1),
+        ("rules", 2),
+        ("seat", 4),
+    ]
+    assert {row["head_start"] for row in study.table()} == {4}
+    for one in study.findings[:2]:
+        assert "planted.py:" in one.text
+        assert "ZeroDivisionError" in one.text
+        assert not playout.load(planted.Breaks, **one.options).from_dict(one.position).is_over
+    again = study_of(planted.Breaks, {"head_start": [1, 2, 4]}, out=tmp_path)
+    assert again.to_dict() == study.to_dict()
+    assert found(study_of(planted.Breaks, {"head_start": [1]})) == [("rules", "")]
+
+
+def test_a_strong_bot_that_is_not_is_noted():
+    study = study_of("gops:cards=6", bots=["match", first], games=200, training=1, workers=0)
+    assert any(note.startswith("first is weaker than match") for note in study.notes)
+
+
+def with_seat_0_at(wins, games):
+    variant = Variant(playout.load("gops:cards=1"), {})
+    usage = Counts.from_dict(Counts().to_dict() | {"usage": [[0] * 8] * 14}).usage
+    for bot in "random", "greedy":
+        shares = 840 * wins, 840 * (games - wins)
+        variant.counts[Experiment("self", bot)] = Counts(games, shares=shares, usage=usage)
+    sure_wins = Moments(games, 1680 * games, 1680**2 * games)
+    variant.counts[Experiment("ladder", "greedy", "random")] = Counts(games, won=sure_wins)
+    return variant
+
+
+def test_a_finding_is_large_and_holds_among_all_that_was_looked_at():
+    ladder = ladder_of({"greedy": playout.bot("greedy")}, True, False, True)
+
+    def count(wins, games, variants):
+        return len(findings_of([with_seat_0_at(wins, games) for _ in range(variants)], ladder))
+
+    assert count(230, 400, variants=1) == 1  # three standard errors
+    assert count(230, 400, variants=50) == 0
+    assert count(53_000, 100_000, variants=1) == 0  # certain, but small
+
+
+@pytest.mark.slow
+def test_a_sound_game_seldom_draws_a_finding():
+    studies = [study_of(planted.Sound, {"players": [2 + run % 3]}, seed=run) for run in range(20)]
+    assert sum(bool(one.findings) for one in studies) <= 1
