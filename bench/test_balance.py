@@ -8,7 +8,7 @@ import pytest
 
 import playout
 from bench.peers import simulation
-from playout._balance.experiments import JUDGED_GAMES, Experiment, ExperimentTask
+from playout._balance.experiments import JUDGED_GAMES, Experiment, ExperimentTask, Meddling
 from playout._bots.ref import BotRef
 from playout._execution.host import Host
 from playout._execution.settings import settings_of
@@ -37,7 +37,7 @@ def short(spec):
 def counting(game, bot, games, judge):
     bots = (BotRef.of(bot, game),)
     experiment = Experiment("self", "bot")
-    task = ExperimentTask(settings_of(game, 1), bots, range(games), experiment, 0, 10**9, judge)
+    task = ExperimentTask(settings_of(game, 1), bots, range(games), experiment, Meddling(), judge)
     return lambda: task.do(Host(), Attempt()).counts.deals
 
 

@@ -8,12 +8,12 @@ namespace {
 
 using NetworkPtr = std::shared_ptr<Network>;
 
-void begin_experiment(py::handle batch, const Loaded& loaded, double slips, int patience,
-                      std::vector<bool> withheld, std::vector<int> kinds, const NetworkPtr& judge,
-                      std::uint64_t judged_deals) {
+void begin_experiment(py::handle batch, const Loaded& loaded, double slips, int first_moves,
+                      int patience, std::vector<bool> withheld, std::vector<int> kinds,
+                      const NetworkPtr& judge, std::uint64_t judged_deals) {
   GameBatch& games = games_of(batch);
   if (&games.engine() != loaded.engine.get()) throw InputError("the batch is of another game");
-  games.experiment({slips, patience, std::move(withheld), std::move(kinds),
+  games.experiment({slips, first_moves, patience, std::move(withheld), std::move(kinds),
                     judge ? std::optional(loaded.model_of(judge)) : std::nullopt, judged_deals});
 }
 

@@ -104,8 +104,9 @@ Action Experiment::ask(const Game& game, int seat, Actions offered, bool is_narr
 CountedMove Experiment::play(const Game& game, int seat, Actions offered, Action wanted) {
   std::vector<CountedMove>& moves = moves_[game.row];
   Rng rng(game.streams.chance.key, kExploreOrigin + (moves.size() * kDecisionStep));
-  const bool is_own = wanted != kNoAction && std::ssize(moves) < conditions_.patience &&
-                      !(conditions_.slips > 0 && rng.random() < conditions_.slips);
+  const bool slips = conditions_.slips > 0 && std::ssize(moves) < conditions_.first_moves &&
+                     rng.random() < conditions_.slips;
+  const bool is_own = wanted != kNoAction && !slips && std::ssize(moves) < conditions_.patience;
   const Action action = is_own ? wanted : offered[rng.below(offered.size())];
   const bool has_others = engine_->to_act(game.state) != bit(seat);
   engine_->apply(game.state, seat, action, game.streams.chance);

@@ -12,8 +12,9 @@ namespace playout {
 class Experiment {
  public:
   struct Conditions {
-    double slips = 0;  // the chance that a move is replaced by a random one
-    int patience = 0;  // moves, after which a game has stalled, and all are replaced
+    double slips = 0;     // the chance that a move is replaced by a random one
+    int first_moves = 0;  // which alone may slip
+    int patience = 0;     // moves, after which a game has stalled, and all are replaced
     // By action, if not empty: it is kept from the table's first bot, while that has any other.
     std::vector<bool> withheld;
     std::vector<int> kinds;  // by action; without them, it counts only the games that stall

@@ -11,7 +11,7 @@ import pytest
 import playout
 from playout._balance import estimates
 from playout._balance.counts import Usage
-from playout._balance.experiments import Experiment, ExperimentTask, kinds_in
+from playout._balance.experiments import Experiment, ExperimentTask, Meddling, kinds_in
 from playout._bots.ref import BotRef
 from playout._execution.host import Host
 from playout._execution.settings import settings_of
@@ -133,7 +133,7 @@ def counted(bot, purpose, kind, game="longshot"):
     kinds = kinds_in(game)
     experiment = Experiment(purpose, "bot", kind, kinds.actions_of(kinds.names.index(kind)))
     bots = (BotRef.of(bot, game),) * 2
-    task = ExperimentTask(settings_of(game, 1), bots, range(30), experiment, 0, 1000, None)
+    task = ExperimentTask(settings_of(game, 1), bots, range(30), experiment, Meddling(), None)
     return task.do(Host(), Attempt()).counts
 
 

@@ -1,12 +1,14 @@
 """Each planted flaw is found, and nothing else."""
 
+import numpy as np
 import pytest
 
 import playout
+from playout._balance.budget import Budget
 from playout._balance.counts import Counts
 from playout._balance.experiments import Experiment
-from playout._balance.findings import findings_of
-from playout._balance.ladder import ladder_of
+from playout._balance.findings import findings_of, notes_on
+from playout._balance.ladder import SECOND, Ladder
 from playout._balance.variant import Variant
 from playout._model.totals import Moments
 from playout.examples.pig import Pig
@@ -73,7 +75,7 @@ def test_a_game_without_chance_is_not_one_game_played_many_times():
     assert (finding.subject, finding.agrees) == ("seat 1", False)
     assert "does not agree" in finding.text
     assert 0.7 < figures(study, "trained", "seat")[1] < 0.9
-    assert "little or no chance" in study.notes[-1]
+    assert "little or no variety" in study.notes[-1]
 
 
 def test_the_trained_bot_of_a_short_game_knows_more_than_its_opening():
@@ -86,6 +88,22 @@ def test_games_that_would_never_end_are_a_finding():
     assert study.findings[0].kind == "stall"
     assert figures(study, "first", "stalls") == {None: 1}
     assert figures(study, "random", "stalls") == {None: 0}
+
+
+def test_random_moves_do_not_hide_them():
+    class Calm(planted.Deadlock):
+        def setup(self, chance):
+            pass
+
+    study = study_of(Calm, bots=first, games=40, training=1, workers=0)
+    assert "little or no variety" in study.notes[-1]
+    assert study.findings[0].kind == "stall"
+
+
+def test_a_bot_without_skill_does_not_make_a_game_one_of_luck():
+    study = study_of(planted.Sound, bots=first, workers=0)
+    assert figures(study, "first", "ladder")["random"] == pytest.approx(0.5, abs=0.05)
+    assert found(study) == []
 
 
 def test_rules_that_fail_are_a_finding_and_the_others_go_on(tmp_path):
@@ -107,29 +125,39 @@ def test_rules_that_fail_are_a_finding_and_the_others_go_on(tmp_path):
 
 def test_a_strong_bot_that_is_not_is_noted():
     study = study_of("gops:cards=6", bots=["match", first], games=200, training=1, workers=0)
-    assert any(note.startswith("first is weaker than match") for note in study.notes)
+    assert any(note.startswith("The strong bot is weaker than match") for note in study.notes)
 
 
-def with_seat_0_at(wins, games):
+def with_seat_0_at(games, **wins):
+    """The wins are by bot, and each of those always beats each other."""
     variant = Variant(playout.load("gops:cards=1"), {})
-    usage = Counts.from_dict(Counts().to_dict() | {"usage": [[0] * 8] * 14}).usage
-    for bot in "random", "greedy":
-        shares = 840 * wins, 840 * (games - wins)
+    sure_wins = Counts(games, won=Moments(games, 1680 * games, 1680**2 * games))
+    for bot, won in wins.items():
+        shares, usage = (840 * won, 840 * (games - won)), np.zeros((14, 8), np.int64)
         variant.counts[Experiment("self", bot)] = Counts(games, shares=shares, usage=usage)
-    sure_wins = Moments(games, 1680 * games, 1680**2 * games)
-    variant.counts[Experiment("ladder", "greedy", "random")] = Counts(games, won=sure_wins)
+        variant.counts |= {Experiment("ladder", bot, other): sure_wins for other in wins}
     return variant
 
 
 def test_a_finding_is_large_and_holds_among_all_that_was_looked_at():
-    ladder = ladder_of({"greedy": playout.bot("greedy")}, True, False, True)
+    ladder = Ladder({"random": None, "greedy": None}, "random", has_judge=False)
 
     def count(wins, games, variants):
-        return len(findings_of([with_seat_0_at(wins, games) for _ in range(variants)], ladder))
+        alike = [with_seat_0_at(games, random=wins, greedy=wins) for _ in range(variants)]
+        return len(findings_of(alike, ladder))
 
     assert count(230, 400, variants=1) == 1  # three standard errors
     assert count(230, 400, variants=50) == 0
     assert count(53_000, 100_000, variants=1) == 0  # certain, but small
+
+
+@pytest.mark.parametrize(("second", "is_found"), [(700, True), (500, False)])
+def test_what_only_the_trained_bot_shows_of_a_seat_needs_a_second_one(second, is_found):
+    ladder = Ladder({"random": None, "trained": None}, "random", has_judge=True)
+    variants = [with_seat_0_at(1000, random=500, trained=700, **{SECOND: second})]
+    assert len(findings_of(variants, ladder)) == is_found
+    notes = " ".join(notes_on(variants, ladder, Budget(1000, 1000)))
+    assert ("Seat 0 wins 70 % (67 to 73), for a fair 50. But neither" in notes) != is_found
 
 
 @pytest.mark.slow

@@ -2,10 +2,12 @@ import itertools
 import json
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 import playout
 from playout._balance.grid import grid_of
+from tests.balance import planted
 from tests.balance.tools import small_study
 from tests.helpers import SAMPLES, assert_one_line_error, run_cli
 
@@ -97,6 +99,12 @@ def test_one_game_is_enough_for_a_table_and_a_page(tmp_path):
     json.dumps(study.to_dict(), allow_nan=False)
     study.report(tmp_path / "page.html")
     assert "No flaw was found" in study._repr_html_()
+    assert "With so few games" in study.notes[0]
+
+
+def test_each_column_of_the_table_has_one_type():
+    table = small_study(vary={"cards": [3, 4]}).table()
+    assert pa.Table.from_pylist(table).num_rows == len(table)
 
 
 def test_the_default_budget_suits_the_game_and_scales(monkeypatch):
@@ -107,10 +115,12 @@ def test_the_default_budget_suits_the_game_and_scales(monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("playout._balance.schedule.Schedule.run", stop)
-    for spec, games in ("longshot", None), ("longshot:players=8", None), ("longshot", 700):
+    cases = [("longshot", None), ("longshot:players=8", None), ("longshot", 700), ("longshot", 1)]
+    for spec, games in cases:
         with pytest.raises(KeyboardInterrupt):
             playout.balance(spec, games=games)
-    usual, crowded, brief = budgets
+    usual, crowded, brief, least = budgets
+    assert 1000 < least.training < brief.training
     assert crowded.training < usual.training / 3
     assert brief.training / usual.training == pytest.approx(700 / usual.games, rel=0.1)
 
@@ -127,6 +137,14 @@ def test_the_command(tmp_path):
     printed = json.loads(run_cli("balance", "gops", *flags, "--json", cwd=tmp_path).stdout)
     assert printed == study.to_dict()
     assert printed["table"] == study.table()
+
+
+@pytest.mark.parametrize(("values", "status"), [("1", 1), ("0,1", 0)])
+def test_the_command_fails_only_if_no_variant_is_left(values, status):
+    flags = "--vary", f"head_start={values}", "--games", 10, "--training", 1
+    finished = run_cli("balance", f"{planted.__file__}:Breaks", *flags)
+    assert finished.returncode == status
+    assert "With head_start=1, the rules fail: planted.py" in finished.stdout
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ def small_study(game="gops:cards=4", vary=None, **options):
 def figures(study, bot, measure):
     """By what they are of, in a study of one variant."""
     rows = (row for row in study.table() if (row["bot"], row["measure"]) == (bot, measure))
-    return {row["of"]: row["value"] for row in rows}
+    return {row["of"] or row["number"]: row["value"] for row in rows}
 
 
 def found(study):

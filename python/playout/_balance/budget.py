@@ -16,6 +16,8 @@ OF_OWN_GAME = 1.1e9, 2
 OF_BUILT_IN_GAME = 1.2e10, 3
 USUAL_TRAINING = range(600, 100_001)
 USUAL_GAMES = range(600, 20_001)
+# However few games are asked for: less makes a bot whose faults look like flaws of the game.
+LEAST_WORK = 7e8
 LEAST_TRAINING = 256
 MOST_SCALE = 10  # by which more games make the training longer
 PLAIN_GAMES = 200  # where the rules run as plain Python
@@ -35,9 +37,11 @@ def budget_of(
     allowed, lessons = OF_OWN_GAME if has_own_rules(game) else OF_BUILT_IN_GAME
     usual_training = _within(_rounded(allowed / work) if work else 0, USUAL_TRAINING)
     usual_games = _within(_rounded(usual_training / lessons), USUAL_GAMES)
-    games = games or (usual_games if usable_threads(game, 2) > 1 else PLAIN_GAMES)
-    scaled = _rounded(usual_training * min(MOST_SCALE, games / usual_games))
-    return Budget(games, training or max(LEAST_TRAINING, scaled))
+    is_quick = usable_threads(game, 2) > 1
+    games = games or (usual_games if is_quick else PLAIN_GAMES)
+    least = min(usual_training, LEAST_WORK / work) if work and is_quick else 0
+    scaled = usual_training * min(MOST_SCALE, games / usual_games)
+    return Budget(games, training or max(LEAST_TRAINING, _rounded(max(least, scaled))))
 
 
 def _within(number: int, bounds: range) -> int:

@@ -12,7 +12,6 @@ from playout._balance.counts import Counts, Usage
 from playout._base import _core
 from playout._model.intervals import Z, mean_interval, share_interval
 from playout._model.totals import Moments
-from playout.arena._statistics import Shares
 
 
 class Share(Protocol):
@@ -49,11 +48,6 @@ def of_games(games: int, counts: Counts) -> Rate:
 
 def seat_shares(counts: Counts) -> list[Rate]:
     return [Rate(one / _core.WHOLE_WIN / counts.deals, counts.deals) for one in counts.shares]
-
-
-def lone_share(counts: Counts, players: int) -> Shares:
-    """Of the bot that takes each seat in turn."""
-    return Shares.of(counts.won, players)
 
 
 def favourites(counts: Counts) -> list[Rate]:

@@ -58,6 +58,14 @@ class Experiment:
         return list((is_named == (self.purpose == "forbid")).tolist())
 
 
+class Meddling(NamedTuple):
+    """When a random move takes the place of a bot's."""
+
+    slips: float = 0.0  # the chance of that, in each of the first moves
+    first_moves: int = 0  # after these, slips would hide that the bots' own play never ends
+    patience: int = 2**31 - 1  # moves, after which a game has stalled, and all are random
+
+
 class Kinds(NamedTuple):
     names: list[str]
     of_action: list[int]
@@ -96,8 +104,7 @@ class ExperimentTask(DealsTask[Counted | Failure]):
     deals_per_thread: ClassVar[int] = 4
 
     experiment: Experiment
-    slips: float
-    patience: int
+    meddling: Meddling
     judge: Model | None
 
     def do(self, host: Host, attempt: Attempt) -> Counted | Failure:
@@ -136,8 +143,7 @@ class _ExperimentTable(Table):
         _core.begin_experiment(
             self.games.batch,
             game._engine,
-            task.slips,
-            task.patience,
+            *task.meddling,
             task.experiment.withheld(game),
             kinds_in(game).of_action if task.experiment.purpose == "self" else [],
             task.judge._network if task.judge else None,

@@ -16,7 +16,7 @@ from playout._balance.variant import Variant
 from playout._base import _core
 from playout._model.game import Game
 
-# By measure, bot and what it is of: the value, and the ends of its interval.
+# By measure, bot, and the name or the number that it is about: the value and its interval.
 Figures: TypeAlias = dict[tuple[str, str, Any], tuple[float, float, float]]
 _Found: TypeAlias = Iterator[tuple[str, Any, Figure]]
 
@@ -31,8 +31,7 @@ def figures_of(variant: Variant, ladder: Ladder) -> Figures:
         for part in _of_games(counts), _of_moves(game, counts), _of_kinds(variant, bot):
             found += ((measure, bot, of, figure) for measure, of, figure in part)
     for bot, lower in ladder.pairs:
-        counts = variant.counts[Experiment("ladder", bot, lower)]
-        won = Figure.of(estimates.lone_share(counts, game.players))
+        won = Figure.of(variant.lone_share(Experiment("ladder", bot, lower)))
         found += ("ladder", bot, lower, won), ("weaker_wins", bot, lower, won.taken_from(1))
     return {
         (measure, bot, of): (value, low, high) for measure, bot, of, (value, low, high) in found
@@ -73,6 +72,6 @@ def _of_kinds(variant: Variant, bot: str) -> _Found:
     experiments = sorted(variant.counts, key=lambda one: (one.purpose, one.subject))
     for one in experiments:
         if one.bot == bot and one.purpose in ("forbid", "force") and variant.counts[one].deals:
-            won = Figure.of(estimates.lone_share(variant.counts[one], players))
+            won = Figure.of(variant.lone_share(one))
             measure = "loss_if_forbidden" if one.purpose == "forbid" else "loss_if_forced"
             yield measure, one.subject, won.taken_from(1 / players)

@@ -12,8 +12,9 @@ from playout.errors import InputError, InputTypeError
 
 MAX_BOTS = 8
 RANDOM, GREEDY, NOVICE, TRAINED = "random", "greedy", "novice", "trained"
-# Those that a study trains for each variant, and by how much their budget is divided.
-PUPILS = {NOVICE: 16, TRAINED: 1}
+SECOND = "second opinion"  # on what only the trained bot shows
+# Those that a study trains for a variant, and by how much their budget is divided.
+PUPILS = {NOVICE: 16, SECOND: 2, TRAINED: 1}
 WITHOUT_MODEL = "mcts:iterations=100"  # the strong bot of a game that no network can take
 
 
@@ -21,6 +22,7 @@ WITHOUT_MODEL = "mcts:iterations=100"  # the strong bot of a game that no networ
 class Ladder:
     bots: Mapping[str, Bot | None]  # by name, the weakest first; None is one that is trained
     weak: str
+    has_judge: bool  # the trained model, also if it is not on the ladder
 
     @property
     def strong(self) -> str:
@@ -36,9 +38,11 @@ class Ladder:
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
-        """Each bot, with each that is below it."""
+        """Each bot, with each that is below it. The judge meets `random` in any case, since it
+        may find skill in a game where the given bots have none."""
         names = list(self.bots)
-        return [(name, lower) for place, name in enumerate(names) for lower in names[:place]]
+        pairs = [(name, lower) for place, name in enumerate(names) for lower in names[:place]]
+        return pairs + [(TRAINED, RANDOM)] * (self.has_judge and TRAINED not in names)
 
 
 def named_bots(bots: object) -> dict[str, Bot | None]:
@@ -53,7 +57,7 @@ def named_bots(bots: object) -> dict[str, Bot | None]:
     named: dict[str, Bot | None] = {}
     entries = listed.items() if isinstance(listed, Mapping) else ((None, one) for one in listed)
     for key, target in entries:
-        if isinstance(target, str) and (name := target.strip().lower()) in PUPILS:
+        if isinstance(target, str) and (name := target.strip().lower()) in (NOVICE, TRAINED):
             given = None
         else:
             given = bot(target)
@@ -65,7 +69,9 @@ def named_bots(bots: object) -> dict[str, Bot | None]:
             )
         named[name] = given
     if list(named)[-1] == RANDOM or RANDOM in list(named)[1:]:
-        raise InputError("give the bots from the weakest to the strongest, so random is not after")
+        raise InputError(
+            "give the bots from the weakest to the strongest; random may only be the first"
+        )
     return named
 
 
@@ -77,11 +83,10 @@ def ladder_of(
         raise InputError("no bot can be trained for this game, since its view is too large")
     lowest: dict[str, Bot | None] = {RANDOM: bot(RANDOM)}
     if len(named) > 1:
-        return Ladder(lowest | dict(named), weak=next(iter(named)))
+        return Ladder(lowest | dict(named), next(iter(named)), can_learn)
     strongest = dict(named) or ({TRAINED: None} if can_learn else named_bots(WITHOUT_MODEL))
     if has_greedy and GREEDY not in strongest:
-        return Ladder(
-            lowest | {GREEDY: bot(GREEDY)} | strongest, RANDOM if moves_at_once else GREEDY
-        )
+        weak = RANDOM if moves_at_once else GREEDY
+        return Ladder(lowest | {GREEDY: bot(GREEDY)} | strongest, weak, can_learn)
     middle: dict[str, Bot | None] = {NOVICE: None} if TRAINED in strongest else {}
-    return Ladder(lowest | middle | strongest, RANDOM)
+    return Ladder(lowest | middle | strongest, RANDOM, can_learn)

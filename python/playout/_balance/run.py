@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from typing import Any
 
 from playout._balance.budget import MAX_GAMES, MAX_TRAINING, Budget, budget_of
 from playout._balance.experiments import Failure
 from playout._balance.figures import figures_of
-from playout._balance.findings import findings_of, notes_on_bots
+from playout._balance.findings import findings_of, notes_on
 from playout._balance.grid import grid_of
 from playout._balance.ladder import GREEDY, Ladder, ladder_of, named_bots
 from playout._balance.ledger import Ledger, begin_folder
@@ -20,7 +20,6 @@ from playout._balance.variant import Variant
 from playout._base import numbers
 from playout._base.messages import check_progress
 from playout._base.paths import PathLike
-from playout._base.text import clock_notes
 from playout._bots.built_in import info_of
 from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot, BotLike, Bots
@@ -110,9 +109,9 @@ def balance(
         strong=ladder.strong,
         seed=settings.seed,
         games=budget.games,
-        training=budget.training if work else 0,
+        training=budget.training if work and ladder.has_judge else 0,
         findings=findings_of(variants, ladder),
-        notes=list(_notes(sound, ladder)),
+        notes=list(notes_on(sound, ladder, budget)),
         highlights=[each for one in sound for each in _highlights(one, ladder, settings.seed)],
         _games=[one.game for one in variants],
         _figures=[{} if one.failure else figures_of(one, ladder) for one in variants],
@@ -139,18 +138,6 @@ def _facts(game: Game, ladder: Ladder, budget: Budget) -> dict[str, Any]:
     """All that has a bearing on the figures of a variant, besides its options and the seed."""
     bots = {"bots": list(ladder.bots), "weak bot": ladder.weak}
     return bots | budget._asdict() | {"version of learned": info_of("learned", game)["version"]}
-
-
-def _notes(variants: Sequence[Variant], ladder: Ladder) -> Iterator[str]:
-    yield from notes_on_bots(variants, ladder)
-    if slips := max((one.slips for one in variants), default=0):
-        yield (
-            "This game has little or no chance, so bots would play the same few games again and "
-            f"again. Therefore up to {100 * slips:.2g} % of their moves were made at random."
-        )
-    if not all(one.work for one in variants):
-        yield "The game's view is too large for a network, so no model has judged its tension."
-    yield from clock_notes([name for name, one in ladder.given.items() if one._has_own_seconds])
 
 
 def _highlights(variant: Variant, ladder: Ladder, seed: int) -> Iterator[Highlight]:

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from playout._balance.budget import Budget
+from playout._balance.claims import doubtful_seats
 from playout._balance.experiments import Experiment, ExperimentTask, Failure, kinds_in
-from playout._balance.ladder import GREEDY, PUPILS, RANDOM, TRAINED, Ladder
+from playout._balance.ladder import GREEDY, PUPILS, RANDOM, SECOND, TRAINED, Ladder
 from playout._balance.ledger import Ledger
 from playout._balance.suspects import suspects_in
 from playout._balance.training import USEFUL_THREADS, Pupil, games_of, trained
@@ -49,18 +50,23 @@ class Schedule:
             self.ledger.write()
 
     def _study(self, variants: Sequence[Variant]) -> None:
-        def on_games(variant: Variant, games: int) -> None:
-            self._advance(variant, games * GAME_OF_TRAINING)
-
-        pupils = [(one, name) for one in variants for name in self._pupils(one)]
-        models = trained(self.executor, pupils, self.budget.training, self.folder, on_games)
         refs = {one: dict(self.refs[one]) for one in variants}
-        for (variant, name), model in models.items():
-            refs[variant][name] = BotRef.of(model.bot, variant.game, name)
+        models: dict[Pupil, Model] = {}
         for experiments in self._first_experiments, self._further_experiments:
             wanted = [
-                (one, each) for one in variants if not one.failure for each in experiments(one)
+                (one, each)
+                for one in variants
+                if not one.failure
+                for each in experiments(one)
+                if self._missing(one, each)
             ]
+            needed = ((one, name) for one, each in wanted for name in self._pupils(each))
+            pupils = [one for one in dict.fromkeys(needed) if one not in models]
+            models |= trained(
+                self.executor, pupils, self.budget.training, self.folder, self._on_training
+            )
+            for variant, name in pupils:
+                refs[variant][name] = BotRef.of(models[variant, name].bot, variant.game, name)
             self._play(wanted, refs, models)
         for variant in variants:
             if variant.failure:
@@ -78,14 +84,14 @@ class Schedule:
             ExperimentTask(
                 dataclasses.replace(self.executor.settings, game_ref=GameRef.of(variant.game)),
                 tuple(refs[variant][name] for name in experiment.bots),
-                deals,
+                self._missing(variant, experiment),
                 experiment,
-                0.0 if RANDOM in experiment.bots else variant.slips,
-                variant.patience,
+                variant.meddling._replace(slips=0.0)
+                if RANDOM in experiment.bots
+                else variant.meddling,
                 models.get((variant, TRAINED)) if experiment.purpose == "self" else None,
             )
             for variant, experiment in wanted
-            if (deals := self._missing(variant, experiment))
         ]
 
         def is_wanted(task: ExperimentTask) -> bool:
@@ -99,10 +105,11 @@ class Schedule:
                 self.ledger.add(variant, task.experiment, outcome.counts)
                 self._advance(variant, len(task.deals) * _steps_of_deal(variant, task.experiment))
 
-    def _pupils(self, variant: Variant) -> list[str]:
-        """The trained model is the judge, also where it does not play."""
-        names = [name for name in PUPILS if name == TRAINED or name in self.ladder.bots]
-        return names if variant.work else []
+    def _pupils(self, experiment: Experiment) -> list[str]:
+        is_judged = experiment.purpose == "self" and self.ladder.has_judge
+        return [
+            name for name in PUPILS if name in experiment.bots or (name == TRAINED and is_judged)
+        ]
 
     def _first_experiments(self, variant: Variant) -> Iterator[Experiment]:
         yield from (Experiment("self", bot) for bot in self.ladder.sides)
@@ -119,6 +126,8 @@ class Schedule:
                     experiments.append(Experiment("forbid", bot, name, kinds.actions_of(kind)))
             experiments += (one.experiments(bot)[0] for one in suspects)
         experiments += (one.experiments(self.ladder.strong)[1] for one in suspects)
+        if doubtful_seats(variant, self.ladder):
+            experiments.append(Experiment("self", SECOND))
         return list(dict.fromkeys(experiments))
 
     def _lacks(self, variant: Variant) -> bool:
@@ -147,7 +156,8 @@ class Schedule:
         kinds = len(kinds_in(variant.game).names)
         handicaps = [Experiment("forbid", bot) for bot in self.ladder.sides] * (kinds + 1)
         experiments = [*self._first_experiments(variant), *handicaps]
-        training = sum(games_of(name, self.budget.training) for name in self._pupils(variant))
+        pupils = {name for one in experiments for name in self._pupils(one)}
+        training = sum(games_of(name, self.budget.training) for name in pupils)
         return training * GAME_OF_TRAINING + sum(
             self._deals(variant, one) * _steps_of_deal(variant, one) for one in experiments
         )
@@ -155,6 +165,9 @@ class Schedule:
     def _steps_so_far(self, variant: Variant) -> int:
         counted = variant.counts.items()
         return sum(counts.deals * _steps_of_deal(variant, one) for one, counts in counted)
+
+    def _on_training(self, variant: Variant, games: int) -> None:
+        self._advance(variant, games * GAME_OF_TRAINING)
 
     def _advance(self, variant: Variant, steps: int) -> None:
         self._done[variant] = min(self._steps[variant], self._done[variant] + steps)

@@ -17,7 +17,7 @@ from playout.arena._results import Highlight
 if TYPE_CHECKING:
     from playout._balance.figures import Figures
 
-_COLUMNS = "measure", "bot", "of", "value", "low", "high"
+_COLUMNS = "measure", "bot", "of", "number", "value", "low", "high"
 
 
 @pickled_as("playout:Finding")
@@ -59,16 +59,17 @@ class Study:
     def table(self) -> list[dict[str, Any]]:
         """A row for each figure, as `pandas.DataFrame` takes them.
 
-        It has the options that vary, and then `measure`, `bot`, `of`, `value`, and the `low` and
-        `high` ends of a 95 % interval. An option of such a name gets "option_" in front.
+        It has the options that vary, the `measure`, the `bot`, the name that it is `of` or else a
+        `number`, its `value`, and the `low` and `high` ends of a 95 % interval. An option of such
+        a name gets "option_" in front.
         """
         rows: list[dict[str, Any]] = []
         for options, figures in zip(self.variants, self._figures, strict=True):
             own = {"option_" * (name in _COLUMNS) + name: one for name, one in options.items()}
-            rows += (
-                own | dict(zip(_COLUMNS, (*key, *figure), strict=True))
-                for key, figure in figures.items()
-            )
+            for (measure, bot, about), figure in figures.items():
+                of, number = (about, None) if isinstance(about, str) else (None, about)
+                cells = measure, bot, of, number, *map(float, figure)
+                rows.append(own | dict(zip(_COLUMNS, cells, strict=True)))
         return rows
 
     def report(self, path: PathLike) -> None:

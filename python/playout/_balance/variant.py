@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from playout._balance.counts import Counts
-from playout._balance.experiments import Experiment, Failure
+from playout._balance.experiments import Experiment, Failure, Meddling
 from playout._base import _core
 from playout._execution.play.seatings import moves_at_once
 from playout._model.game import Game
+from playout.arena._statistics import Shares
 from playout.errors import InputError, RulesError
 from playout.learn._course import DEFAULT_UNITS
 
@@ -29,8 +30,7 @@ class Variant:
     failure: Failure | None = None
     counts: defaultdict[Experiment, Counts] = field(default_factory=lambda: defaultdict(Counts))
     # From its survey:
-    slips: float = 0.0  # the chance that a move is replaced by a random one
-    patience: int = LEAST_PATIENCE  # moves, after which a game has stalled
+    meddling: Meddling = field(default_factory=Meddling)
     moves_at_once: bool = False
     work: float = 0.0  # of a game of training; 0 if no network can take its view
 
@@ -41,13 +41,16 @@ class Variant:
     def self_play(self, bot: str) -> Counts:
         return self.counts[Experiment("self", bot)]
 
+    def lone_share(self, experiment: Experiment) -> Shares:
+        """Of the bot that takes each seat in turn."""
+        return Shares.of(self.counts[experiment].won, self.game.players)
+
     def survey(self) -> None:
         """May raise RulesError."""
         engine = self.game._engine
         mean_moves, most_moves, ways_of_luck = _core.survey(engine)
-        if ways_of_luck < LEAST_LUCK:
-            self.slips = min(MOST_SLIPS, SLIPS_A_GAME / max(mean_moves, 1))
-        self.patience = max(LEAST_PATIENCE, PATIENCE * most_moves)
+        slips = min(MOST_SLIPS, SLIPS_A_GAME / max(mean_moves, 1)) * (ways_of_luck < LEAST_LUCK)
+        self.meddling = Meddling(slips, most_moves, max(LEAST_PATIENCE, PATIENCE * most_moves))
         self.moves_at_once = moves_at_once(self.game)
         try:
             network = _core.new_network(engine, DEFAULT_UNITS, 0, None)

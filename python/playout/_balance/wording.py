@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from playout._balance.grid import label_of
 from playout._balance.ladder import RANDOM
+from playout._base import specs
 
 if TYPE_CHECKING:
     from playout._balance.figures import Figures
@@ -22,11 +23,14 @@ def counted(count: int, noun: str) -> str:
 
 
 def title(study: Study) -> str:
-    variants = f", {counted(len(study.variants), 'variant')}" * any(study.variants)
+    game, varied = study.game, study.variants[0]
+    fixed = specs.changed(game.options, game._info["options"])
+    spec = specs.spec_of(game.name, {name: fixed[name] for name in fixed if name not in varied})
+    variants = f", {counted(len(study.variants), 'variant')}" * bool(varied)
     training = f", and {study.training:,} of training" * (study.training > 0)
     return (
-        f"{study.game}{variants}: {study.weak} and {study.strong}, "
-        f"{study.games:,} games each{training}, seed {study.seed}"
+        f"{spec}{variants}: {study.weak} and {study.strong}, "
+        f"{counted(study.games, 'game')} each{training}, seed {study.seed}"
     )
 
 

@@ -469,6 +469,7 @@ def begin_experiment(
     batch: GameBatch,
     engine: Engine,
     slips: float,
+    first_moves: int,
     patience: int,
     withheld: Sequence[bool],
     kinds: Sequence[int],

@@ -1,6 +1,8 @@
 """`playout balance`"""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +14,9 @@ from playout.cli._arena import SchedulerOption, WorkersOption, placement, say, s
 from playout.cli._file_kinds import PAGE
 from playout.cli._outputs import guarded_outputs
 from playout.errors import InputError
+
+if TYPE_CHECKING:
+    from playout._balance import Study
 
 
 def balance(
@@ -55,7 +60,6 @@ def balance(
 ) -> None:
     """Find out whether a game is balanced, under each value of some options."""
     from playout import _balance  # slow to import
-    from playout._balance import wording
 
     with guarded_outputs() as outputs:
         if out is not None:
@@ -78,7 +82,15 @@ def balance(
             print_note(f"Wrote {page.name}")
     if json:
         print_json(study.to_dict())
-        return
+    else:
+        _print(study, has_page=html is not None)
+    if not any(study._figures):  # the rules fail in every variant
+        raise typer.Exit(1)
+
+
+def _print(study: Study, has_page: bool) -> None:
+    from playout._balance import wording
+
     say_wrapped(wording.title(study))
     for text in wording.verdicts(study):
         say()
@@ -88,7 +100,7 @@ def balance(
         say()
         print_table(headers, rows, left)
         say()
-        say_wrapped(wording.SUMMARY_KEY + " --html shows the actions too." * (html is None))
+        say_wrapped(wording.SUMMARY_KEY + " --html shows the actions too." * (not has_page))
 
 
 def _varied(typed: list[str]) -> dict[str, str]:

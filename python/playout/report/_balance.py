@@ -206,7 +206,7 @@ class _Page:
             lost = marks(figures, "weaker_wins", ((strong, bot) for bot in lower))
             skill.append(Cell(above, won, fair))
             luck.append(Cell(lower, lost, 100 - fair))
-        alone = "One seat of each bot, among random bots. With no skill, all lie on the line."
+        alone = "One seat of each bot, among random ones. Without skill, all lie on the line."
         weaker = "All other seats together, against one seat of the strong bot."
         return [
             _plot("skill", "Skill: wins against random", alone, skill, [100]),
