@@ -26,6 +26,7 @@ BUILT_IN_GAMES = [
     "copenhagen",
     "copenhagen:players=4",
     "longshot",
+    "longshot:players=4",
     "longshot:players=8",
 ]
 
@@ -81,6 +82,6 @@ def test_memory(note):
 
 def test_false_findings(note):
     runs = 100
-    studies = (playout.balance(planted.Sound, games=1000, seed=1000 + run) for run in range(runs))
+    studies = (playout.balance(planted.Sound, games=1000, seed=2000 + run) for run in range(runs))
     false = [study.findings for study in studies if study.findings]
     note(f"a sound game has a finding in {len(false)} of {runs} studies, target 1 in 20: {false}")

@@ -13,7 +13,7 @@ MAX_TRAINING = 10**8
 # The work of training, of which two cores do 3e8 to 5e8 a second (see `_core.training_work`), and
 # the games of training for each that is measured.
 OF_OWN_GAME = 1.1e9, 2
-OF_BUILT_IN_GAME = 1.2e10, 3
+OF_BUILT_IN_GAME = 1e10, 4
 USUAL_TRAINING = range(600, 100_001)
 USUAL_GAMES = range(600, 20_001)
 # However few games are asked for: less makes a bot whose faults look like flaws of the game.

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._balance.counts import Counts
+from playout._balance.ladder import SECOND
 from playout._base import _core
 from playout._bots.players import Player
 from playout._execution.host import Host
@@ -49,7 +50,7 @@ class Experiment:
 
     @property
     def first_deal(self) -> int:
-        return 0 if self.purpose == "self" else FIRST_FRESH_DEAL
+        return 0 if self.purpose == "self" and self.bot != SECOND else FIRST_FRESH_DEAL
 
     def withheld(self, game: Game) -> list[bool]:
         if not self.actions:

@@ -148,7 +148,7 @@ class Schedule:
             return games
         if experiment.purpose != "ladder":
             kinds = len(kinds_in(variant.game).names)
-            games = max(games // 4, min(games, LEAST_HANDICAP_GAMES))
+            games = max(games // 8, min(games, LEAST_HANDICAP_GAMES))
             games = games * USUAL_KINDS // max(kinds, USUAL_KINDS)
         return max(1, -(-games // variant.game.players))
 

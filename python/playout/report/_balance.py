@@ -114,7 +114,7 @@ class _Page:
     def sections(self) -> dict[str, list[Plot]]:
         if not any(self._study._figures):
             return {}
-        endings = [self._seats(), self._draws(), *map(self._spread, ("length", "margin"))]
+        endings = [self._seats(), *map(self._spread, ("length", "margin")), self._draws()]
         tension = [self._tension()] * (self._study.training > 0)
         return {"Seats and endings": endings, "Skill, luck and tension": self._ladder() + tension}
 
