@@ -106,8 +106,12 @@ CountedMove Experiment::play(const Game& game, int seat, Actions offered, Action
   Rng rng(game.streams.chance.key, kExploreOrigin + (moves.size() * kDecisionStep));
   const bool slips = conditions_.slips > 0 && std::ssize(moves) < conditions_.first_moves &&
                      rng.random() < conditions_.slips;
-  const bool is_own = wanted != kNoAction && !slips && std::ssize(moves) < conditions_.patience;
-  const Action action = is_own ? wanted : offered[rng.below(offered.size())];
+  const bool has_stalled = std::ssize(moves) >= conditions_.patience;
+  const bool is_own = wanted != kNoAction && !slips && !has_stalled;
+  ActionList legal;  // the game may need an action that is withheld, to end
+  if (has_stalled) engine_->legal(game.state, seat, legal);
+  const Actions among = has_stalled ? Actions(legal) : offered;
+  const Action action = is_own ? wanted : among[rng.below(among.size())];
   const bool has_others = engine_->to_act(game.state) != bit(seat);
   engine_->apply(game.state, seat, action, game.streams.chance);
   game.streams.decided(seat);

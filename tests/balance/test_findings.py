@@ -13,6 +13,7 @@ from playout._balance.variant import Variant
 from playout._model.totals import Moments
 from playout.examples.pig import Pig
 from playout.examples.tic_tac_toe import TicTacToe
+from playout.rules import PLAYERS, Int, Rules, action
 from tests.balance import planted
 from tests.balance.tools import figures, found
 
@@ -69,6 +70,16 @@ def test_a_move_that_is_mostly_right_is_not_dominant():
     assert "dominant_action" not in dict(found(study))
 
 
+def test_the_weak_bot_does_not_agree_if_it_misses_what_the_strong_one_shuns():
+    def all_in(view, legal, rng):
+        return legal[0]
+
+    study = study_of(Pig, bots=all_in, games=200, training=1, workers=0)
+    by_kind = {one.kind: one for one in study.findings}
+    assert not by_kind["dominant_action"].agrees
+    assert "does not agree: a seat that may not play it wins" in by_kind["unused_action"].text
+
+
 def test_a_game_without_chance_is_not_one_game_played_many_times():
     study = study_of(planted.Nim, training=4000)
     [finding] = study.findings
@@ -98,6 +109,47 @@ def test_random_moves_do_not_hide_them():
     study = study_of(Calm, bots=first, games=40, training=1, workers=0)
     assert "little or no variety" in study.notes[-1]
     assert study.findings[0].kind == "stall"
+
+
+class AllMustPass(Rules):
+    passes = Int(0, 2)
+    dice = Int(0, 99)[PLAYERS]
+
+    def legal(self, seat, offer):
+        offer.stay()
+        offer.roll()
+
+    @action()
+    def stay(self, seat, chance):
+        self.passes += 1
+        self.over = self.passes == 2
+        self.turn = 1 - seat
+
+    @action()
+    def roll(self, seat, chance):
+        self.dice[seat] = chance.below(100)
+        self.passes = 0
+        self.turn = 1 - seat
+
+    def score(self, seat):
+        return self.dice[seat]
+
+
+def test_a_handicap_that_keeps_a_game_from_ending_is_no_fault_of_the_rules():
+    study = study_of(AllMustPass, bots={"same": "random"}, games=20, training=1)
+    assert found(study) == []
+    assert set(figures(study, "same", "loss_if_forbidden")) == {"stay", "roll"}
+
+
+def test_a_lottery_with_no_move_at_all(tmp_path):
+    class Draw(AllMustPass):
+        def setup(self, chance):
+            self.dice[chance.below(2)] = 1 + chance.below(99)
+            self.over = True
+
+    study = study_of(Draw)
+    assert found(study) == [("luck", "")]
+    study.report(tmp_path / "page.html")
 
 
 def test_a_bot_without_skill_does_not_make_a_game_one_of_luck():

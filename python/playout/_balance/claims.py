@@ -48,12 +48,12 @@ class Witness(NamedTuple):
 
     bot: str
     share: Share
-    bar: Bar
+    agrees: bool
     words: str = ""  # before the figure
 
-    @property
-    def agrees(self) -> bool:
-        return self.bar.is_passed(self.share)
+    @staticmethod
+    def at(bot: str, share: Share, bar: Bar) -> Witness:
+        return Witness(bot, share, bar.is_passed(share))
 
 
 class Claim(NamedTuple):
@@ -118,11 +118,11 @@ def _of_endings(variant: Variant, ladder: Ladder) -> Iterator[Claim]:
         f"the strong bot's games stall: {percent(strong)} were not over after "
         f"{variant.meddling.patience:,} moves, and were then played out at random."
     )
-    yield Claim("stall", "", strong, bar, text, Witness(ladder.weak, weak, bar))
+    yield Claim("stall", "", strong, bar, text, Witness.at(ladder.weak, weak, bar))
     weak, strong = (estimates.of_games(one.draws, one) for one in both)
     bar = Bar(1, MOST_DRAWS, MOST_DRAWS)
     text = f"the win is shared in {percent(strong)} of the games."
-    yield Claim("draws", "", strong, bar, text, Witness(ladder.weak, weak, bar))
+    yield Claim("draws", "", strong, bar, text, Witness.at(ladder.weak, weak, bar))
 
 
 def _of_seats(variant: Variant, ladder: Ladder) -> Iterator[tuple[int, Claim]]:
@@ -133,7 +133,7 @@ def _of_seats(variant: Variant, ladder: Ladder) -> Iterator[tuple[int, Claim]]:
     for seat, (weak, strong) in enumerate(zip(*both, strict=True)):
         text = f"seat {seat} wins {percent(strong)}, {for_fair(variant)}."
         for bar in bars:
-            witness = Witness(ladder.weak, weak, bar.halved)
+            witness = Witness.at(ladder.weak, weak, bar.halved)
             yield seat, Claim("seat", f"seat {seat}", strong, bar, text, witness)
 
 
@@ -154,7 +154,7 @@ def _of_luck(variant: Variant, ladder: Ladder) -> Iterator[Claim]:
         f"luck or the seat decides, and not skill: the strong bot wins {percent(strong)} against "
         f"random play, {for_fair(variant)}."
     )
-    witness = next((Witness(bot, share, bar) for bot, share in shares.items()), None)
+    witness = next((Witness.at(bot, share, bar) for bot, share in shares.items()), None)
     yield Claim("luck", "", strong, bar, text, witness)
 
 
@@ -167,7 +167,7 @@ def _of_tension(variant: Variant, ladder: Ladder) -> Iterator[Claim]:
             f"goes on to win {percent(share)}, up from {100 * start.mean:.0f} at the start."
         )
         same = estimates.favourites(weak)[stage], _above(_at_start(weak), part)
-        yield Claim("runaway", "", share, _above(start, part), text, Witness(ladder.weak, *same))
+        yield Claim("runaway", "", share, _above(start, part), text, Witness.at(ladder.weak, *same))
 
 
 def _at_start(counts: Counts) -> Share:
@@ -197,5 +197,8 @@ def _of_suspect(variant: Variant, ladder: Ladder, suspect: Suspect) -> Claim:
         f"{rule} play {it} wins {percent(strong)}, {for_fair(variant)}."
     )
     bar = loss_in(variant)
-    witness = Witness(ladder.weak, weak, bar.halved, "such a seat wins ")
+    witness = Witness(ladder.weak, weak, bar.halved.is_passed(weak), "such a seat wins ")
+    if bar.halved.is_passed(harmless := variant.lone_share(suspect.experiments(ladder.weak)[1])):
+        words = f"a seat that {'may not' if suspect.is_unused else 'must'} play {it} wins "
+        witness = Witness(ladder.weak, harmless, False, words)
     return Claim(suspect.finding, suspect.subject, strong, bar, text, witness)

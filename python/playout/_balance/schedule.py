@@ -124,8 +124,7 @@ class Schedule:
             for kind, name in enumerate(kinds.names):
                 if variant.self_play(bot).usage_of(len(game.actions) + kind).offers:
                     experiments.append(Experiment("forbid", bot, name, kinds.actions_of(kind)))
-            experiments += (one.experiments(bot)[0] for one in suspects)
-        experiments += (one.experiments(self.ladder.strong)[1] for one in suspects)
+            experiments += (each for one in suspects for each in one.experiments(bot))
         if doubtful_seats(variant, self.ladder):
             experiments.append(Experiment("self", SECOND))
         return list(dict.fromkeys(experiments))

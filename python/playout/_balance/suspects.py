@@ -16,7 +16,7 @@ from playout._balance.experiments import Experiment, kinds_in
 from playout._base import _core
 from playout._model.game import Game
 
-SURE = 4.0  # standard errors, since there may be thousands of actions
+SURE = 3.0  # standard errors, since there are many actions
 RARELY = 0.2  # of how often `random` would take it
 NEARLY_ALWAYS = 0.9  # of its offers
 COMMON = 0.1  # of all choices offer an action whose dominance matters

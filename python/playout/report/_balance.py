@@ -78,7 +78,7 @@ def write_study(study: Study, path: PathLike) -> None:
         "balance.html",
         s=study,
         words=wording,
-        labels=[label_of(one).split(", ") for one in study.variants],
+        labels=[[label_of({name: one[name]}) for name in one] for one in study.variants],
         findings=findings,
         sections=page.sections(),
         kinds=page.kinds(),
@@ -115,7 +115,7 @@ class _Page:
         if not any(self._study._figures):
             return {}
         endings = [self._seats(), *map(self._spread, ("length", "margin")), self._draws()]
-        tension = [self._tension()] * (self._study.training > 0)
+        tension = [plot for plot in [self._tension()] if any(cell.marks for cell in plot.cells)]
         return {"Seats and endings": endings, "Skill, luck and tension": self._ladder() + tension}
 
     def kinds(self) -> list[Rows]:
