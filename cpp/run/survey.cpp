@@ -21,7 +21,8 @@ int play_at_random(const Engine& engine, Tape& tape, Rng rng) {
   Storage state(engine.info().state_size);
   engine.start(state.at(), tape);
   int moves = 0;
-  for (; const Seats seats = engine.to_act(state.at()); ++moves) {
+  while (const Seats seats = engine.to_act(state.at())) {
+    ++moves;
     ActionList legal;
     engine.legal(state.at(), lowest(seats), legal);
     engine.apply(state.at(), lowest(seats), legal[static_cast<int>(rng.below(legal.size()))], tape);

@@ -196,6 +196,16 @@ def by_options(game):
     return bot
 
 
+def test_the_counts_do_not_depend_on_threads():
+    game = playout.load("longshot")
+    bots, judge = (BotRef.of("greedy", game),), playout.load_model("longshot")
+    experiment = Experiment("self", "greedy")
+    task = ExperimentTask(settings_of(game, 1), bots, range(150), experiment, Meddling(), judge)
+    one, three = (task.do(Host(threads=count), Attempt()).counts for count in (1, 3))
+    assert one.to_dict() == three.to_dict()
+    assert one.judged == 150
+
+
 def spread_study(**place):
     vary = {"cards": [3, 4], "players": [2, 3]}
     return small_study("gops", vary, bots=[by_options, "trained"], **place).to_dict()

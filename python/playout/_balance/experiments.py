@@ -21,7 +21,7 @@ from playout._execution.play.games import Games, OnForfeit
 from playout._execution.play.lineup import Seating
 from playout._execution.play.restarts import again_if_spoiled
 from playout._execution.play.seatings import alone_among
-from playout._execution.play.table import MAX_BATCH_ROWS, Table
+from playout._execution.play.table import MoveByMoveTable
 from playout._execution.task import Attempt, DealsTask
 from playout._model.game import Game
 from playout._model.trained import Model
@@ -127,16 +127,9 @@ class ExperimentTask(DealsTask[Counted | Failure]):
         return Counts.of_totals(totals) + Counts.of_census(_core.take_census(table.games.batch))
 
 
-class _ExperimentTable(Table):
+class _ExperimentTable(MoveByMoveTable):
     task: ExperimentTask
     games: Games
-
-    def plays_in_one_call(self, with_forfeits: bool) -> bool:
-        return False
-
-    def rows_per_batch(self) -> int:
-        is_native = super().plays_in_one_call(with_forfeits=False)
-        return MAX_BATCH_ROWS if is_native else super().rows_per_batch()
 
     def new_games(self, seed: int, rows: int, threads: int, on_forfeit: OnForfeit | None) -> Games:
         task, game = self.task, self.game

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from playout._base import _core
 from playout._bots.resolve import failure
 from playout._execution.play.games import Games, OnForfeit
-from playout._execution.play.table import MAX_BATCH_ROWS, Table
+from playout._execution.play.table import MoveByMoveTable
 from playout.errors import BotError
 
 
@@ -37,16 +37,9 @@ class Moves(NamedTuple):
         return [game.tolist() for game in np.split(self.actions, self.counts.cumsum()[:-1])]
 
 
-class RecordingTable(Table):
+class RecordingTable(MoveByMoveTable):
     explore = 0.0  # the chance that a move is replaced by a random one
     moves: tuple[Moves, ...] = ()  # of each batch so far
-
-    def plays_in_one_call(self, with_forfeits: bool) -> bool:
-        return False
-
-    def rows_per_batch(self) -> int:
-        is_native = super().plays_in_one_call(with_forfeits=False)
-        return MAX_BATCH_ROWS if is_native else super().rows_per_batch()
 
     def new_games(self, seed: int, rows: int, threads: int, on_forfeit: OnForfeit | None) -> Games:
         games = _RecordedGames(self, seed, rows, threads, on_forfeit)

@@ -113,3 +113,14 @@ class Table(Lineup):
             if progress is not None:
                 progress(done)
         interleaving.end()
+
+
+class MoveByMoveTable(Table):
+    """Its games always go through a batch, which sees each move."""
+
+    def plays_in_one_call(self, with_forfeits: bool) -> bool:
+        return False
+
+    def rows_per_batch(self) -> int:
+        is_native = super().plays_in_one_call(with_forfeits=False)
+        return MAX_BATCH_ROWS if is_native else super().rows_per_batch()
