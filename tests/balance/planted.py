@@ -9,7 +9,7 @@ class Sound(Rules):
     """Each round a seat sees a die, and keeps it or rolls again. Lots decide who starts."""
 
     players = range(2, 5)
-    head_start = Option(0, 0, 20)
+    head_start = Option(0, -20, 20)
     points = Int(-99, 999)[PLAYERS]
     die = Int(0, 6)
     turns = Int(0, 99)

@@ -1,6 +1,5 @@
 """The native counts against plain Python, which goes through the checked API."""
 
-import pickle
 import statistics
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -226,13 +225,6 @@ def test_also_on_a_cluster(tmp_path):
         place = {"workers": None, "executor": client.get_executor(pure=False)}
         assert spread_study(**place) == spread_study()
         assert small_study(*pig, **place).to_dict() == small_study(*pig).to_dict()
-
-
-def test_a_study_can_be_pickled():
-    study = small_study(vary={"ties": "carry,discard"})
-    data = pickle.dumps(study)
-    assert pickle.loads(data).to_dict() == study.to_dict()
-    assert b"_balance" not in data
 
 
 class Huge(Rules):

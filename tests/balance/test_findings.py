@@ -50,6 +50,14 @@ def test_a_planted_flaw(game, expected):
     assert all(one.agrees and ", agrees: " in one.text for one in study.findings)
 
 
+def test_one_finding_stands_only_for_those_that_say_the_same():
+    vary = {"head_start": [-20, -19, 18, 19, 20], "players": 3}
+    lines = str(study_of(planted.Sound, vary, games=100, training=1)).splitlines()
+    *behind, ahead = (line for line in lines if "seat 0 wins" in line)
+    assert len(behind) == 2
+    assert ahead.endswith("holds with head_start=19, 3 players; head_start=20, 3 players.")
+
+
 def first(view, legal, rng):
     return legal[0]
 
@@ -172,7 +180,7 @@ def test_rules_that_fail_are_a_finding_and_the_others_go_on(tmp_path):
         assert not playout.load(planted.Breaks, **one.options).from_dict(one.position).is_over
     again = study_of(planted.Breaks, {"head_start": [1, 2, 4]}, out=tmp_path)
     assert again.to_dict() == study.to_dict()
-    assert found(study_of(planted.Breaks, {"head_start": [1]})) == [("rules", "")]
+    assert study_of(planted.Breaks, {"head_start": [1]}).findings == study.findings[:1]
 
 
 def test_a_strong_bot_that_is_not_is_noted():

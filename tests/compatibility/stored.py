@@ -116,6 +116,9 @@ def objects():
         made |= {"review": review, "mistake": review.worst[0], "loss": review.losses[0]}
     if hasattr(playout, "Choice"):
         made["choice"] = playout.Choice(3, [1.0, 2.0], value=0.5)
+    if hasattr(playout, "balance"):
+        study = playout.balance("gops:cards=1", games=40, training=1, **arena)
+        made |= {"study": study, "finding": study.findings[0]}
     for spec in "copenhagen:players=3", "gops:ties=discard", "longshot:stable=b":
         record = playout.replay(spec, "random", seed=1)
         state = record.states()[9]

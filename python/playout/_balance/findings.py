@@ -72,9 +72,11 @@ def _likewise(cases: Sequence[object]) -> str:
 
 def _failure(variant: Variant) -> Finding:
     assert variant.failure
-    text, position = variant.failure
-    text = _in_variant(variant, f"the rules fail: {text}.")
-    return Finding(kind="rules", options=variant.options, text=text, position=position)
+    cause, position = variant.failure
+    text = _in_variant(variant, f"the rules fail: {cause}.")
+    return Finding(
+        kind="rules", options=variant.options, text=text, subject=cause, position=position
+    )
 
 
 def _finding(variant: Variant, claim: Claim, ladder: Ladder) -> Finding:

@@ -29,7 +29,7 @@ class Finding:
     kind: str
     options: dict[str, Any]  # the variant's values of the options that vary
     text: str  # in plain sentences, with the figures
-    subject: str = ""  # the seat, the kind or the actions that it is about, if any
+    subject: str = ""  # the seat, kind, actions or error that it is about, if any
     agrees: bool | None = None  # whether the weak bot shows it too; None if none could be asked
     position: dict[str, Any] | None = None  # in which the rules have failed, for `game.from_dict`
 

@@ -38,8 +38,7 @@ def grouped(study: Study) -> list[tuple[Finding, str]]:
     """The findings, each with its sentences. One stands for the same in many other variants."""
     groups: defaultdict[object, list[Finding]] = defaultdict(list)
     for one in study.findings:
-        cause = one.text.partition("the rules fail")[2]
-        groups[one.kind, one.subject, one.agrees, cause].append(one)
+        groups[one.kind, one.subject, one.agrees, _favours_seat(study, one)].append(one)
     lines = []
     for first, *others in groups.values():
         if len(others) < MOST_REPEATS:
@@ -51,6 +50,13 @@ def grouped(study: Study) -> list[tuple[Finding, str]]:
             labels += [f"{len(others) - MOST_LISTED} more"] * (len(others) > MOST_LISTED)
             lines.append((first, f"{first.text} The same holds with {'; '.join(labels)}."))
     return lines
+
+
+def _favours_seat(study: Study, finding: Finding) -> bool:
+    if finding.kind != "seat":
+        return False
+    place, seat = study.variants.index(finding.options), int(finding.subject.split()[-1])
+    return study._figures[place]["seat", study.strong, seat][0] > 1 / study._games[place].players
 
 
 def verdicts(study: Study) -> list[str]:
