@@ -147,7 +147,7 @@ class PyBatch {
       const GameBatch::Decision decision = games.decision(row);
       *rng++ = decision.rng;
       *deal++ = static_cast<std::int64_t>(decision.deal);
-      games.mark_offered(row, mask);
+      games.mark_offered(row, decision, mask);
       engine.observe(decision.state, decision.seat, view);
       view += view_size;
       mask += width;

@@ -99,8 +99,8 @@ class GameBatch {
   void narrow(int row, Observation& seen) const {
     if (experiment_) withhold_from(row, seen);
   }
-  void mark_offered(int row, std::uint8_t* mask) const {
-    if (!experiment_) return engine_->mark_legal(states_.at(row), seat(row), mask);
+  void mark_offered(int row, const Decision& due, std::uint8_t* mask) const {
+    if (!experiment_) return engine_->mark_legal(due.state, due.seat, mask);
     for (const Action action : offered(row)) mask[action] = 1;
   }
   // False, with nothing changed, if the action is not legal. The opinions are for the record.

@@ -1,7 +1,8 @@
 #include "run/census.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+
+#include "search/evaluator.hpp"
 
 namespace playout {
 namespace {
@@ -12,16 +13,11 @@ std::int64_t in_four_digits(std::int64_t number) {
   return unit == 1 ? number : (number + (unit / 2)) / unit * unit;
 }
 
-// The ranks say who is next, in case low scores win.
-std::int64_t margin_of(const Outcome& outcome, int players) {
-  const auto ranks = std::span(outcome.ranks).first(players);
-  const auto first = std::ranges::min_element(ranks) - ranks.begin();
-  int next = first == 0 ? 1 : 0;
-  for (int seat = next; seat < players; ++seat) {
-    if (seat != first && ranks[seat] < ranks[next]) next = seat;
+int margin_of(const Outcome& outcome, int players) {
+  for (int seat = 0; seat < players; ++seat) {
+    if (outcome.share(seat) == kWholeWin) return lead_of(outcome, seat, players);
   }
-  if (ranks[next] == ranks[first]) return 0;
-  return std::abs(std::int64_t{outcome.scores[first]} - outcome.scores[next]);
+  return 0;
 }
 
 }  // namespace

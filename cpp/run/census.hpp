@@ -48,7 +48,6 @@ struct Specimen {
 
 struct Census {
   static constexpr int kStages = 10;  // equal parts of a game; it is judged before each
-  static constexpr int kWholeFavourite = kWholeWin * kWholeWin;
   enum Trait : std::uint8_t { kFirst, kLongest, kWidest, kComeback, kTraits };
 
   void add_ending(const Outcome& outcome, int players, std::uint64_t deal,
@@ -62,7 +61,7 @@ struct Census {
   std::int64_t choices = 0;  // decisions with several moves on offer
   std::vector<Usage> usage;  // of each action, and then of each kind
   std::int64_t judged = 0;
-  std::array<std::int64_t, kStages> favourites{};  // their wins, in kWholeFavourite
+  std::array<std::int64_t, kStages> favourites{};  // their wins, in kWholeWin squared
   std::array<Specimen, kTraits> specimens;
 };
 

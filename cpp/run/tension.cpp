@@ -1,6 +1,7 @@
 #include "run/tension.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace playout {
 

@@ -1,7 +1,7 @@
 // Who a model thinks will win at each stage of a finished game, and whether they did.
 #pragma once
 
-#include <span>
+#include <array>
 
 #include "run/census.hpp"
 #include "run/guides.hpp"

@@ -56,15 +56,14 @@ def _suspects(game: Game, counts: Counts) -> Iterator[Suspect]:
         if _is_unused(usage):
             yield Suspect("unused_action", name, actions, [usage])
             continue
-        if len(actions) > LARGEST_KIND:
-            actions = ()
-        usages = {action: counts.usage_of(action) for action in actions}
+        singles = actions if len(actions) <= LARGEST_KIND else ()
+        usages = {action: counts.usage_of(action) for action in singles}
         dominant = [action for action, one in usages.items() if _is_dominant(one, counts)]
         for action in dominant:
             yield Suspect("dominant_action", game.action_name(action), (action,), [usages[action]])
         # Beside one other kind, this would only say again that that one is unused.
         if not dominant and len(kinds.names) > 2 and _is_dominant(usage, counts):
-            yield Suspect("dominant_action", name, kinds.actions_of(kind), [usage])
+            yield Suspect("dominant_action", name, actions, [usage])
         if unused := {action: one for action, one in usages.items() if _is_unused(one)}:
             subject = ", ".join(map(game.action_name, unused))
             yield Suspect("unused_action", subject, tuple(unused), list(unused.values()))
