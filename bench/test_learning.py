@@ -5,8 +5,9 @@ import time
 import pytest
 
 import playout
+from playout._bots.resolve import player_for
 from playout._execution.play.seatings import filler_of
-from playout.learn._course import share_among
+from playout.learn._alone import play_alone
 
 SEED = 2  # no model was trained or chosen on these deals
 TABLES = [
@@ -20,7 +21,8 @@ TABLES = [
 
 def standing(game, bot, games):
     game = playout.load(game)
-    shares = share_among(game, bot, filler_of(game) or "greedy", games, SEED, threads=2)
+    players = player_for(bot, game), player_for(filler_of(game) or "greedy", game)
+    shares = play_alone(game, *players, SEED, range(games // game.players), threads=2).shares
     low, high = shares.interval()
     return f"{shares.mean:.1%} ({low:.1%} to {high:.1%}) of {games:,} games"
 

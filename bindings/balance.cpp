@@ -37,10 +37,12 @@ py::dict take_census(py::handle batch) {
                   "specimens"_a = specimens);
 }
 
-py::tuple survey(const Loaded& loaded) {
+py::dict survey(const Loaded& loaded) {
   Survey found;
   without_gil([&] { found = survey_of(*loaded.engine); });
-  return py::make_tuple(found.mean_moves, found.most_moves, found.ways_of_luck);
+  return py::dict("mean_moves"_a = found.mean_moves, "most_moves"_a = found.most_moves,
+                  "ways_of_luck"_a = found.ways_of_luck, "has_draws"_a = found.has_draws,
+                  "scores_cancel"_a = found.scores_cancel);
 }
 
 double work_of(const Loaded& loaded, const NetworkPtr& network) {

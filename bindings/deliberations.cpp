@@ -1,6 +1,5 @@
 #include "run/deliberations.hpp"
 
-#include <cstring>
 #include <utility>
 
 #include "batch.hpp"
@@ -43,26 +42,14 @@ class PyDeliberations {
                                      : all_.moves().askers);
   }
 
-  // These are new for each call, so the function may keep them.
-  py::array rows(int seam) const {
-    const std::vector<Viewpoint> seen = viewpoints(seam);
-    py::array views = loaded_->new_views(std::ssize(seen));
-    auto* view = static_cast<std::byte*>(views.mutable_data());
-    for (const auto [state, seat] : seen) {
-      loaded_->engine->observe(state, seat, std::exchange(view, view + views.itemsize()));
-    }
-    return views;
-  }
+  py::array rows(int seam) const { return loaded_->views_of(viewpoints(seam)); }
 
   Array<bool> mask(int seam) const {
-    const std::vector<Viewpoint> seen = viewpoints(seam);
-    const py::ssize_t width = loaded_->engine->action_count();
-    Array<bool> mask({std::ssize(seen), width});
-    auto* row = static_cast<std::uint8_t*>(std::memset(mask.mutable_data(), 0, mask.nbytes()));
-    for (std::size_t place = 0; place < seen.size(); ++place, row += width) {
-      if (seam == kRollout) loaded_->engine->mark_legal(seen[place].state, seen[place].seat, row);
-      if (seam != kPrior) continue;
-      for (const Action action : all_.priors().questions[place].legal) row[action] = 1;
+    Array<bool> mask = loaded_->mask_of(viewpoints(seam), seam == kRollout);
+    if (seam != kPrior) return mask;
+    for (py::ssize_t row = 0; const PriorQuestion& question : all_.priors().questions) {
+      bool* const cells = mask.mutable_data(row++);
+      for (const Action action : question.legal) cells[action] = true;
     }
     return mask;
   }

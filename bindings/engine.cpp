@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "core/error.hpp"
 #include "run/compiled.hpp"
@@ -124,6 +125,25 @@ Loaded::Loaded(const GameInfo& info, const Value& given_options)
   }
 }
 
+py::array Loaded::views_of(std::span<const Viewpoint> seen) const {
+  py::array views = new_views(std::ssize(seen));
+  auto* view = static_cast<std::byte*>(views.mutable_data());
+  for (const auto [state, seat] : seen) {
+    engine->observe(state, seat, std::exchange(view, view + views.itemsize()));
+  }
+  return views;
+}
+
+Array<bool> Loaded::mask_of(std::span<const Viewpoint> seen, bool marks_legal) const {
+  const py::ssize_t width = engine->action_count();
+  Array<bool> mask({std::ssize(seen), width});
+  auto* row = static_cast<std::uint8_t*>(std::memset(mask.mutable_data(), 0, mask.nbytes()));
+  for (const auto [state, seat] : seen.first(marks_legal ? seen.size() : 0)) {
+    engine->mark_legal(state, seat, std::exchange(row, row + width));
+  }
+  return mask;
+}
+
 const std::byte* Loaded::bytes_of(const py::array& views) const {
   const bool is_packed = (views.flags() & py::array::c_style) != 0 &&
                          reinterpret_cast<std::uintptr_t>(views.data()) % 4 == 0;
@@ -160,6 +180,7 @@ std::shared_ptr<const Loaded> loaded_of(const py::object& game) {
 
 void bind_engine(py::module_& module) {
   py::class_<Bot, std::shared_ptr<Bot>>(module, "NativeBot", sealed())
+      .def_property_readonly("objective", &Bot::objective)
       .def_property_readonly("is_instant",
                              [](const Bot& self) { return self.policy() != kUnknownPolicy; });
   py::class_<Loaded, std::shared_ptr<Loaded>>(module, "Engine", sealed())

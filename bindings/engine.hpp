@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "core/error.hpp"
@@ -19,6 +20,9 @@ struct Loaded {
   py::array new_views(py::ssize_t count) const {
     return {view_dtype, py::array::ShapeContainer{count}};
   }
+  // These two are new for each call, so a bot may keep them.
+  py::array views_of(std::span<const Viewpoint> seen) const;
+  Array<bool> mask_of(std::span<const Viewpoint> seen, bool marks_legal) const;
   // Refuses any array but a packed one of this game's views.
   const std::byte* bytes_of(const py::array& views) const;
   // These two are made when they are first needed, under the GIL.

@@ -76,16 +76,6 @@ class PlainRules final : public foreign::Interpreter {
   }
 
  private:
-  // Any thread may fail, whether it has the GIL or not.
-  struct Gil {
-    Gil() = default;
-    Gil(const Gil&) = delete;
-    Gil& operator=(const Gil&) = delete;
-    ~Gil() { PyGILState_Release(state); }
-
-    PyGILState_STATE state = safe_at_exit(PyGILState_Ensure);
-  };
-
   py::handle rules_;  // never given back, as the definition lives on
 };
 

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "engine.hpp"
 #include "learn/training.hpp"
+#include "opponents.hpp"
 
 namespace playout::bindings {
 namespace {
@@ -89,23 +90,39 @@ void write_policies(const Loaded& loaded, const NetworkPtr& network, const py::a
                });
 }
 
-// Returns the new network and mean squares, and the error.
+NetworkPtr aimed(const Network& network, bool responds, bool for_points) {
+  auto copy = std::make_shared<Network>(network);
+  copy->set_aim({responds, for_points});
+  return copy;
+}
+
+// Returns the new network and mean squares, and the error. A network that responds needs a list of
+// opponents for each game.
 py::tuple stage(const std::vector<std::shared_ptr<Loaded>>& games, const Network& network,
                 const Array<float>& mean_squares, std::uint64_t seed, std::int64_t first,
-                std::int64_t end, std::int64_t total, float rate, int threads) {
+                std::int64_t end, std::int64_t total, float rate, int threads,
+                const std::vector<std::vector<py::object>>& opponents) {
   const std::span<const float> squares = items_of(mean_squares);
   if (games.empty() || std::ranges::count(games, nullptr) > 0 || first < 0 || first > end ||
-      end > total || threads < 1 || squares.size() != network.rows().size()) {
+      end > total || threads < 1 || squares.size() != network.rows().size() ||
+      opponents.size() != (network.aim().responds ? games.size() : 0)) {
     throw InputError("this is no stage of training");
   }
   Student student{network, {squares.begin(), squares.end()}};
-  Course course{.variants = {}, .seed = seed, .games = total, .rate = rate};
+  Course course{.variants = {},
+                .seed = seed,
+                .games = total,
+                .rate = rate,
+                .games_at_once = games_at_once(opponents)};
   for (const auto& game : games) {
     game->learner()->check(network);
     if (!network.has_policy() || network.inputs() != game->learner()->facts().inputs) {
       throw InputError("this network lacks some of the game's inputs");
     }
+    const std::size_t place = course.variants.size();
     course.variants.push_back({game->engine, game->learner()});
+    if (!opponents.empty())
+      course.variants.back().opponents = opponents_in(*game, opponents[place]);
   }
   threads = games.front()->engine->info().useful_threads(threads);
   double error = 0;
@@ -124,6 +141,7 @@ void bind_learning(py::module_& module) {
                              [](const Network& self) { return self.policy().inputs; })
       .def_property_readonly("policy_outputs",
                              [](const Network& self) { return self.policy().outputs; })
+      .def("aimed", &aimed)
       .def("weights", &weights_of);
   module.def("network", &network_of);
   module.def("new_network", &new_network);

@@ -72,6 +72,7 @@ PYBIND11_MODULE(_core, module) {
   bind_learning(module);
   bind_guides(module);
   bind_balance(module);
+  bind_tree(module);
   bind_episodes(module);
   bind_games(module);
 }

@@ -80,6 +80,16 @@ std::span<const Item> items_of(const Array<Item>& array) {
 // look for Ctrl-C and to call `report`, if there is one.
 void without_gil(const std::function<void()>& work, const std::function<void()>& report = {});
 
+// Holds the GIL, whether its thread had it or not.
+struct Gil {
+  Gil() = default;
+  Gil(const Gil&) = delete;
+  Gil& operator=(const Gil&) = delete;
+  ~Gil() { PyGILState_Release(state); }
+
+  PyGILState_STATE state = safe_at_exit(PyGILState_Ensure);
+};
+
 // For a class whose objects only C++ may make: `cls.__new__(cls)` would give raw memory.
 void seal(PyHeapTypeObject* type);
 inline py::custom_type_setup sealed() { return py::custom_type_setup(seal); }
@@ -100,6 +110,7 @@ void bind_deliberations(py::module_& module);
 void bind_guides(py::module_& module);
 void bind_learning(py::module_& module);
 void bind_balance(py::module_& module);
+void bind_tree(py::module_& module);
 void bind_episodes(py::module_& module);
 void bind_games(py::module_& module);
 

@@ -5,6 +5,7 @@
 #include <cassert>
 #include <concepts>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -80,12 +81,21 @@ constexpr bool is_withheld(const Source& /*chance*/) {
 // Gives scripted outcomes while they last and the generator's after that, and remembers them all.
 class Tape {
  public:
+  struct Draw {
+    int place;  // among those that were used
+    int count;
+  };
+
   explicit Tape(Chance chance, std::vector<int> script = {})
       : chance_(chance), script_(std::move(script)) {}
 
   int below(int purpose, int count) {
     int outcome = chance_.below(purpose, count);
-    if (used_.size() < script_.size()) outcome = script_[used_.size()];
+    if (used_.size() < script_.size()) {
+      outcome = script_[used_.size()];
+    } else if (count > 1 && !first_unscripted_) {
+      first_unscripted_ = {static_cast<int>(used_.size()), count};
+    }
     if (outcome < 0 || outcome >= count) {
       throw InputError("the chance outcome " + std::to_string(outcome) + " must be from 0 to " +
                        std::to_string(count - 1));
@@ -96,11 +106,14 @@ class Tape {
 
   const Chance& chance() const { return chance_; }
   const std::vector<int>& used() const { return used_; }
+  // Of the draws that had more than one outcome.
+  const std::optional<Draw>& first_unscripted() const { return first_unscripted_; }
 
  private:
   Chance chance_;
   std::vector<int> script_;
   std::vector<int> used_;
+  std::optional<Draw> first_unscripted_;
 };
 
 }  // namespace playout

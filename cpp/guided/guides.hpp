@@ -24,6 +24,12 @@ struct Worth {
   Worth averaged_with(Worth of_rival) const { return (*this + of_rival.to_rival()) * 0.5F; }
 };
 
+// What a model was trained for.
+struct Aim {
+  bool responds = false;    // to beat certain bots, and not its own copies
+  bool for_points = false;  // only if it responds
+};
+
 namespace guided {
 
 class Guide {
@@ -48,6 +54,7 @@ class ValueGuide : public Guide {
   bool is_outside = false;   // it notes questions
   bool is_zero_sum = false;  // of two seats, one's answer follows from the other's
   float point_worth = 0;     // as a share of the win
+  Aim aim;
 };
 
 class PriorGuide : public Guide {

@@ -48,7 +48,14 @@ Judge::Judge(const AnyGame& game, Guides guides)
       order_(guides_.prior               ? Order::kByPrior
              : game.traits().has_ratings ? Order::kByRatings
                                          : Order::kNone),
-      point_worth_(has_value() ? guides_.value->point_worth : kSpreadWorth / guides_.spread) {}
+      point_worth_(has_value() ? guides_.value->point_worth : kSpreadWorth / guides_.spread),
+      aim_(has_value() ? guides_.value->aim : Aim()) {}
+
+bool Judge::goes_by_policy(const void* state) const {
+  const AnyGame::Traits& traits = game_.traits();
+  return responds() && guides_.prior &&
+         (count_of(game_.to_act(state)) > 1 || (traits.has_secrets && !traits.stops_before_luck));
+}
 
 // The true leads of the best two seats cancel.
 Task Judge::find_offset(const void* state) {

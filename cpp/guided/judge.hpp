@@ -1,6 +1,7 @@
 // What the guides say, in the search's own terms, and with stand-ins for those that are missing.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <coroutine>
 #include <cstdint>
@@ -37,11 +38,19 @@ class Judge {
   bool has_value() const { return guides_.value != nullptr; }
   bool has_model() const { return has_value() && guides_.value->is_model; }
   bool judges_before_luck() const { return has_model() && game_.traits().stops_before_luck; }
+  bool responds() const { return aim_.responds; }
+  // For a model that responds, the rollout guide makes the rivals' moves, and none of its own.
+  bool asks_rivals() const { return responds() && guides_.rollout; }
+  // Such a model's policy alone knows what its rivals tend to do at the same time, or to hold.
+  bool goes_by_policy(const void* state) const;
   // The work so far: one for each position that a guide was asked about, or that was finished.
   std::int64_t positions() const { return positions_; }
 
   // What a bot plays for. Points count a little, so that it plays on well when all seems settled.
-  float merit(Worth worth) const { return worth.share + (point_worth_ * worth.lead); }
+  float merit(Worth worth) const {
+    return (aim_.for_points ? 0 : worth.share) + (point_worth_ * worth.lead);
+  }
+  bool is_won(Worth worth) const { return worth.share == 1 && !aim_.for_points; }
   float point_worth() const { return point_worth_; }
   // A constant in a function's values must not matter, so this finds it before they are used.
   Task find_offset(const void* state);
@@ -73,6 +82,9 @@ class Judge {
 
   // Those that a prior neither rules out nor weighs at less than `least`.
   Actions allowed(const Menu& menu, float least, Arena& arena) const;
+  static Action likeliest_action(const Menu& menu) {
+    return menu.actions[std::ranges::max_element(menu.weights) - menu.weights.begin()];
+  }
   // By the prior, or else any with equal chances. `place` is random, from 0 to 1.
   Action likely_action(const Menu& menu, float place) const;
 
@@ -84,6 +96,7 @@ class Judge {
   Guides guides_;
   Order order_;
   float point_worth_;
+  Aim aim_;
   double offset_ = 0;
   std::int64_t positions_ = 0;
   std::size_t awaited_ = 0;  // the questions that somebody waits for

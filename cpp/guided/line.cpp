@@ -28,8 +28,10 @@ Task LinePlayer::play(Line& line, const LineSettings& settings, const Deadline& 
                              !line.horizon.is_reached(game_, line.state);
          ++steps) {
       expecting_ = 0;
-      if (settings.by_value) co_await move_by_value(line, settings.effort);
-      if (!settings.by_value || line.last.empty()) co_await move_by_guide(line);
+      const bool by_value = settings.by_value && (game_.to_act(line.state) & settings.asked) == 0 &&
+                            !judge_.goes_by_policy(line.state);
+      if (by_value) co_await move_by_value(line, settings.effort);
+      if (!by_value || line.last.empty()) co_await move_by_guide(line, settings.asked);
       if (deadline.has_passed()) co_return;
       if (steps % 64 == 0) checkpoint();
     }
@@ -87,14 +89,15 @@ Task LinePlayer::move_by_value(Line& line, Effort effort) {
 }
 
 // All seats choose before any of them moves.
-Task LinePlayer::move_by_guide(Line& line) {
+Task LinePlayer::move_by_guide(Line& line, Seats asked) {
   const Guides& guides = judge_.guides();
   const Seats seats = game_.to_act(line.state);
+  if (guides.rollout && asked == 0) asked = seats;
   arena_.clear();
   const std::span<Action> actions = arena_.take_many<Action>(kMaxSeats);
   const std::span<Menu> menus = arena_.take_many<Menu>(kMaxSeats);
   for (const int seat : Members(seats)) {
-    if (guides.rollout) {
+    if (has(asked, seat)) {
       judge_.choose(line.state, seat, {line.rng.new_key(), kJudgeOrigin}, actions[seat]);
     } else if (guides.prior) {
       menus[seat] = judge_.weigh(line.state, seat, arena_);
@@ -105,7 +108,10 @@ Task LinePlayer::move_by_guide(Line& line) {
   co_await judge_.answers();
   Moves moves;
   for (const int seat : Members(seats)) {
-    if (!guides.rollout && guides.prior) {
+    const bool is_by_prior = !has(asked, seat) && guides.prior;
+    if (is_by_prior && judge_.responds()) {
+      actions[seat] = Judge::likeliest_action(menus[seat]);
+    } else if (is_by_prior) {
       // A seat that moves alone has no need to surprise, so it keeps closer to its best move.
       for (float& weight : menus[seat].weights) weight *= count_of(seats) == 1 ? weight : 1;
       actions[seat] = menus[seat].actions[draw(menus[seat].weights, line.rng)];

@@ -37,6 +37,7 @@ struct LineSettings {
   bool by_value = false;
   Effort effort;
   Effort at_nodes;
+  Seats asked = 0;  // if any, the rollout guide moves for these alone
 };
 
 // It plays one line at a time.
@@ -51,7 +52,7 @@ class LinePlayer {
  private:
   Task find_edges(Line& line, const LineSettings& settings);
   Task move_by_value(Line& line, Effort effort);
-  Task move_by_guide(Line& line);
+  Task move_by_guide(Line& line, Seats asked);
   void add_worths(Line& line);
 
   Judge& judge_;

@@ -36,6 +36,7 @@ Task LoneMove::judge(const void* state, int seat, Menu menu, Effort effort, Rng&
 
   seat_ = seat;
   rivals_ = game_.to_act(state) & ~bit(seat);
+  guesses_secrets_ = game_.traits().has_secrets && !effort.in_hindsight;
   arena_.clear();
   plans_.clear();
   Branch root{.candidate = {}, .width = effort.width, .least = effort.least};
@@ -123,7 +124,10 @@ void LoneMove::complete(Branch plan) {
 // All plans meet the same worlds.
 Task LoneMove::average_over_worlds(const void* state, int worlds, Rng& rng) {
   guess_worlds(state, worlds, rng);
-  if (rivals_ != 0) co_await move_rivals(rng);
+  if (rivals_ != 0) {
+    Task moving = judge_.asks_rivals() ? ask_rivals(rng) : move_rivals(rng);
+    co_await moving;
+  }
   for (std::size_t index = 0; index < plans_.size(); ++index) {
     plans_[index].candidate.worth = {};
     add_outcomes(plans_[index]);
@@ -136,29 +140,28 @@ Task LoneMove::average_over_worlds(const void* state, int worlds, Rng& rng) {
 void LoneMove::guess_worlds(const void* state, int worlds, Rng& rng) {
   const AnyGame::Traits& traits = game_.traits();
   view_ = std::memset(arena_.take(traits.view_size), 0, padded(traits.view_size));
-  if (traits.has_secrets) game_.observe(state, seat_, view_);
+  if (guesses_secrets_) game_.observe(state, seat_, view_);
   guesses_ = arena_.take_many<World>(worlds);
   outcomes_ = arena_.take_many<World>(worlds);
   void* const known = copy_in(arena_, game_, state);
   for (int world = 0; world < worlds; ++world) {
-    void* guess = traits.has_secrets || rivals_ != 0 ? copy_in(arena_, game_, state) : known;
+    void* guess = guesses_secrets_ || rivals_ != 0 ? copy_in(arena_, game_, state) : known;
     guesses_[world] = {guess, rng.new_key()};
-    if (traits.has_secrets) game_.sample(view_, rng, guess);
+    if (guesses_secrets_) game_.sample(view_, rng, guess);
     outcomes_[world] = {arena_.take(traits.state_size), 0};
   }
 }
 
 // Each rival's moves are spread over the worlds as evenly as its weights allow.
 Task LoneMove::move_rivals(Rng& rng) {
-  const bool are_alike = !game_.traits().has_secrets;
+  const bool are_alike = !guesses_secrets_;
   const int worlds = static_cast<int>(guesses_.size());
   const std::span<Menu> menus = arena_.take_many<Menu>(worlds);
   const std::span<int> places = arena_.take_many<int>(worlds);
   for (const int rival : Members(rivals_)) {
     for (int world = 0; world < worlds; ++world) {
       const void* state = guesses_[world].state;
-      const bool is_asked = has(game_.to_act(state), rival) && has(game_.to_act(state), seat_);
-      menus[world] = !is_asked                ? Menu()
+      menus[world] = !is_asked(rival, state)  ? Menu()
                      : are_alike && world > 0 ? menus[0]
                                               : judge_.weigh(state, rival, arena_);
       places[world] = world;
@@ -174,10 +177,31 @@ Task LoneMove::move_rivals(Rng& rng) {
   }
 }
 
+Task LoneMove::ask_rivals(Rng& rng) {
+  const std::span<Action> moves = arena_.take_many<Action>(guesses_.size());
+  for (const int rival : Members(rivals_)) {
+    std::ranges::fill(moves, kNoAction);
+    for (std::size_t world = 0; world < moves.size(); ++world) {
+      if (!is_asked(rival, guesses_[world].state)) continue;
+      judge_.choose(guesses_[world].state, rival, {rng.new_key(), kJudgeOrigin}, moves[world]);
+    }
+    co_await judge_.answers();
+    for (std::size_t world = 0; world < moves.size(); ++world) {
+      Chance chance{rng.new_key()};
+      if (moves[world] != kNoAction)
+        game_.apply(guesses_[world].state, rival, moves[world], chance);
+    }
+  }
+}
+
+bool LoneMove::is_asked(int rival, const void* state) const {
+  return has(game_.to_act(state), rival) && has(game_.to_act(state), seat_);
+}
+
 // Worlds in which a plan leads to the same view need only one value.
 void LoneMove::add_outcomes(Branch& plan) {
   const int worlds = static_cast<int>(guesses_.size());
-  const bool are_alike = !game_.traits().has_secrets && rivals_ == 0;
+  const bool are_alike = !guesses_secrets_ && rivals_ == 0;
   std::size_t found = 0;
   for (int world = 0; const World& guess : guesses_) {
     World& outcome = outcomes_[found];
@@ -209,7 +233,7 @@ void LoneMove::add_outcomes(Branch& plan) {
 void LoneMove::keep_best(std::size_t most) {
   for (Branch& plan : plans_) {
     Candidate& one = plan.candidate;
-    const bool is_won = one.worth.share == 1 && rivals_ == 0;  // which outranks every hope
+    const bool is_won = judge_.is_won(one.worth) && rivals_ == 0;  // which outranks every hope
     one.merit = judge_.merit(one.worth) + static_cast<float>(is_won);
   }
   std::ranges::sort(plans_, {}, [](const Branch& plan) {

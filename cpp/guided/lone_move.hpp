@@ -1,6 +1,6 @@
 // A seat's first opinion: the value of the position after each move on its shortlist. If the rules
 // can stop before their luck, a move is a plan for the whole turn, so that like is compared with
-// like. Rivals who move at the same time do so by the prior.
+// like. Rivals who move at the same time do so by the prior, unless the judge asks them.
 #pragma once
 
 #include <vector>
@@ -58,6 +58,8 @@ class LoneMove {
   Task average_over_worlds(const void* state, int worlds, Rng& rng);
   void guess_worlds(const void* state, int worlds, Rng& rng);
   Task move_rivals(Rng& rng);
+  Task ask_rivals(Rng& rng);
+  bool is_asked(int rival, const void* state) const;
   void add_outcomes(Branch& plan);
   void keep_best(std::size_t most);
 
@@ -67,6 +69,7 @@ class LoneMove {
   Arena arena_;
   int seat_ = 0;
   Seats rivals_ = 0;  // that move at the same time
+  bool guesses_secrets_ = false;
   std::vector<Rated> shortlist_;
   std::vector<Branch> open_;
   std::vector<Branch> next_open_;

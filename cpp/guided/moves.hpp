@@ -45,12 +45,13 @@ class Moves : public SmallList<Move, kMaxSeats> {
 
 // How much work a first opinion of the moves may take.
 struct Effort {
-  int width = 1;            // of the shortlist
-  float least = 0;          // a prior must weigh a move on it at least so, beside its best
-  int worlds = 1;           // over which luck is averaged, unless the value is asked before it
-  int table = 0;            // positions, where seats move at once
-  int extras = 0;           // further moves, drawn at random, from which training learns
-  bool needs_worth = true;  // even of a move that has no rival
+  int width = 1;              // of the shortlist
+  float least = 0;            // a prior must weigh a move on it at least so, beside its best
+  int worlds = 1;             // over which luck is averaged, unless the value is asked before it
+  int table = 0;              // positions, where seats move at once
+  int extras = 0;             // further moves, drawn at random, from which training learns
+  bool needs_worth = true;    // even of a move that has no rival
+  bool in_hindsight = false;  // it guesses no secrets, so it may teach a move but never choose one
 };
 
 }  // namespace playout::guided

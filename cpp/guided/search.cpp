@@ -23,6 +23,7 @@ constexpr double kSecondsOfCell = 1e-6;    // of a table, for each seat
 constexpr std::size_t kMostMeasured = 8;
 constexpr int kWorldsToMeasure = 32;
 constexpr int kWorldsToCompare = 4;
+constexpr int kMostWorldsToAsk = 256;  // rivals who move at the same time, before any line
 
 std::vector<Moves> plans_of(std::span<const Candidate> candidates) {
   std::vector<Moves> plans;
@@ -49,7 +50,12 @@ Search::Search(Judge& judge, const void* view, int seat, Actions legal, const Se
 
 Task Search::decide(Purpose purpose) {
   if (searches()) deadline_ = Deadline::of_move(settings_.budget.seconds);
-  const int cells = cells_of_table();
+  const bool is_by_policy = judge_.goes_by_policy(state_);
+  if (is_by_policy && !judge_.asks_rivals()) {
+    co_await follow_policy(purpose);
+    co_return;
+  }
+  const int cells = is_by_policy ? 0 : cells_of_table();
   const bool is_joint = cells > 0;
   const PriorGuide* prior = judge_.guides().prior.get();
   // Its own shortlist meets all of the rivals' moves, so the mixture is safe against each.
@@ -82,7 +88,20 @@ int Search::cells_of_table() {
   return is_mixed_ ? joint_.face(std::move(sealed), static_cast<int>(legal_.size())) : 0;
 }
 
+Task Search::follow_policy(Purpose purpose) {
+  const Menu menu = judge_.weigh(state_, seat_, legal_, arena_);
+  co_await judge_.answers();
+  choice_ = Judge::likeliest_action(menu);
+  if (purpose == Purpose::kMove) co_return;
+  Worth worth;
+  Tally(judge_).add(state_, seat_, 1, worth);
+  advice_ = {opinion_of(choice_, worth)};
+  advice_.front().probability = 1;
+  add_the_rest(advice_, legal_);
+}
+
 bool Search::follow_exact_advice(Actions own) {
+  if (judge_.responds()) return false;  // such advice is for perfect rivals
   if (!searches() || !judge_.has_model() || deadline_.is_within(kSecondsToSolve)) return false;
   advice_ = exact_advice(judge_, view_, own);
   if (!advice_.empty()) choice_ = draw_from(advice_, rng_);
@@ -100,6 +119,8 @@ Advice exact_advice(Judge& judge, const void* view, Actions legal) {
 Task Search::decide_alone(Menu menu, Purpose purpose) {
   Effort effort = settings_.first;
   effort.needs_worth = purpose != Purpose::kMove;
+  if (judge_.asks_rivals() && count_of(game_.to_act(state_)) > 1)
+    effort.worlds = std::clamp(settings_.budget.count, effort.worlds, kMostWorldsToAsk);
   co_await lone_.judge(state_, seat_, menu, effort, rng_);
   std::vector<Candidate>& candidates = lone_.candidates();
   if (!judge_.has_value()) {
@@ -123,7 +144,7 @@ Task Search::decide_alone(Menu menu, Purpose purpose) {
 // Moves those that are to be played on to the front, and returns how many they are.
 std::size_t Search::pick_runners(std::vector<Candidate>& candidates) {
   const bool is_sure = judge_.judges_before_luck();
-  if (left() <= 0 || (is_sure && candidates.front().worth.share == 1)) return 0;
+  if (left() <= 0 || (is_sure && judge_.is_won(candidates.front().worth))) return 0;
   const bool counts_lines = settings_.unit == Settings::Unit::kLines;
   const std::int64_t done = judge_.positions() / (counts_lines ? kPositionsOfLine : 1);
   const std::int64_t to_come = deadline_.roughly_affordable(done, left());
@@ -326,7 +347,9 @@ Opinion Search::opinion_of(Action action, Worth worth) const {
 Sweeps& Search::sweeps() {
   if (!sweeps_) {
     spent_before_ = spent();
-    sweeps_ = std::make_unique<Sweeps>(judge_, view_, state_, settings_.sweeps, deadline_, rng_);
+    SweepSettings settings = settings_.sweeps;
+    if (judge_.asks_rivals()) settings.lines.asked = first_bits(game_.players()) & ~bit(seat_);
+    sweeps_ = std::make_unique<Sweeps>(judge_, view_, state_, settings, deadline_, rng_);
   }
   return *sweeps_;
 }

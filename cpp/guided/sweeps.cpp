@@ -25,7 +25,8 @@ Sweeps::Sweeps(Judge& judge, const void* view, const void* state, SweepSettings 
       horizon_(settings.turns > 0 ? Horizon(game_, state, settings.turns) : Horizon()),
       world_(game_.traits().state_size),
       first_draw_(rng.bits()),
-      is_certain_(!game_.traits().has_secrets && count_of(game_.to_act(state)) == 1) {
+      is_certain_(!game_.traits().has_secrets && count_of(game_.to_act(state)) == 1 &&
+                  settings.lines.asked == 0) {
   game_.copy(state, world_.at());
 }
 
@@ -99,6 +100,7 @@ void Sweeps::descend(Trip& trip) {
   while (trip.path.size() < kDeepest && count_of(game_.to_act(line.state)) == 1) {
     if (line.horizon.is_reached(game_, line.state) && !is_certain_) return;
     const int seat = lowest(game_.to_act(line.state));
+    if (has(settings_.lines.asked, seat) || judge_.goes_by_policy(line.state)) return;
     Node* node = tree_.find(game_.information_key(line.state, seat));
     if (node == nullptr || node->visits++ < patience()) return;
     line.seats |= bit(seat);

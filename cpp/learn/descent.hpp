@@ -43,6 +43,9 @@ struct MoveLesson {
   std::vector<Input> inputs;
   std::vector<MoveInputs> moves;
   std::vector<float> targets;
+  // The targets are merits instead. One lesson's may be mostly luck, so the policy learns their
+  // mean.
+  bool has_merits = false;
 };
 
 struct Lessons {

@@ -20,6 +20,8 @@ constexpr float kDenseRate = 0.3F;     // of the rate, for the rows that nearly 
 constexpr float kLeastSquare = 1e-12F;
 constexpr float kPolicyRate = 4;      // times the value's
 constexpr float kLeastError = 1e-3F;  // of a move's probability, that is worth a step
+constexpr float kMeritOfLogit = 0.05F;
+constexpr float kLeastWeight = 0.1F;  // of a move in a lesson of merits, beside the likeliest
 
 // Each row's gradient is a multiple of such a strip.
 struct Slope {
@@ -105,21 +107,44 @@ class Pass {
   std::array<std::array<Strip, Network::kMostStrips>, Description::kMostParts> units_;
 };
 
-// The loss is the cross-entropy of the moves' probabilities.
+// These two turn the logits of a lesson's moves into the gradient of a loss. Here it is the
+// cross-entropy of their probabilities.
+void errors_of_chances(std::span<float> logits, std::span<const float> chances) {
+  layers::exponentiate(logits);
+  const float total = std::accumulate(logits.begin(), logits.end(), 0.0F);
+  for (std::size_t move = 0; float& one : logits) one = (one / total) - chances[move++];
+}
+
+// The squared distance of the logits from the merits, apart from a constant. Likely moves count
+// for more, since only the choice among those matters.
+void errors_of_merits(std::span<float> logits, std::span<const float> merits) {
+  std::vector<float> weights(logits.begin(), logits.end());
+  layers::exponentiate(weights);
+  float total = 0;
+  float common = 0;
+  for (std::size_t move = 0; float& weight : weights) {
+    weight += kLeastWeight;
+    logits[move] -= merits[move] / kMeritOfLogit;
+    total += weight;
+    common += weight * logits[move++];
+  }
+  for (std::size_t move = 0; float& one : logits)
+    one = (one - (common / total)) * weights[move++] / total;
+}
+
 void learn_moves(Student& student, const MoveLesson& lesson, float rate, std::vector<Strip>& hidden,
-                 std::vector<float>& weights) {
+                 std::vector<float>& errors) {
   const Network& network = student.network;
   const DescribedMoves described{lesson.inputs, lesson.moves};
   const std::size_t count = lesson.moves.size();
   if (hidden.size() < count) hidden.resize(count);
-  weights.resize(count);
+  errors.resize(count);
   Strip of_position;
   layers::add_inputs(network, {}, described.of_position(), of_position);
   for (std::size_t move = 0; move < count; ++move) {
-    weights[move] = layers::logit(network, of_position, described, move, hidden[move]);
+    errors[move] = layers::logit(network, of_position, described, move, hidden[move]);
   }
-  layers::exponentiate(weights);
-  const float total = std::accumulate(weights.begin(), weights.end(), 0.0F);
+  (lesson.has_merits ? errors_of_merits : errors_of_chances)(errors, lesson.targets);
   const auto step_inputs = [&](std::span<const Input> inputs, const Slope& slope, float own_rate) {
     for (const Input input : inputs) {
       step(student, network.policy_input(input.index), input.value, slope, own_rate);
@@ -127,7 +152,7 @@ void learn_moves(Student& student, const MoveLesson& lesson, float rate, std::ve
   };
   Strip by_position{};
   for (std::size_t move = 0; move < count; ++move) {
-    const float error = (weights[move] / total) - lesson.targets[move];
+    const float error = errors[move];
     if (std::abs(error) < kLeastError) continue;
     const int output = layers::output_row(network, lesson.moves[move]);
     Strip by_hidden{};
@@ -169,9 +194,9 @@ template <int Number>
 void study(OnPath<Number> /*path*/, Student& student, std::span<const MoveLesson* const> lessons,
            float rate) {
   std::vector<Strip> hidden;
-  std::vector<float> weights;
+  std::vector<float> errors;
   for (unsigned done = 0; const MoveLesson* lesson : lessons) {
-    learn_moves(student, *lesson, rate * kPolicyRate, hidden, weights);
+    learn_moves(student, *lesson, rate * kPolicyRate, hidden, errors);
     if (++done % 256 == 0) checkpoint();
   }
 }

@@ -23,9 +23,11 @@ void Learner::check(const Network& network) const {
 ModelValue::ModelValue(const Learner& learner, const Network& network,
                        std::shared_ptr<FeatureWriter> writer)
     : writer_(writer ? std::move(writer) : learner.writer()), forward_(network) {
+  constexpr float kForPoints = 10;  // then merits spread about as widely as shares do
   is_model = true;
-  is_zero_sum = learner.facts().averages_seats;
-  point_worth = learner.facts().point_worth;
+  aim = network.aim();
+  is_zero_sum = learner.facts().averages_seats && !aim.responds;
+  point_worth = learner.facts().point_worth * (aim.for_points ? kForPoints : 1);
 }
 
 void ModelValue::estimate(const void* state, int seat, Answer& answer) {

@@ -32,33 +32,34 @@ std::vector<Action> actions_of(const std::vector<Candidate>& candidates) {
 
 }  // namespace
 
-Mover::Mover(const AnyGame& game, const Learner& learner, const Network& network)
+Mover::Mover(const AnyGame& game, const Learner& learner, const Network& network,
+             guided::Guides rivals)
     : game_(game),
-      judge_(game, guides(learner, network)),
+      judge_(game, with_model(std::move(rivals), learner, network)),
       effort_{.width = learner.facts().efforts.training_width,
               .least = 1 / static_cast<float>(learner.facts().efforts.training_width),
               .worlds = learner.facts().efforts.worlds,
               .table = kTrainingTable,
               .extras = kExtras} {}
 
-guided::Guides Mover::guides(const Learner& learner, const Network& network) {
+guided::Guides Mover::with_model(guided::Guides guides, const Learner& learner,
+                                 const Network& network) {
   const auto writer = learner.writer();
   auto value = std::make_unique<ModelValue>(learner, network, writer);
   auto prior = std::make_unique<ModelPrior>(learner, network, writer);
   value_ = value.get();
   prior_ = prior.get();
-  return {.value = std::move(value), .prior = std::move(prior)};
+  guides.value = std::move(value);
+  guides.prior = std::move(prior);
+  return guides;
 }
 
-Step Mover::step(void* state, SharedStream& stream, int stray_at,
-                 std::vector<MoveLesson>* lessons) {
-  const std::size_t size = game_.traits().state_size;
-  Step step{.after = Storage(size), .during = Storage(size), .movers = game_.to_act(state)};
+guided::Task Mover::step(void* state, SharedStream& stream, int stray_at,
+                         std::vector<MoveLesson>* lessons, Step& step) {
   lessons_ = lessons;
-  game_.copy(state, step.during.at());
   if (count_of(step.movers) > 1) {
     move_at_once(state, stream, stray_at != kNever, step);
-    return step;
+    co_return;
   }
   Horizon turn(game_, state, 1);
   move_alone(state, stream, stray_at, step);
@@ -67,7 +68,6 @@ Step Mover::step(void* state, SharedStream& stream, int stray_at,
     if (stream.moves.below(step.decisions + 1) == 0) game_.copy(state, step.during.at());
     move_alone(state, stream, stray_at, step);
   }
-  return step;
 }
 
 Worth Mover::worth(const void* state, int seat) {
@@ -93,6 +93,7 @@ void Mover::move_alone(void* state, SharedStream& stream, int stray_at, Step& st
   const bool strays = judged.size() > 1 && step.decisions++ == stray_at;
   const Candidate& chosen = judged[strays ? stray_rank(judged.size(), stream.moves) : 0];
   step.expected[seat] = chosen.worth;
+  step.forgone += judged[0].worth - chosen.worth;
   apply(state, Moves(seat, chosen.action()), stream.chance, step);
 }
 

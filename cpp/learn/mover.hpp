@@ -14,10 +14,17 @@
 namespace playout {
 
 struct Step {
+  // The one that begins in this state.
+  Step(const AnyGame& game, const void* state)
+      : after(game.traits().state_size), during(after), movers(game.to_act(state)) {
+    game.copy(state, during.at());
+  }
+
   Storage after;   // before the luck that follows, if the game can stop there
   Storage during;  // at one of its decisions
-  Seats movers = 0;
+  Seats movers;
   guided::BySeat expected{};  // by each mover, when it last chose
+  Worth forgone{};            // by straying
   int decisions = 0;          // that offered a choice
 };
 
@@ -26,23 +33,27 @@ class Mover {
  public:
   static constexpr int kNever = -1;
 
-  Mover(const AnyGame& game, const Learner& learner, const Network& network);
+  // `rivals` has a rollout guide and its questions, if the network does not move for all seats.
+  Mover(const AnyGame& game, const Learner& learner, const Network& network,
+        guided::Guides rivals = {});
+  virtual ~Mover() = default;
+  Mover(const Mover&) = delete;
+  Mover& operator=(const Mover&) = delete;
 
+  virtual Seats learners() const { return first_bits(game_.players()); }
+  // Whether a game may be taken back, and played on in another way.
+  virtual bool may_branch() const { return true; }
+  virtual void begin_stretch() {}
   // At the decision numbered `stray_at`, it plays another move than its best. `lessons` may be
-  // null.
-  Step step(void* state, SharedStream& stream, int stray_at, std::vector<MoveLesson>* lessons);
+  // null. The arguments must outlive the task.
+  virtual guided::Task step(void* state, SharedStream& stream, int stray_at,
+                            std::vector<MoveLesson>* lessons, Step& step);
   Worth worth(const void* state, int seat);
   Described describe(const void* state, int seat) { return value_->describe(state, seat); }
-  std::int64_t positions() const { return judge_.positions(); }
+  guided::Judge& judge() { return judge_; }
 
- private:
-  guided::Guides guides(const Learner& learner, const Network& network);
-  void move_alone(void* state, SharedStream& stream, int stray_at, Step& step);
-  void move_at_once(void* state, SharedStream& stream, bool strays, Step& step);
-  const std::vector<guided::Candidate>& candidates(const void* state, int seat, Rng& rng);
-  Action mix_alone(const void* state, int seat, Rng& rng, Step& step);
+ protected:
   void apply(void* state, const guided::Moves& moves, Chance& chance, Step& step) const;
-  void teach(const void* state, int seat, Actions moves, std::vector<float> weights);
 
   const AnyGame& game_;
   ModelValue* value_ = nullptr;  // these two belong to the judge
@@ -50,8 +61,17 @@ class Mover {
   guided::Judge judge_;
   guided::Effort effort_;
   guided::LoneMove lone_{judge_};
-  guided::JointMove joint_{judge_};
   guided::Arena arena_;
+
+ private:
+  guided::Guides with_model(guided::Guides guides, const Learner& learner, const Network& network);
+  void move_alone(void* state, SharedStream& stream, int stray_at, Step& step);
+  void move_at_once(void* state, SharedStream& stream, bool strays, Step& step);
+  const std::vector<guided::Candidate>& candidates(const void* state, int seat, Rng& rng);
+  Action mix_alone(const void* state, int seat, Rng& rng, Step& step);
+  void teach(const void* state, int seat, Actions moves, std::vector<float> weights);
+
+  guided::JointMove joint_{judge_};
   std::vector<MoveLesson>* lessons_ = nullptr;
 };
 

@@ -14,6 +14,7 @@
 #include <span>
 #include <vector>
 
+#include "guided/guides.hpp"
 #include "learn/move_description.hpp"
 
 namespace playout {
@@ -35,6 +36,8 @@ class Network {
   int units() const { return units_; }
   PolicyShape policy() const { return policy_; }
   bool has_policy() const { return policy_.outputs > 0; }
+  Aim aim() const { return aim_; }
+  void set_aim(Aim aim) { aim_ = aim; }
   int strips_per_part() const { return units_ / kStrip; }
 
   // The weights are rows of one strip each. These say where each kind of row begins.
@@ -61,6 +64,7 @@ class Network {
   int inputs_;
   int units_;
   PolicyShape policy_;
+  Aim aim_;
   std::vector<Strip> rows_;
 };
 

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <deque>
 #include <limits>
+#include <span>
+#include <utility>
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
@@ -44,6 +46,47 @@ std::vector<const Kind*> shuffled(const std::deque<Generation>& generations,
   return order;
 }
 
+// A game that has had to wait for an opponent outside the engine.
+struct Waiting {
+  const Variant* variant = nullptr;
+  std::int64_t number = 0;
+  std::unique_ptr<TrainingGame> game;
+};
+
+void ask(const Opponent& opponent, std::span<const Waiting> games) {
+  std::vector<Opponent::Question> questions;
+  for (const auto& [variant, number, game] : games) {
+    for (const MoveQuestion& question : game->questions()) {
+      if (game->rivals().by_seat[question.seat] == &opponent)
+        questions.push_back({question, number});
+    }
+  }
+  if (!questions.empty()) opponent.ask(questions);
+}
+
+void tell_of_end(const Waiting& over) {
+  for (const Opponent& opponent : over.variant->opponents) {
+    if (opponent.remembers) opponent.finish(over.number, over.game->state());
+  }
+}
+
+void play_to_the_end(std::vector<Waiting> all, const Course& course, int threads) {
+  std::erase_if(all, [](const Waiting& one) { return !one.game; });
+  while (!all.empty()) {
+    const auto asked =
+        std::span(all).first(std::min<std::size_t>(all.size(), course.games_at_once));
+    for (const Variant& variant : course.variants) {
+      for (const Opponent& opponent : variant.opponents) ask(opponent, asked);
+    }
+    parallel_for(asked.size(), threads, 1,
+                 [&](int, std::uint64_t index, std::uint64_t) { asked[index].game->go_on(); });
+    for (const Waiting& one : asked) {
+      if (one.game->is_over()) tell_of_end(one);
+    }
+    std::erase_if(all, [](const Waiting& one) { return one.game->is_over(); });
+  }
+}
+
 }  // namespace
 
 double train_stage(Student& student, const Course& course, std::int64_t first, std::int64_t end,
@@ -54,6 +97,7 @@ double train_stage(Student& student, const Course& course, std::int64_t first, s
   double studied = 0;
   for (std::int64_t next = first;;) {
     Generation fresh(std::min<std::int64_t>(kGeneration, end - next));
+    std::vector<Waiting> waiting(fresh.size());
     const Rng rng(deal_key(course.seed, next), 0);
     const auto order = shuffled(remembered, &Lessons::of_positions, rng);
     const float rate = rate_after(next, course);
@@ -64,12 +108,15 @@ double train_stage(Student& student, const Course& course, std::int64_t first, s
         const auto of_moves = shuffled(remembered, &Lessons::of_moves, rng);
         on_wide_path([&](auto path) { study(path, student, of_moves, rate); });
       } else {
-        const std::uint64_t number = next + task - 2;
-        const auto& [game, learner] = course.variants[number % course.variants.size()];
-        play_against_itself(*game, *learner, playing, deal_key(course.seed, number),
-                            fresh[task - 2]);
+        const auto number = static_cast<std::int64_t>(next + task - 2);
+        const Variant& variant = course.variants[number % course.variants.size()];
+        auto game = std::make_unique<TrainingGame>(*variant.game, *variant.learner, playing,
+                                                   variant.opponents, deal_key(course.seed, number),
+                                                   fresh[task - 2]);
+        if (!game->is_over()) waiting[task - 2] = {&variant, number, std::move(game)};
       }
     });
+    play_to_the_end(std::move(waiting), course, threads);
     studied += static_cast<double>(order.size());
     const double error = squares / std::max(studied, 1.0);
     if (!(error < kWorstError) || !student.network.is_bounded()) {

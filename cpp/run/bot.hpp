@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <utility>
 
 #include "core/hooks.hpp"
@@ -67,6 +68,9 @@ class Bot {
                                                    Purpose /*purpose*/) const {
     return nullptr;
   }
+
+  // "win" or "points", if it is made to play for one of them.
+  virtual std::string_view objective() const { return {}; }
 
   PolicyId policy() const { return policy_; }
   bool moves_in_place() const { return moves_in_place_; }

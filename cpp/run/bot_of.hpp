@@ -83,6 +83,11 @@ class BotOf final : public Bot {
     }
   }
 
+  std::string_view objective() const override {
+    if constexpr (requires { bot_.objective(); }) return bot_.objective();
+    return {};
+  }
+
  private:
   static const typename G::View& typed(const void* view) {
     return *static_cast<const typename G::View*>(view);

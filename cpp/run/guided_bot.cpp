@@ -101,6 +101,12 @@ std::unique_ptr<Deliberation> GuidedBot::deliberate(const void* view, int seat, 
                                               view, seat, legal, rng, purpose);
 }
 
+std::string_view GuidedBot::objective() const {
+  const auto* model = std::get_if<Model>(&parts_.guides.value);
+  if (model == nullptr) return {};
+  return model->network->aim().for_points ? "points" : "win";
+}
+
 // A narrow line misses long turns that win at once, and then blames the wrong move.
 guided::Settings GuidedBot::settings_to_measure() const {
   guided::Settings settings = parts_.settings;

@@ -35,6 +35,7 @@ class GuidedBot final : public Bot {
                     Rng& rng) const override;
   std::unique_ptr<Deliberation> deliberate(const void* view, int seat, Actions legal, Rng& rng,
                                            Purpose purpose) const override;
+  std::string_view objective() const override;
 
  private:
   guided::Guides made_of(const GivenGuides& given) const;

@@ -1,7 +1,6 @@
 #include "run/guided_bots.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <string_view>
 #include <utility>
 
@@ -76,10 +75,12 @@ guided::Settings settings_of(const BotInfo& info, const Reader& options, const E
   settings.first.least = 0;
   settings.first.table = std::max(settings.first.table, settings.budget.count);
   sweeps.leaves = whole("leaves");
-  sweeps.lines.by_value = name == kExpert && guides.rollout.index() == 0;
+  const auto* model = std::get_if<Model>(&guides.value);
+  const bool responds = model != nullptr && model->network->aim().responds;
+  sweeps.lines.by_value = name == kExpert && (guides.rollout.index() == 0 || responds);
   sweeps.lines.effort.width = kLineWidth;
   sweeps.lines.effort.least = kLeastInLines;
-  sweeps.lines.effort.worlds = std::holds_alternative<Model>(guides.value) ? kWorldsOfFunction : 1;
+  sweeps.lines.effort.worlds = model != nullptr ? kWorldsOfFunction : 1;
   return settings;
 }
 

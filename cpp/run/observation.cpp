@@ -51,6 +51,15 @@ void require_same(const GameInfo& info, const Storage& given, const Storage& reb
   }
 }
 
+std::string name_of_number(const Field& field, std::size_t index) {
+  std::string name(field.name);
+  for (std::size_t inner = field.numbers(); const int length : field.shape) {
+    inner /= length;
+    name.append("[").append(std::to_string(index / inner % length)).append("]");
+  }
+  return name;
+}
+
 }  // namespace
 
 std::pair<int, int> bounds_of(const Engine& engine, const Field& field) {
@@ -153,6 +162,19 @@ Advice Observation::advice(const Bot& bot, Rng& rng) const {
 std::string Observation::render() const {
   Rng any;
   return engine_->render(sample(any).state(), seat_);
+}
+
+std::string Observation::changes_since(const Observation* earlier) const {
+  std::string text;
+  for (const Field& field : engine_->info().view_fields) {
+    for (std::size_t index = 0, count = field.numbers(); index < count; ++index) {
+      const int number = number_in(view_, field, index);
+      if (number == (earlier != nullptr ? number_in(earlier->view_, field, index) : 0)) continue;
+      if (!text.empty()) text += ' ';
+      text += name_of_number(field, index) + "=" + std::to_string(number);
+    }
+  }
+  return text;
 }
 
 }  // namespace playout

@@ -48,6 +48,8 @@ class Observation {
   Action ask(const Bot& bot, Rng& rng) const;
   Advice advice(const Bot& bot, Rng& rng) const;
   std::string render() const;
+  // The numbers that differ from those of `earlier`, or else from 0, as in "pot=3 hands[1][2]=0".
+  std::string changes_since(const Observation* earlier) const;
 
  private:
   EnginePtr engine_;

@@ -43,6 +43,7 @@ class Position {
 
  private:
   friend class Observation;
+  friend class TreeWalk;
   explicit Position(EnginePtr engine);
   void apply(int seat, Action action, Tape& tape);
 

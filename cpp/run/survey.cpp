@@ -1,6 +1,7 @@
 #include "run/survey.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 #include <vector>
 
@@ -17,8 +18,7 @@ constexpr double kPositionWork = 50;
 constexpr double kExampleWork = 600;
 constexpr double kExamplesOfStep = 1.5;
 
-int play_at_random(const Engine& engine, Tape& tape, Rng rng) {
-  Storage state(engine.info().state_size);
+int play_at_random(const Engine& engine, Tape& tape, Rng rng, Storage& state) {
   engine.start(state.at(), tape);
   int moves = 0;
   while (const Seats seats = engine.to_act(state.at())) {
@@ -51,14 +51,18 @@ int sensible_steps(const Engine& engine, std::uint64_t key) {
 Survey survey_of(const Engine& engine) {
   Survey survey;
   std::set<std::vector<int>> lucks;
+  Storage state(engine.info().state_size);
   for (int deal = 0; deal < kSurveyedGames; ++deal) {
     Tape tape({deal_key(0, deal)});
     Tape again = tape;
-    const int moves = play_at_random(engine, tape, {deal_key(1, deal), 0});
+    const int moves = play_at_random(engine, tape, {deal_key(1, deal), 0}, state);
+    const auto scores = engine.outcome(state.at()).scores;
+    survey.scores_cancel &= std::accumulate(scores.begin(), scores.end(), std::int64_t{0}) == 0;
     survey.mean_moves += static_cast<double>(moves) / kSurveyedGames;
     survey.most_moves = std::max(survey.most_moves, moves);
-    play_at_random(engine, again, {deal_key(1, 0), 0});
+    play_at_random(engine, again, {deal_key(1, 0), 0}, state);
     lucks.insert(again.used());
+    survey.has_draws = survey.has_draws || tape.first_unscripted().has_value();
   }
   survey.ways_of_luck = static_cast<int>(lucks.size());
   return survey;
@@ -74,8 +78,8 @@ double training_work(const Engine& engine, const Model& model) {
   for (int deal = 0; deal < kTrainedGames; ++deal) {
     const std::uint64_t key = deal_key(0, deal);
     Lessons lessons;
-    positions += static_cast<double>(
-        play_against_itself(engine, *model.learner, *model.network, key, lessons));
+    const TrainingGame game(engine, *model.learner, *model.network, {}, key, lessons);
+    positions += static_cast<double>(game.positions());
     for (const Lesson& lesson : lessons.of_positions) {
       inputs += static_cast<double>(lesson.example.inputs.size());
       ++examples;

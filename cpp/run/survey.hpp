@@ -1,4 +1,4 @@
-// A first look at a game, in a few games that are always the same. A study is sized by it.
+// A first look at a game, in a few games that are always the same.
 #pragma once
 
 #include "run/guides.hpp"
@@ -9,7 +9,9 @@ namespace playout {
 struct Survey {
   double mean_moves = 0;
   int most_moves = 0;
-  int ways_of_luck = 0;  // how many of 64 games differ, if the bots always draw the same numbers
+  int ways_of_luck = 0;    // how many of 64 games differ, if the bots always draw the same numbers
+  bool has_draws = false;  // of chance
+  bool scores_cancel = true;  // they add up to 0
 };
 
 Survey survey_of(const Engine& engine);

@@ -50,6 +50,7 @@ __all__ = [
     "Choice",
     "Comparison",
     "DataSet",
+    "Exploit",
     "Finding",
     "Forfeit",
     "Game",
@@ -80,6 +81,7 @@ __all__ = [
     "collect",
     "compare",
     "compiled",
+    "exploit",
     "factory",
     "games",
     "load",
@@ -106,6 +108,7 @@ _sys.meta_path.append(_LostModuleFinder())
 
 if _typing.TYPE_CHECKING:
     from playout import gops as gops
+    from playout import openspiel as openspiel
     from playout import rl as rl
     from playout import rules as rules
     from playout._balance import Finding, Study, balance
@@ -126,18 +129,18 @@ if _typing.TYPE_CHECKING:
         review,
         tournament,
     )
-    from playout.learn import Tuning, train, tune
+    from playout.learn import Exploit, Tuning, exploit, train, tune
 else:
 
     def __getattr__(name):
         # These load large libraries, so they wait until they are asked for.
-        if name in ("rl", "rules") or (
+        if name in ("openspiel", "rl", "rules") or (
             name in _built_in_games() and _find_spec(f"{__name__}.{name}")
         ):
             return _importlib.import_module(f"{__name__}.{name}")
         if name in ("Batch", "Batches", "DataSet", "collect", "load_data"):
             return getattr(_importlib.import_module(f"{__name__}._run.data"), name)
-        if name in ("Tuning", "train", "tune"):
+        if name in ("Exploit", "Tuning", "exploit", "train", "tune"):
             return getattr(_importlib.import_module(f"{__name__}.learn"), name)
         if name in ("Finding", "Study", "balance"):
             return getattr(_importlib.import_module(f"{__name__}._balance"), name)

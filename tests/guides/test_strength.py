@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import playout
-from playout.learn._course import share_among
 from tests.guides.tools import CONNECT_FOUR, TIC_TAC_TOE
+from tests.learn.tools import share_among
 from tests.values.tools import worth_compiled
 
 
 def share(spec, bot, rival, games):
-    return share_among(playout.load(spec), bot, rival, games, seed=3, threads=2).mean
+    return share_among(spec, bot, rival, games, seed=3)
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,8 @@ import pytest
 import playout
 from playout import gops
 from playout._model.registry import game_type
-from playout.learn._course import share_among
 from tests.helpers import games_of
-from tests.learn.tools import SMALL, small_model
+from tests.learn.tools import SMALL, share_among, small_model
 from tests.solver.plain_solver import matrix_value
 
 SHIPPED = ["copenhagen", "gops", "longshot"]
@@ -23,7 +22,7 @@ TABLES = [
 
 
 def share_among_greedy(spec, bot, games):
-    return share_among(playout.load(spec), bot, "greedy", games, seed=5, threads=2).mean
+    return share_among(spec, bot, "greedy", games, seed=5)
 
 
 @pytest.mark.parametrize("name", SHIPPED)

@@ -1,6 +1,8 @@
 import functools
 
 import playout
+from playout._bots.resolve import player_for
+from playout.learn._alone import play_alone
 
 SMALL = "gops:cards=4"
 
@@ -24,3 +26,13 @@ def stop_after(calls):
             raise Stop
 
     return progress
+
+
+def among(game, bot, rival, games, seed=5):
+    game = playout.load(game)
+    players = player_for(bot, game), player_for(rival, game)
+    return play_alone(game, *players, seed, range(games // game.players), threads=2)
+
+
+def share_among(game, bot, rival, games, seed=5):
+    return among(game, bot, rival, games, seed).shares.mean

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <numeric>
+#include <optional>
 #include <string>
 
 #include "core/error.hpp"
@@ -121,38 +123,69 @@ gops::ByCard<double> probabilities_in(const py::object& answer, int cards) {
   return probabilities;
 }
 
-double exploit_function(const py::object& game, const py::function& function, py::handle objective,
-                        bool reads_lead) {
-  const auto loaded = loaded_of(game);
-  const gops::Game rules = gops_of(*loaded);
-  const auto policy = [&](const gops::View& view) {
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-    Rng unused;
-    const gops::State state = rules.sample(view, unused);
-    const py::object answer =
-        call(function, View{game, loaded, Observation(loaded->engine, &state, view.seat)});
-    return probabilities_in(answer, rules.settings().cards);
+// `probabilities` takes a state, a seat and a generator. If a bot draws and does not say with which
+// chances, its answers to the same question differ.
+solver::Policy policy_of_bot(const gops::Game& rules, const auto& probabilities) {
+  return [&rules, &probabilities, keys = Rng()](const gops::View& view) mutable {
+    const gops::State state = rules.sample(view, keys);
+    const gops::ByCard<double> first = probabilities(state, view.seat, Rng(keys.new_key(), 0));
+    if (first == probabilities(state, view.seat, Rng(keys.new_key(), 0))) return first;
+    throw InputError(
+        "the bot gave two answers in the same position, so its probabilities are not known; let it "
+        "return playout.Choice(action, policy=weights), or measure it with playout.exploit");
   };
-  return solver::exploitability(rules, policy, objective_of(objective),
-                                {.lead = reads_lead, .seat = true});
 }
 
-// For a bot whose advice does not depend on its generator.
-double exploit_bot(const py::object& game, const Bot& bot, py::handle objective) {
-  const gops::Game rules = gops_of(*loaded_of(game));
-  const solver::Objective goal = objective_of(objective);
-  const auto policy = [&](const gops::View& view) {
-    Rng unused;
-    ActionList legal;
-    gops::Game::legal(rules.sample(view, unused), view.seat, legal);
-    gops::ByCard<double> probabilities{};
-    for (const Opinion& one : bot.advise(&view, view.seat, legal, unused)) {
-      probabilities[one.action] = one.probability;
-    }
-    return probabilities;
+// A bot's function takes a generator too.
+double exploit_function(const py::object& game, const py::function& function, py::handle objective,
+                        bool reads_lead, bool is_of_bot) {
+  const auto loaded = loaded_of(game);
+  const gops::Game rules = gops_of(*loaded);
+  const auto ask = [&](const gops::State& state, int seat, const auto&... rng) {
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    View view{game, loaded, Observation(loaded->engine, &state, seat)};
+    return probabilities_in(call(function, std::move(view), Rng(rng)...), rules.settings().cards);
   };
-  return result_of(
-      [&] { return solver::exploitability(rules, policy, goal, {.lead = true, .seat = true}); });
+  const solver::Policy policy = [&](const gops::View& view) {
+    Rng unused;
+    return ask(rules.sample(view, unused), view.seat);
+  };
+  return solver::exploitability(rules, is_of_bot ? policy_of_bot(rules, ask) : policy,
+                                objective_of(objective), {.lead = reads_lead, .seat = true});
+}
+
+// None if the bot fails.
+std::optional<double> exploit_bot(const py::object& game, const Bot& bot, py::handle objective,
+                                  bool reads_lead) {
+  const auto loaded = loaded_of(game);
+  const gops::Game rules = gops_of(*loaded);
+  const solver::Objective goal = objective_of(objective);
+  const auto ask = [&](const gops::State& state, int seat, Rng rng) {
+    Advice opinions;
+    const Action move = loaded->engine->ask(bot, &state, seat, rng, &opinions);
+    if (move == kNoAction) throw GuideFailed();
+    gops::ByCard<double> weights{};
+    for (const Opinion& one : opinions) {
+      weights[one.action] =
+          bot.compiled() ? one.preference.value_or(one.probability) : one.probability;
+    }
+    if (bot.policy() == kUniformPolicy) {
+      for (const Action bid : Members(state.hands[seat])) weights[bid] = 1;
+    } else if (opinions.empty()) {
+      weights[move] = 1;
+    }
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (double& weight : weights) weight /= total;
+    return weights;
+  };
+  try {
+    return result_of([&] {
+      return solver::exploitability(rules, policy_of_bot(rules, ask), goal,
+                                    {.lead = reads_lead, .seat = true});
+    });
+  } catch (const GuideFailed&) {
+    return std::nullopt;
+  }
 }
 
 // For tests: both players' weights in one matrix game, by the whole method or by its fallback

@@ -48,8 +48,9 @@ class Variant:
     def survey(self) -> None:
         """May raise RulesError."""
         engine = self.game._engine
-        mean_moves, most_moves, ways_of_luck = _core.survey(engine)
-        slips = min(MOST_SLIPS, SLIPS_A_GAME / max(mean_moves, 1)) * (ways_of_luck < LEAST_LUCK)
+        found = _core.survey(engine)
+        most_moves, lacks_luck = found["most_moves"], found["ways_of_luck"] < LEAST_LUCK
+        slips = min(MOST_SLIPS, SLIPS_A_GAME / max(found["mean_moves"], 1)) * lacks_luck
         self.meddling = Meddling(slips, most_moves, max(LEAST_PATIENCE, PATIENCE * most_moves))
         self.moves_at_once = moves_at_once(self.game)
         try:

@@ -2,6 +2,7 @@
 
 import dis
 import functools
+import inspect
 import sys
 import types
 from collections.abc import Iterator
@@ -31,6 +32,15 @@ def names_in(code: types.CodeType, *instructions: str) -> Iterator[str]:
 
 def global_names(code: types.CodeType) -> Iterator[str]:
     return names_in(code, "LOAD_GLOBAL", "LOAD_NAME")
+
+
+def reads_last_argument(code: types.CodeType) -> bool:
+    if code.co_flags & inspect.CO_VARARGS:
+        return True
+    last = code.co_varnames[code.co_argcount - 1]
+    used = (step.argval for step in dis.get_instructions(code) if "FAST" in step.opname)
+    pairs = (names if isinstance(names, tuple) else (names,) for names in used)
+    return last in code.co_cellvars or any(last in names for names in pairs)
 
 
 def enclosed_by(function: types.FunctionType) -> dict[str, object]:

@@ -19,6 +19,7 @@ from playout._bots.players import (
     checked,
     one_per_row,
     problem_in,
+    weights_in,
 )
 from playout._model.game_in_play import InPlay
 
@@ -59,13 +60,19 @@ class BatchedPlayer(Player):
         return _Choices(actions, policies, values)
 
     def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
+        return checked(self._choice(view, rng, deal), view)
+
+    def weights(self, view: _core.View, rng: _core.Rng) -> NDArray[np.float64]:
+        return weights_in(self._choice(view, rng, 0), view)
+
+    def _choice(self, view: _core.View, rng: _core.Rng, deal: int) -> Choice:
         mask = np.zeros((1, len(view.game.actions)), np.bool_)
         mask[0, view.legal] = True
         row_rng = _core.BatchRng._of(rng, deal)
         with InPlay(view.game):
-            action = checked(self._choices(view._array(), mask, row_rng).in_row(0), view)
+            choice = self._choices(view._array(), mask, row_rng).in_row(0)
         row_rng._copy_to(rng)
-        return action
+        return choice
 
     def move_in(self, request: MoveRequest) -> None:
         try:

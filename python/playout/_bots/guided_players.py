@@ -51,6 +51,10 @@ class GuidedPlayer(Player):
     def advice(self, view: _core.View, rng: _core.Rng) -> list[_Opinion]:
         return self._decide(view, rng, 0, for_advice=True).conclude(rng)
 
+    def weights(self, view: _core.View, rng: _core.Rng) -> NDArray[np.float64]:
+        chances = {action: chance for action, chance, *_ in self.advice(view, rng)}
+        return np.array([chances[action] for action in view.legal])
+
     def move_in(self, request: MoveRequest) -> None:
         for alone in request.rows.reshape(-1, 1):
             request.current_row[:] = alone

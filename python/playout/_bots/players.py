@@ -110,6 +110,13 @@ def checked(answer: Any, view: _core.View) -> int:
     raise MoveError(problem_of(answer, None))
 
 
+def weights_in(answer: Any, view: _core.View) -> NDArray[np.float64]:
+    made = np.equal(view.legal, checked(answer, view)).astype(np.float64)
+    has_policy = isinstance(answer, Choice) and answer.policy is not None
+    given = weights.among_legal(answer.policy, view) if has_policy else None
+    return made if given is None else given
+
+
 def one_per_row(answer: object, shape: tuple[int, ...], kinds: str, wanted: str) -> NDArray[Any]:
     """A batched function's answer, as an array of one of these NumPy `kinds`, or a MoveError."""
     if isinstance(answer, tuple) and len({getattr(part, "shape", ()) for part in answer[:2]}) > 1:
@@ -180,6 +187,11 @@ class Player:
         return False
 
     @property
+    def objective(self) -> str | None:
+        """`win` or `points`, if it is built in and made to play for one of them."""
+        return (self.inside and self.inside.objective) or None
+
+    @property
     def measurer(self) -> _core.NativeBot | None:
         """What may measure moves for it in a review."""
         return self.inside if self.advises else None
@@ -223,6 +235,10 @@ class Player:
     def advice(self, view: _core.View, rng: _core.Rng) -> list[_Opinion]:
         """If it `advises`: an opinion of each of `view.legal`, best first, or a MoveError."""
         raise NotImplementedError
+
+    def weights(self, view: _core.View, rng: _core.Rng) -> NDArray[np.float64]:
+        """Of each of `view.legal`: the policy of its Choice, or else 1 for its move."""
+        return weights_in(self.move(view, rng), view)
 
     def move_in(self, request: MoveRequest) -> None:
         """Moves in each of the rows, or reports it as failed."""
@@ -376,6 +392,10 @@ class PerMovePlayer(Player):
     def move(self, view: _core.View, rng: _core.Rng, deal: int = 0) -> int:
         with InPlay(view.game):
             return checked(attempt(self.function, view, view.legal, rng), view)
+
+    def weights(self, view: _core.View, rng: _core.Rng) -> NDArray[np.float64]:
+        with InPlay(view.game):
+            return weights_in(attempt(self.function, view, view.legal, rng), view)
 
 
 @dataclass(eq=False)

@@ -43,6 +43,7 @@ _Numbers: TypeAlias = NDArray[np.float64]
 _Ask: TypeAlias = Callable[[NDArray[np.void], Game, bool], _Numbers]
 
 MAX_GAME_VARIANTS = 1000
+OBJECTIVES = ("win", "points")
 NAME_IN_FOLDER = "trained.model"
 _SHAPE = ("inputs", "units", "policy_inputs", "policy_outputs")
 
@@ -67,6 +68,8 @@ class Model:
                 numbers.whole(facts.get(key, 0), key, 0, 2**30) for key in _SHAPE
             )
             self._network = _core.network(inputs, units, policy[0], policy[1], weights)
+            if self.against:
+                self._network = self._network.aimed(True, self.objective == "points")
         self._mean_squares = values[len(weights) :]  # only a checkpoint has any
         # A bot's spec may name the model of a user's game before that game is loaded.
         if not self._is_of_own_game:
@@ -123,6 +126,11 @@ class Model:
         rows = self._facts["history"]
         if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
             raise InputError("its history is not a list of rows")
+        names = self._facts.get("against", [])
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise InputError("its opponents are not a list of names")
+        if self.objective not in OBJECTIVES:
+            raise InputError("its objective is unknown")
 
     @property
     def game(self) -> Game:
@@ -143,6 +151,16 @@ class Model:
     def seed(self) -> int:
         """Of its last training."""
         return int(self._facts["seed"])
+
+    @property
+    def against(self) -> list[str]:
+        """The names of the bots that it was last trained to beat. Self-play has none."""
+        return list(self._facts.get("against", ()))
+
+    @property
+    def objective(self) -> str:
+        """What it plays for: `win` or `points`."""
+        return str(self._facts.get("objective", "win"))
 
     @property
     def history(self) -> list[dict[str, Any]]:
@@ -285,6 +303,8 @@ class Model:
             "games": self.games,
             "seed": self.seed,
             "units": self._network.units,
+            "against": self.against,
+            "objective": self.objective,
             "history": self.history,
         }
 
@@ -303,6 +323,7 @@ class Model:
     def __repr__(self) -> str:
         others = len(self._variants) - 1
         more = f" and {others} more" if others else ""
+        more += f" against {', '.join(self.against)}" if self.against else ""
         return f"<playout.Model of {self.game}{more}: {self.games:,} games, seed {self.seed}>"
 
 

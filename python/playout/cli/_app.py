@@ -19,6 +19,7 @@ from playout.cli._balance import balance
 from playout.cli._check import check
 from playout.cli._collect import collect
 from playout.cli._compare import compare
+from playout.cli._exploit import exploit
 from playout.cli._games import games
 from playout.cli._play import play
 from playout.cli._replay import replay
@@ -51,6 +52,7 @@ _commands: list[Callable[..., None]] = [
     advise,
     tune,
     train,
+    exploit,
     balance,
 ]
 for _command in (*_commands, *_games.commands()):

@@ -44,7 +44,14 @@ def solve_matrix(
     payoffs: NDArray[np.float64], exactly: bool, /
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]: ...
 def exploit_solution(game: Game, solution: Solution, objective: str, /) -> float: ...
-def exploit_bot(game: Game, bot: NativeBot, objective: str, /) -> float: ...
+def exploit_bot(
+    game: Game, bot: NativeBot, objective: str, reads_lead: bool, /
+) -> float | None: ...
 def exploit_function(
-    game: Game, policy: Callable[[View], ArrayLike], objective: str, reads_lead: bool, /
+    game: Game,
+    policy: Callable[..., ArrayLike],
+    objective: str,
+    reads_lead: bool,
+    is_of_bot: bool,
+    /,
 ) -> float: ...

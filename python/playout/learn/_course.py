@@ -1,8 +1,9 @@
-"""Self-play, in stages. After each, all that is needed to go on is in one model: the checkpoint."""
+"""Training, in stages. After each, all that is needed to go on is in one model: the checkpoint."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from playout._base import _core
-from playout._bots.resolve import BotLike, player_for
-from playout._execution.play.seatings import alone_among, usual_opponent
-from playout._execution.play.table import Table
+from playout._bots import generators
+from playout._bots.resolve import player_for
+from playout._execution.play.seatings import usual_opponent
 from playout._model import model_file
 from playout._model.game import Game
 from playout._model.trained import (
@@ -22,8 +23,9 @@ from playout._model.trained import (
     rules_facts,
 )
 from playout._storage.run_folder import check_same_facts
-from playout.arena._statistics import Shares
 from playout.errors import InputError
+from playout.learn._alone import play_alone
+from playout.learn._opponents import Opposition
 
 DEFAULT_RATE = 3e-4
 DEFAULT_UNITS = 64
@@ -44,6 +46,7 @@ class Course:
     parent: Model | None
     threads: int
     checks: int = CHECKS  # of its progress, each a row of its history
+    against: Opposition | None = None
 
     def facts(self) -> dict[str, Any]:
         """All that has a bearing on the result."""
@@ -58,6 +61,7 @@ class Course:
             "rate": self.rate,
             "units": self.units,
             "from_model": self.parent and self.parent._digest,
+            **(self.against.facts if self.against else {}),
         }
 
     @property
@@ -85,6 +89,7 @@ class Course:
             POLICY_GAMES,
             DEFAULT_RATE,
             self.threads,
+            [],
         )
         policy = network.policy_inputs, network.policy_outputs
         weights[-sum(policy) :] = taught.weights()[-sum(policy) :]
@@ -94,6 +99,8 @@ class Course:
         self, network: _core.Network, squares: Any, done: int, history: list[dict[str, Any]]
     ) -> Model:
         facts = {"games": self.games_before + done, "seed": self.seed, "history": history}
+        if self.against:
+            facts |= {"against": self.against.names, "objective": self.against.objective}
         seen = [*self.variants, *(self.parent.trained_on if self.parent else ())]
         kept = squares if done < self.games else None
         variants = list(dict.fromkeys(seen))[:MAX_GAME_VARIANTS]
@@ -111,7 +118,8 @@ def untrained(course: Course, path: Path | None) -> Model:
 
 def resumed(stored: Model, course: Course, path: Path) -> Model:
     plan = stored._facts.get("plan")
-    check_same_facts(path, plan if isinstance(plan, dict) else {}, course.facts())
+    facts = course.facts() | {"against": course.against and course.against.facts["against"]}
+    check_same_facts(path, plan if isinstance(plan, dict) else {}, facts)
     done, squares = stored.games - course.games_before, stored._mean_squares
     is_sound = len(squares) == len(stored._network.weights()) and (squares >= 0).all()
     if done != course.games and not (0 <= done < course.games and is_sound):
@@ -129,17 +137,21 @@ def after_stage(model: Model, done: int, course: Course, path: Path | None) -> M
     engines = [one._engine for one in course.variants]
     # Under the seed of its parent, it must not meet that one's games again.
     seed = _core.deal_key(course.seed, course.games_before)
-    network, squares, error = _core.train_stage(
-        engines,
-        model._network,
-        model._mean_squares,
-        seed,
-        done,
-        end,
-        course.games,
-        course.rate,
-        course.threads,
-    )
+    opponents = [course.against.at(one) for one in course.variants] if course.against else []
+    is_python = bool(course.against and course.against.is_python)
+    with generators.seeded(_core.deal_key(seed, done), is_python):
+        network, squares, error = _core.train_stage(
+            engines,
+            model._network,
+            model._mean_squares,
+            seed,
+            done,
+            end,
+            course.games,
+            course.rate,
+            course.threads,
+            opponents,
+        )
     if not math.isfinite(error):
         kept = f"; {path} holds the last good checkpoint" if path else ""
         raise InputError(
@@ -149,25 +161,20 @@ def after_stage(model: Model, done: int, course: Course, path: Path | None) -> M
     later = course.model(network, squares, end, model.history)
     if end * course.checks // course.games == done * course.checks // course.games:
         return later
-    row = _check(later, course) | {"error": math.sqrt(error)}
-    return course.model(network, squares, end, [*model.history, row])
+    rows = [row | {"error": math.sqrt(error)} for row in _checks(later, course)]
+    return course.model(network, squares, end, [*model.history, *rows])
 
 
-def _check(model: Model, course: Course) -> dict[str, Any]:
-    """On deals of its own. Nothing is chosen by the result."""
+def _checks(model: Model, course: Course) -> Iterator[dict[str, Any]]:
+    """On deals of their own. Nothing is chosen by the results."""
     game = course.variants[0]
-    opponent = usual_opponent(game)
+    rivals = [one.player for one in course.against.at(game)] if course.against else []
+    rivals = rivals or [player_for(usual_opponent(game), game)]
     games = min(MOST_CHECK_GAMES, max(100, course.games // 20))
-    shares = share_among(game, model.bot, opponent, games, course.seed, course.threads)
-    low, high = shares.interval()
-    found = {"win_share": shares.mean, "low": low, "high": high}
-    return {"games": model.games, "opponent": opponent, **found}
-
-
-def share_among(
-    game: Game, bot: BotLike, opponent: BotLike, games: int, seed: int, threads: int
-) -> Shares:
-    """Of one `bot`, which takes each seat of a deal in turn, among copies of `opponent`."""
-    table = Table(game, [player_for(bot, game), player_for(opponent, game)], alone_among(game))
-    totals = table.play(seed, range(games // game.players), threads)
-    return Shares.of(totals.block_shares, game.players)
+    deals = range(max(2, games // len(rivals) // game.players))
+    for rival in rivals:
+        found = play_alone(
+            game, player_for(model.bot, game), rival, course.seed, deals, course.threads
+        )
+        margins = found.margin_columns() if course.against else {}
+        yield {"games": model.games, "opponent": rival.name, **found.share_columns(), **margins}

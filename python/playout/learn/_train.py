@@ -13,6 +13,8 @@ from typing import Any, TypeAlias
 from playout._base import numbers
 from playout._base.messages import check_progress, shown
 from playout._base.paths import PathLike, out_path
+from playout._bots.programs.scope import ProgramScope
+from playout._bots.resolve import Bots
 from playout._model.game import Game
 from playout._model.loading import GameLike, load
 from playout._model.trained import (
@@ -23,7 +25,7 @@ from playout._model.trained import (
     read_model,
 )
 from playout._storage.locks import locked
-from playout.errors import InputError, InputTypeError
+from playout.errors import BotError, InputError, InputTypeError
 from playout.learn._course import (
     DEFAULT_RATE,
     DEFAULT_UNITS,
@@ -32,16 +34,20 @@ from playout.learn._course import (
     resumed,
     untrained,
 )
+from playout.learn._opponents import Opposition, objective_of, responds_by_policy
 
 Progress: TypeAlias = Callable[[int, list[dict[str, Any]]], object]
 
 MAX_RATE = 1000
+REFINING_RATE = 5e-5
 
 
 def train(
     game: GameLike | Sequence[GameLike],
     games: int | float | str = "100k",
     *,
+    against: Bots | None = None,
+    objective: str = "win",
     seed: int | None = None,
     out: PathLike | None = None,
     from_model: Model | PathLike | None = None,
@@ -52,33 +58,51 @@ def train(
 ) -> Model:
     """Learns a value and a prior, from `games` games of the model against itself.
 
+    With `against`, a bot or a list of them, it learns to beat those instead: it takes one seat, and
+    each other seat gets one of them at random. It can then play for `points` as its `objective`.
+
     The result depends on the seed alone, which is drawn and reported if none is given. A list of
     one game under several options trains one model for them all, on each in turn. The file `out`
     always holds the model so far, and the same call goes on from there. `units` is the size of a
-    new network (64), and `rate` that of its first steps (0.0003). `progress` is called now and then
-    with the games that are done and the history so far.
+    new network (64), and `rate` that of its first steps (mostly 0.0003). `progress` is called now
+    and then with the games that are done and the history so far.
     """
     check_progress(progress)
     thread_count = numbers.threads_or_all(threads)
     parent = None if from_model is None else as_model(from_model, "from_model")
-    with _locked(out) as path:
+    variants = _variants(game, parent)
+    if against is None and objective_of(objective) != "win":
+        raise InputError("self-play is for the win; only with against= can it play for points")
+    with _locked(out) as path, ProgramScope():
         stored = read_model(path) if path and path.exists() else None
         course = Course(
-            variants=_variants(game, parent),
+            variants=variants,
             games=numbers.count(games),
             seed=stored.seed if stored and seed is None else numbers.seed_or_new(seed),
-            rate=DEFAULT_RATE if rate is None else _rate(rate),
+            rate=_usual_rate(variants[0], parent, against) if rate is None else _rate(rate),
             units=_units(units, parent),
             parent=parent,
             threads=thread_count,
+            against=None if against is None else Opposition(against, variants, objective),
         )
-        model = resumed(stored, course, path) if stored and path else untrained(course, path)
-        while (done := model.games - course.games_before) < course.games:
+        return _trained(course, stored, path, progress)
+
+
+def _trained(
+    course: Course, stored: Model | None, path: Path | None, progress: Progress | None
+) -> Model:
+    model = resumed(stored, course, path) if stored and path else untrained(course, path)
+    while (done := model.games - course.games_before) < course.games:
+        try:
             model = after_stage(model, done, course, path)
+        except BotError as error:
             if path:
-                model.save(path)
-            if progress is not None:
-                progress(model.games - course.games_before, model.history)
+                error.add_note(f"{path} holds the model after {done:,} games")
+            raise
+        if path:
+            model.save(path)
+        if progress is not None:
+            progress(model.games - course.games_before, model.history)
     finished = Model(model._data)  # named by its content, whether it was resumed or not
     finished._bind(course.variants[0])
     return finished
@@ -110,7 +134,14 @@ def _variants(given: object, parent: Model | None) -> list[Game]:
         parent._check_rules(variants[0])
     if any(one.players < 2 for one in variants):
         raise InputError("a model learns to beat its rivals, so it needs two seats or more")
-    return variants
+    first_alike = {one: one for one in reversed(variants)}
+    return [first_alike[one] for one in variants]
+
+
+def _usual_rate(game: Game, parent: Model | None, against: Bots | None) -> float:
+    """Large steps would cost a good value more than it can learn of its opponents."""
+    is_refined = parent and against is not None and not responds_by_policy(game)
+    return REFINING_RATE if is_refined else DEFAULT_RATE
 
 
 def _rate(rate: object) -> float:

@@ -14,14 +14,13 @@ from playout._balance.ladder import RANDOM
 from playout._balance.study import Study
 from playout._base.paths import PathLike
 from playout._base.text import with_interval
-from playout.report._highlights import MAX_FILM_BYTES
+from playout.report._highlights import LONGEST_FILM, MAX_FILM_BYTES
 from playout.report._pages import write_page
 from playout.report._plots import Scale
 from playout.report._viewer import Film, film_of
 
 MOST_ACTIONS = 24  # of one kind
 MOST_ACTION_CELLS = 6000
-LONGEST_FILM = 1500  # moves
 # The games that show a kind of finding best, and else the first.
 TITLES_OF_FINDINGS = {"stall": "longest game", "runaway": "widest margin"}
 

@@ -4,6 +4,7 @@ from playout.arena._results import Highlight
 from playout.report._viewer import Film, film_of
 
 MAX_FILMS = 40
+LONGEST_FILM = 1500  # moves
 MAX_FILM_BYTES = 1_500_000  # no game is added once those in the page are this large together
 
 

@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from playout._base import _core
+from playout._base.bytecode import reads_last_argument
 from playout._base.messages import shown, warn
 from playout._base.pickling import PublicName
 from playout._model import registry
@@ -70,6 +71,12 @@ class OwnType:
         plain = OwnType(self._frozen, self.digests, self.problem, is_plain=True)
         plain.original = self.original
         return plain
+
+    @functools.cached_property
+    def reads_chance(self) -> bool:
+        """Whether `setup` or an action does anything with its last argument."""
+        names = "setup", *(method.name for method in self.declaration.methods)
+        return any(reads_last_argument(getattr(self._frozen, name).__code__) for name in names)
 
     def _compile(self) -> None:
         if os.environ.get("NUMBA_DISABLE_JIT", "").strip() not in ("", "0"):

@@ -137,6 +137,10 @@ Nash::Nash(const Game& game, const Reader& options) {
   solution_ = path.empty() ? solve_now(problem) : open_saved(path, problem);
 }
 
+std::string_view Nash::objective() const {
+  return solver::kObjectives[static_cast<int>(solution_->plan->problem.objective)];
+}
+
 Action Nash::operator()(const View& view, Actions legal, Rng& rng) const {
   const ByCard<double> policy = solution_->advise(solver::position_of(view)).policy;
   double rest = rng.random();

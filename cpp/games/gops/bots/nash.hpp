@@ -24,6 +24,7 @@ class Nash {
 
   Action operator()(const View& view, Actions legal, Rng& rng) const;
   Advice advise(const View& view, Actions legal, Rng& rng) const;
+  std::string_view objective() const;
 
  private:
   std::shared_ptr<const solver::Solution> solution_;

@@ -1,0 +1,153 @@
+"""The bots that a model is trained against, and how those answer that the engine cannot call."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playout._base import _core
+from playout._base.messages import shown, unknown
+from playout._bots.digest import digest_of
+from playout._bots.players import ClassPlayer, MoveError, Player, problem_of
+from playout._bots.ref import BotRef
+from playout._bots.resolve import BotLike, Bots, failure, player_for
+from playout._execution.own_rules import may_score_secrets
+from playout._execution.play.lineup import Lineup
+from playout._execution.play.memory_trial import disturbed_at
+from playout._execution.play.seatings import moves_at_once
+from playout._execution.play.simulation import Simulation
+from playout._model.game import Game
+from playout._model.game_in_play import InPlay
+from playout._model.trained import OBJECTIVES
+from playout.errors import BotError, InputError, InputTypeError
+
+MAX_OPPONENTS = 100
+SAMPLE_GAMES = 8  # by whose moves a checkpoint knows a bot
+
+_IN_TRAINING = "\nthis was in training"
+
+
+class Opponent:
+    """bindings/opponents.cpp reads its attributes, and calls its methods."""
+
+    def __init__(self, player: Player, game: Game) -> None:
+        self.game = game
+        self.player = player
+        self.inside = player.inside
+        self.is_batched = player.moves is not None
+        self.is_program = player.is_program
+        self._for_each_game = _for_each_game(player, game)
+        self.remembers = self._for_each_game is not None
+        self._seated: dict[int, dict[int, Player]] = {}  # by game, then by seat
+
+    def each_move(self, questions: Sequence[tuple[_core.View, _core.Rng, int]]) -> list[int]:
+        moves = []
+        for view, rng, number in questions:
+            try:
+                moves.append(self._player_in(number, view).move(view, rng, number))
+            except MoveError as error:
+                raise self._failure(error.problem, view) from error.cause
+        return moves
+
+    def moves(
+        self, views: NDArray[np.void], mask: NDArray[np.bool_], rng: _core.BatchRng
+    ) -> list[int]:
+        name, function = self.player.name, self.player.moves
+        assert function
+        try:
+            with InPlay(self.game):
+                actions = function(views.copy(), mask.copy(), rng)
+        except MoveError as error:
+            message = f"bot {name!r} {error.problem}{_IN_TRAINING}"
+            raise BotError(message, bot=name) from error.cause
+        cells = actions.clip(0, mask.shape[1] - 1)
+        for row in np.flatnonzero((cells != actions) | ~mask[np.arange(len(mask)), cells]):
+            raise self._failure(problem_of(actions[row], None), self.game.view_of(views[row]))
+        return list(actions.tolist())
+
+    def finish(self, number: int, scores: Sequence[int], ranks: Sequence[int]) -> None:
+        for seated in self._seated.pop(number, {}).values():
+            seated.finish(scores, ranks)
+
+    def _player_in(self, number: int, view: _core.View) -> Player:
+        if self._for_each_game is None:
+            return self.player
+        by_seat, seat = self._seated.setdefault(number, {}), view.seat
+        if seat not in by_seat:
+            by_seat[seat] = self._for_each_game.for_seat(seat)
+        return by_seat[seat]
+
+    def _failure(self, problem: str, view: _core.View) -> BotError:
+        return failure(self.player.name, problem, view, _IN_TRAINING)
+
+
+def _for_each_game(player: Player, game: Game) -> Player | None:
+    """If it may remember its game: what gives each seat of each game a player of its own."""
+    if player.per_move is None:
+        return player if player.is_program else None
+    if disturbed_at(Lineup.by_seat(game, [player] * game.players), is_interleaved=True):
+        return player.per_move.anew_in_each_game()
+    return player if isinstance(player, ClassPlayer) else None
+
+
+class Opposition:
+    """All the opponents of a training, at each of its games."""
+
+    def __init__(self, given: Bots, variants: Sequence[Game], objective: object) -> None:
+        self.objective = objective_of(objective)
+        bots = _listed(given)
+        self._by_game = {
+            game: [Opponent(player_for(one, game), game) for one in bots]
+            for game in dict.fromkeys(variants)
+        }
+        first = self.at(variants[0])
+        self.names = [one.player.name for one in first]
+        self.is_python = any(one.player.is_python for one in first)
+        marks = [_mark_of(*both) for both in zip(bots, first, strict=True)]
+        self.facts: dict[str, Any] = {"against": marks, "objective": self.objective}
+
+    def at(self, game: Game) -> list[Opponent]:
+        return self._by_game[game]
+
+
+def responds_by_policy(game: Game) -> bool:
+    """Whether a model that is trained against bots has moves there that its value cannot choose."""
+    return may_score_secrets(game) or moves_at_once(game)
+
+
+def objective_of(given: object) -> str:
+    if not isinstance(given, str) or given not in OBJECTIVES:
+        raise unknown("objective", given, OBJECTIVES)
+    return given
+
+
+def _listed(given: Bots) -> Sequence[BotLike]:
+    if isinstance(given, str) or callable(given):
+        return [given]
+    if not isinstance(given, Sequence):
+        raise InputTypeError(f"against must be one bot or a list of them, not {shown(given)}")
+    if not 1 <= len(given) <= MAX_OPPONENTS:
+        raise InputError(f"against takes from 1 to {MAX_OPPONENTS} bots, not {len(given):,}")
+    return given
+
+
+def _mark_of(bot: BotLike, opponent: Opponent) -> str:
+    """Its code, and its play if that repeats: a digest knows nothing of a network's weights."""
+    game = opponent.game
+    ref = BotRef.of(bot, game)
+    mark = f"{ref.name} {digest_of(ref, game)[:12]}"
+    if ref.is_built_in:
+        return mark
+    played = {_sample_of_play(opponent.player, game) for _ in range(2)}
+    return f"{mark}-{played.pop():08x}" if len(played) == 1 else mark
+
+
+def _sample_of_play(player: Player, game: Game) -> int:
+    seated = [player, *[player_for("random", game)] * (game.players - 1)]
+    moves = Simulation(game, 0, moves=True).play(seated, range(SAMPLE_GAMES), 1).moves
+    assert moves
+    return zlib.crc32(moves.actions.astype("<i4").tobytes())
