@@ -119,6 +119,8 @@ def objects():
     if hasattr(playout, "balance"):
         study = playout.balance("gops:cards=1", games=40, training=1, **arena)
         made |= {"study": study, "finding": study.findings[0]}
+    if hasattr(playout, "exploit"):
+        made["exploit"] = playout.exploit("gops", "match", 8, seed=1, positions=0, test_games=100)
     for spec in "copenhagen:players=3", "gops:ties=discard", "longshot:stable=b":
         record = playout.replay(spec, "random", seed=1)
         state = record.states()[9]
@@ -162,7 +164,7 @@ def behaviour(value):
             return value.views.tobytes(), value.leads.tolist(), value.policies.tolist()
         case _ if hasattr(value, "trained_on"):
             return value.to_dict(), value(value.game.start(1).view(0))
-        case _ if hasattr(value, "comparison"):
+        case _ if hasattr(value, "comparison") or hasattr(value, "lower_bound"):
             return value.to_dict()
         # A stored review keeps its intervals of losses, which release 2 made too narrow.
         case _ if hasattr(value, "loss_interval"):

@@ -43,6 +43,10 @@ def bound(
     return functools.partial(function, **options) if options else function
 
 
+class WrongGameError(Exception):
+    """From a factory of playout's own: the mistake is the caller's, and not the bot's."""
+
+
 def made_by(
     name: str, factory: Callable[..., Any], game: object, options: Mapping[str, Any]
 ) -> Any:
@@ -51,6 +55,8 @@ def made_by(
         return factory(game, **options)
     except RulesError:
         raise
+    except WrongGameError as error:
+        raise InputError(str(error)) from None
     except (Exception, SystemExit) as error:
         message = f"the factory {name!r} raised {described(error)}"
         raise BotError(message, bot=name) from error

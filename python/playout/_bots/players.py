@@ -167,6 +167,7 @@ class Player:
     is_batched: ClassVar[bool] = False  # one call answers for all the games of a request
     is_python: ClassVar[bool] = False  # it runs the user's Python code, in this process
     is_program: ClassVar[bool] = False  # it plays one game at a time, and keeps to its own limits
+    is_made_for_each_game: ClassVar[bool] = False  # by `for_seat`, and so may remember that game
     is_timed_elsewhere: ClassVar[bool] = False  # than around its `move_in`
 
     name: str
@@ -307,6 +308,9 @@ class CompiledPlayer(NativePlayer):
             return opinions
         raise explained(self.as_python.advice, view, rng_before)
 
+    def weights(self, view: _core.View, rng: _core.Rng) -> NDArray[np.float64]:
+        return self.as_python.weights(view, rng)
+
 
 @dataclass(eq=False)
 class _SeatedOutside(Player):
@@ -401,6 +405,8 @@ class PerMovePlayer(Player):
 @dataclass(eq=False)
 class ClassPlayer(PerMovePlayer):
     """Its `function` is a class, of which each seat of each game gets an instance of its own."""
+
+    is_made_for_each_game: ClassVar[bool] = True
 
     def anew_in_each_game(self) -> Player:
         return ClassPlayer(self.name, lambda: self.blueprint.copy()(), memory=self.memory)

@@ -28,7 +28,7 @@ def train(
     games: Annotated[str, typer.Option(metavar="COUNT", help="Games to learn from.")] = "100k",
     against: Annotated[
         list[str] | None,
-        typer.Option(metavar="BOT", help="Learn to beat this bot; repeat it for more."),
+        typer.Option(metavar="BOT", help="Learn to beat it; repeat it for more."),
     ] = None,
     objective: Annotated[
         str, typer.Option(metavar="NAME", help="With --against: play for the win, or for points.")
@@ -44,7 +44,7 @@ def train(
     threads: ThreadsOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Train a model, by self-play or against bots, for `learned`, `expert`, `lookahead` and `mcts`."""
+    """Train a model for `learned` and `expert`, by self-play or against bots."""
     from playout import learn  # slow to import
 
     count = numbers.count(games)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from playout._base import _core
 from playout._base.messages import shown, unknown
 from playout._bots.digest import digest_of
-from playout._bots.players import ClassPlayer, MoveError, Player, problem_of
+from playout._bots.players import MoveError, Player, problem_of
 from playout._bots.ref import BotRef
 from playout._bots.resolve import BotLike, Bots, failure, player_for
 from playout._execution.own_rules import may_score_secrets
@@ -87,11 +87,10 @@ class Opponent:
 
 def _for_each_game(player: Player, game: Game) -> Player | None:
     """If it may remember its game: what gives each seat of each game a player of its own."""
-    if player.per_move is None:
-        return player if player.is_program else None
-    if disturbed_at(Lineup.by_seat(game, [player] * game.players), is_interleaved=True):
-        return player.per_move.anew_in_each_game()
-    return player if isinstance(player, ClassPlayer) else None
+    table = Lineup.by_seat(game, [player] * game.players)
+    if disturbed := disturbed_at(table, is_interleaved=True):
+        return disturbed.anew_in_each_game()
+    return player if player.is_made_for_each_game else None
 
 
 class Opposition:

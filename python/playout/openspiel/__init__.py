@@ -16,6 +16,7 @@ from playout.openspiel._game import game
 __all__ = ["bot", "game"]
 
 _game.register_built_in_games()
+_state.hold_the_gil_in_searches()
 
 # Pickles name these, so they stay: see _base/pickling.py.
 _SpielBot, _restore_state, _restore_walk = _bot.SpielBot, _state.restore_state, _state.restore_walk

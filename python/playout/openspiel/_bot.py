@@ -11,6 +11,7 @@ import numpy as np
 import pyspiel
 
 from playout._base import _core
+from playout._base.calls import WrongGameError
 from playout._base.choice import Choice
 from playout._base.forms import Factory, name_of
 from playout._base.messages import shown
@@ -104,12 +105,12 @@ class SpielBot:
         own = getattr(self.policy, "game", None)
         if isinstance(own, SpielGame) and own._game != game:
             changed = ", whose rules have changed" * (str(own._game) == str(game))
-            raise InputError(
+            raise WrongGameError(
                 f"{self.__name__} is a policy for {own._game}, not for {game}{changed}"
             )
         if self.table and (named := game_named_in(next(iter(self.table)))) != str(game):
             named = named or "a game of OpenSpiel's own"
-            raise InputError(f"{self.__name__} is a policy for {named}, not for {game}")
+            raise WrongGameError(f"{self.__name__} is a policy for {named}, not for {game}")
 
 
 def bot(source: Any, *, reward: Reward = "win", name: str | None = None) -> Factory:

@@ -139,13 +139,14 @@ def _returns(reward: str, is_zero_sum: bool, numbers: tuple[int, ...]) -> tuple[
     seats = len(numbers) // 2
     scores, shares = numbers[:seats], numbers[seats:]
     if reward == "score":
-        if is_zero_sum and sum(scores):
+        if is_zero_sum and sum(scores) != 0:
             raise InputError(
                 f"the scores {list(scores)} do not add up to 0, as those of all games that were "
                 'tried at first did, so OpenSpiel was told that they do; use reward="margin"'
             )
         return tuple(map(float, scores))
-    gains, unit = (scores, 1) if reward == "margin" else (shares, _core.WHOLE_WIN)
+    gains = scores if reward == "margin" else shares
+    unit = 1 if reward == "margin" else _core.WHOLE_WIN
     if seats == 1:
         return (gains[0] / unit,)
     return tuple((seats * own - sum(gains)) / ((seats - 1) * unit) for own in gains)

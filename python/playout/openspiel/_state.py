@@ -86,6 +86,17 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return PublicName("playout.openspiel:_restore_state"), (self.get_game(), self.serialize())
 
 
+def hold_the_gil_in_searches() -> None:
+    """OpenSpiel's searches in C++ release it, and then crash when they clone a state that is written
+    in Python. The `step` of their base class does the same work, and keeps it."""
+    for search in pyspiel.MCTSBot, pyspiel.ISMCTSBot:
+        search.step = functools.partialmethod(_step, search.step)
+
+
+def _step(bot: Any, usual_step: Callable[[Any, Any], int], state: Any) -> int:
+    return (pyspiel.Bot.step if isinstance(state, SpielState) else usual_step)(bot, state)
+
+
 @functools.lru_cache(maxsize=256)
 def _equally_likely(count: int) -> tuple[tuple[int, float], ...]:
     return tuple((outcome, 1 / count) for outcome in range(count))

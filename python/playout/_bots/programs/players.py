@@ -29,6 +29,7 @@ def too_many_seats(bot: str) -> InputError:
 @dataclass(eq=False)
 class ProgramPlayer(Player):
     is_program: ClassVar[bool] = True
+    is_made_for_each_game: ClassVar[bool] = True
 
     command: Command
     game: Game
