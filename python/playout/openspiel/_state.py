@@ -87,8 +87,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 def hold_the_gil_in_searches() -> None:
-    """OpenSpiel's searches in C++ release it, and then crash when they clone a state that is written
-    in Python. The `step` of their base class does the same work, and keeps it."""
+    """OpenSpiel's searches in C++ release it, and then crash when they clone a state that is
+    written in Python. The `step` of their base class does the same work, and keeps it."""
     for search in pyspiel.MCTSBot, pyspiel.ISMCTSBot:
         search.step = functools.partialmethod(_step, search.step)
 
