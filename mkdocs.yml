@@ -43,6 +43,7 @@ nav:
       - tuning.md
       - learning.md
       - rl.md
+      - research.md
       - data.md
       - design.md
   - Games:
