@@ -16,7 +16,10 @@ from playout import rules
 from playout.cli._app import app
 from tests.helpers import ROOT
 
-MODULES = ["playout", *(f"playout.{name}" for name in ("arena", "errors", "gops", "learn", "openspiel", "rl"))]
+MODULES = [
+    "playout",
+    *(f"playout.{name}" for name in ("arena", "errors", "gops", "learn", "openspiel", "rl")),
+]
 RENEW = 'renew the page: see "The manual" in CONTRIBUTING.md'
 
 

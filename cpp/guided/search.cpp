@@ -51,7 +51,7 @@ Search::Search(Judge& judge, const void* view, int seat, Actions legal, const Se
 Task Search::decide(Purpose purpose) {
   if (searches()) deadline_ = Deadline::of_move(settings_.budget.seconds);
   const bool is_by_policy = judge_.goes_by_policy(state_);
-  if (is_by_policy && !judge_.asks_rivals()) {
+  if (is_by_policy && !can_ask_for_the_unknown()) {
     co_await follow_policy(purpose);
     co_return;
   }
@@ -86,6 +86,14 @@ int Search::cells_of_table() {
   std::vector<Storage> sealed = possible_states(game_, view_, most, rng_);
   is_mixed_ = sealed.size() > 1;
   return is_mixed_ ? joint_.face(std::move(sealed), static_cast<int>(legal_.size())) : 0;
+}
+
+// A sampled secret ignores what its owner's moves have betrayed, which the policy has learned.
+bool Search::can_ask_for_the_unknown() const {
+  const bool is_open =
+      !game_.traits().has_secrets ||
+      (settings_.hides_only_sealed_moves && count_of(game_.to_act(state_)) == game_.players());
+  return judge_.asks_rivals() && is_open;
 }
 
 Task Search::follow_policy(Purpose purpose) {

@@ -44,6 +44,7 @@ class Search {
   int cells_of_table();
   Task decide_alone(Menu menu, Purpose purpose);
   Task decide_together(Actions own, Purpose purpose);
+  bool can_ask_for_the_unknown() const;
   Task follow_policy(Purpose purpose);
   bool follow_exact_advice(Actions own);
   std::size_t pick_runners(std::vector<Candidate>& candidates);

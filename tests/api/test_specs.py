@@ -202,3 +202,23 @@ def test_a_bot_that_cannot_be_found(folder, spec, error, message):
     (folder / "broken.py").write_text("def (")
     with pytest.raises(error, match=message):
         playout.simulate("gops", spec)
+
+
+@pytest.mark.parametrize("workers", [0, 1])
+def test_each_run_sees_the_weights_that_a_bot_loads(tmp_path, workers):
+    (tmp_path / "net.py").write_text(
+        "from pathlib import Path\n"
+        "PLACE = int(Path(__file__).with_name('weights').read_text())\n"
+        "with Path(__file__).with_name('loads').open('a') as log: log.write('x')\n"
+        "def bot(view, legal, rng): return legal[PLACE]\n"
+    )
+    margins, loads = [], []
+    for weights in "0", None, "-1":
+        if weights:
+            (tmp_path / "weights").write_text(weights)
+        bots = f"{tmp_path}/net.py:bot", "match"
+        found = playout.compare("gops:prizes=ascending", *bots, games=2, seed=1, workers=workers)
+        margins.append(found.margin)
+        loads.append((tmp_path / "loads").read_text())
+    assert margins[0] == margins[1] == 0 != margins[2]
+    assert workers or loads == ["x", "x", "xx"]

@@ -9,7 +9,9 @@ import pytest
 
 import playout
 from playout import BotError, InputError
+from playout.examples.kuhn import Kuhn
 from playout.examples.leduc import Leduc
+from playout.rules import OWNER, PLAYERS, Die, Int, Rules, action
 from tests.contests.tools import program
 from tests.helpers import assert_one_line_error, games_of, run_cli
 from tests.learn.opponents import Highest, Pennies, highest, highest_batched
@@ -201,9 +203,54 @@ class Network:
 @pytest.mark.parametrize("other", [None, "match", Network(-1), [Network(0), "match"]])
 def test_a_checkpoint_is_for_its_own_opponents(tmp_path, other):
     first = playout.train(SMALL, 10, against=Network(0), seed=1, out=tmp_path / "m")
-    with pytest.raises(InputError, match="was begun with against"):
+    with pytest.raises(
+        InputError, match=r"begun against Network, not|moves of Network have changed"
+    ):
         playout.train(SMALL, 10, against=other, seed=1, out=tmp_path / "m")
     assert playout.train(SMALL, 10, against=Network(0), out=tmp_path / "m") == first
+
+
+def test_a_small_change_in_a_short_game_is_noticed(tmp_path):
+    chances = {"bet": 0.6}
+
+    def mixing(view, legal, rng):
+        return legal[view.seat == 1 and rng.random() < chances["bet"]]
+
+    playout.train(Kuhn, 10, against=mixing, seed=1, out=tmp_path / "m")
+    chances["bet"] = 0.63
+    with pytest.raises(InputError, match="moves of mixing have changed"):
+        playout.train(Kuhn, 10, against=mixing, seed=1, out=tmp_path / "m")
+
+
+class Tell(Rules):
+    """Seat 0 names a number, and seat 1 wins if it then guesses the hidden die of seat 0."""
+
+    die = Die(3, seen_by=OWNER)[PLAYERS]
+    named = Int(0, 3)
+
+    def setup(self, chance):
+        for seat in range(2):
+            self.die[seat] = 1 + chance.below(3)
+
+    def legal(self, seat, offer):
+        for number in range(1, 4):
+            offer.name(number)
+
+    @action(number=range(1, 4))
+    def name(self, seat, number, chance):
+        self.named, self.over, self.turn = number, seat == 1, 1
+
+    def score(self, seat):
+        return int((self.named == self.die[0]) == (seat == 1))
+
+
+def test_a_search_keeps_what_the_model_has_learned_of_a_tell():
+    def honest(view, legal, rng):
+        return view.die[0] - 1
+
+    model = playout.train(Tell, 3000, against=honest, seed=1)
+    for bot in model.bot, playout.bot("expert", value=model, rollout=honest, positions=64):
+        assert playout.simulate(Tell, [honest, bot], 60, seed=1).win_share[1] == 1
 
 
 @pytest.mark.parametrize("is_batched", [False, True])
@@ -238,11 +285,12 @@ def fails_rarely(view, legal, rng):
 
 
 def test_compiled_bots_and_programs_say_how_they_fail(tmp_path):
+    game = "gops:cards=4,players=3"  # only the training itself puts them in the middle seat
     with pytest.raises(BotError, match=r"(?s)'fails_rarely' in seat 1 returned 77.*in training"):
-        playout.train(SMALL, 100, against=fails_rarely, seed=1)
-    crashing = program(tmp_path, "sys.exit(3) if view['seat'] else say(action)")
+        playout.train(game, 100, against=fails_rarely, seed=1)
+    crashing = program(tmp_path, "sys.exit(3) if view['seat'] == 1 else say(action)")
     with pytest.raises(BotError, match=r"(?s)exit status 3.*in training"):
-        playout.train(SMALL, 100, against=crashing, seed=1)
+        playout.train(game, 100, against=crashing, seed=1)
 
 
 def test_ctrl_c_in_an_opponent_comes_through():

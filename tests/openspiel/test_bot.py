@@ -126,6 +126,14 @@ def test_what_is_not_for_our_games_is_refused():
         openspiel.bot(pyspiel.make_uniform_random_bot(0, 1))
 
 
+def test_usual_slips_say_what_to_do():
+    with pytest.raises(InputError, match=r"playout.openspiel.bot\(policy\)"):
+        playout.gops.exploitability(SMALL, solved(SMALL, "win", 20))
+    solver = pyspiel.CFRSolver(openspiel.game(Kuhn))
+    with pytest.raises(InputError, match="tabular_average_policy"):
+        playout.compare(Kuhn, openspiel.bot(solver.average_policy()), "random", workers=1)
+
+
 def test_a_policy_that_lacks_a_state_says_so():
     first_seat = policy.TabularPolicy(openspiel.game(Kuhn), players=[0])
     with pytest.raises(BotError, match=r"seat 1.*does not know this information state"):

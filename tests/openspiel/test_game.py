@@ -11,6 +11,7 @@ from open_spiel.python import observation, policy
 from open_spiel.python.algorithms import (
     expected_game_score,
     exploitability,
+    generate_playthrough,
     get_all_states,
     minimax,
     outcome_sampling_mccfr,
@@ -234,8 +235,8 @@ def test_the_tensor_has_the_names_of_the_fields():
     public = pyspiel.IIGObservationType(
         perfect_recall=False, private_info=pyspiel.PrivateInfoType.NONE
     )
-    with pytest.raises(InputError, match="all that one seat can see"):
-        observation.make_observation(game, public)
+    assert observation.make_observation(game, public) is None
+    assert "InformationStateString(1)" in generate_playthrough.playthrough(str(game), None, seed=1)
 
 
 def test_games_load_by_their_names_and_tables_go_along():

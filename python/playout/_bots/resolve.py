@@ -183,6 +183,8 @@ def bot(target: BotLike, /, **options: Any) -> Bot:
     if isinstance(target, Model):
         return bot(target.bot, **options)
     if not isinstance(target, str):
+        if hasattr(type(target), "action_probabilities"):
+            raise InputTypeError("seat a policy of OpenSpiel's as playout.openspiel.bot(policy)")
         if not callable(target):
             raise InputTypeError(
                 f"a bot is a spec such as 'random', or callable, not {shown(target)}"

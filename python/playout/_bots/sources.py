@@ -18,7 +18,7 @@ from playout._base.bytecode import is_trusted
 from playout._base.messages import described, unknown
 from playout._base.paths import import_folders, kept_directory, path_of
 from playout._base.reading import read_bytes
-from playout._bots import generators
+from playout._bots import data_files, generators
 from playout._bots.libraries import is_installed, is_users
 from playout._bots.packages import package_of
 from playout._bots.pinned import PINNED, compiled
@@ -198,7 +198,8 @@ def _loading_from(folder: Path) -> Iterator[None]:
     sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
     try:
-        with kept_directory(), generators.seeded(0):  # so that it is the same in every process
+        # It is seeded, so that it is the same in every process.
+        with kept_directory(), generators.seeded(0), data_files.noting_data(folder):
             yield
     finally:
         sys.dont_write_bytecode = wrote_none
@@ -234,6 +235,10 @@ def _forget_modules(folder: Path) -> None:
     contents = [(one.file, one.content) for one in _loaded.values() if one.home == folder]
     contents += [(path, one.content) for path, one in _files.items() if folder in one.homes]
     is_edited = any(content != content_of(path) for path, content in contents)
+    if not any(path in PINNED for path, _ in contents):
+        is_edited = is_edited or data_files.has_new_data(folder)
+    if is_edited:
+        data_files.forget_data(folder)
     for path, file in list(_files.items()):
         name = file.module.__name__
         if is_edited if folder in file.homes else _supplies(folder, name):

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from playout._base.reading import MAX_TEXT_BYTES
+from playout._base.reads import unwatched
 from playout._model.state import HISTORY_KEYS
-from playout.cli._reads import unwatched
 
 _PAGE_START = re.compile(rb'(?s)<!doctype html>.{0,500}<meta name="generator" content="playout ')
 # The whole line, so that a table to which someone has added a column of marks is theirs.

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from playout._base import streams
 from playout._base.paths import PathLike, out_path, path_of
+from playout._base.reads import watching_reads
 from playout.cli._file_kinds import FileKind
-from playout.cli._reads import watching_reads
 from playout.errors import BotError, InputError
 
 _IS_INPUT = "this command reads that file; choose another name"

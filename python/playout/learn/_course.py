@@ -25,7 +25,7 @@ from playout._model.trained import (
 from playout._storage.run_folder import check_same_facts
 from playout.errors import InputError
 from playout.learn._alone import play_alone
-from playout.learn._opponents import Opposition
+from playout.learn._opponents import Opposition, check_same_opponents
 
 DEFAULT_RATE = 3e-4
 DEFAULT_UNITS = 64
@@ -61,7 +61,7 @@ class Course:
             "rate": self.rate,
             "units": self.units,
             "from_model": self.parent and self.parent._digest,
-            **(self.against.facts if self.against else {}),
+            **({"objective": self.against.objective} if self.against else {}),
         }
 
     @property
@@ -99,12 +99,14 @@ class Course:
         self, network: _core.Network, squares: Any, done: int, history: list[dict[str, Any]]
     ) -> Model:
         facts = {"games": self.games_before + done, "seed": self.seed, "history": history}
+        plan = self.facts()
         if self.against:
             facts |= {"against": self.against.names, "objective": self.against.objective}
+            plan["opponents"] = self.against.marks
         seen = [*self.variants, *(self.parent.trained_on if self.parent else ())]
         kept = squares if done < self.games else None
         variants = list(dict.fromkeys(seen))[:MAX_GAME_VARIANTS]
-        return model_of(network, variants, facts | {"plan": self.facts()}, kept)
+        return model_of(network, variants, facts | {"plan": plan}, kept)
 
 
 def untrained(course: Course, path: Path | None) -> Model:
@@ -118,8 +120,9 @@ def untrained(course: Course, path: Path | None) -> Model:
 
 def resumed(stored: Model, course: Course, path: Path) -> Model:
     plan = stored._facts.get("plan")
-    facts = course.facts() | {"against": course.against and course.against.facts["against"]}
-    check_same_facts(path, plan if isinstance(plan, dict) else {}, facts)
+    if isinstance(plan, dict):
+        check_same_opponents(path, stored, course.against)
+    check_same_facts(path, plan if isinstance(plan, dict) else {}, course.facts())
     done, squares = stored.games - course.games_before, stored._mean_squares
     is_sound = len(squares) == len(stored._network.weights()) and (squares >= 0).all()
     if done != course.games and not (0 <= done < course.games and is_sound):

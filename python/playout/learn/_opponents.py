@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import zlib
+import hashlib
+import math
 from collections.abc import Sequence
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,11 +23,11 @@ from playout._execution.play.seatings import moves_at_once
 from playout._execution.play.simulation import Simulation
 from playout._model.game import Game
 from playout._model.game_in_play import InPlay
-from playout._model.trained import OBJECTIVES
+from playout._model.trained import OBJECTIVES, Model
 from playout.errors import BotError, InputError, InputTypeError
 
 MAX_OPPONENTS = 100
-SAMPLE_GAMES = 8  # by whose moves a checkpoint knows a bot
+SAMPLE_MOVES = 600  # by which a checkpoint knows a bot
 
 _IN_TRAINING = "\nthis was in training"
 
@@ -106,11 +107,24 @@ class Opposition:
         first = self.at(variants[0])
         self.names = [one.player.name for one in first]
         self.is_python = any(one.player.is_python for one in first)
-        marks = [_mark_of(*both) for both in zip(bots, first, strict=True)]
-        self.facts: dict[str, Any] = {"against": marks, "objective": self.objective}
+        self.marks = [_mark_of(*both) for both in zip(bots, first, strict=True)]
 
     def at(self, game: Game) -> list[Opponent]:
         return self._by_game[game]
+
+
+def check_same_opponents(path: Path, stored: Model, now: Opposition | None) -> None:
+    if stored.against != (names := now.names if now else []):
+        before, wanted = (", ".join(one) or "itself" for one in (stored.against, names))
+        raise InputError(
+            f"{path} was begun against {before}, not {wanted}; "
+            "go back to that, or use another `out`"
+        )
+    if now and stored._facts["plan"].get("opponents") != now.marks:
+        raise InputError(
+            f"the code, the options or the moves of {' or '.join(names)} have changed since {path} "
+            "was begun; go back to them, or use another `out`"
+        )
 
 
 def responds_by_policy(game: Game) -> bool:
@@ -134,19 +148,27 @@ def _listed(given: Bots) -> Sequence[BotLike]:
     return given
 
 
-def _mark_of(bot: BotLike, opponent: Opponent) -> str:
+def _mark_of(bot: BotLike, opponent: Opponent) -> dict[str, str | None]:
     """Its code, and its play if that repeats: a digest knows nothing of a network's weights."""
     game = opponent.game
     ref = BotRef.of(bot, game)
-    mark = f"{ref.name} {digest_of(ref, game)[:12]}"
-    if ref.is_built_in:
-        return mark
-    played = {_sample_of_play(opponent.player, game) for _ in range(2)}
-    return f"{mark}-{played.pop():08x}" if len(played) == 1 else mark
+    samples = () if ref.is_built_in else range(2)
+    played = {_sample_of_play(opponent.player, game) for _ in samples}
+    moves = played.pop() if len(played) == 1 else None
+    return {"code": digest_of(ref, game), "moves": moves}
 
 
-def _sample_of_play(player: Player, game: Game) -> int:
-    seated = [player, *[player_for("random", game)] * (game.players - 1)]
-    moves = Simulation(game, 0, moves=True).play(seated, range(SAMPLE_GAMES), 1).moves
-    assert moves
-    return zlib.crc32(moves.actions.astype("<i4").tobytes())
+def _sample_of_play(player: Player, game: Game) -> str:
+    others = [player_for("random", game)] * (game.players - 1)
+    moves_a_game = _core.survey(game._engine)["mean_moves"] / game.players
+    deals = range(math.ceil(SAMPLE_MOVES / 2 / max(moves_a_game, 1)))
+    digest = hashlib.sha256()
+    for seated in [player, *others], [*others, player]:
+        try:
+            moves = Simulation(game, 0, moves=True).play(seated, deals, 1).moves
+        except BotError as error:
+            error.add_note("it was being tried against random, before the training")
+            raise
+        assert moves
+        digest.update(moves.actions.astype("<i2").tobytes())
+    return digest.hexdigest()

@@ -80,6 +80,11 @@ class SpielBot:
         self._check_fit(game)
         return type(self.__name__, (_Seat,), {"source": self, "game": SpielGame(game, self.reward)})
 
+    def __getstate__(self) -> dict[str, Any]:
+        if type(self.policy).__module__ == "pyspiel":
+            raise TypeError("of a solver in C++, give tabular_average_policy()")
+        return vars(self)
+
     @property
     def takes_seed(self) -> bool:
         assert self.make_bot
@@ -97,8 +102,8 @@ class SpielBot:
             if error.args != (state.information_state_string(),):
                 raise
             raise InputError(
-                "the policy does not know this information state; it must cover this seat, and be "
-                "asked for all of the seat's moves from the start of a game"
+                "the policy does not know this information state; it must cover this seat, and "
+                "make all of the seat's moves itself, from the start of a game"
             ) from None
 
     def _check_fit(self, game: Game) -> None:

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 import pyspiel
 
 from playout._base import _core
-from playout._base.messages import unknown
+from playout._base.messages import shown, unknown
 from playout._base.pickling import PublicName
 from playout._execution.own_rules import has_own_rules
 from playout._model.game import Game
@@ -76,14 +76,16 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
     def make_py_observer(
         self, kind: Any = None, params: Mapping[str, Any] | None = None
-    ) -> Observer:
+    ) -> Observer | None:
         if isinstance(kind, dict):  # OpenSpiel leaves out a kind that it was not given
             kind, params = None, kind
         is_of_seat = kind is None or (
             kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         )
-        if params or not is_of_seat:
-            raise InputError("an observer shows all that one seat can see, and has no parameters")
+        if params:
+            raise InputError(f"an observer takes no parameters, unlike {shown(params)}")
+        if not is_of_seat:  # a view does not say which of its parts are public
+            return None
         return Observer(self._game, recalls=kind is not None and kind.perfect_recall)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -1,6 +1,6 @@
-"""Tells a command of each file that it opens to read.
+"""Tells of each file that is opened to read.
 
-Its flags do not name them all: a spec may name a model, and a bot may import or open anything. So
+Nothing else names them all: a spec may name a model, and a bot may import or open anything. So
 this listens to Python's audit events.
 """
 
@@ -13,11 +13,11 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-_listeners: list[Callable[[Path], None]] = []
+_listeners: list[Callable[[Path], None] | None] = []  # None hides a read from those before it
 
 
 @contextmanager
-def watching_reads(listener: Callable[[Path], None]) -> Iterator[None]:
+def watching_reads(listener: Callable[[Path], None] | None) -> Iterator[None]:
     """`listener` gets the absolute path before the file is opened, and may raise to prevent it."""
     _add_hook()
     _listeners.append(listener)
@@ -28,7 +28,7 @@ def watching_reads(listener: Callable[[Path], None]) -> Iterator[None]:
 
 
 def unwatched() -> AbstractContextManager[None]:
-    return watching_reads(lambda _: None)
+    return watching_reads(None)
 
 
 @functools.cache  # Python cannot remove a hook
@@ -46,4 +46,7 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
             with suppress(ValueError):
                 name = importlib.util.source_from_cache(name)
         if os.path.isfile(name):  # noqa: PTH113 - never raises
-            _listeners[-1](Path(name).absolute())
+            for listener in _listeners[::-1]:
+                if listener is None:
+                    break
+                listener(Path(name).absolute())
