@@ -118,6 +118,16 @@ def built_in_player(
     name: str | None, target: str, options: Mapping[str, Any], rollout: Player | None, game: Game
 ) -> Player:
     """It has a `name` if any of its guides is the user's code, which must have been found."""
+    player = _new_player(name, target, options, rollout, game)
+    info = info_of(target, game)
+    has_budget = any(one["name"] == "seconds" for one in info["options"])
+    player.work = "searches" if has_budget else "judges" if info["takes"] else None
+    return player
+
+
+def _new_player(
+    name: str | None, target: str, options: Mapping[str, Any], rollout: Player | None, game: Game
+) -> Player:
     info, own = info_of(target, game), own_options(target, options, game)
     models = models_of(target, options, game)
     guides = {seam: model_guide(seam, model, game) for seam, model in models.items()}

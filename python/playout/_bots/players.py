@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -172,6 +172,8 @@ class Player:
 
     name: str
     memory: Memory = field(default_factory=Memory, kw_only=True)
+    # What a built-in bot does for a move, if that is more than to follow a rule.
+    work: Literal["judges", "searches"] | None = field(default=None, kw_only=True)
 
     @property
     def inside(self) -> _core.NativeBot | None:
