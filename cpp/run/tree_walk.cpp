@@ -11,8 +11,8 @@ namespace playout {
 
 TreeWalk::TreeWalk(EnginePtr engine) : position_(std::move(engine)) { make(nullptr, {}); }
 
-TreeWalk::TreeWalk(const Position& position, int mover, Past past)
-    : position_(position), is_dealt_(true), past_(std::move(past)) {
+TreeWalk::TreeWalk(Position position, int mover, Past past)
+    : position_(std::move(position)), is_dealt_(true), past_(std::move(past)) {
   for (const auto& decision : past_) {
     if (&decision->seen.engine() != &engine()) throw InputError("a view is of another game");
     require_legal(engine(), decision->seen.legal(), decision->seen.seat(), decision->action);

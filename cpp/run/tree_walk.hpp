@@ -29,7 +29,7 @@ class TreeWalk {
 
   explicit TreeWalk(EnginePtr engine);  // at the root
   // Of the seats that are to act there, `mover` goes first, if it is one of them.
-  TreeWalk(const Position& position, int mover, Past past);
+  TreeWalk(Position position, int mover, Past past);
 
   const Engine& engine() const { return position_.engine(); }
   int player() const { return player_; }
