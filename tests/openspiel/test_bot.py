@@ -151,3 +151,17 @@ def test_exploit_finds_most_of_the_exact_gain_in_leduc(objective, reward, unit, 
     bot = openspiel.bot(target) if iterations else "random"
     found = playout.exploit(Leduc, bot, objective=objective, seed=7, positions=0)
     assert 0.7 * exact < found.lower_bound < exact
+
+
+def test_clones_of_its_state_resample_differently():
+    samples = set()
+
+    class Cloning(policy.UniformRandomPolicy):
+        def action_probabilities(self, state, player_id=None):
+            if not samples:
+                clones = [state.clone() for _ in range(20)]
+                samples.update(str(one.resample_from_infostate(0, None)) for one in clones)
+            return super().action_probabilities(state, player_id)
+
+    playout.replay(Kuhn, [openspiel.bot(Cloning(openspiel.game(Kuhn))), "random"], seed=1)
+    assert len(samples) == 2

@@ -19,7 +19,7 @@ from playout._base.pickling import pickled_as
 from playout._model.game import Game
 from playout.errors import InputError, InputTypeError
 from playout.openspiel._game import Reward, SpielGame, checked_reward
-from playout.openspiel._state import SpielState, game_named_in
+from playout.openspiel._state import BotsSampler, SpielState, game_named_in
 
 
 class _Seat:
@@ -36,7 +36,7 @@ class _Seat:
     def __call__(self, view: _core.View, legal: Sequence[int], rng: _core.Rng) -> Choice:
         walk = _core.walk_from(view.game, view.sample(rng)._position, view.seat, self._past)
         state = SpielState(self.game, walk)
-        state._rng = rng
+        state._sampler = BotsSampler(rng)
         if self.source.make_bot is None:
             choice = _drawn(self.source.probabilities_in(state), legal, rng)
         else:

@@ -20,11 +20,25 @@ CHANCE = int(pyspiel.PlayerId.CHANCE)
 TERMINAL = int(pyspiel.PlayerId.TERMINAL)
 
 
+class BotsSampler:
+    """For a state that a bot is shown, and all its clones. OpenSpiel's ISMCTS seeds its own sampler
+    by the clock, and a bot's games must repeat."""
+
+    def __init__(self, rng: _core.Rng) -> None:
+        self._rng = rng
+
+    def __call__(self) -> float:
+        return self._rng.random()
+
+    def __deepcopy__(self, memo: object) -> BotsSampler:
+        return self
+
+
 class SpielState(pyspiel.State):  # type: ignore[misc]
     """OpenSpiel clones and stores it by its attributes. Its own `legal_actions` and the
     tests of a node's kind would call back into Python, so they are written out here."""
 
-    _rng: _core.Rng | None = None  # of a bot that has been shown this state
+    _sampler: BotsSampler | None = None
 
     def __init__(self, game: Any, walk: _core.Walk) -> None:
         pyspiel.State.__init__(self, game)
@@ -70,8 +84,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return [*self.get_game()._returns(self._walk.scores_and_shares())]
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> SpielState:
-        # OpenSpiel's ISMCTS seeds its sampler by the clock, and a bot's games must repeat.
-        rng = self._rng or _core.Rng(int(sampler() * 2**53))
+        rng = _core.Rng(int((self._sampler or sampler)() * 2**53))
         return SpielState(self.get_game(), self._walk.resampled(player, rng))
 
     def __str__(self) -> str:
