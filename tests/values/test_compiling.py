@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import playout
-from playout._jit import machine_code
+from playout._jit import compiling, machine_code
 from playout._jit.reads import fields_read
 from tests.helpers import ROOT, games_of, run_python
 from tests.values.tools import first_view, worth
@@ -16,10 +16,11 @@ VIEW = first_view("gops")
 
 
 @pytest.fixture
-def compilations(monkeypatch):
-    made, body = [], machine_code._Body
+def compilations(monkeypatch, tmp_path):
+    made, body = [], compiling._Body
+    monkeypatch.setenv("PLAYOUT_CACHE", str(tmp_path))
     monkeypatch.setattr(machine_code, "_compiled", {})
-    monkeypatch.setattr(machine_code, "_Body", lambda *given: made.append(given) or body(*given))
+    monkeypatch.setattr(compiling, "_Body", lambda *given: made.append(given) or body(*given))
     return made
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import importlib.util
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -84,6 +85,11 @@ def compiled(function: Callable[..., Any]) -> Compiled:
             'or `pip install ".[compiled]"` in playout\'s folder'
         )
     return Compiled(function)
+
+
+def is_jit_disabled() -> bool:
+    """numba's own switch, read without importing that."""
+    return os.environ.get("NUMBA_DISABLE_JIT", "").strip() not in ("", "0")
 
 
 def factory(function: Callable[..., Any]) -> Factory:

@@ -10,26 +10,20 @@ import numpy as np
 
 from playout._base import _core
 from playout._base.calls import fitted
-from playout._base.forms import source_of
+from playout._base.forms import is_jit_disabled, source_of
 from playout._bots.memory import Memory
 from playout._bots.players import CompiledPlayer, PerMovePlayer, Player
 from playout._jit.arguments import Arguments
 from playout._jit.emulation import EmulatedView, Interpreted, Row
-from playout._jit.machine_code import (
-    BOT,
-    PRIOR,
-    VALUE,
-    arguments_of,
-    is_jit_disabled,
-    machine_code,
-)
+from playout._jit.entry import Role
+from playout._jit.machine_code import arguments_of, machine_code
 from playout._model.game import Game
 
 
 def compiled_player(
     name: str, function: Callable[..., Any], options: Mapping[str, Any], game: Game
 ) -> Player:
-    arguments = arguments_of(name, BOT, function, fitted(name, source_of(function), options))
+    arguments = arguments_of(name, Role.BOT, function, fitted(name, source_of(function), options))
     run = _as_python(function, arguments)
 
     def emulated(view: _core.View, legal: list[int], rng: _core.Rng) -> Any:
@@ -39,7 +33,7 @@ def compiled_player(
     as_python = PerMovePlayer(name, emulated)
     if is_jit_disabled():
         return as_python
-    code = machine_code(name, BOT, function, arguments, game)
+    code = machine_code(name, Role.BOT, function, arguments, game)
     entry = code.entry
     bot = _core.compiled_bot(game._engine, *code.addresses, entry.reads, entry.reads_legal)
     memory = Memory(draws={"numba"} if entry.draws else set())
@@ -51,7 +45,9 @@ def compiled_guide(
 ) -> tuple[_core.Guide | None, Callable[..., Any], Callable[[], bool]]:
     """Its machine code, the same as a plain function, and whether the first is up to date."""
     role, guide = (
-        (VALUE, _core.compiled_value) if seam == "value" else (PRIOR, _core.compiled_prior)
+        (Role.VALUE, _core.compiled_value)
+        if seam == "value"
+        else (Role.PRIOR, _core.compiled_prior)
     )
     arguments = arguments_of(name, role, function, options)
     run = _as_python(function, arguments)

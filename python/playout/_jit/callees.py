@@ -5,7 +5,6 @@ Compiled code knows each by a number, so that it serves the game under any optio
 
 # mypy: allow-subclassing-any, allow-untyped-decorators
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,13 +21,11 @@ from numba.extending import (
     typeof_impl,
 )
 
-from playout._base import _core
 from playout._base.clock import time_left
 from playout._base.forms import is_bot
 from playout._jit.fresh import Fresh
 from playout._jit.rng import rng_type
 from playout._jit.rules import ViewType, address_of, are_whole, is_absent, native, whole_numbers
-from playout._model.game import Game
 from playout._model.trained import Model
 
 _int, _pointer = types.int64, types.voidptr
@@ -64,18 +61,9 @@ class FreshWithCallees(Fresh):
         self.callees.append(value)
         return _Callee(len(self.callees) - 1, isinstance(value, Model))
 
-
-def bound_callees(callees: Iterable[Any], texts: set[str], game: Game) -> _core.Callees:
-    """Of the `texts` in some code, those that are specs for `view.evaluate` count too."""
-    numbered = dict(enumerate(callees))
-    numbered |= {-1 - place: spec for place, spec in enumerate(_specs) if spec in texts}
-    found = {number: one for number, one in numbered.items() if isinstance(one, Model)}
-    for model in found.values():
-        model._check_fit(game)
-    bots: Mapping[int, _core.NativeBot] = {
-        number: game._built_in_bot(one) for number, one in numbered.items() if number not in found
-    }
-    return _core.callees(game._engine, {key: one._network for key, one in found.items()}, bots)
+    def numbered(self) -> dict[int, Any]:
+        """With every spec that any code has given to `view.evaluate`."""
+        return dict(enumerate(self.callees)) | {-1 - at: spec for at, spec in enumerate(_specs)}
 
 
 class _CalleeType(types.Type):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -39,6 +38,8 @@ class Interpreted(Twins):
 
     def _overloaded(self, helper: Overloaded) -> Any:
         """The stub itself may have no body."""
+        import numba
+
         stub = self._copy(helper.stub)
 
         def run(*arguments: Any, **keywords: Any) -> Any:

@@ -10,19 +10,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base.bytecode import global_names, is_trusted
-from playout._jit.helpers import Function, Jitted, helper_of
+from playout._jit.helpers import Function, Jitted, Overloaded, helper_of
 
 _MOST_BYTES_COPIED = 10**6  # numba reads a larger array in place
 
 
 @dataclass(frozen=True)
-class _Identity:
+class Identity:
     """Equal only for one and the same object, which it keeps alive."""
 
     value: object
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Identity) and other.value is self.value
+        return isinstance(other, Identity) and other.value is self.value
 
     def __hash__(self) -> int:
         return id(self.value)
@@ -40,6 +40,8 @@ class Frozen:
         self._modules: list[types.ModuleType] = []
         self._names: set[str] = set()  # all that may be looked up in a module
         self.texts: set[str] = set()  # all that it may have as constants
+        self.others: list[object] = []  # all that it knows by identity alone, in order
+        self.is_whole = True  # not if Python code runs while it compiles, which may read anything
         own = repr(function.settings), self._of_code(function.source), self._of(constants)
         self.key = own, tuple(self._in_modules())
 
@@ -88,7 +90,7 @@ class Frozen:
         if isinstance(value, str):
             self.texts.add(value)
         if isinstance(value, int | float | complex | str | bytes | np.number | np.bool_ | None):
-            return _Identity(type(value)), repr(value)
+            return Identity(type(value)), repr(value)
         if isinstance(value, tuple):
             return type(value), *map(self._of, value)
         if isinstance(value, np.ndarray | np.generic):
@@ -101,8 +103,10 @@ class Frozen:
         self._seen[id(value)] = len(self._seen)
         if isinstance(value, types.ModuleType):
             self._modules.append(value)
-            return types.ModuleType
+            self.is_whole &= is_trusted(value.__name__) or "__getattr__" not in vars(value)
+            return types.ModuleType, value.__name__
         if helper := helper_of(value):
+            self.is_whole &= not isinstance(helper, Overloaded)
             return (
                 type(helper).__name__,
                 repr(helper.settings),
@@ -110,7 +114,8 @@ class Frozen:
             )
         if isinstance(value, Function) and not is_trusted(value.__module__):
             return self._of_function(value)  # an @overload may choose it
-        return _Identity(value)
+        self.others.append(value)
+        return Identity(value)
 
     def _of_function(self, source: Function) -> Hashable:
         return self._of_code(source), self._of(source.__defaults__)

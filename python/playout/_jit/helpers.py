@@ -1,43 +1,22 @@
-"""The kinds of function that users compile with numba, each taken apart to be made again."""
+"""The kinds of function that users compile with numba, each taken apart to be made again.
 
-# mypy: allow-subclassing-any
+It imports numba only once there is such a function, since code from the cache may need none of it.
+"""
 
 from __future__ import annotations
 
+import sys
 import types
 from dataclasses import dataclass
-from typing import Any, TypeAlias
-
-import numba
-from numba.core.ccallback import CFunc
-from numba.core.registry import CPUDispatcher
-from numba.core.typing.templates import builtin_registry
-from numba.experimental.jitclass.base import JitClassType
-from numba.extending import overload
-from numba.np.ufunc.dufunc import DUFunc
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from playout._base.bytecode import is_trusted
 from playout._base.forms import Compiled
 
+if TYPE_CHECKING:
+    from playout._jit.declared import DeclaredLater
+
 Function: TypeAlias = types.FunctionType
-
-
-class DeclaredLater(CPUDispatcher):
-    """@njit would compile explicit signatures at once, before a copy has its globals."""
-
-    declared: tuple[Any, ...] = ()
-    _is_settled = False
-
-    def settle(self) -> None:
-        if self.declared and not self._is_settled:
-            self._is_settled = True
-            for signature in self.declared:
-                self.compile(signature)
-            self.disable_compile()
-
-    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
-        self.settle()
-        return super().get_call_template(arguments, keywords)
 
 
 @dataclass(frozen=True)
@@ -57,8 +36,10 @@ class Jitted:
     def settings(self) -> object:
         return self.options, self.local_types, self.signatures
 
-    def made(self, kind: type[DeclaredLater] = DeclaredLater, **more: Any) -> DeclaredLater:
-        made = kind(self.source, self.local_types, self.options, **more)
+    def made(self, kind: type[DeclaredLater] | None = None, **more: Any) -> DeclaredLater:
+        from playout._jit.declared import DeclaredLater
+
+        made = (kind or DeclaredLater)(self.source, self.local_types, self.options, **more)
         made.declared = self.signatures
         return made
 
@@ -78,10 +59,12 @@ class Vectorized:
     def settings(self) -> object:
         return self.options, self.signatures, self.identity
 
-    def made(self) -> DUFunc:
+    def made(self) -> Any:
+        from numba.np.ufunc.dufunc import DUFunc
+
         return DUFunc(self.source, self.identity, targetoptions=dict(self.options))
 
-    def settle(self, made: DUFunc) -> None:
+    def settle(self, made: Any) -> None:
         for signature in self.signatures:
             made.add(signature)
         if self.signatures:
@@ -96,6 +79,8 @@ class Overload:
     prefers_literal: bool
 
     def register(self, stub: Function) -> None:
+        from numba.extending import overload
+
         declare = overload(stub, self.options, self.is_strict, prefer_literal=self.prefers_literal)
         declare(self.choose)
 
@@ -141,7 +126,9 @@ class JitClass:
         return type(self.name, (), members)
 
     def made(self) -> Any:
-        return numba.experimental.jitclass(self.plain(), dict(self.fields))
+        from numba.experimental import jitclass
+
+        return jitclass(self.plain(), dict(self.fields))
 
 
 Helper: TypeAlias = Jitted | Vectorized | Overloaded | JitClass
@@ -159,6 +146,8 @@ def jitted(function: Any) -> Jitted:
         return jitted(function.function)
     if isinstance(function, Function):
         return Jitted(function, {"nopython": True}, {})
+    from numba.core.registry import CPUDispatcher
+
     if not isinstance(function, CPUDispatcher):
         raise TypeError(f"numba compiles functions, and not a {type(function).__name__}")
     explicit = () if function._can_compile else tuple(function.nopython_signatures)
@@ -167,7 +156,17 @@ def jitted(function: Any) -> Jitted:
 
 
 def _taken_apart(value: Any) -> Helper | None:
-    if isinstance(value, Compiled | CPUDispatcher):
+    if isinstance(value, Compiled):
+        return jitted(value)
+    if "numba" not in sys.modules:
+        return None
+    from numba.core.ccallback import CFunc
+    from numba.core.registry import CPUDispatcher
+    from numba.core.types import ClassType
+    from numba.experimental.jitclass.base import JitClassType
+    from numba.np.ufunc.dufunc import DUFunc
+
+    if isinstance(value, CPUDispatcher):
         return jitted(value)
     if isinstance(value, CFunc):
         options = value._compiler.targetoptions | {"nopython": True}
@@ -178,7 +177,7 @@ def _taken_apart(value: Any) -> Helper | None:
         return Vectorized(
             value._dispatcher.py_func, value.targetoptions, signatures, value.identity
         )
-    if isinstance(value, JitClassType | numba.types.ClassType):
+    if isinstance(value, JitClassType | ClassType):
         return _class_apart(getattr(value, "class_type", value))
     if isinstance(value, Function) and not is_trusted(value.__module__):
         return Overloaded(value, overloads) if (overloads := _overloads_of(value)) else None
@@ -199,6 +198,8 @@ def _class_apart(kind: Any) -> JitClass:
 
 
 def _overloads_of(stub: Function) -> tuple[Overload, ...]:
+    from numba.core.typing.templates import builtin_registry
+
     return tuple(
         Overload(one._overload_func, one._jit_options, one._strict, one.prefer_literal)
         for known, kind in builtin_registry.globals

@@ -1,53 +1,23 @@
-"""Compiles a bot or a guide into a C function that the engine calls without the GIL."""
+"""The machine code of a bot or a guide: from memory, from the disk or from the compiler."""
 
-import math
-import warnings
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
-
-import numba
-import numpy as np
-from numba import types
-from numba.core.errors import NumbaExperimentalFeatureWarning
 
 from playout._base import _core
 from playout._base.calls import check_call
 from playout._base.forms import source_of
-from playout._jit.answers import action_in, are_numbers, is_move, is_number, write_numbers
-from playout._jit.arguments import WORDS, Arguments, unpacker
-from playout._jit.callees import SYMBOLS, FreshWithCallees, bound_callees, enter
+from playout._jit import keeping
+from playout._jit.arguments import Arguments
+from playout._jit.entry import Entry, Role
 from playout._jit.frozen import Frozen
-from playout._jit.helpers import Jitted, jitted
-from playout._jit.pipeline import entry_point
-from playout._jit.reads import fields_read, is_read
+from playout._jit.helpers import jitted
 from playout._jit.reasons import reason_for
-from playout._jit.rng import rng_at, rng_type, seed_others
-from playout._jit.rules import ViewType
-from playout._jit.runtime import calls_any, finish, has_draws, may_hide_failure
 from playout._model.game import Game
+from playout._model.trained import Model
 from playout.errors import BotError, InputError
 
-FAILED = -1
 _KEPT = 256
-_MAX_ACTIONS = _core.MAX_ACTIONS
-
-
-@dataclass(frozen=True)
-class Entry:
-    function: Any  # a numba cfunc, which owns the code
-    reads: tuple[str, ...]  # the fields of its view
-    callees: list[Any] | None  # the models and bots that it calls; None if it needs none
-    reads_legal: bool = False
-    draws: bool = False  # from `random` or `np.random`
-
-
-@dataclass(frozen=True)
-class Role:
-    """What a function is compiled as."""
-
-    parameters: tuple[str, ...]
-    compile: Callable[[Jitted, Game, Arguments], Entry]
 
 
 @dataclass(frozen=True)
@@ -71,9 +41,9 @@ _compiled: dict[Hashable, tuple[Frozen, Entry]] = {}
 
 
 def arguments_of(name: str, role: Role, function: Any, options: Mapping[str, Any]) -> Arguments:
-    check_call(name, source_of(function), list(role.parameters), options)
+    check_call(name, source_of(function), list(role.value), options)
     try:
-        return Arguments(source_of(function), len(role.parameters), options)
+        return Arguments(source_of(function), len(role.value), options)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     except Exception as error:
@@ -84,155 +54,74 @@ def machine_code(
     name: str, role: Role, function: Any, arguments: Arguments, game: Game
 ) -> MachineCode:
     try:
-        try:
-            return _kept_or_new(role, function, game, arguments)
-        except numba.TypingError:  # a default may be needed as a constant, to index a tuple
-            fixed = Arguments(source_of(function), len(role.parameters), arguments.options, False)
-            if fixed.varying == arguments.varying:
-                raise
-            return _kept_or_new(role, function, game, fixed)
+        return _kept_or_new(role, function, arguments, game)
     except Exception as error:
         message = f"bot {name!r} cannot be compiled: {reason_for(error, game)}"
         raise BotError(message, bot=name) from error
 
 
-def _kept_or_new(role: Role, function: Any, game: Game, arguments: Arguments) -> MachineCode:
-    own = jitted(function)
-    frozen = Frozen(own, arguments.constants)
-    key = role, game.view_dtype, arguments.varying, frozen.key
-    kept = _compiled.pop(key, None)
-    if kept is None or not kept[0].is_intact:
-        # numba warns when it merely considers a view's code for a plain row.
-        with warnings.catch_warnings(action="ignore", category=NumbaExperimentalFeatureWarning):
-            kept = frozen, role.compile(own, game, arguments)
-    _compiled[key] = kept
-    for oldest in list(_compiled)[:-_KEPT]:
-        _compiled.pop(oldest, None)
-    entry = kept[1]
-    if entry.callees is None:
-        return MachineCode(entry, arguments, frozen, None)
-    callees = bound_callees(entry.callees, frozen.texts, game)
-    arguments.words[-1] = callees.address
-    return MachineCode(entry, arguments, frozen, callees)
+def _kept_or_new(role: Role, function: Any, arguments: Arguments, game: Game) -> MachineCode:
+    varying = _Request(role, function, arguments, game)
+    if found := varying.kept():
+        return found
+    # A default may be needed as a constant, to index a tuple.
+    constants = Arguments(source_of(function), len(role.value), arguments.options, False)
+    if constants.kinds == arguments.kinds:
+        return varying.compiled()
+    fixed = _Request(role, function, constants, game)
+    if found := fixed.kept():
+        return found
+    import numba
+
+    try:
+        return varying.compiled()
+    except numba.TypingError:
+        return fixed.compiled()
 
 
-class _Body:
-    """The user's function, compiled, with what an entry needs to call it."""
+class _Request:
+    def __init__(self, role: Role, function: Any, arguments: Arguments, game: Game) -> None:
+        self._role, self._arguments, self._game = role, arguments, game
+        self._function = jitted(function)
+        self._frozen = Frozen(self._function, arguments.constants)
+        kinds = tuple(kind and tuple(kind) for kind in arguments.kinds)
+        self._key = role.name, game.view_dtype, kinds, self._frozen.key
 
-    def __init__(self, function: Jitted, arguments: Arguments, *first: Any) -> None:
-        fresh = FreshWithCallees()
-        options = [
-            types.Omitted(fresh.of(one.value)) if isinstance(one, types.Omitted) else one
-            for one in arguments.types
-        ]
-        self.function = fresh.compiled(function, *first, *options)
-        returned = self.function.nopython_signatures[-1].return_type
-        self.returned = returned.type if isinstance(returned, types.Optional) else returned
-        self.unpack = unpacker(options)
-        self.may_hide = may_hide_failure(self.function)
-        self.callees = fresh.callees if calls_any(self.function, SYMBOLS) else None
-        # Among the words: the address of its callees, if it has any.
-        self.callees_at = -1 if self.callees is None else len(arguments.words) - 1
+    def kept(self) -> MachineCode | None:
+        known = _compiled.pop(self._key, None)
+        if known and known[0].is_intact:
+            return self._ready(*known)
+        entry = keeping.read(self._key, self._frozen)
+        return entry and self._ready(self._frozen, entry)
 
-    def reads(self, game: Game) -> tuple[str, ...]:
-        return tuple(fields_read(self.function.py_func, game.view_dtype.names or ()))
+    def compiled(self) -> MachineCode:
+        from playout._jit.compiling import compiled_as
 
-    def refuse_draws(self, kind: str) -> None:
-        if has_draws(self.function):
-            raise InputError(
-                f"it draws random numbers, which a compiled {kind} cannot repeat from the "
-                "seed; a plain one can"
-            )
+        entry = compiled_as(self._role, self._function, self._game, self._arguments)
+        if entry.callees:  # the specs of other functions may not be for this game
+            own = {
+                number: one
+                for number, one in entry.callees.items()
+                if not isinstance(one, str) or one in self._frozen.texts
+            }
+            entry = entry._replace(callees=own)
+        return self._ready(self._frozen, keeping.written(self._key, self._frozen, entry))
 
-
-def _compile_bot(function: Jitted, game: Game, arguments: Arguments) -> Entry:
-    view_type = ViewType(numba.from_dtype(game.view_dtype))
-    made = _Body(function, arguments, view_type, types.int32[::1], rng_type)
-    body, unpack, may_hide, callees_at = made.function, made.unpack, made.may_hide, made.callees_at
-    draws = has_draws(body)
-
-    def call(view: Any, legal: Any, count: Any, rng: Any, words: Any) -> Any:
-        if draws:
-            seed_others(rng_at(rng))
-        if callees_at >= 0:
-            enter(words[callees_at])
-        # A cfunc would print an exception and swallow it. numba takes no * in a tuple here.
-        try:
-            given = (view, numba.carray(legal, count), rng_at(rng)) + unpack(words)  # noqa: RUF005
-            action = action_in(body(*given), view)
-        except Exception:
-            finish()
-            return FAILED
-        return FAILED if (may_hide and finish()) or not 0 <= action < 2**31 else action
-
-    def refuse(view: Any, legal: Any, count: Any, rng: Any, words: Any) -> Any:
-        return FAILED
-
-    pointer = types.CPointer
-    signature = types.int32(
-        view_type, pointer(types.int32), types.int32, pointer(types.uint64), WORDS
-    )
-    entry = entry_point(call if is_move(made.returned) else refuse, signature)
-    return Entry(entry, made.reads(game), made.callees, is_read(body.py_func, place=1), draws)
+    def _ready(self, compiled_from: Frozen, entry: Entry) -> MachineCode:
+        _compiled[self._key] = compiled_from, entry
+        for oldest in list(_compiled)[:-_KEPT]:
+            _compiled.pop(oldest, None)
+        callees = None if entry.callees is None else _bound(entry.callees, self._game)
+        if callees is not None:
+            self._arguments.words[-1] = callees.address
+        return MachineCode(entry, self._arguments, self._frozen, callees)
 
 
-def _compile_value(function: Jitted, game: Game, arguments: Arguments) -> Entry:
-    row_type = numba.from_dtype(game.view_dtype)
-    made = _Body(function, arguments, row_type)
-    made.refuse_draws("value function")
-    body, unpack, may_hide, callees_at = made.function, made.unpack, made.may_hide, made.callees_at
-
-    def call(view: Any, words: Any) -> Any:
-        if callees_at >= 0:
-            enter(words[callees_at])
-        try:
-            given = (numba.carray(view, 1)[0],) + unpack(words)  # noqa: RUF005
-            value = np.float64(body(*given) * 1.0)
-        except Exception:
-            finish()
-            return math.nan
-        return math.nan if may_hide and finish() else value
-
-    def refuse(view: Any, words: Any) -> Any:
-        return math.nan
-
-    signature = types.float64(types.CPointer(row_type), WORDS)
-    entry = entry_point(call if is_number(made.returned) else refuse, signature)
-    return Entry(entry, made.reads(game), made.callees)
-
-
-def _compile_prior(function: Jitted, game: Game, arguments: Arguments) -> Entry:
-    row_type = numba.from_dtype(game.view_dtype)
-    made = _Body(function, arguments, row_type, types.int32[::1])
-    made.refuse_draws("prior")
-    body, unpack, may_hide, callees_at = made.function, made.unpack, made.may_hide, made.callees_at
-
-    def call(view: Any, legal: Any, count: Any, weights: Any, words: Any) -> Any:
-        if callees_at >= 0:
-            enter(words[callees_at])
-        try:
-            given = (numba.carray(view, 1)[0], numba.carray(legal, count)) + unpack(words)  # noqa: RUF005
-            written = write_numbers(body(*given), numba.carray(weights, _MAX_ACTIONS))
-        except Exception:
-            finish()
-            return 0
-        return 0 if may_hide and finish() else written
-
-    def refuse(view: Any, legal: Any, count: Any, weights: Any, words: Any) -> Any:
-        return 0
-
-    pointer = types.CPointer
-    signature = types.int32(
-        pointer(row_type), pointer(types.int32), types.int32, pointer(types.float64), WORDS
-    )
-    entry = entry_point(call if are_numbers(made.returned) else refuse, signature)
-    return Entry(entry, made.reads(game), made.callees)
-
-
-BOT = Role(("view", "legal", "rng"), _compile_bot)
-VALUE = Role(("view",), _compile_value)
-PRIOR = Role(("view", "legal"), _compile_prior)
-
-
-def is_jit_disabled() -> bool:
-    return bool(numba.config.DISABLE_JIT)
+def _bound(callees: dict[int, Any], game: Game) -> _core.Callees:
+    models = {number: one for number, one in callees.items() if isinstance(one, Model)}
+    for model in models.values():
+        model._check_fit(game)
+    bots = {
+        number: game._built_in_bot(one) for number, one in callees.items() if number not in models
+    }
+    return _core.callees(game._engine, {key: one._network for key, one in models.items()}, bots)

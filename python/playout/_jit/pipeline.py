@@ -17,7 +17,8 @@ from numba.np.ufunc.dufunc import DUFunc
 
 from playout._base.bytecode import is_trusted
 from playout._jit import runtime
-from playout._jit.helpers import DeclaredLater, Jitted, jitted
+from playout._jit.declared import DeclaredLater
+from playout._jit.helpers import Jitted, jitted
 from playout._jit.indexing import CheckedIndexing
 from playout._jit.stopping import Stoppable
 

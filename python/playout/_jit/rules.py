@@ -7,7 +7,6 @@ A refusal raises a bare error here: the move is made again in Python, where it g
 
 from typing import Any
 
-import llvmlite.binding
 import numba
 import numpy as np
 from llvmlite import ir
@@ -29,12 +28,10 @@ from playout._base import _core
 from playout._jit.rng import reinterpret, rng_type
 
 _MAX_ACTIONS, _MAX_SEATS = _core.MAX_ACTIONS, _core.MAX_SEATS
-_ADDRESSES = dict([*_core.compiled_rules(), *_core.callee_functions()])
 _int, _pointer = types.int64, types.voidptr
 
 
 def native(name: str, result: Any, *arguments: Any) -> Any:
-    llvmlite.binding.add_symbol(f"playout_{name}", _ADDRESSES[name])
     return types.ExternalFunction(f"playout_{name}", result(*arguments))
 
 

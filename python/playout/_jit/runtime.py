@@ -10,6 +10,7 @@ from collections.abc import Collection
 from typing import Any
 
 from llvmlite import ir
+from llvmlite.binding import address_of_symbol
 from numba import types
 from numba.core import cgutils
 from numba.core.codegen import JITCPUCodegen
@@ -17,6 +18,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.environment import lookup_environment
 from numba.core.errors import UnsupportedError
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from numba.core.runtime._nrt_python import c_helpers
 
 from playout._base import _core
@@ -56,9 +58,11 @@ def new_library(name: str) -> Any:
 
 
 @global_compiler_lock  # type: ignore[untyped-decorator]
-def add_object_file(object_file: Any) -> Any:
+def add_object_file(object_file: Any, needs: list[str]) -> Any:
     """For machine code that was made earlier. Returns the LLVM engine that has it."""
-    cpu_target.target_context.refresh()  # which tells LLVM numba's own symbols
+    rtsys.initialize(cpu_target.target_context)
+    if not all(name.startswith(("NRT_", "llvm.")) or address_of_symbol(name) for name in needs):
+        cpu_target.target_context.refresh()  # which is slow, and tells LLVM the rest of numba's
     llvm_engine = _engine()._engine._ee
     llvm_engine.add_object_file(object_file)
     return llvm_engine

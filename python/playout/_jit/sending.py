@@ -11,7 +11,8 @@ from typing import Any
 import numba
 
 from playout._base.forms import Compiled
-from playout._jit.helpers import DeclaredLater, JitClass, Jitted, Overloaded, Vectorized, helper_of
+from playout._jit.declared import DeclaredLater
+from playout._jit.helpers import JitClass, Jitted, Overloaded, Vectorized, helper_of
 
 
 @dataclass(frozen=True)

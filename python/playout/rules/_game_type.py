@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import importlib.util
-import os
 import pickle
 import threading
 from collections.abc import Mapping
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from playout._base import _core
 from playout._base.bytecode import reads_last_argument
+from playout._base.forms import is_jit_disabled
 from playout._base.messages import shown, warn
 from playout._base.pickling import PublicName
 from playout._model import registry
@@ -79,7 +79,7 @@ class OwnType:
         return any(reads_last_argument(getattr(self._frozen, name).__code__) for name in names)
 
     def _compile(self) -> None:
-        if os.environ.get("NUMBA_DISABLE_JIT", "").strip() not in ("", "0"):
+        if is_jit_disabled():
             return
         if importlib.util.find_spec("numba") is None:
             warn(

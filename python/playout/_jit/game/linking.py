@@ -13,10 +13,11 @@ from numba.core.environment import lookup_environment
 from numba.core.errors import NumbaWarning
 from numba.core.registry import cpu_target
 
-from playout._jit.game.cache import ObjectFile
+from playout._jit.cache import ObjectFile
 from playout._jit.game.emitting import POINTER, STORES
 from playout._jit.game.entries import EntryWriter
 from playout._jit.game.program import Program
+from playout._jit.objects import ADDRESS, ENVIRONMENT, needs_of
 from playout._jit.runtime import WORD, call
 from playout._model.schema import Entry, Schema
 
@@ -28,8 +29,6 @@ _LISTS = {
     "NRT_MemInfo_varsize_realloc": "playout_resize_items",
     "NRT_MemInfo_varsize_free": "playout_free_items",
 }
-_ADDRESS = "numba.dynamic.globals"
-_ENVIRONMENT = "_ZN08NumbaEnv"
 
 
 def compile_rules(declared: Schema, prefix: str) -> tuple[ObjectFile, dict[str, Any]]:
@@ -112,31 +111,24 @@ def _object_file(
         elif not function.is_declaration and function.name not in names:
             function.linkage = llvm.Linkage.internal
     shared = [
-        one.name for one in module.global_variables if prints and one.name.startswith(_ENVIRONMENT)
+        one.name for one in module.global_variables if prints and one.name.startswith(ENVIRONMENT)
     ]
     for variable in module.global_variables:
         if not variable.is_declaration and variable.name not in shared:
             # An address of this process is dropped if it is unused, and otherwise keeps its name.
-            is_address = variable.name.startswith(_ADDRESS)
+            is_address = variable.name.startswith(ADDRESS)
             variable.linkage = llvm.Linkage.linkonce_any if is_address else llvm.Linkage.internal
     module.verify()
     with _joining_conditions():
         codegen.JITCodeLibrary._optimize_final_module(library)
     module = library._final_module
-    has_addresses = any(one.name.startswith(_ADDRESS) for one in module.global_variables)
-    outside = [
-        one.name for one in (*module.functions, *module.global_variables) if one.is_declaration
-    ]
-    needs_numba = any(
-        not name.startswith(("playout_", "llvm.")) or "pow" in name for name in outside
-    )
+    has_addresses = any(one.name.startswith(ADDRESS) for one in module.global_variables)
+    needs = needs_of(module)
     code = program.codegen._tm.emit_object(module)
     environments = {
         name: program.codegen.environments.get(name) or lookup_environment(name) for name in shared
     }
-    return ObjectFile(
-        code, names, writers, needs_numba, not (prints or has_addresses)
-    ), environments
+    return ObjectFile(code, names, writers, needs, not (prints or has_addresses)), environments
 
 
 @contextlib.contextmanager
