@@ -1,11 +1,14 @@
 """What playout is measured against, and the runs that several benchmarks share."""
 
+import random
+
 import pyspiel
 
 import playout
 
 GOOFSPIEL = pyspiel.load_game("goofspiel", {"num_cards": 13, "players": 2})
 DICE_RACE = pyspiel.load_game("maedn")
+BACKGAMMON = pyspiel.load_game("backgammon")
 BOXED = "copenhagen:rules=end_card"
 
 
@@ -22,6 +25,14 @@ def open_spiel_games(games, bots):
 def yardstick(games):
     """OpenSpiel's 13-card goofspiel between its native uniform random bots, on one thread."""
     return open_spiel_games(games, random_bots())
+
+
+def backgammon_in_play():
+    """Its state in the middle of a random game, which has 100 moves or so."""
+    state, choose = BACKGAMMON.new_initial_state(), random.Random(1).choice
+    while state.move_number() < 100 or state.is_chance_node():
+        state.apply_action(choose(state.legal_actions()))
+    return state
 
 
 def dice_race_decisions(games):
