@@ -138,7 +138,8 @@ class PyBatch {
     Array<bool> masks({rows.size(), width});
     auto* view = static_cast<std::byte*>(views.mutable_data());
     auto* mask = reinterpret_cast<std::uint8_t*>(masks.mutable_data());
-    std::memset(mask, 0, masks.nbytes());
+    const std::uint8_t* const masks_end = mask + masks.nbytes();
+    std::uint8_t* cleared = mask;
     BatchRng rngs{std::vector<Rng>(rows.size()), std::vector<std::int64_t>(rows.size())};
     Rng* rng = rngs.rows.data();
     std::int64_t* deal = rngs.deals.data();
@@ -147,6 +148,10 @@ class PyBatch {
       const GameBatch::Decision decision = games.decision(row);
       *rng++ = decision.rng;
       *deal++ = static_cast<std::int64_t>(decision.deal);
+      if (cleared < mask + width) {  // a few rows ahead, which are then still in the cache
+        const py::ssize_t bytes = std::min<py::ssize_t>(kMaxActions, masks_end - cleared);
+        std::memset(std::exchange(cleared, cleared + bytes), 0, bytes);
+      }
       games.mark_offered(row, decision, mask);
       engine.observe(decision.state, decision.seat, view);
       view += view_size;

@@ -81,7 +81,7 @@ auto moves_of_games(const py::object& game, std::uint64_t seed, const Array<std:
                     const Array<std::uint64_t>& keys) {
   const EnginePtr engine = loaded_of(game)->engine;
   Storage states(engine->info().state_size, actions.size() + 1);
-  const Retraced games(engine, seed, std::nullopt, items_of(deals), items_of(actions),
+  const Retraced games(engine, {seed, std::nullopt, items_of(deals), items_of(actions)},
                        static_cast<std::byte*>(states.at()));
   auto moves = std::make_unique<PlayedMoves>(game, keys);
   for (const std::int64_t row : items_of(rows)) {

@@ -28,15 +28,15 @@ class PyRetraced {
              const Array<std::int16_t>& actions)
       : loaded_(std::move(loaded)),
         states_(actions.size() * static_cast<py::ssize_t>(loaded_->engine->info().state_size)),
-        games_(loaded_->engine, seed, from, items_of(deals), items_of(actions),
+        games_(loaded_->engine, {seed, from, items_of(deals), items_of(actions)},
                reinterpret_cast<std::byte*>(states_.mutable_data())) {}
 
-  py::array views(const Array<std::int64_t>& rows) const { return observed(rows, nullptr); }
-
   py::tuple views_and_masks(const Array<std::int64_t>& rows) const {
+    py::array views = loaded_->new_views(rows.size());
     Array<bool> masks({rows.size(), py::ssize_t{loaded_->engine->action_count()}});
-    return py::make_tuple(observed(rows, reinterpret_cast<std::uint8_t*>(masks.mutable_data())),
-                          masks);
+    games_.observe(items_of(rows), static_cast<std::byte*>(views.mutable_data()),
+                   reinterpret_cast<std::uint8_t*>(masks.mutable_data()));
+    return py::make_tuple(views, masks);
   }
 
   // A row of (win share, lead) for each move.
@@ -48,16 +48,34 @@ class PyRetraced {
   }
 
  private:
-  py::array observed(const Array<std::int64_t>& rows, std::uint8_t* masks) const {
-    py::array views = loaded_->new_views(rows.size());
-    games_.observe(items_of(rows), static_cast<std::byte*>(views.mutable_data()), masks);
-    return views;
-  }
-
   std::shared_ptr<const Loaded> loaded_;
   Array<std::uint8_t> states_;  // NumPy asks for huge pages, and does not clear them
   Retraced games_;
 };
+
+// An array for each of the fields, by name.
+py::dict retraced_fields(const py::object& game, std::uint64_t seed,
+                         const std::optional<Position>& from, const Array<std::int64_t>& deals,
+                         const Array<std::int16_t>& actions,
+                         const std::vector<std::string>& names) {
+  const auto loaded = loaded_of(game);
+  const Engine& engine = *loaded->engine;
+  Fields fields;
+  std::vector<py::array> arrays;
+  std::vector<std::byte*> firsts;
+  py::dict by_name;
+  for (const std::string& name : names) {
+    fields.push_back(named(engine.info().view_fields, name, &Field::name));
+    arrays.emplace_back(py::dtype(loaded->view_dtype[py::str(name)]),
+                        py::array::ShapeContainer{actions.size()});
+    firsts.push_back(static_cast<std::byte*>(arrays.back().mutable_data()));
+    by_name[py::str(name)] = arrays.back();
+  }
+  without_gil([&] {
+    write_fields_of(engine, {seed, from, items_of(deals), items_of(actions)}, fields, firsts);
+  });
+  return by_name;
+}
 
 }  // namespace
 
@@ -78,9 +96,9 @@ py::dict from_trajectories(std::span<const Trajectory> games) {
 
 void bind_moves(py::module_& module) {
   py::class_<PyRetraced>(module, "Retraced", sealed())
-      .def("views", &PyRetraced::views)
       .def("views_and_masks", &PyRetraced::views_and_masks)
       .def("endings", &PyRetraced::endings);
+  module.def("retraced_fields", &retraced_fields);
   module.def("retraced",
              [](const py::object& game, std::uint64_t seed, const std::optional<Position>& from,
                 const Array<std::int64_t>& deals, const Array<std::int16_t>& actions) {

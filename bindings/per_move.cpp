@@ -196,7 +196,7 @@ class PerMoveCaller {
     view.observation.show(due.state, due.seat);
     games.narrow(row, view.observation);
     rng_.unshared([] { return Rng(); }) = due.rng;
-    const py::object legal = py::cast(view.observation.legal());
+    const py::list legal = list_of_actions(view.observation.legal());
     const bool is_kept = row < kept_rows_ && states_.size() < kMaxKeptBytes;
     if (is_kept) {
       const auto* state = static_cast<const std::byte*>(due.state);

@@ -52,6 +52,29 @@ void def_public(Class& type, const char* name, const char* doc, auto function,
       full_doc.c_str());
 }
 
+// For a method of a final class that bots call at each move, where pybind11 would take longer than
+// the bot. `Quick(self, arguments)` answers the usual calls, and returns null to leave one to
+// pybind11.
+template <auto Quick, class Class>
+void add_quick_way(Class& type, const char* name) {
+  static const py::handle general = py::object(type.attr(name)).release();
+  static const std::string doc = py::str(general.attr("__doc__"));
+  constexpr auto kCall = [](PyObject* self, PyObject* const* arguments, Py_ssize_t count,
+                            PyObject* keywords) -> PyObject* {
+    if (auto* held = held_by<typename Class::type>(self); held != nullptr && keywords == nullptr) {
+      PyObject* answer = Quick(*held, std::span(arguments, count));
+      if (answer != nullptr || PyErr_Occurred() != nullptr) return answer;
+    }
+    const auto bound = py::reinterpret_steal<py::object>(PyMethod_New(general.ptr(), self));
+    return bound ? PyObject_Vectorcall(bound.ptr(), arguments, count, keywords) : nullptr;
+  };
+  static PyMethodDef method{name,
+                            reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(+kCall)),
+                            METH_FASTCALL | METH_KEYWORDS, doc.c_str()};
+  type.attr(name) = py::reinterpret_steal<py::object>(
+      PyDescr_NewMethod(reinterpret_cast<PyTypeObject*>(type.ptr()), &method));
+}
+
 template <class Class>
 void def_public_init(Class& type, auto make, const auto&... parameters) {
   type.def(py::init(make), parameters...);

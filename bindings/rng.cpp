@@ -26,6 +26,25 @@ py::object choice(Rng& rng, const py::object& items) {
   return items[py::int_(rng.below(count))];
 }
 
+using Arguments = std::span<PyObject* const>;
+
+PyObject* quick_choice(Rng& rng, Arguments given) {
+  if (given.size() != 1 || !PyList_CheckExact(given[0])) return nullptr;
+  const py::ssize_t count = PyList_GET_SIZE(given[0]);
+  if (count == 0 || count > kMaxBound) return nullptr;
+  return Py_NewRef(PyList_GET_ITEM(given[0], rng.below(count)));
+}
+
+PyObject* quick_below(Rng& rng, Arguments given) {
+  if (given.size() != 1 || !PyLong_CheckExact(given[0])) return nullptr;
+  const std::int64_t count = as_integer(given[0]).value_or(0);
+  return count < 1 || count > kMaxBound ? nullptr : PyLong_FromUnsignedLong(rng.below(count));
+}
+
+PyObject* quick_random(Rng& rng, Arguments given) {
+  return given.empty() ? PyFloat_FromDouble(rng.random()) : nullptr;
+}
+
 template <class Item, class Draw>
 Array<Item> draw_in_rows(BatchRng& rng, const Draw& draw) {
   Array<Item> values(std::ssize(rng.rows));
@@ -106,6 +125,9 @@ void bind_rng(py::module_& module) {
   def_public(rng, "random", "A float from 0 up to, but not including, 1.", &Rng::random);
   def_public(rng, "choice", "One of `legal`, each as likely: `legal[rng.below(len(legal))]`.",
              &choice, "legal"_a);
+  add_quick_way<quick_below>(rng, "below");
+  add_quick_way<quick_random>(rng, "random");
+  add_quick_way<quick_choice>(rng, "choice");
   rng.def("__repr__", [](const Rng&) { return "<playout.Rng>"; })
       .def("_place", [](const Rng& self) { return std::pair(self.key(), self.position()); })
       .def("_seed_for_others", &Rng::seed_for_others)

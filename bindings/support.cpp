@@ -17,7 +17,10 @@ constexpr int kMaxValues = 100'000;
 std::string type_name(py::handle object) { return Py_TYPE(object.ptr())->tp_name; }
 
 std::string text_of(py::handle text) {
-  return py::bytes(text.attr("encode")("utf-8", "backslashreplace"));
+  const auto bytes = py::reinterpret_steal<py::bytes>(
+      PyUnicode_AsEncodedString(text.ptr(), "utf-8", "backslashreplace"));
+  if (!bytes) throw py::error_already_set();
+  return bytes;
 }
 
 Value convert(py::handle object, int depth, int& budget) {
@@ -34,15 +37,20 @@ Value convert(py::handle object, int depth, int& budget) {
   }
   if (py::isinstance<py::dict>(object)) {
     Value::Map entries;
-    for (const py::handle entry : py::list(object.attr("items")())) {
-      const auto [key, value] = entry.cast<std::pair<py::object, py::object>>();
-      entries.push_back({text_of(py::str(key)), convert(value, depth + 1, budget)});
+    const auto items = py::reinterpret_steal<py::list>(PyDict_Items(object.ptr()));
+    if (!items) throw py::error_already_set();
+    entries.reserve(std::min<std::size_t>(items.size(), budget));
+    for (const py::handle entry : items) {
+      const py::str key(py::handle(PyTuple_GET_ITEM(entry.ptr(), 0)));
+      entries.push_back(
+          {text_of(key), convert(PyTuple_GET_ITEM(entry.ptr(), 1), depth + 1, budget)});
     }
     return entries;
   }
   if (py::isinstance<py::list>(object) || py::isinstance<py::tuple>(object) ||
       PyAnySet_Check(object.ptr()) || PyRange_Check(object.ptr())) {
     Value::List items;
+    items.reserve(std::min<std::size_t>(py::len_hint(object), budget));
     for (const py::handle item : object) items.push_back(convert(item, depth + 1, budget));
     return items;
   }
@@ -60,8 +68,10 @@ struct ToPython {
   py::object operator()(const auto& scalar) const { return py::cast(scalar); }
 
   py::object operator()(const Value::List& items) const {
-    py::list list;
-    for (const Value& item : items) list.append(from_value(item));
+    py::list list(items.size());
+    for (py::ssize_t index = 0; const Value& item : items) {
+      PyList_SET_ITEM(list.ptr(), index++, from_value(item).release().ptr());
+    }
     return list;
   }
 
@@ -148,6 +158,16 @@ py::list from_advice(const Advice& advice) {
                                    from_figure(one.lead), one.rating));
   }
   return opinions;
+}
+
+py::list list_of_actions(Actions actions) {
+  static std::array<PyObject*, kMaxActions> numbers{};  // made when first needed, and kept for ever
+  py::list list(actions.size());
+  for (py::ssize_t index = 0; const Action action : actions) {
+    if (numbers[action] == nullptr) numbers[action] = py::int_(action).release().ptr();
+    PyList_SET_ITEM(list.ptr(), index++, Py_NewRef(numbers[action]));
+  }
+  return list;
 }
 
 py::dtype dtype_of(Fields fields, std::size_t size) {

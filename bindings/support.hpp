@@ -64,6 +64,8 @@ py::object from_value(const Value& value);
 // A tuple for each opinion, as `_Opinion` in the stub has it.
 py::list from_advice(const Advice& advice);
 
+py::list list_of_actions(Actions actions);
+
 py::dtype dtype_of(Fields fields, std::size_t size);
 
 template <class Item>
@@ -89,6 +91,15 @@ struct Gil {
 
   PyGILState_STATE state = safe_at_exit(PyGILState_Ensure);
 };
+
+// The C++ object in an instance of a final class, without pybind11's search for the type. Null if
+// it has not been initialised.
+template <class Held>
+Held* held_by(PyObject* self) {
+  auto* instance = reinterpret_cast<py::detail::instance*>(self);
+  const bool is_there = instance->simple_layout && instance->simple_holder_constructed;
+  return is_there ? static_cast<Held*>(instance->simple_value_holder[0]) : nullptr;
+}
 
 // For a class whose objects only C++ may make: `cls.__new__(cls)` would give raw memory.
 void seal(PyHeapTypeObject* type);

@@ -32,9 +32,7 @@ std::string no_such_field(const View& view, py::handle name) {
 // Fields are looked up first: `__getattr__` would run only after a costly AttributeError.
 PyObject* get_attribute(PyObject* self, PyObject* name) {
   try {
-    // View is final and sealed, so its object is known without pybind11's search for the type.
-    const auto& view =
-        *reinterpret_cast<py::detail::instance*>(self)->get_value_and_holder().value_ptr<View>();
+    const View& view = *held_by<View>(self);
     if (PyObject* number = PyDict_GetItem(view.loaded->field_numbers.ptr(), name)) {
       return field_value(view, number).release().ptr();
     }

@@ -6,6 +6,8 @@ import sys
 from collections import deque
 from pathlib import Path
 
+import numpy as np
+
 import playout
 from tests import warm
 
@@ -65,3 +67,19 @@ def games_of(game, bots, games=200, seed=1, **options):
     """All that a run says of each game, in a form that == compares."""
     result = playout.simulate(game, bots, games=games, seed=seed, per_game=True, **options)
     return result.scores.tolist(), result.ranks.tolist(), result.lengths.tolist()
+
+
+def assert_kernels_keep_the_rules(game, bots, games, **options):
+    """A Python bot in one seat turns the kernels off, so the ordinary rules play the same games."""
+    game = playout.load(game) if isinstance(game, str) else game
+    seated = [bots] * game.players if isinstance(bots, str) else list(bots)
+    last = playout.bot(seated[-1])
+    ordinary = [*seated[:-1], lambda view, legal, rng: last(view, legal, rng)]
+    expected, plain, with_views = (
+        playout.simulate(game, lineup, games, seed=1, per_game=True, final_views=views, **options)
+        for lineup, views in ((ordinary, True), (seated, False), (seated, True))
+    )
+    for result in plain, with_views:
+        for column in "scores", "ranks", "lengths", "mean_score":
+            assert np.array_equal(getattr(result, column), getattr(expected, column)), bots
+    assert with_views.final_views.tobytes() == expected.final_views.tobytes(), bots

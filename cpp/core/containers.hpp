@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 namespace playout {
 
@@ -65,9 +66,14 @@ inline constexpr auto kNibblesOfByte = [] {
 }  // namespace detail
 
 // The member with `rank` members below it. It has no branch, because a random rank would be
-// mispredicted, and no pdep, which is very slow on some processors.
+// mispredicted. pdep is very slow on some processors, but on none that has AVX-512.
 constexpr int nth(std::uint64_t set, int rank) {
   assert(rank >= 0 && rank < count_of(set));
+#ifdef __AVX512BW__
+  if (!std::is_constant_evaluated()) {
+    return lowest(__builtin_ia32_pdep_di(bit<std::uint64_t>(rank), set));
+  }
+#endif
   constexpr std::uint64_t kOnes = 0x0101010101010101;
   std::uint64_t counts = set - ((set >> 1) & (kOnes * 0x55));
   counts = (counts & (kOnes * 0x33)) + ((counts >> 2) & (kOnes * 0x33));
@@ -112,6 +118,13 @@ class SmallList {
   void push_back(const Item& item) {
     assert(size_ < static_cast<int>(Capacity));
     items_[size_++] = item;
+  }
+  template <std::size_t Count>
+  void append(const std::array<Item, Count>& items) {
+    assert(size_ + Count <= Capacity);
+    const int size = size_;
+    std::memcpy(&items_[size], items.data(), sizeof items);
+    size_ = size + Count;
   }
   // Appends the members of a set of 8, plus `base`, without a loop. It needs room for all 8.
   void push_members(std::uint8_t set, Item base)

@@ -282,26 +282,33 @@ concept SkipsAhead = requires(const G game, typename G::State state, Chance chan
   { Kernels<G>::skip_ahead(game, state, chance, rng) } -> std::same_as<bool>;
 };
 
+inline constexpr int kFewestInLanes = 12;  // games that pay for the empty lanes
+
+// Is shown the state in which each row's game has ended, unless it is empty.
+template <class State>
+using Endings = std::function<void(int row, const State& state)>;
+
 // Plays games side by side, with a policy for each seat: from the deal, or if `from` is not null
 // from that unfinished state. core/lanes.hpp has tools for it.
 template <class G>
 concept PlaysLanes =
     requires(const G game, std::span<const PolicyId> policies, Deals deals, std::uint32_t rotation,
-             const typename G::State* from, Columns columns) {
+             const typename G::State* from, Columns columns, Endings<typename G::State> endings) {
       {
-        Kernels<G>::play_lanes(game, policies, deals, rotation, from, columns)
+        Kernels<G>::play_lanes(game, policies, deals, rotation, from, columns, endings)
       } -> std::same_as<bool>;
     };
 
-// Plays games from the deal one by one in `state`, and calls `ask(seat, rng)` for each move of a
-// policy that it does not know. It returns how many it has finished, and leaves the rest to the
-// engine: those from the game in which an answer is kNoAction.
+// Plays games from the deal, and calls `ask(state, seat, rng)` for each move of a policy that it
+// does not know. It returns how many it has finished, and leaves the rest to the engine: those from
+// the first game in which an answer is kNoAction, or from one before.
 template <class G>
 concept PlaysWithGuests =
     requires(const G game, std::span<const PolicyId> policies, Deals deals, std::uint32_t rotation,
-             typename G::State state, Action (*ask)(int, Rng&), Columns columns) {
+             Action (*ask)(const typename G::State&, int, Rng&), Columns columns,
+             Endings<typename G::State> endings) {
       {
-        Kernels<G>::play_with_guests(game, policies, deals, rotation, state, ask, columns)
+        Kernels<G>::play_with_guests(game, policies, deals, rotation, ask, columns, endings)
       } -> std::same_as<int>;
     };
 

@@ -49,22 +49,41 @@ std::string shown(const Value& value) {
   return "a table";
 }
 
+constexpr char lower(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+constexpr bool is_gap(char letter) {
+  return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n' || letter == '-' ||
+         letter == '_';
+}
+
+// Whether they are the same when `folded`. Most differ where neither needs folding.
+bool are_alike(std::string_view one, std::string_view other) {
+  const auto [at_one, at_other] = std::ranges::mismatch(one, other);
+  if (at_one == one.end() && at_other == other.end()) return true;
+  const auto is_plain = [](auto at, std::string_view name) {
+    return at == name.end() || (*at >= 'a' && *at <= 'z');
+  };
+  if (is_plain(at_one, one) && is_plain(at_other, other)) return false;
+  return folded(one) == folded(other);
+}
+
 }  // namespace
 
 std::string folded(std::string_view name) {
-  constexpr std::string_view kGaps = " \t\r\n-_";
   std::string result;
   bool after_gap = false;
   for (std::size_t at = 0; at < name.size(); ++at) {
     const char letter = name[at];
     const bool is_no_break_space = name.substr(at).starts_with("\xc2\xa0");
     at += is_no_break_space;
-    if (is_no_break_space || kGaps.find(letter) != std::string_view::npos) {
+    if (is_no_break_space || is_gap(letter)) {
       after_gap = !result.empty();
       continue;
     }
     if (std::exchange(after_gap, false)) result += '_';
-    result += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    result += lower(letter);
   }
   return result;
 }
@@ -84,8 +103,8 @@ void Reader::fail(const std::string& problem) const {
   throw InputError(path_.empty() ? problem : path_ + " " + problem);
 }
 
-void Reader::require(bool condition, const std::string& problem) const {
-  if (!condition) fail(problem);
+void Reader::require(bool condition, std::string_view problem) const {
+  if (!condition) fail(std::string(problem));
 }
 
 void Reader::expected(const std::string& what) const {
@@ -101,11 +120,13 @@ std::vector<std::string> Reader::keys() const {
 }
 
 Reader Reader::operator[](std::string_view key) const {
-  Reader found(nothing(), (path_.empty() ? "" : path_ + ".") + std::string(key));
+  Reader found(nothing(), path_);
+  if (!path_.empty()) found.path_ += '.';
+  found.path_ += key;
   if (!given()) return found;
   if (!is_map()) expected("a table of keys and values");
   for (const Entry& entry : std::get<Value::Map>(value_->content)) {
-    if (folded(entry.key) != folded(key)) continue;
+    if (!are_alike(entry.key, key)) continue;
     if (found.given()) found.fail("is given twice");
     found.value_ = &entry.value;
   }
@@ -114,7 +135,7 @@ Reader Reader::operator[](std::string_view key) const {
 
 void Reader::allow_keys(Names allowed) const {
   for (const std::string& key : keys()) {
-    const auto matches = [&](std::string_view name) { return folded(name) == folded(key); };
+    const auto matches = [&](std::string_view name) { return are_alike(name, key); };
     if (std::ranges::any_of(allowed, matches)) continue;
     throw InputError("unknown key " + quoted(key) + (path_.empty() ? "" : " in " + path_) +
                      "; the keys are " + joined(allowed));
@@ -135,8 +156,8 @@ std::vector<Reader> Reader::items(int least, int most) const {
   std::vector<Reader> result;
   result.reserve(size);
   for (int index = 0; index < size; ++index) {
-    result.emplace_back(list != nullptr ? (*list)[index] : nothing(),
-                        path_ + "[" + std::to_string(index) + "]");
+    Reader& item = result.emplace_back(list != nullptr ? (*list)[index] : nothing(), path_);
+    ((item.path_ += '[') += std::to_string(index)) += ']';
   }
   return result;
 }
@@ -180,7 +201,7 @@ const std::string& Reader::text() const {
 int Reader::choice(Names names) const {
   if (const auto* text = std::get_if<std::string>(&value_->content)) {
     for (int index = 0; index < std::ssize(names); ++index) {
-      if (folded(names[index]) == folded(*text)) return index;
+      if (are_alike(names[index], *text)) return index;
     }
   }
   expected("one of " + joined(names));
@@ -192,7 +213,7 @@ std::uint64_t Reader::set(int least, int most) const {
   std::uint64_t result = 0;
   for (const Reader& item : items(0, most - least + 1)) {
     const int member = item.integer(least, most);
-    require(!has(result, member - least), "lists " + std::to_string(member) + " twice");
+    if (has(result, member - least)) fail("lists " + std::to_string(member) + " twice");
     result |= bit<std::uint64_t>(member - least);
   }
   return result;

@@ -80,7 +80,7 @@ class Reader {
   std::uint64_t set(int least, int most) const;
 
   [[noreturn]] void fail(const std::string& problem) const;
-  void require(bool condition, const std::string& problem) const;
+  void require(bool condition, std::string_view problem) const;
 
  private:
   [[noreturn]] void expected(const std::string& what) const;

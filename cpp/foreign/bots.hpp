@@ -85,11 +85,13 @@ class Greedy {
 };
 
 // Whole random games within the compiled rules. If one fails, they leave it to the engine, which
-// plays it again move by move and so can say what went wrong.
+// plays it again move by move and so can say what went wrong. They keep no record of what each seat
+// knows, and so cannot show endings.
 struct Kernels {
   static bool skip_ahead(const Game& game, State& state, Chance& chance, Rng& rng);
   static bool play_lanes(const Game& game, std::span<const PolicyId> policies, Deals deals,
-                         std::uint32_t rotation, const State* from, Columns& columns);
+                         std::uint32_t rotation, const State* from, Columns& columns,
+                         const Endings<State>& endings);
 };
 
 }  // namespace playout::foreign

@@ -39,9 +39,10 @@ bool Kernels::skip_ahead(const Game& game, State& state, Chance& chance, Rng& rn
 }
 
 bool Kernels::play_lanes(const Game& game, std::span<const PolicyId> policies, Deals deals,
-                         std::uint32_t rotation, const State* from, Columns& columns) {
+                         std::uint32_t rotation, const State* from, Columns& columns,
+                         const Endings<State>& endings) {
   const Table& table = game.definition().table;
-  if (table[Entry::kPlay] == nullptr ||
+  if (endings || table[Entry::kPlay] == nullptr ||
       std::ranges::count(policies, kUniformPolicy) < game.players())
     return false;
   State first = from != nullptr ? *from : game.layout().blank();

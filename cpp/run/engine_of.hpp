@@ -265,17 +265,18 @@ class EngineOf final : public EngineBase<G> {
     std::array<PolicyId, kMaxSeats> by_seat{};
     for (int seat = 0; seat < players(); ++seat) by_seat[seat] = lineup.bots[seat]->policy();
     const std::span<const PolicyId> policies(by_seat.data(), players());
+    const Endings<State> endings = writing_final_views(ends);
     if constexpr (PlaysLanes<G>) {
       const auto* from = static_cast<const State*>(ends.from);
-      if (ends.final_views == nullptr && (from == nullptr || game_.to_act(*from) != 0) &&
-          Kernels<G>::play_lanes(game_, policies, deals, lineup.rotation, from, columns)) {
+      if ((from == nullptr || game_.to_act(*from) != 0) &&
+          Kernels<G>::play_lanes(game_, policies, deals, lineup.rotation, from, columns, endings)) {
         return deals.count;
       }
     }
     const bool all_uniform = std::ranges::count(policies, kUniformPolicy) == players();
-    const bool is_plain = ends.from == nullptr && ends.final_views == nullptr;
-    for (int row = is_plain ? play_with_guests(lineup, policies, deals, columns) : 0;
-         row < deals.count; ++row) {
+    int row =
+        ends.from == nullptr ? play_with_guests(lineup, policies, deals, columns, endings) : 0;
+    for (; row < deals.count; ++row) {
       try {
         SeatStreams streams{{deal_key(deals.seed, deals[row])}, lineup.origins};
         State state = ends.from != nullptr ? typed(ends.from) : game_.start(streams.chance);
@@ -285,9 +286,7 @@ class EngineOf final : public EngineBase<G> {
           return row;
         }
         columns.set(row, game_.outcome(state), players());
-        if (ends.final_views != nullptr) {
-          observe(&state, 0, ends.final_views + (row * ends.view_stride));
-        }
+        if (endings) endings(row, state);
       } catch (RulesFailure& failure) {
         failure.deal = {deals.seed, deals[row], lineup.rotation};
         throw;
@@ -297,18 +296,26 @@ class EngineOf final : public EngineBase<G> {
   }
 
  private:
+  Endings<State> writing_final_views(const Endpoints& ends) const {
+    if (ends.final_views == nullptr) return {};
+    return [this, &ends](int row, const State& state) {
+      observe(&state, 0, ends.final_views + (row * ends.view_stride));
+    };
+  }
+
   [[gnu::flatten]] int play_with_guests(const Lineup& lineup, std::span<const PolicyId> policies,
-                                        const Deals& deals, Columns& columns) const {
+                                        const Deals& deals, Columns& columns,
+                                        const Endings<State>& endings) const {
     if constexpr (PlaysWithGuests<G>) {
-      State state;
-      ShownView<G> shown(*this, &state);
+      ShownView<G> shown(*this, nullptr);
       unsigned asked = 0;
-      const auto ask_guest = [&](int seat, Rng& rng) {
+      const auto ask_guest = [&](const State& state, int seat, Rng& rng) {
         if (++asked % 128 == 0) checkpoint();
+        shown.header.state = &state;
         return move_of(game_, *lineup.bots[seat], state, seat, rng, shown, nullptr);
       };
-      return Kernels<G>::play_with_guests(game_, policies, deals, lineup.rotation, state, ask_guest,
-                                          columns);
+      return Kernels<G>::play_with_guests(game_, policies, deals, lineup.rotation, ask_guest,
+                                          columns, endings);
     }
     return 0;
   }

@@ -25,7 +25,20 @@ std::uint64_t set_cells(const std::uint8_t* cells) {
   return set;
 }
 
-// The same for the end of a row. It reads on into the next rows, if there are enough.
+constexpr std::size_t kStretch = 8 * kRun;
+
+bool is_clear(const std::uint8_t* cells) {
+  lanes::Bytes any{};
+#pragma GCC unroll 8
+  for (std::size_t first = 0; first < kStretch; first += lanes::kCount) {
+    lanes::Bytes bytes;
+    std::memcpy(&bytes, cells + first, sizeof bytes);
+    any |= bytes;
+  }
+  return lanes::not_zero(any) == 0;
+}
+
+// As `set_cells`, for the end of a row. It reads on into the next rows, if there are enough.
 std::uint64_t last_set_cells(const std::uint8_t* cells, std::size_t count,
                              const std::uint8_t* end) {
   if (std::cmp_greater_equal(end - cells, kRun))
@@ -55,8 +68,11 @@ std::size_t draw_columns(OnPath<Number> /*path*/, const std::uint8_t* cells, std
       next += set != 0;
       count += count_of(set);
     };
-    for (std::size_t first = 0; first < in_whole_runs; first += kRun)
+    for (std::size_t first = 0; first < in_whole_runs; first += kRun) {
       note(set_cells(cells + first), first);
+      if (first % kStretch != 0) continue;
+      while (first + kStretch < in_whole_runs && is_clear(cells + first + kRun)) first += kStretch;
+    }
     note(last_set_cells(cells + in_whole_runs, width % kRun, end), in_whole_runs);
     if (count == 0) return row;
     std::uint32_t rank = rngs[row].below(count);

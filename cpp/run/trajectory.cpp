@@ -21,27 +21,28 @@ struct WeightedMean {
 
 }  // namespace
 
-void Trajectory::add(int seat, Action action, bool explored, const Advice& opinions) {
+void Trajectory::add_to_last(const Advice& opinions) {
+  Step& step = steps.back();
   WeightedMean lead;
   WeightedMean win_share;
   WeightedMean rating;
   double preferences = 0;
   for (const Opinion& one : opinions) preferences += one.preference.value_or(0);
-  std::int16_t policy_size = 0;
   for (const Opinion& one : opinions) {
     const double weight =
         preferences > 0 ? one.preference.value_or(0) / preferences : one.probability;
     if (weight > 0) {
       policy.push_back({static_cast<std::int16_t>(one.action), static_cast<float>(weight)});
-      ++policy_size;
+      ++step.policy_size;
     }
     if (one.probability <= 0) continue;
     if (one.lead) lead.add(one.lead->average.mean, one.probability);
     if (one.win_share) win_share.add(one.win_share->average.mean, one.probability);
     if (one.rating) rating.add(*one.rating, one.probability);
   }
-  steps.push_back({lead.mean(), win_share.mean(), rating.mean(), static_cast<std::int16_t>(action),
-                   policy_size, static_cast<std::int8_t>(seat), explored});
+  step.lead = lead.mean();
+  step.win_share = win_share.mean();
+  step.rating = rating.mean();
 }
 
 }  // namespace playout

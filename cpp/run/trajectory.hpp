@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "core/advice.hpp"
@@ -29,11 +30,19 @@ struct Trajectory {
   std::vector<Weight> policy;
 
   // Each figure is the mean over the moves that the bot might have played.
-  void add(int seat, Action action, bool explored, const Advice& opinions);
+  void add(int seat, Action action, bool explored, const Advice& opinions) {
+    constexpr float kUnknown = std::numeric_limits<float>::quiet_NaN();
+    steps.push_back({kUnknown, kUnknown, kUnknown, static_cast<std::int16_t>(action), 0,
+                     static_cast<std::int8_t>(seat), explored});
+    if (!opinions.empty()) add_to_last(opinions);
+  }
   void clear() {
     steps.clear();
     policy.clear();
   }
+
+ private:
+  void add_to_last(const Advice& opinions);
 };
 
 }  // namespace playout

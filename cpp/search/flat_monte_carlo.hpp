@@ -57,8 +57,7 @@ template <Game G>
                                                   std::span<std::int64_t> shares) {
   assert(shares.size() == actions.size());
   if constexpr (PlaysWorlds<G>) {
-    constexpr int kFewest = 12;  // that pay for the empty lanes
-    if (playouts >= kFewest)
+    if (playouts >= kFewestInLanes)
       return add_playouts_in_lanes(game, view, actions, playouts, rng, shares);
   }
   for_each_playout(game, view, actions, playouts, rng,

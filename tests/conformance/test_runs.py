@@ -39,7 +39,7 @@ def test_results_do_not_depend_on_threads(game):
 
 def test_random_is_the_same_bot_on_every_code_path(game):
     native = games_of(game, "random", 40)
-    assert games_of(game, "random", 40, final_views=True) == native  # never in lanes
+    assert games_of(game, "random", 40, final_views=True) == native
     assert games_of(game, per_move, 40) == native
     assert games_of(game, batched, 40) == native
     assert games_of(game, [batched, per_move] + ["random"] * (game.players - 2), 40) == native

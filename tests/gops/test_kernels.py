@@ -1,11 +1,11 @@
-"""The kernels against the ordinary rules. Asking for final views turns the kernels off."""
+"""The kernels against the ordinary rules."""
 
 import itertools
 
 import pytest
 
 import playout
-from tests.helpers import games_of
+from tests.helpers import assert_kernels_keep_the_rules, games_of
 
 IN_LANES = ["random", "match", "greedy"]
 
@@ -22,21 +22,11 @@ def test_lanes_play_the_games_of_the_scalar_rules(cards):
             "gops", cards=cards, players=players, ties=ties, prizes=prizes, winner=winner
         )
         for bots in itertools.product(IN_LANES, repeat=players):
-            lanes, scalar = (
-                playout.simulate(
-                    game, bots, 130, seed=cards, threads=1, per_game=True, final_views=views
-                )
-                for views in (False, True)
-            )
-            assert lanes.to_dict() == scalar.to_dict()
-            assert (lanes.scores == scalar.scores).all()
-            assert (lanes.ranks == scalar.ranks).all()
+            assert_kernels_keep_the_rules(game, bots, 70, threads=1)
 
 
 def test_lanes_agree_over_many_chunks():
-    assert games_of("gops", "random", 50_000) == games_of(
-        "gops", "random", 50_000, final_views=True
-    )
+    assert_kernels_keep_the_rules("gops", "random", 50_000)
 
 
 @pytest.mark.parametrize(
@@ -54,8 +44,7 @@ def test_lanes_go_on_from_any_position(options):
     for index, history in enumerate(itertools.product(IN_LANES, repeat=game.players)):
         for start in playout.replay(game, history, seed=1, index=index).states()[:-1]:
             for bots in *IN_LANES, history:
-                lanes = games_of(game, bots, 70, start=start)
-                assert lanes == games_of(game, bots, 70, start=start, threads=1, final_views=True)
+                assert_kernels_keep_the_rules(game, bots, 70, start=start)
 
 
 @pytest.mark.parametrize("players", [2, 3])
@@ -66,7 +55,7 @@ def test_lanes_go_on_from_any_position(options):
 def test_lanes_play_a_series(players, series, length):
     game = playout.load(f"gops:players={players},series={series},{length}")
     for bots in itertools.product(IN_LANES, repeat=players):
-        assert games_of(game, bots, 70) == games_of(game, bots, 70, final_views=True), bots
+        assert_kernels_keep_the_rules(game, bots, 70)
 
 
 @playout.compiled
@@ -82,7 +71,7 @@ def reader(view, legal, rng):
 def test_other_bots_meet_the_draws_of_the_rules(options):
     game = playout.load(f"gops:{options}")
     for bots in itertools.product([reader, "random", "greedy"], repeat=game.players):
-        assert games_of(game, bots, 70) == games_of(game, bots, 70, final_views=True), bots
+        assert_kernels_keep_the_rules(game, bots, 70)
 
 
 def test_a_failure_is_found_in_the_same_game():
@@ -90,9 +79,12 @@ def test_a_failure_is_found_in_the_same_game():
     def rarely_wrong(view, legal, rng):
         return 99 if rng.below(1000) == 0 else legal[0]
 
-    messages = set()
-    for final_views in False, True:
+    def in_python(view, legal, rng):
+        return rng.choice(legal)
+
+    places = set()
+    for other in "random", in_python:
         with pytest.raises(playout.BotError, match="99") as caught:
-            games_of("gops", ["random", rarely_wrong], 5000, threads=1, final_views=final_views)
-        messages.add(str(caught.value))
-    assert len(messages) == 1
+            games_of("gops", [other, rarely_wrong], 5000, threads=1)
+        places.add(str(caught.value))
+    assert len(places) == 1

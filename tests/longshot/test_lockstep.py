@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import playout
-from tests.helpers import games_of
+from tests.helpers import assert_kernels_keep_the_rules
 from tests.longshot.model import HORSES, Model, built_in
 from tests.longshot.table import load, mixed_stable
 
@@ -87,8 +87,7 @@ def test_mixed_stables(players, bot):
 def test_lanes_play_the_same_games_as_the_rules(players):
     for stable in [*STABLES, *map(mixed_stable, range(100))]:
         game = load(stable, players)
-        # Final views need whole states, so that run takes the ordinary rules.
-        assert games_of(game, "random", 301) == games_of(game, "random", 301, final_views=True)
+        assert_kernels_keep_the_rules(game, "random", 301)
 
 
 @pytest.mark.parametrize("players", [2, 3, 8])
@@ -96,12 +95,10 @@ def test_lanes_go_on_from_any_position(players):
     for index, stable in enumerate([*STABLES, *map(mixed_stable, range(4))]):
         game = load(stable, players)
         for start in playout.replay(game, "greedy", seed=1, index=index).states()[:-1]:
-            lanes = games_of(game, "random", 9, start=start, threads=1)
-            assert lanes == games_of(game, "random", 9, start=start, threads=1, final_views=True)
+            assert_kernels_keep_the_rules(game, "random", 13, start=start, threads=1)
 
 
 def test_lanes_go_on_from_a_position_at_the_limits():
     rich = {"cash": 1_000_000, "bets": [1_000_000] * 8, "horses": [2]}
     start = load("a", 2).from_dict({"round": 1_000_000_000 - 3, "sheets": [rich, {"cash": 0}]})
-    lanes = games_of(start.game, "random", 301, start=start)
-    assert lanes == games_of(start.game, "random", 301, start=start, final_views=True)
+    assert_kernels_keep_the_rules(start.game, "random", 301, start=start)

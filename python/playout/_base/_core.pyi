@@ -306,7 +306,6 @@ def per_move_caller(
 
 @final
 class Retraced(_Native):
-    def views(self, rows: NDArray[np.int64], /) -> NDArray[np.void]: ...
     def views_and_masks(
         self, rows: NDArray[np.int64], /
     ) -> tuple[NDArray[np.void], NDArray[np.bool_]]: ...
@@ -453,6 +452,15 @@ def seed_twister(generator: object, seed: int, /) -> None: ...
 def compiled_rules() -> list[tuple[str, int]]: ...
 def use_numba(destroy: int, /) -> None: ...
 def guard_functions() -> list[tuple[str, int]]: ...
+def retraced_fields(
+    game: Game,
+    seed: int,
+    start: Position | None,
+    deals: NDArray[np.int64],
+    actions: NDArray[np.int16],
+    names: Sequence[str],
+    /,
+) -> dict[str, NDArray[Any]]: ...
 def retraced(
     game: Game,
     seed: int,

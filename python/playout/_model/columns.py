@@ -35,7 +35,9 @@ def game_columns(
     return columns | {"length": arrays["lengths"]}
 
 
-def field_columns(game: Game, views: NDArray[np.void], fields: Iterable[str]) -> dict[str, Any]:
+def field_columns(
+    game: Game, views: NDArray[np.void] | Mapping[str, NDArray[Any]], fields: Iterable[str]
+) -> dict[str, Any]:
     """A column for each number: `hands[1][4]` becomes `hands_1_4`. Empty seats are left out."""
     shapes = game._engine.field_shapes()
     columns = {}

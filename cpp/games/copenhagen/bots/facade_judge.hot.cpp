@@ -38,7 +38,8 @@ FacadeJudge::FacadeJudge(const Player& player, Rules rules, int target)
     : filled_(player.facade.filled),
       coats_(coats_under(rules).cells),
       untidiness_(untidiness(filled_)),
-      points_to_win_(target - player.score) {
+      // Less half a point, since a loss of worth borrows from the points.
+      winning_gain_(((2 * (target - player.score)) - 1) * (1 << (kPointsShift - 1))) {
   const Cells bricks = filled_ & ~player.facade.windows;
 #pragma GCC unroll 14
   for (int line = 0; line < kLines; ++line) {

@@ -36,12 +36,10 @@ class FacadeJudge {
 
  private:
   int worth(const Crossings& crossings) const {
-    int gain = 1 << (kPointsShift - 1);  // so that a loss of worth does not borrow a point
+    int gain = 0;
 #pragma GCC unroll 6
     for (const std::uint8_t place : crossings) gain += gains_[place];
-    const int win = (gain >> kPointsShift) >= points_to_win_ ? weights::kWin : 0;
-    const int lines = static_cast<std::uint16_t>(gain) - (1 << (kPointsShift - 1));
-    return win + lines;
+    return static_cast<std::int16_t>(gain) + (weights::kWin * (gain >= winning_gain_));
   }
 
   static int untidiness(Cells filled) {
@@ -55,7 +53,7 @@ class FacadeJudge {
   Cells filled_;
   Cells coats_;
   int untidiness_;
-  int points_to_win_;
+  int winning_gain_;
   // By line, whether the tile puts its brick there, and the squares that it puts there: the worth
   // that is gained, plus the points scored, shifted up.
   std::array<int, kLines * 2 * kRun> gains_;

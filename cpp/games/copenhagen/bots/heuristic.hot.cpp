@@ -74,13 +74,11 @@ class Judge {
     return kept(hand, take.spends) + (hand.total() <= hand_limit_ ? later(kPatience) : 0);
   }
 
-  int build_worth(Action build) { return position_worth(build) + facade().lines_worth(build); }
-
-  // The part of a build's worth that it shares with all that cover the same cells.
-  int position_worth(Action build) {
+  int build_worth(Action build) {
     const Placement tile = placement_of(build);
-    return facade().shape_worth(tile.cells) +
-           best_payment(tile.colour, price(player_.facade, tile));
+    const int bill = bill_of(tile);
+    settle(bit(bill));
+    return facade().shape_worth(tile.cells) + best_payments_[bill] + facade().lines_worth(build);
   }
 
   // Calls visit(action, worth) for each legal action but the builds that are not `among` these.
@@ -93,12 +91,7 @@ class Judge {
       takes(player_).for_each([&](Action take) { visit(take, take_worth(kTakeOf[take])); });
     }
     if (const Builds builds(player_, state_.supply.patterns() & among); builds.size() > 0) {
-      const FacadeJudge& judge = facade();
-      builds.for_each_position([&](Action first, int count) {
-        const int shared = position_worth(first);
-        for (Action build = first; build < first + count; ++build)
-          visit(build, shared + judge.lines_worth(build));
-      });
+      for_each_build(builds, visit);
     }
     if (state_.phase == Phase::kSecondAction) visit(kEndTurn, 0);
   }
@@ -115,6 +108,31 @@ class Judge {
   }
 
  private:
+  // In passes, of which only that over the few different bills has branches that are hard to
+  // predict.
+  void for_each_build(const Builds& builds, const auto& visit) {
+    const FacadeJudge& judge = facade();
+    Builds::Room room;
+    const std::span<const Spot> spots = builds.spots(room);
+    std::array<int, kPlacements> shapes;
+    std::array<std::uint8_t, kPlacements> bills;
+    unsigned all_bills = 0;
+    for (std::size_t index = 0; index < spots.size(); ++index) {
+      const Placement tile = kTiles.placements[spots[index].first];
+      shapes[index] = judge.shape_worth(tile.cells);
+      all_bills |= bit(bills[index] = bill_of(tile));
+    }
+    settle(all_bills);
+    for (std::size_t index = 0; index < spots.size(); ++index) {
+      const int shared = shapes[index] + best_payments_[bills[index]];
+      Action build = kFirstBuild + spots[index].first;
+      const Action end = build + spots[index].count;
+      do {
+        visit(build, shared + judge.lines_worth(build));
+      } while (++build < end);
+    }
+  }
+
   // What is left of it after the cheapest discards.
   int hand_worth(Counts hand) const {
     for (int cards = hand.total(); cards > hand_limit_; --cards) {
@@ -149,17 +167,24 @@ class Judge {
     return kept(player_.hand - payment.cards(colour, price), payment.spends());
   }
 
-  int best_payment(int colour, int price) {
-    int& best = best_payments_[colour][price - 1];
-    if (const int index = (colour * kLargest) + price; !has(priced_, index)) {
-      priced_ |= bit(index);
-      best = std::numeric_limits<int>::min();
+  // A number for the tile's colour and its price.
+  int bill_of(Placement tile) const {
+    return (tile.colour * kLargest) + price(player_.facade, tile) - 1;
+  }
+
+  // Finds the best way to pay each of a set of bills.
+  void settle(unsigned bills) {
+    for (const int bill : Members(bills & ~settled_)) {
+      const int colour = bill / kLargest;
+      const int price = (bill % kLargest) + 1;
+      int best = std::numeric_limits<int>::min();
       payments(player_, colour, price).for_each([&](Action payment) {
         best = std::max(best, payment_worth(payment, colour, price));
       });
       if (state_.phase == Phase::kSecondAction) best -= later(kAbilityToSpend[kBothActions]);
+      best_payments_[bill] = best;
     }
-    return best;
+    settled_ |= bills;
   }
 
   const State& state_;
@@ -170,8 +195,8 @@ class Judge {
   int future_;  // out of kLastCards
   ByColour<const SetWorth*> sets_{};
   int hand_now_ = 0;
-  unsigned priced_ = 0;
-  ByColour<std::array<int, kLargest>> best_payments_;
+  unsigned settled_ = 0;
+  std::array<int, kColours * kLargest> best_payments_;  // by bill
 };
 
 }  // namespace
@@ -190,13 +215,19 @@ float Heuristic::list_best(const State& state, ActionList& best) const {
     const Player& player = state.players[seat];
     if (seat != state.mover) unseen += (player.hand - player.known).total();
   }
+  // Each is a worth, with its action in the low bits. It was among the best when it was added.
+  std::array<int, kActions> leaders;
+  std::size_t count = 0;
   int most = std::numeric_limits<int>::min();
   Judge(game_, state, unseen).for_each_action(~Patterns{0}, [&](Action action, int worth) {
-    if (worth < most) return;
-    if (worth > most) best.clear();
-    most = worth;
-    best.push_back(action);
+    leaders[count] = (worth * kMaxActions) + action;
+    most = std::max(most, worth);
+    count += worth == most;
   });
+  for (const int leader : std::span(leaders).first(count)) {
+    best.push_back(leader & (kMaxActions - 1));
+    best.shrink_to(best.size() - (leader < most * kMaxActions));
+  }
   return static_cast<float>(most) / kPoint;
 }
 

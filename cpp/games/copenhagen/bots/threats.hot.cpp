@@ -97,7 +97,7 @@ Features::Lines Features::lines_of(const Pattern& pattern) {
     }
     for (int lane = 0; any != 0 && lane < kLanes; ++lane) {
       for (const int anchor : Members(anchors[lane])) {
-        const int first = pattern.placement(lane, anchor);
+        const int first = pattern.spots[lane][anchor].first;
         for (int number = first; number < first + (1 << pattern.brick_bits); ++number) {
           const Placement tile = kTiles.placements[number];
           const Cells windows = facade.windows | (tile.cells & ~tile.brick());

@@ -43,8 +43,8 @@ ActionInfo Game::action_info(Action action) {
     const Placement tile = placement_of(action);
     info.colour = tile.colour;
     info.size = tile.size;
-    CellBytes().add(tile.cells).write(info.cells);
-    CellBytes().add(tile.brick()).write(info.brick);
+    write_grid<1>({tile.cells}, info.cells);
+    write_grid<1>({tile.brick()}, info.brick);
   } else if (kind == Kind::kDiscard) {
     info.colour = action - kFirstDiscard;
   } else if (kind == Kind::kPay) {
@@ -54,7 +54,7 @@ ActionInfo Game::action_info(Action action) {
     if (payment.changed > 0) info.colour = payment.other;
   } else if (kind == Kind::kWhite) {
     info.size = 1;
-    CellBytes().add(bit<Cells>(action - kFirstWhite)).write(info.cells);
+    write_grid<1>({bit<Cells>(action - kFirstWhite)}, info.cells);
   } else if (kind == Kind::kGain) {
     info.ability = ability_of(action);
   }

@@ -1,6 +1,7 @@
 // Between bitboards and the grids of bytes that NumPy sees.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -10,20 +11,25 @@
 
 namespace playout::copenhagen {
 
+// Writes a small number for each cell, from the sets of cells that have each binary digit.
+template <std::size_t Digits>
+void write_grid(const std::array<Cells, Digits>& digits, Grid& grid) {
+#pragma GCC unroll 6
+  for (int next = 0; next < kCells; next += 8) {
+    const int first = std::min(next, kCells - 8);  // the last eight overlap
+    std::uint64_t word = 0;
+#pragma GCC unroll 3
+    for (std::size_t digit = 0; digit < Digits; ++digit) {
+      word += kOnesOf[(digits[digit] >> first) & 0xff] << digit;
+    }
+    std::memcpy(reinterpret_cast<std::byte*>(&grid) + first, &word, sizeof word);
+  }
+}
+
 // A byte for each cell, in words, so that eight cells are handled at once.
 class CellBytes {
  public:
-  CellBytes() = default;
   explicit CellBytes(const Grid& grid) { std::memcpy(words_.data(), &grid, sizeof grid); }
-
-  CellBytes& add(Cells cells, int amount = 1) {
-    for (int word = 0; word < kWords; ++word) {
-      words_[word] += kOnesOf[(cells >> (8 * word)) & 0xff] * amount;
-    }
-    return *this;
-  }
-
-  void write(Grid& grid) const { std::memcpy(&grid, words_.data(), sizeof grid); }
 
   // The cells whose byte has this bit set.
   Cells with_bit(int index) const {

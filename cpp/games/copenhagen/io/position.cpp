@@ -136,8 +136,8 @@ class Dealer {
 
   Counts claim(const Reader& key, Counts cards) {
     for (int colour = 0; colour < kColours; ++colour) {
-      key.require(cards[colour] <= rest_[colour],
-                  "takes the " + std::string(kColourNames[colour]) + " cards past all in the deck");
+      if (cards[colour] <= rest_[colour]) continue;
+      key.fail("takes the " + std::string(kColourNames[colour]) + " cards past all in the deck");
     }
     rest_ -= cards;
     return cards;

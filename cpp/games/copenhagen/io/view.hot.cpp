@@ -5,8 +5,13 @@
 namespace playout::copenhagen {
 namespace {
 
+void write_bytes(std::uint64_t bytes, std::array<std::int32_t, 5>& numbers) {
+#pragma GCC unroll 5
+  for (int index = 0; index < 5; ++index) numbers[index] = (bytes >> (8 * index)) & 0xff;
+}
+
 void write_counts(Counts counts, ByColour<std::int32_t>& numbers) {
-  for (int colour = 0; colour < kColours; ++colour) numbers[colour] = counts[colour];
+  write_bytes(counts.bytes(), numbers);
 }
 
 Counts counts_of(const ByColour<std::int32_t>& numbers) {
@@ -18,11 +23,7 @@ Counts counts_of(const ByColour<std::int32_t>& numbers) {
 void write_colours(const Facade& facade, Grid& codes) {
   const auto& [one, two, three, four, five] = facade.by_colour;
   const Cells six = facade.filled & ~(one | two | three | four | five);
-  CellBytes()
-      .add(one | three | five)
-      .add(two | three | six, 2)
-      .add(four | five | six, 4)
-      .write(codes);
+  write_grid<3>({one | three | five, two | three | six, four | five | six}, codes);
 }
 
 Facade facade_of(const Grid& codes, const Grid& windows) {
@@ -114,20 +115,15 @@ void observe_wanted(const State& state, int seat, int players, View& view, const
     const Player& player = state.players[seat_after(seat, place, players)];
     view.scores[place] = player.score;
     view.used_ready_all[place] = player.used_ready_all;
-    if (wanted(view, view.abilities)) {
-      for (int ability = 0; ability < kAbilities; ++ability) {
-        view.abilities[place][ability] = static_cast<int>(player.status(ability));
-      }
-    }
+    if (wanted(view, view.abilities)) write_bytes(player.statuses(), view.abilities[place]);
     if (wanted(view, view.facades)) write_colours(player.facade, view.facades[place]);
-    if (wanted(view, view.windows))
-      CellBytes().add(player.facade.windows).write(view.windows[place]);
+    if (wanted(view, view.windows)) write_grid<1>({player.facade.windows}, view.windows[place]);
   }
 }
 
 }  // namespace
 
-void Game::observe(const State& state, int seat, View& view) const {
+[[gnu::flatten]] void Game::observe(const State& state, int seat, View& view) const {
   observe_wanted(state, seat, players_, view, EveryField());
 }
 

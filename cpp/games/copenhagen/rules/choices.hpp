@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
+#include <utility>
 
 #include "games/copenhagen/rules/state.hpp"
 
@@ -26,12 +28,18 @@ struct Choices {
   }
 };
 
-struct alignas(64) Takes {
-  std::uint8_t size = 0;
-  std::array<std::uint8_t, kTakes> actions{};
+struct alignas(256) Takes {
+  std::array<Action, kTakes> actions{};
+  int size = 0;
+
+  // All are copied, since a fixed number needs no branch.
+  void add_to(ActionList& list) const {
+    list.append(actions);
+    list.shrink_to(list.size() - (kTakes - size));
+  }
 
   constexpr void for_each(auto visit) const {
-    for (int index = 0; index < size; ++index) visit(Action{actions[index]});
+    for (int index = 0; index < size; ++index) visit(actions[index]);
   }
 };
 
@@ -100,9 +108,29 @@ constexpr Choices bonuses(const State& state, const Player& player, Rules rules)
   return false;
 }
 
+inline constexpr int kCrowded = 25;  // filled cells
+
+[[gnu::noinline]] inline void survey(const State& state, Player& player) {
+  Patterns placeless = 0;
+  for (const int index : Members(state.supply.patterns())) {
+    placeless |= Patterns{!kTiles.patterns[index].fits(player.facade)} << index;
+  }
+  player.placeless = placeless;
+  player.is_survey_due = false;
+}
+
+// For a hand that overflows. On a crowded facade it will often do so for many turns, in each of
+// which the same tiles would be tried in vain.
+inline void survey_if_due(const State& state, Player& player) {
+  if (player.is_survey_due) [[unlikely]]
+    survey(state, player);
+}
+
 // The legal builds of one pattern.
 class Positions {
  public:
+  static constexpr int kRun = 6;
+
   void find(const Pattern& pattern, Cells empty, Cells held, Cells near) {
     pattern.find(empty, held, near, anchors_);
     pattern_ = &pattern;
@@ -122,16 +150,23 @@ class Positions {
     const int lane = (one <= position) + (two <= position) + (three <= position);
     const std::array<int, kLanes> before{0, one, two, three};
     const int anchor = nth(anchors_[lane], position - before[lane]);
-    return kFirstBuild + pattern_->placement(lane, anchor) +
+    return kFirstBuild + pattern_->spots[lane][anchor].first +
            (rank & first_bits(pattern_->brick_bits));
   }
 
-  void for_each_position(const auto& visit) const {
+  // It writes in runs of a fixed length, since a loop over each would end in a mispredicted branch.
+  Spot* list(Spot* spots) const {
     for (int lane = 0; lane < kLanes; ++lane) {
-      for (const int anchor : Members(anchors_[lane])) {
-        visit(kFirstBuild + pattern_->placement(lane, anchor), 1 << pattern_->brick_bits);
-      }
+      Cells rest = anchors_[lane];
+      Spot* next = std::exchange(spots, spots + count_of(rest));
+      do {
+#pragma GCC unroll 8
+        for (int step = 0; step < kRun; ++step, rest &= rest - 1) {
+          *next++ = pattern_->spots[lane][lowest(rest | bit<Cells>(kCells))];
+        }
+      } while (rest != 0);
     }
+    return spots;
   }
 
  private:
@@ -139,44 +174,66 @@ class Positions {
   const Pattern* pattern_;
 };
 
+// The tiles that a player might be able to build, as patterns.
+struct Prospects {
+  Prospects() = default;
+  Prospects(const Player& player, Patterns among)
+      : most(means(player)),
+        patterns(patterns_up_to(most + player.facade.has_colour) & among & ~player.placeless) {}
+
+  Counts most;  // that can be paid
+  Patterns patterns = 0;
+};
+
 // A player's legal builds, in the order of their ids.
 class Builds {
  public:
+  Builds() = default;
   Builds(const State& state, const Player& player) : Builds(player, state.supply.patterns()) {}
 
   Builds(const Player& player, Patterns among) {
-    const Facade& facade = player.facade;
-    const Counts most = means(player);
-    const Patterns somewhere = patterns_up_to(most + facade.has_colour) & among;
-    const Cells held = supported(facade.filled);
-    for (const int index : Members(somewhere)) {
-      // A tile that costs one card too many must touch its own colour.
-      const int colour = colour_of_pattern(index);
-      const Cells anywhere = -static_cast<Cells>(kTiles.patterns[index].size <= most[colour]);
-      const Cells near = facade.beside[colour] | anywhere;
-      found_[patterns_].find(kTiles.patterns[index], ~facade.filled, held, near);
-      before_[patterns_] = size_;
-      size_ += found_[patterns_++].size();
-    }
+    for (Prospects left(player, among); left.patterns != 0;) add_first(left, player.facade);
+  }
+
+  void clear() { size_ = patterns_ = 0; }
+
+  // Takes the first of the prospects away, and adds its builds.
+  void add_first(Prospects& left, const Facade& facade) {
+    const int index = lowest(left.patterns);
+    left.patterns &= left.patterns - 1;
+    // A tile that costs one card too many must touch its own colour.
+    const Pattern& pattern = kTiles.patterns[index];
+    const int colour = colour_of_pattern(index);
+    const Cells anywhere = -static_cast<Cells>(pattern.size <= left.most[colour]);
+    Positions& found = found_[patterns_];
+    found.find(pattern, ~facade.filled, supported(facade.filled), facade.beside[colour] | anywhere);
+    before_[patterns_++] = size_;
+    size_ += found.size();
   }
 
   int size() const { return size_; }
 
   Action operator[](int rank) const {
+    // Most turns have few patterns, and the first steps back need no branch.
     int index = patterns_ - 1;
+#pragma GCC unroll 3
+    for (int step = 0; step < 3; ++step) index -= before_[index] > rank;
     while (before_[index] > rank) --index;
     return found_[index][rank - before_[index]];
   }
 
-  // Calls visit(first, count) for each run of builds that cover the same cells.
-  void for_each_position(const auto& visit) const {
-    for (int index = 0; index < patterns_; ++index) found_[index].for_each_position(visit);
+  using Room = std::array<Spot, kPlacements + Positions::kRun>;
+
+  std::span<const Spot> spots(Room& room) const {
+    Spot* end = room.data();
+    for (int index = 0; index < patterns_; ++index) end = found_[index].list(end);
+    return {room.data(), end};
   }
 
-  void for_each(const auto& visit) const {
-    for_each_position([&](Action first, int count) {
-      for (int brick = 0; brick < count; ++brick) visit(first + brick);
-    });
+  void add_to(ActionList& actions) const {
+    Room room;
+    for (const Spot spot : spots(room))
+      actions.push_members(first_bits(spot.count), kFirstBuild + spot.first);
   }
 
  private:

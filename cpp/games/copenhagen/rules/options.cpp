@@ -18,6 +18,7 @@ Game::Game(const Reader& options)
       rules_(static_cast<Rules>(options["rules"].choice(kRulesNames))),
       target_(options["target"].integer(kLowestTarget, kHighestTarget)),
       hand_limit_(options["hand_limit"].integer(kLowestHandLimit, kHighestHandLimit)),
+      cards_to_mind_(rules_ == Rules::kEndCard ? kMostUnderEndCard : 0),
       coats_(coats_under(rules_)) {
   boxed_.pile = Pile(deck());
   for (int colour = 0; colour < kColours; ++colour) {

@@ -51,15 +51,19 @@ class Game {
 
   void legal(const State& state, int seat, ActionList& actions) const {
     const Player& player = state.players[seat];
-    const auto add = [&](Action action) { actions.push_back(action); };
-    if (!may_build(state)) return step_choices(state).for_each(add);
-    if (state.phase == Phase::kTurn) takes(player).for_each(add);
-    Builds(state, player).for_each(add);
-    if (state.phase == Phase::kSecondAction) add(kEndTurn);
+    if (state.phase == Phase::kDiscard)
+      return actions.push_members(discards(player).set, kFirstDiscard);
+    if (!may_build(state)) {
+      return step_choices(state).for_each([&](Action action) { actions.push_back(action); });
+    }
+    if (state.phase == Phase::kTurn) takes(player).add_to(actions);
+    Builds(state, player).add_to(actions);
+    if (state.phase == Phase::kSecondAction) actions.push_back(kEndTurn);
   }
 
   bool is_legal(const State& state, int seat, Action action) const {
     const Player& player = state.players[seat];
+    if (state.phase == Phase::kDiscard) return discards(player).contains(action);
     if (!may_build(state)) return step_choices(state).contains(action);
     if (action < kFirstBuild) {
       return state.phase == Phase::kTurn && (kTakeOf[action].spends & ~player.ready) == 0;
@@ -89,8 +93,8 @@ class Game {
       return rank < builds.size() ? builds[rank] : kEndTurn;
     }
     if (state.phase == Phase::kDiscard) {
-      const Choices choices = discards(player);
-      return kFirstDiscard + nth_of_16(choices.set, rank_among(choices.size()));
+      Pile colours(player.hand.at_least(1));
+      return kFirstDiscard + (lowest(colours.draw(rank_among(colours.size())).bytes()) / 8);
     }
     const Choices choices = step_choices(state);
     return choices[rank_among(choices.size())];
@@ -172,6 +176,8 @@ class Game {
   }
 
  private:
+  friend class Queues;  // it joins a game at the steps below
+
   static Counts draw(State& state, ChanceSource auto& chance) {
     return state.pile.draw(chance.below(kCardDrawn, state.pile.size()));
   }
@@ -181,7 +187,7 @@ class Game {
   bool refill(State& state, ChanceSource auto& chance) const {
     if (is_withheld(chance)) return true;
     for (; state.gaps != 0; state.gaps &= state.gaps - 1) {
-      if (state.pile.size() <= kMostUnderEndCard) {
+      if (state.pile.size() <= cards_to_mind_) [[unlikely]] {
         if (state.pile.size() == 0 && !end_card_is_in_pile(state)) reshuffle(state);
         if (end_card_is_in_pile(state) && state.pile.size() <= kMostUnderEndCard &&
             chance.below(kEndCardTurned, state.pile.size() + 1) == 0) {
@@ -214,6 +220,8 @@ class Game {
     state.discards += cards;
   }
 
+  bool must_discard(const Player& player) const { return player.hand.total() > hand_limit_; }
+
   static bool ask(State& state, Phase phase) {
     state.phase = phase;
     return true;
@@ -221,11 +229,16 @@ class Game {
 
   // This and the other steps that return a bool say whether the turn waits for a decision.
   bool ask_after_taking(State& state, Player& player) const {
-    while (player.hand.total() > hand_limit_) {
+    while (must_discard(player)) {
+      survey_if_due(state, player);
       const Choices choices = discards(player);
       if (choices.several()) return ask(state, Phase::kDiscard);
       give_up(state, player, Counts::of(choices.front() - kFirstDiscard));
     }
+    return ask_second_action(state, player);
+  }
+
+  static bool ask_second_action(State& state, const Player& player) {
     return player.is_ready(kBothActions) && Builds(state, player).size() > 0 &&
            ask(state, Phase::kSecondAction);
   }
@@ -234,6 +247,8 @@ class Game {
     Facade& facade = player.facade;
     facade.add(colour, cells, bricks);
     state.room_is_certain = false;
+    player.placeless = 0;
+    player.is_survey_due = count_of(facade.filled) >= kCrowded;
     if (((in_full_lines(facade.filled) | coats_.cells) & cells) == 0) return;
     state.bonuses += coats_.earned(facade.filled) - coats_.earned(facade.filled & ~cells);
     player.score = facade.score();
@@ -321,6 +336,7 @@ class Game {
   Rules rules_;
   int target_;
   int hand_limit_;
+  int cards_to_mind_;  // a larger pile is simply drawn from
   Coats coats_;
   State boxed_;  // before the deal
 };

@@ -28,18 +28,25 @@ enum class Status { kUnowned, kReady, kSpent };
 inline constexpr std::array<std::string_view, 3> kStatusNames{"unowned", "ready", "spent"};
 
 struct Player {
-  Facade facade;
+  // Apart from `known`, or the compiler would update both in one vector, which is slow to read
+  // back.
   Counts hand;
+  Facade facade;
+  // The patterns that were found to have no place, since the facade last changed. It only saves
+  // work.
+  Patterns placeless = 0;
   Counts known;                          // the part of the hand that everyone has seen
   std::uint16_t owned = bit(kAnyCards);  // Abilities
   std::uint16_t ready = bit(kAnyCards);
   std::int16_t score = 0;
   bool used_ready_all = false;  // only under `race`, which allows it once
+  bool is_survey_due = false;   // which would find `placeless`
 
   constexpr bool is_ready(Ability ability) const { return has(ready, ability); }
+  // A byte with the Status of each ability.
+  constexpr std::uint64_t statuses() const { return (2 * kOnesOf[owned]) - kOnesOf[ready]; }
   constexpr Status status(int ability) const {
-    if (!has(owned, ability)) return Status::kUnowned;
-    return has(ready, ability) ? Status::kReady : Status::kSpent;
+    return static_cast<Status>((statuses() >> (8 * ability)) & 0xff);
   }
   constexpr void set_status(int ability, Status status) {
     owned = (owned & ~bit(ability)) | (status != Status::kUnowned ? bit(ability) : 0);

@@ -61,12 +61,13 @@ void add_tile(Tiles& tiles, int colour, int size, int& placements) {
     pattern.colour = colour;
     pattern.size = size;
     pattern.brick_bits = lowest(bricks.size());
-    pattern.first[lane] = placements;
     for (int square = 1; square < size; ++square) {
       pattern.steps[square - 1][lane] = nth(outline, square) - anchor;
     }
     for (const int shift : shifts_of(outline)) {
       pattern.inside[lane] |= bit<Cells>(anchor + shift);
+      pattern.spots[lane][anchor + shift] = {static_cast<std::uint16_t>(placements),
+                                             static_cast<std::uint16_t>(bricks.size())};
       for (const int brick : bricks) {
         tiles.placements.at(placements++) = {outline << shift, static_cast<Cells>(brick + shift),
                                              static_cast<Cells>(colour), static_cast<Cells>(size)};

@@ -27,16 +27,22 @@ constexpr int price(const Facade& facade, Placement tile) {
 inline constexpr int kLanes = 4;
 struct alignas(kLanes * sizeof(Cells)) LaneCells : std::array<Cells, kLanes> {};
 
+// The placements that cover the same cells. Their numbers follow each other.
+struct Spot {
+  std::uint16_t first : 12;
+  std::uint16_t count : 4;
+};
+
 // Up to four outlines of one tile, turned and mirrored: one in each lane. A position of an outline
 // is its anchor, the lowest of its cells. Where a symmetry moves the brick and keeps the outline,
 // each position stands for 2 or 4 placements.
 struct alignas(32) Pattern {
   std::array<LaneCells, kLargest - 1> steps{};  // from the anchor to the other squares, or 0
   LaneCells inside{};                           // the anchors that keep it inside the facade
-  std::array<std::uint16_t, kLanes> first{};    // the number of the lane's first placement
   int colour = 0;
   int size = 0;
   int brick_bits = 0;  // a position has 2 ^ brick_bits placements
+  std::array<std::array<Spot, kCells + 1>, kLanes> spots{};  // by anchor, and one for none
 
   // The anchors at which the outline lies on `empty`, and covers one of `held` and of `near`.
   void find(Cells empty, Cells held, Cells near, LaneCells& anchors) const {
@@ -63,11 +69,6 @@ struct alignas(32) Pattern {
     find(~facade.filled, supported(facade.filled), kAllCells, found);
     return (found[0] | found[1] | found[2] | found[3]) != 0;
   }
-
-  // The number of the first placement at this position.
-  int placement(int lane, int anchor) const {
-    return first[lane] + (count_of(inside[lane] & (bit<Cells>(anchor) - 1)) << brick_bits);
-  }
 };
 
 // A set of patterns has a byte for each colour, and in it two bits for each size, because a tile
@@ -92,13 +93,15 @@ Tiles all_tiles() noexcept;
 extern const Tiles kTiles;
 
 // The patterns of the tiles that are no larger than `largest` says for their colour.
-constexpr Patterns patterns_up_to(Counts largest) {
-  Patterns patterns = 0;
+inline Patterns patterns_up_to(Counts largest) {
+  using Bytes [[gnu::vector_size(sizeof(Patterns))]] = std::int8_t;
+  const auto sizes = std::bit_cast<Bytes>(largest.bytes());
+  Bytes patterns{};
 #pragma GCC unroll 4
-  for (int size = kSmallest; size <= kLargest; ++size) {
-    patterns |= largest.at_least(size).bytes() << (2 * (size - kSmallest));
+  for (std::int8_t size = kSmallest; size <= kLargest; ++size) {
+    patterns |= (sizes >= size) & static_cast<std::int8_t>(patterns_of(size, Counts::of(0)));
   }
-  return patterns * 3;
+  return std::bit_cast<Patterns>(patterns);
 }
 
 // The coloured tiles that have not been built.

@@ -121,6 +121,10 @@ class Deal {
     return choosers_ == 0 ? settle<false>() : settle<true>();
   }
 
+  // Of the deal that was just played, by round.
+  const Order& prizes() const { return prizes_; }
+  const Order& bids(int seat) const { return *bids_[seat]; }
+
  private:
   template <bool HasChoosers>
   Points settle() {

@@ -1,9 +1,10 @@
-// Single deals with any bots. The games are played one by one, but what does not depend on the play
-// is drawn beforehand in lanes: the prizes, and the bids of `random`.
+// Single deals with any bots. What does not depend on the play is drawn beforehand in lanes: the
+// prizes, and the bids of `random`. A few games take turns, since each move must wait for the last.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "games/gops/kernels/deal.hpp"
 
@@ -22,20 +23,36 @@ class Guests {
     }
   }
 
-  int play(const Deals& deals, State& state, const auto& ask, Columns& columns) {
+  int play(const Deals& deals, const auto& ask, Columns& columns, const Endings<State>& endings) {
     NoLuck no_luck;
     const State start = game_.start(no_luck);
-    for (int row = 0; row < deals.count; ++row) {
-      const int lane = row % lanes::kCount;
-      if (lane == 0) draw(lanes::Keys(deals.part(row, lanes::kCount)));
-      state = start;
-      if (!play_lane(lane, deal_key(deals.seed, deals[row]), state, ask)) return row;
-      columns.set(row, game_.outcome(state), Players);
+    for (int first = 0; first < deals.count; first += kAtOnce) {
+      const int lane = first % lanes::kCount;
+      const int count = std::min(kAtOnce, deals.count - first);
+      if (lane == 0) draw(lanes::Keys(deals.part(first, lanes::kCount)));
+      for (int game = 0; game < count; ++game)
+        games_[game] = {start, deal_key(deals.seed, deals[first + game])};
+      if (!play_rounds(lane, count, ask)) return first;
+      for (int game = 0; game < count; ++game) {
+        State& state = games_[game].state;
+        state.to_bid = 0;
+        game_.end_deal(state, no_luck);
+        columns.set(first + game, game_.outcome(state), Players);
+        if (endings) endings(first + game, state);
+      }
     }
     return deals.count;
   }
 
  private:
+  static constexpr int kAtOnce = 16;
+  static_assert(lanes::kCount % kAtOnce == 0);
+
+  struct InPlay {
+    State state;
+    std::uint64_t key;
+  };
+
   [[gnu::noinline]] void draw(const lanes::Keys& keys) {
     if (game_.settings().prizes == Prizes::kShuffled) {
       outset_.prizes.draw(keys, streams_.of_prizes(), prizes_);
@@ -46,25 +63,32 @@ class Guests {
     }
   }
 
-  bool play_lane(int lane, std::uint64_t key, State& state, const auto& ask) const {
+  bool play_rounds(int first_lane, int count, const auto& ask) {
     for (int round = 0; round < outset_.rounds; ++round) {
-      game_.show_prize(state, prizes_[round][lane]);
-      ByPlayer<int> bids{};
+      std::array<ByPlayer<int>, kAtOnce> bids{};
+      for (int game = 0; game < count; ++game)
+        game_.show_prize(games_[game].state, prizes_[round][first_lane + game]);
 #pragma GCC unroll 3
       for (int seat = 0; seat < Players; ++seat) {
-        Rng rng(key, origins_[seat] + (round * kDecisionStep));
-        const Action bid = is_random_[seat] ? hands_[seat][round][lane] : ask(seat, rng);
-        if (bid == kNoAction) return false;
-        bids[seat] = card_of(bid);
+        if (is_random_[seat]) {
+          for (int game = 0; game < count; ++game)
+            bids[game][seat] = card_of(hands_[seat][round][first_lane + game]);
+          continue;
+        }
+        for (int game = 0; game < count; ++game) {
+          Rng rng(games_[game].key, origins_[seat] + (round * kDecisionStep));
+          const Action bid = ask(games_[game].state, seat, rng);
+          if (bid == kNoAction) return false;
+          bids[game][seat] = card_of(bid);
+        }
       }
-      game_.show_bids<Players>(state, bids);
+      for (int game = 0; game < count; ++game)
+        game_.show_bids<Players>(games_[game].state, bids[game]);
     }
-    NoLuck no_luck;
-    state.to_bid = 0;
-    game_.end_deal(state, no_luck);
     return true;
   }
 
+  std::array<InPlay, kAtOnce> games_;
   Order prizes_;
   std::array<Order, Players> hands_;
   const Game& game_;
@@ -77,12 +101,12 @@ class Guests {
 }  // namespace orders
 
 int Kernels::play_with_guests(const Game& game, std::span<const PolicyId> policies,
-                              const Deals& deals, std::uint32_t rotation, State& state,
-                              const auto& ask, Columns& columns) {
+                              const Deals& deals, std::uint32_t rotation, const auto& ask,
+                              Columns& columns, const Endings<State>& endings) {
   if (game.settings().deals + game.settings().extra_deals > 1) return 0;
   return game.players() == 2
-             ? orders::Guests<2>(game, policies, rotation).play(deals, state, ask, columns)
-             : orders::Guests<3>(game, policies, rotation).play(deals, state, ask, columns);
+             ? orders::Guests<2>(game, policies, rotation).play(deals, ask, columns, endings)
+             : orders::Guests<3>(game, policies, rotation).play(deals, ask, columns, endings);
 }
 
 }  // namespace playout::gops

@@ -15,8 +15,8 @@ inline constexpr PolicyId kGreedyPolicy = kFirstGamePolicy + 1;
 // lanes.wide.cpp
 template <int Number>
 bool lanes_of_deals(OnPath<Number> path, const Game& game, std::span<const PolicyId> policies,
-                    const Deals& deals, std::uint32_t rotation, const State* from,
-                    Columns& columns);
+                    const Deals& deals, std::uint32_t rotation, const State* from, Columns& columns,
+                    const Endings<State>& endings);
 template <int Number>
 void lanes_of_worlds(OnPath<Number> path, const Game& game, const View& view, Action bid,
                      const Worlds& worlds, Columns& columns);
@@ -27,8 +27,8 @@ struct Kernels {
 
   // guests.hpp
   static int play_with_guests(const Game& game, std::span<const PolicyId> policies,
-                              const Deals& deals, std::uint32_t rotation, State& state,
-                              const auto& ask, Columns& columns);
+                              const Deals& deals, std::uint32_t rotation, const auto& ask,
+                              Columns& columns, const Endings<State>& endings);
 
   static bool play_lanes(auto&&... arguments) {
     return on_wide_path([&](auto path) { return lanes_of_deals(path, arguments...); });

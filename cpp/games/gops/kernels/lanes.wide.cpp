@@ -95,25 +95,30 @@ class Standings {
   Shorts deals_;
 };
 
+bool is_one_deal(const Settings& settings) {
+  return settings.deals + settings.extra_deals == 1 && settings.series == Series::kPoints;
+}
+
 template <int Players>
 class Lanes {
  public:
   Lanes(const Game& game, std::span<const PolicyId> policies, const State* from)
-      : settings_(game.settings()),
+      : game_(game),
+        settings_(game.settings()),
         from_(from != nullptr ? *from : State()),
         opening_(settings_, from != nullptr ? Outset(game, *from) : Outset(settings_.cards),
                  policies),
         later_(settings_, Outset(settings_.cards), policies) {}
 
   // The last vector may run past `rows`, into rows that nobody reads.
-  void play(int rows, auto keys_from, const Streams<Players>& streams, Columns& columns) {
+  void play(int rows, auto keys_from, const Streams<Players>& streams, Columns& columns,
+            const Endings<State>& endings = {}) {
     static_assert(Columns::kRows % lanes::kCount == 0);
-    const bool is_one_deal =
-        settings_.deals + settings_.extra_deals == 1 && settings_.series == Series::kPoints;
     for (int row = 0; row < rows; row += lanes::kCount) {
       const lanes::Keys keys = keys_from(row);
-      is_one_deal ? play_deal(keys, streams, row, columns)
-                  : play_series(keys, streams, row, columns);
+      is_one_deal(settings_) ? play_deal(keys, streams, row, columns)
+                             : play_series(keys, streams, row, columns);
+      if (endings) show_endings(row, std::min(lanes::kCount, rows - row), columns, endings);
     }
   }
 
@@ -125,6 +130,41 @@ class Lanes {
       lanes::store(points[seat], &columns.scores[seat][row]);
     lanes::store(lanes::all(settings_.cards), &columns.lengths[row]);
     Places<Players>::by(points).write(row, columns);
+  }
+
+  // Some at a time, so that the stores of one are done before it is read.
+  [[gnu::noinline]] void show_endings(int row, int count, const Columns& columns,
+                                      const Endings<State>& endings) const {
+    std::array<State, 8> states;
+    for (int first = 0; first < count; first += states.size()) {
+      for (int lane = first; State& state : states) {
+        write_ending(lane, state);
+        for (int seat = 0; seat < Players; ++seat)
+          state.scores[seat] = state.deal_scores[seat] = columns.scores[seat][row + lane];
+        NoLuck no_luck;
+        game_.end_deal(state, no_luck);
+        ++lane;
+      }
+      for (int lane = first; lane < std::min<int>(count, first + states.size()); ++lane)
+        endings(row + lane, states[lane - first]);
+    }
+  }
+
+  // All but the scores, after the last round.
+  void write_ending(int lane, State& state) const {
+    const auto write = [&, first = int{from_.round}, last = settings_.cards](
+                           const Order& order, const ByCard<int>& earlier, ByCard<int>& cards) {
+      cards = earlier;
+      const auto* bytes = reinterpret_cast<const std::uint8_t*>(order.data()) + lane;
+#pragma GCC unroll 13
+      for (int round = first; round < last; ++round, bytes += lanes::kCount)
+        cards[round] = card_of(*bytes);
+    };
+    write(opening_.prizes(), from_.past_prizes, state.past_prizes);
+    for (int seat = 0; seat < Players; ++seat)
+      write(opening_.bids(seat), from_.past_bids[seat], state.past_bids[seat]);
+    state.round = settings_.cards;
+    state.deals_won = {};
   }
 
   void play_series(const lanes::Keys& keys, Streams<Players> streams, int row, Columns& columns) {
@@ -141,6 +181,7 @@ class Lanes {
     standings.write(row, columns);
   }
 
+  const Game& game_;
   const Settings& settings_;
   State from_;
   Deal<Players> opening_;
@@ -156,13 +197,14 @@ void with_players(const Game& game, auto play) {
 
 template <int Number>
 bool lanes_of_deals(OnPath<Number> /*path*/, const Game& game, std::span<const PolicyId> policies,
-                    const Deals& deals, std::uint32_t rotation, const State* from,
-                    Columns& columns) {
+                    const Deals& deals, std::uint32_t rotation, const State* from, Columns& columns,
+                    const Endings<State>& endings) {
   if (std::ranges::count(policies, kUnknownPolicy) > 0) return false;
+  if (endings && !is_one_deal(game.settings())) return false;
   const auto keys_from = [&](int row) { return lanes::Keys(deals.part(row, lanes::kCount)); };
   with_players(game, [&](auto players) {
     Lanes<players>(game, policies, from)
-        .play(deals.count, keys_from, Streams<players>::by_seat(rotation), columns);
+        .play(deals.count, keys_from, Streams<players>::by_seat(rotation), columns, endings);
   });
   return true;
 }
@@ -185,7 +227,7 @@ void lanes_of_worlds(OnPath<Number> /*path*/, const Game& game, const View& view
 }
 
 template bool lanes_of_deals(ThisPath, const Game&, std::span<const PolicyId>, const Deals&,
-                             std::uint32_t, const State*, Columns&);
+                             std::uint32_t, const State*, Columns&, const Endings<State>&);
 template void lanes_of_worlds(ThisPath, const Game&, const View&, Action, const Worlds&, Columns&);
 
 }  // namespace playout::gops

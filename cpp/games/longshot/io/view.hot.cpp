@@ -24,8 +24,9 @@ Cells cells_of(const Grid& grid) {
   return horses_of(halves[0]) | (horses_of(halves[1]) << 8);
 }
 
-void unpack(Packed bytes, ByHorse<std::int32_t>& numbers) {
-  std::ranges::copy(std::bit_cast<Flags>(bytes), numbers.begin());
+void unpack(Packed bytes, ByHorse<std::int32_t>& numbers, int least = 0) {
+  const auto each = std::bit_cast<Flags>(bytes);
+  for (int horse = 0; horse < kHorses; ++horse) numbers[horse] = least + each[horse];
 }
 Packed packed(const ByHorse<std::int32_t>& numbers) {
   Packed bytes = 0;
@@ -39,9 +40,6 @@ void observe_sheet(const Sheet& sheet, int place, View& view, const auto& wanted
   view.cash[place] = sheet.cash;
   view.wilds[place] = sheet.wilds;
   view.bets[place] = sheet.bets;
-  if (wanted(view, view.owners)) {
-    for (const int horse : Members(sheet.owned)) view.owners[horse] = place;
-  }
   if (wanted(view, view.bonuses_left, view.crossed, view.helmets, view.jerseys)) {
     std::ranges::copy(sheet.boxes_left, view.bonuses_left[place].begin());
     view.crossed[place] = grid_of(sheet.crossed());
@@ -58,16 +56,14 @@ void observe_score(const Score& score, int place, View& view) {
   view.scores[place] = score.total();
 }
 
-void observe_horses(const Race& race, const Stable& stable, View& view, const auto& wanted) {
+void observe_horses(const Race& race, const ShownCards& cards, View& view, const auto& wanted) {
   unpack(race.positions, view.positions);
   for (int place = 0; place < race.finished; ++place) view.places[race.podium[place]] = place + 1;
   if (wanted(view, view.marks)) std::ranges::transform(race.marks, view.marks.begin(), flags_of);
   if (!wanted(view, view.abilities, view.prices, view.odds)) return;
-  for (int horse = 0; horse < kHorses; ++horse) {
-    view.abilities[horse] = static_cast<int>(stable[horse].ability);
-    view.prices[horse] = stable[horse].price;
-    std::ranges::copy(stable[horse].odds, view.odds[horse].begin());
-  }
+  view.abilities = cards.abilities;
+  view.prices = cards.prices;
+  view.odds = cards.odds;
 }
 
 void observe_wanted(const Game& game, const State& state, int seat, View& view,
@@ -86,16 +82,18 @@ void observe_wanted(const Game& game, const State& state, int seat, View& view,
   view.horse = state.pending.horse + 1;
   view.bonuses_owed = state.pending.bonuses_owed;
   if (wanted(view, view.triggered)) unpack(state.pending.triggered, view.triggered);
-  observe_horses(state.race, game.stable(), view, wanted);
-  view.owners.fill(kNobody);
+  observe_horses(state.race, game.shown_cards(), view, wanted);
+  Packed owners = 0;  // by horse: a place, plus 1
   const bool is_scored = wanted(view, view.payouts, view.purse_money, view.bet_money,
                                 view.set_money, view.ability_money, view.scores);
   if (is_scored) view.payouts = game.payouts(state.race);
   for (int place = 0; place < players; ++place) {
     const Sheet& sheet = state.sheets[seat_after(seat, place, players)];
+    owners += kOnesOf[sheet.owned] * (place + 1);
     observe_sheet(sheet, place, view, wanted);
     if (is_scored) observe_score(game.score(state.race, view.payouts, sheet), place, view);
   }
+  if (wanted(view, view.owners)) unpack(owners, view.owners, kNobody);
 }
 
 void sample_sheet(const View& view, int place, Sheet& sheet) {

@@ -12,8 +12,8 @@ namespace playout::longshot {
 // lanes.wide.cpp
 template <int Number>
 bool lanes_of_deals(OnPath<Number> path, const Game& game, std::span<const PolicyId> policies,
-                    const Deals& deals, std::uint32_t rotation, const State* from,
-                    Columns& columns);
+                    const Deals& deals, std::uint32_t rotation, const State* from, Columns& columns,
+                    const Endings<State>& endings);
 template <int Number>
 void lanes_of_worlds(OnPath<Number> path, const Game& game, const View& view, Action action,
                      const Worlds& worlds, Columns& columns);

@@ -58,6 +58,20 @@ class Lanes {
       columns.set(first_row + game, outcome(game), game_.players());
   }
 
+  // After `write`, which has fetched what counts for the score.
+  const State& ending(int game) {
+    const auto [group, lane, state] = locate(game);
+    race_to_state(group, lane, state);
+    state.unowned = group.unowned[lane];
+    for (int seat = 0; seat < game_.players(); ++seat) {
+      state.sheets[seat].backed = group.sheets[seat].backed[lane];
+      state.sheets[seat].wilds = group.sheets[seat].wilds[lane];
+    }
+    state.turn = state.roller;
+    Game::finish(state);
+    return state;
+  }
+
  private:
   void play_on(int games, const State& from, auto begin) {
     const int players = game_.players();
@@ -69,7 +83,7 @@ class Lanes {
   void play_rounds(int roller, int played) {
     for (std::uint64_t rolls = 1; live_ != 0;
          ++rolls, roller = seat_after(roller, 1, game_.players())) {
-      roll(rolls, rolls + played);
+      roll(roller, rolls, rolls + played);
       finish_round(roller, 0);
     }
   }
@@ -159,14 +173,18 @@ class Lanes {
     return detours;
   }
 
-  void roll(std::uint64_t rolls, std::uint64_t round) {
+  void roll(int roller, std::uint64_t rolls, std::uint64_t round) {
     each_group([&](Group& group) { Steps::roll(group, rolls); });
     const Detours at_the_finish = left_by([](Group& group) { return Steps::run(group); });
     at_the_finish.for_each([&](int game) {
       const auto [group, lane, state] = locate(game);
       race_to_state(group, lane, state);
-      state.race.run(group.rolled[lane], group.movement[lane]);
-      state.round = std::min<std::uint64_t>(round, kMostRounds);  // the last round has a finish
+      // The last round has a finish, so these are right at the end.
+      state.round = std::min<std::uint64_t>(round, kMostRounds);
+      state.roller = roller;
+      state.rolled = group.rolled[lane];
+      state.movement = group.movement[lane];
+      state.race.run(state.rolled, state.movement);
       race_to_lane(state, group, lane);
     });
   }
@@ -260,14 +278,16 @@ class Lanes {
 
 template <int Number>
 bool lanes_of_deals(OnPath<Number> /*path*/, const Game& game, std::span<const PolicyId> policies,
-                    const Deals& deals, std::uint32_t rotation, const State* from,
-                    Columns& columns) {
+                    const Deals& deals, std::uint32_t rotation, const State* from, Columns& columns,
+                    const Endings<State>& endings) {
   if (std::ranges::count(policies, kUniformPolicy) != game.players()) return false;
+  if (deals.count < kFewestInLanes) return false;
   const auto lanes = std::make_unique<Lanes>(game);
   for (int first = 0; first < deals.count; first += kWidth) {
     const int count = std::min(kWidth, deals.count - first);
     lanes->play(deals.part(first, count), rotation, from);
     lanes->write(count, first, columns);
+    for (int game = 0; endings && game < count; ++game) endings(first + game, lanes->ending(game));
   }
   return true;
 }
@@ -286,7 +306,7 @@ void lanes_of_worlds(OnPath<Number> /*path*/, const Game& game, const View& view
 }
 
 template bool lanes_of_deals(ThisPath, const Game&, std::span<const PolicyId>, const Deals&,
-                             std::uint32_t, const State*, Columns&);
+                             std::uint32_t, const State*, Columns&, const Endings<State>&);
 template void lanes_of_worlds(ThisPath, const Game&, const View&, Action, const Worlds&, Columns&);
 
 }  // namespace playout::longshot

@@ -12,6 +12,9 @@ Game::Game(const Reader& options)
   for (int horse = 0; horse < kHorses; ++horse) {
     carriers_[static_cast<int>(stable_[horse].ability)] = bit(horse);
     first_marks_[horse] = stable_[horse].marks;
+    shown_cards_.abilities[horse] = static_cast<int>(stable_[horse].ability);
+    shown_cards_.prices[horse] = stable_[horse].price;
+    std::ranges::copy(stable_[horse].odds, shown_cards_.odds[horse].begin());
   }
   for (Action action = kBuy; action < kTurnActions; ++action) {
     const Meaning meaning = kMeanings[action];

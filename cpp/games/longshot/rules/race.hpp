@@ -64,14 +64,18 @@ struct Race {
 
   // The rolled horse moves, and then each one that is marked on its card.
   constexpr void run(int rolled, int steps) {
-    const Packed moved =
-        positions + (kOnesOf[racing & bit(rolled)] * steps) + kOnesOf[racing & marks[rolled]];
-    if ((moved & (kOnesOf[racing] * kFinish)) == 0) [[likely]] {
-      positions = moved;  // nobody reaches the finish, so the order does not matter
+    const Packed led = positions + (kOnesOf[racing & bit(rolled)] * steps);
+    const Packed moved = led + kOnesOf[racing & marks[rolled]];
+    positions = moved;
+    if ((moved & (kOnesOf[racing] * kFinish)) == 0) [[likely]]
       return;
+    // Those that come too late for the podium stop short of the finish.
+    const Horses arrivals = racing & at_least(moved, kFinish);
+    positions = (moved & ~(kOnesOf[arrivals] * 0xff)) | (kOnesOf[arrivals] * (kFinish - 1));
+    const unsigned leader = racing & at_least(led, kFinish);
+    for (const int place : Members(leader | ((arrivals & ~leader) << kHorses))) {
+      if (!is_decided()) finish(place % kHorses);
     }
-    gallop(rolled, steps);
-    for (const int horse : Members(marks[rolled])) gallop(horse, 1);
   }
 
   constexpr void finish(int horse) {
@@ -82,15 +86,6 @@ struct Race {
 
  private:
   static_assert(std::has_single_bit(unsigned{kFinish}), "`run` tests one bit for the finish");
-
-  constexpr void gallop(int horse, int steps) {
-    if (!has(racing, horse)) return;
-    if (position(horse) + steps >= kFinish && !is_decided()) {
-      finish(horse);
-    } else {
-      nudge(horse, steps);
-    }
-  }
 };
 
 }  // namespace playout::longshot

@@ -20,6 +20,13 @@ inline constexpr int kCardDeck = 0;
 inline constexpr int kHorseRoll = 1;
 inline constexpr int kMovementRoll = 2;
 
+// The stable, as every view has it.
+struct ShownCards {
+  decltype(View::abilities) abilities;
+  decltype(View::prices) prices;
+  decltype(View::odds) odds;
+};
+
 class Game {
  public:
   using State = longshot::State;
@@ -38,6 +45,7 @@ class Game {
   int players() const { return players_; }
   static constexpr bool has_secrets() { return false; }
   const Stable& stable() const { return stable_; }
+  const ShownCards& shown_cards() const { return shown_cards_; }
 
   State start(ChanceSource auto& chance) const {
     State state;
@@ -194,16 +202,17 @@ class Game {
     state.decision = Decision::kAction;
   }
 
+  static void finish(State& state) {
+    state.decision = Decision::kOver;
+    state.choices = {};
+  }
+
   // Plays on until somebody has a decision, or the game is over.
   void next_turn(State& state, ChanceSource auto& chance) const {
     do {
       state.turn = seat_after(state.turn, 1, players_);
       if (state.turn != state.roller) continue;
-      if (state.race.is_decided()) {
-        state.decision = Decision::kOver;
-        state.choices = {};
-        return;
-      }
+      if (state.race.is_decided()) return finish(state);
       state.roller = seat_after(state.roller, 1, players_);
       if (is_withheld(chance)) return wait_for_roll(state);
       roll(state, chance);
@@ -255,6 +264,7 @@ class Game {
 
   int players_;
   Stable stable_;
+  ShownCards shown_cards_{};
   ByHorse<Horses> first_marks_{};
   std::array<Horses, kAbilityNames.size()> carriers_{};
   std::array<std::uint8_t, kTurnActions> costs_{};

@@ -17,6 +17,7 @@ from playout._base import _core
 from playout._execution.play.recording import Moves
 from playout._execution.play.simulation import Simulated, Simulation
 from playout._model.columns import field_columns, game_columns, names_at
+from playout._model.game import Game
 from playout._run.data.store import DATA_FORMAT, StoredGames
 
 ROWS_WITH_FIELDS = 2**15  # of which the whole views are in memory at once
@@ -36,11 +37,14 @@ _PLAYED = (
 )
 
 
+def _stored_moves(plan: Simulation, rows: Any) -> tuple[Game, int, _core.Position | None, Any, Any]:
+    start = None if plan.start is None else plan.start._position
+    return plan.game, plan.seed, start, rows["index"].to_numpy(), rows["action"].to_numpy()
+
+
 def retraced(plan: Simulation, rows: Any) -> _core.Retraced:
     """The games that these move rows make up, played again."""
-    start = None if plan.start is None else plan.start._position
-    deals, actions = rows["index"].to_numpy(), rows["action"].to_numpy()
-    return _core.retraced(plan.game, plan.seed, start, deals, actions)
+    return _core.retraced(*_stored_moves(plan, rows))
 
 
 def _claimed(name: str, taken: set[str]) -> str:
@@ -132,7 +136,7 @@ class Encoder:
         cuts = index.searchsorted(index[ROWS_WITH_FIELDS - 1 :: ROWS_WITH_FIELDS], "right")
         for begin, end in itertools.pairwise(sorted({0, *cuts.tolist(), len(rows)})):
             group = rows[begin:end]
-            views = retraced(self.plan, group).views(np.arange(end - begin))
+            views = _core.retraced_fields(*_stored_moves(self.plan, group), self.fields)
             columns = dict(zip(group.column_names, group.columns, strict=True))
             taken = set(columns)
             for field in self.fields:
