@@ -1,7 +1,6 @@
 #include "batch.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -131,32 +130,12 @@ class PyBatch {
 
   // The arguments of a batched bot. They are new for each call, so the bot may keep them.
   py::tuple observe(const Rows& rows) {
-    const Engine& engine = *loaded_->engine;
-    const py::ssize_t width = engine.action_count();
-    const std::size_t view_size = engine.info().view_size;
     py::array views = loaded_->new_views(rows.size());
-    Array<bool> masks({rows.size(), width});
-    auto* view = static_cast<std::byte*>(views.mutable_data());
-    auto* mask = reinterpret_cast<std::uint8_t*>(masks.mutable_data());
-    const std::uint8_t* const masks_end = mask + masks.nbytes();
-    std::uint8_t* cleared = mask;
+    Array<bool> masks({rows.size(), py::ssize_t{loaded_->engine->action_count()}});
     BatchRng rngs{std::vector<Rng>(rows.size()), std::vector<std::int64_t>(rows.size())};
-    Rng* rng = rngs.rows.data();
-    std::int64_t* deal = rngs.deals.data();
-    const GameBatch& games = batch();
-    for (const int row : items_of(rows)) {
-      const GameBatch::Decision decision = games.decision(row);
-      *rng++ = decision.rng;
-      *deal++ = static_cast<std::int64_t>(decision.deal);
-      if (cleared < mask + width) {  // a few rows ahead, which are then still in the cache
-        const py::ssize_t bytes = std::min<py::ssize_t>(kMaxActions, masks_end - cleared);
-        std::memset(std::exchange(cleared, cleared + bytes), 0, bytes);
-      }
-      games.mark_offered(row, decision, mask);
-      engine.observe(decision.state, decision.seat, view);
-      view += view_size;
-      mask += width;
-    }
+    batch().show(items_of(rows), {static_cast<std::byte*>(views.mutable_data()),
+                                  reinterpret_cast<std::uint8_t*>(masks.mutable_data()),
+                                  rngs.rows.data(), rngs.deals.data()});
     rngs.batch = py::cast(this);
     rngs.batch_rows = rows;
     return py::make_tuple(views, masks, std::move(rngs));
@@ -165,12 +144,7 @@ class PyBatch {
   // Returns the places in `rows` whose action was refused.
   std::vector<int> submit(const Rows& rows, const Array<std::int64_t>& actions) {
     require_same_size(rows, actions);
-    std::vector<int> refused;
-    GameBatch& games = batch();
-    for (int index = 0; index < rows.size(); ++index) {
-      if (!games.submit(rows.data()[index], actions.data()[index])) refused.push_back(index);
-    }
-    return refused;
+    return batch().submit(items_of(rows), actions.data());
   }
 
   // As `submit`, with what the bot says of its moves. Either array may be missing.

@@ -20,7 +20,8 @@ struct EveryField {
 
 class FieldSet {
  public:
-  FieldSet(const Fields& fields, std::size_t view_size) : begins_here_(view_size) {
+  FieldSet(const Fields& fields, std::size_t view_size)
+      : begins_here_(view_size), is_empty_(fields.empty()) {
     for (const Field& field : fields) {
       begins_here_[field.offset] = 1;
       if (!field.shape.empty()) runs_.push_back({field.offset, field.offset + field.bytes()});
@@ -33,6 +34,7 @@ class FieldSet {
     return (begins_here_[reinterpret_cast<const std::byte*>(&members) - first] | ...) != 0;
   }
 
+  bool is_empty() const { return is_empty_; }
   bool has_arrays() const { return !runs_.empty(); }
 
   // Zeroes the arrays among these fields, and perhaps others that lie between them.
@@ -63,6 +65,7 @@ class FieldSet {
 
   std::vector<std::uint8_t> begins_here_;  // by offset
   std::vector<Run> runs_;
+  bool is_empty_;
 };
 
 }  // namespace playout

@@ -66,6 +66,7 @@ int length_of(const G& game, const typename G::State& state) {
 template <Game G>
 void write_fields(const G& game, const typename G::State& state, int seat, const FieldSet& wanted,
                   typename G::View& view) {
+  if (wanted.is_empty()) return;
   if constexpr (ObservesFields<G>) {
     wanted.clear(&view);
     view.seat = seat;

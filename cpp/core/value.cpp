@@ -58,15 +58,19 @@ constexpr bool is_gap(char letter) {
          letter == '_';
 }
 
+[[gnu::cold]] bool fold_alike(std::string_view one, std::string_view other) {
+  return folded(one) == folded(other);
+}
+
 // Whether they are the same when `folded`. Most differ where neither needs folding.
-bool are_alike(std::string_view one, std::string_view other) {
+[[gnu::always_inline]] inline bool are_alike(std::string_view one, std::string_view other) {
   const auto [at_one, at_other] = std::ranges::mismatch(one, other);
   if (at_one == one.end() && at_other == other.end()) return true;
   const auto is_plain = [](auto at, std::string_view name) {
     return at == name.end() || (*at >= 'a' && *at <= 'z');
   };
   if (is_plain(at_one, one) && is_plain(at_other, other)) return false;
-  return folded(one) == folded(other);
+  return fold_alike(one, other);
 }
 
 }  // namespace

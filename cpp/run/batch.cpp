@@ -57,13 +57,19 @@ Census GameBatch::take_census() {
 void GameBatch::start(int row, std::uint64_t seed, std::uint64_t deal, int seating) {
   if (seating < 0 || seating >= table_.size()) throw InputError("there is no such seating");
   const SeatStreams streams{{deal_key(seed, deal)}, table_.lineup(seating).origins};
-  rows_.at(row) = {streams, seed, deal, seating, kGameOver, Stage::kMoved};
+  rows_.at(row) = {.lineup = &table_.lineup(seating),
+                   .stage = Stage::kMoved,
+                   .seating = seating,
+                   .seed = seed,
+                   .deal = deal,
+                   .streams = streams};
   first_open_ = 0;
   if (!drawn_.empty()) {
     const Company company(streams.chance.key, table_.players(), table_.pool());
     drawn_[row] = table_.lineup(seating, company);
+    rows_[row].lineup = &drawn_[row];
   }
-  in_row(row, [&] {
+  rows_[row].in_rules([&] {
     engine_->begin(states_.at(row), from_ ? from_->state() : nullptr, rows_[row].streams.chance);
   });
   if (is_recording()) trajectories_[row].clear();
@@ -80,7 +86,11 @@ void GameBatch::start_rollouts(const Observation& observation, int playouts,
     const Position world = observation.sample(rng);
     for (const Action action : observation.legal()) {
       const SeatStreams streams{world.chance(), table_.lineup(0).origins};
-      rows_.at(row) = {streams, seed_, first_deal + row, 0, kGameOver, Stage::kMoved};
+      rows_.at(row) = {.lineup = drawn_.empty() ? &table_.lineup(0) : &drawn_[row],
+                       .stage = Stage::kMoved,
+                       .seed = seed_,
+                       .deal = first_deal + row,
+                       .streams = streams};
       std::memcpy(states_.at(row), world.state(), info.state_size);
       engine_->apply(states_.at(row), observation.seat(), action, rows_[row].streams.chance);
       ++row;
@@ -123,7 +133,8 @@ int GameBatch::advance_recorded(int row) {
 
 bool GameBatch::apply_in_experiment(int row, Action action) {
   Row& game = rows_[row];
-  if (!in_row(row, [&] { return experiment_->submit(in_experiment(row), game.seat, action); })) {
+  if (!rows_[row].in_rules(
+          [&] { return experiment_->submit(in_experiment(row), game.seat, action); })) {
     return false;
   }
   game.stage = Stage::kMoved;
@@ -147,15 +158,14 @@ void GameBatch::withhold_from(int row, Observation& seen) const {
 }
 
 void GameBatch::advance_rows(int thread, std::uint64_t begin, std::uint64_t end) {
-  for (std::uint64_t index = begin; index < end; ++index) {
+  if (is_plain()) return engine_->advance_rows(all_rows(), begin, end);
+  for (auto index = static_cast<int>(begin); std::cmp_less(index, end); ++index) {
     Row& row = rows_[index];
     if (row.stage != Stage::kMoved) continue;
-    row.seat = in_row(static_cast<int>(index), [&] {
-      if (experiment_) return experiment_->advance(in_experiment(static_cast<int>(index)), thread);
-      return is_recording() ? advance_recorded(static_cast<int>(index))
-                            : engine_->advance(states_.at(index), row.streams, lineup(index));
-    });
-    row.stage = row.seat == kGameOver ? Stage::kOver : Stage::kWaiting;
+    row.stop_at(row.in_rules([&] {
+      return experiment_ ? experiment_->advance(in_experiment(index), thread)
+                         : advance_recorded(index);
+    }));
   }
 }
 
@@ -178,15 +188,37 @@ int GameBatch::advance_first() {
 }
 
 std::vector<std::int32_t> GameBatch::waiting(int bot) const {
-  std::vector<std::int32_t> found;
-  found.reserve(rows_.size());
-  for (int index = 0; index < size(); ++index) {
-    const Row& row = rows_[index];
-    if (row.stage == Stage::kWaiting && lineup(index).indexes[row.seat] == bot) {
-      found.push_back(index);
-    }
+  std::vector<std::int32_t> found(rows_.size());
+  std::size_t count = 0;
+  for (std::int32_t index = 0; const Row& row : rows_) {
+    found[count] = index++;
+    count += row.stage == Stage::kWaiting && row.lineup->indexes[row.seat] == bot;
   }
+  found.resize(count);
   return found;
+}
+
+void GameBatch::show(std::span<const std::int32_t> rows, Shown shown) {
+  for (const int row : rows) seat(row);
+  engine_->show_rows(all_rows(), rows, shown);
+  if (!experiment_) return;
+  for (const int row : rows) {
+    std::fill_n(shown.masks, engine_->action_count(), 0);
+    for (const Action action : offered(row)) shown.masks[action] = 1;
+    shown.masks += engine_->action_count();
+  }
+}
+
+std::vector<int> GameBatch::submit(std::span<const std::int32_t> rows,
+                                   const std::int64_t* actions) {
+  for (const int row : rows) seat(row);
+  stop_clock();
+  std::vector<int> refused;
+  std::size_t done = is_plain() ? engine_->apply_in_rows(all_rows(), rows, actions) : 0;
+  for (; done < rows.size(); ++done) {
+    if (!submit(rows[done], actions[done])) refused.push_back(static_cast<int>(done));
+  }
+  return refused;
 }
 
 void GameBatch::ask(std::span<const std::int32_t> rows, const Bot& bot, int threads,
@@ -211,7 +243,7 @@ bool GameBatch::submit(int row, std::int64_t action, std::span<const double> pol
                        std::optional<double> value) {
   stop_clock();
   ActionList legal;
-  in_row(row, [&] { engine_->legal(state(row), seat(row), legal); });
+  rows_[row].in_rules([&] { engine_->legal(state(row), seat(row), legal); });
   const auto opinions =
       Choice{static_cast<Action>(action), policy, value}.opinions(legal, engine_->action_count());
   return opinions && submit(row, action, *opinions);

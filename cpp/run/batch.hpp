@@ -6,11 +6,11 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "run/experiment.hpp"
+#include "run/game_row.hpp"
 #include "run/observation.hpp"
 #include "run/seat_clocks.hpp"
 #include "run/totals.hpp"
@@ -99,10 +99,7 @@ class GameBatch {
   void narrow(int row, Observation& seen) const {
     if (experiment_) withhold_from(row, seen);
   }
-  void mark_offered(int row, const Decision& due, std::uint8_t* mask) const {
-    if (!experiment_) return engine_->mark_legal(due.state, due.seat, mask);
-    for (const Action action : offered(row)) mask[action] = 1;
-  }
+  void show(std::span<const std::int32_t> rows, Shown shown);
   // False, with nothing changed, if the action is not legal. The opinions are for the record.
   bool submit(int row, std::int64_t action, const Advice& opinions = {}) {
     seat(row);
@@ -112,6 +109,8 @@ class GameBatch {
     if (experiment_) return apply_in_experiment(row, move);
     return is_recording() ? apply_recorded(row, move, opinions) : apply(row, move);
   }
+  // Returns the places in `rows` whose action was refused.
+  std::vector<int> submit(std::span<const std::int32_t> rows, const std::int64_t* actions);
   // The same for a user's Choice, which is refused too unless its other parts are sound.
   bool submit(int row, std::int64_t action, std::span<const double> policy,
               std::optional<double> value);
@@ -137,35 +136,19 @@ class GameBatch {
   Totals collect(int blocks, const PerGame& per_game) const;
 
  private:
-  enum class Stage : std::uint8_t { kEmpty, kMoved, kWaiting, kOver };
-
-  struct Row {
-    SeatStreams streams;
-    std::uint64_t seed = 0;
-    std::uint64_t deal = 0;
-    int seating = 0;
-    int seat = kGameOver;  // that is waiting, or that forfeited
-    Stage stage = Stage::kEmpty;
-    Action last_move = kNoAction;
-  };
+  using Row = GameRow;
+  using Stage = GameRow::Stage;
 
   [[noreturn]] static void refuse(const char* problem);
   const Row& started(int row) const {
     if (rows_.at(row).stage == Stage::kEmpty) refuse("this game has not been started");
     return rows_[row];
   }
-  const Lineup& lineup(std::size_t row) const {
-    return drawn_.empty() ? table_.lineup(rows_[row].seating) : drawn_[row];
+  const Lineup& lineup(std::size_t row) const { return *rows_[row].lineup; }
+  GameRows all_rows() {
+    return {rows_.data(), static_cast<std::byte*>(states_.at()), states_.stride()};
   }
-  template <class Task>
-  std::invoke_result_t<Task> in_row(int row, const Task& task) const {
-    try {
-      return task();
-    } catch (RulesFailure& failure) {
-      failure.deal = {rows_[row].seed, rows_[row].deal, lineup(row).rotation};
-      throw;
-    }
-  }
+  bool is_plain() const { return !experiment_ && !is_recording(); }
 
   // To apply a move is the rules' time.
   void stop_clock() const {
@@ -174,13 +157,11 @@ class GameBatch {
 
   bool apply(int row, Action action) {
     Row& game = rows_[row];
-    if (!in_row(row, [&] {
+    if (!game.in_rules([&] {
           return engine_->try_apply(states_.at(row), game.seat, action, game.streams.chance);
         }))
       return false;
-    game.streams.decided(game.seat);
-    game.stage = Stage::kMoved;
-    game.last_move = action;
+    game.note_move(action);
     return true;
   }
   Experiment::Game in_experiment(int row) {

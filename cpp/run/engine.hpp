@@ -14,6 +14,7 @@
 #include "core/game.hpp"
 #include "core/storage.hpp"
 #include "learn/learner.hpp"
+#include "run/game_row.hpp"
 #include "run/table.hpp"
 #include "search/any_game.hpp"
 
@@ -108,6 +109,14 @@ class Engine : public AnyGame {
   // Bot::choose_aloud.
   virtual Action ask(const Bot& bot, const void* state, int seat, Rng rng,
                      Advice* opinions) const = 0;
+  // The same in each of these rows in which a move was made.
+  virtual void advance_rows(GameRows games, std::size_t begin, std::size_t end) const = 0;
+  // For rows that wait.
+  virtual void show_rows(GameRows games, std::span<const std::int32_t> rows, Shown shown) const = 0;
+  // Returns how many it has applied, which is fewer at a row that does not wait or refuses its
+  // move.
+  virtual std::size_t apply_in_rows(GameRows games, std::span<const std::int32_t> rows,
+                                    const std::int64_t* actions) const = 0;
   // A copy of the state `from`, or else a new deal.
   void begin(void* state, const void* from, Chance& chance) const {
     if (from == nullptr) {

@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <cstring>
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "core/hooks.hpp"
 #include "core/interrupt.hpp"
@@ -82,6 +84,20 @@ class LineupPolicy {
   const Lineup& lineup_;
   ShownView<G>& shown_;
   unsigned asked_ = 0;
+};
+
+// The seats of `random`, which need none of what other bots are shown. It stops at the others.
+template <Game G>
+struct WhileUniform {
+  static constexpr bool kMayStop = true;
+  const G& game;
+  const Lineup& lineup;
+
+  Action operator()(const typename G::State& state, int seat, Rng& rng) const {
+    const Bot* bot = lineup.bots[seat];
+    const bool is_uniform = bot != nullptr && bot->policy() == kUniformPolicy;
+    return is_uniform ? random_action(game, state, seat, rng) : kNoAction;
+  }
 };
 
 // The loops over moves are flattened, because the compiler stops inlining in a file of this size.
@@ -245,10 +261,60 @@ class EngineOf final : public EngineBase<G> {
     add_playouts(game_, *static_cast<const View*>(view), actions, playouts, rng, shares);
   }
 
-  [[gnu::flatten]] int advance(void* state, SeatStreams& streams,
-                               const Lineup& lineup) const override {
+  [[gnu::flatten, gnu::noinline]] int advance(void* state, SeatStreams& streams,
+                                              const Lineup& lineup) const override {
     ShownView<G> shown(*this, state);
     return rollout(game_, typed(state), LineupPolicy<G>(game_, lineup, shown), streams);
+  }
+
+  [[gnu::flatten]] void advance_rows(GameRows games, std::size_t begin,
+                                     std::size_t end) const override {
+    for (std::size_t index = begin; index < end; ++index) {
+      GameRow& row = games.rows[index];
+      if (row.stage != GameRow::Stage::kMoved) continue;
+      row.stop_at(row.in_rules([&] {
+        void* state = games.state(index);
+        const int seat =
+            rollout(game_, typed(state), WhileUniform<G>{game_, *row.lineup}, row.streams);
+        const bool is_stopped = seat == kGameOver || row.lineup->bots[seat] == nullptr;
+        return is_stopped ? seat : advance(state, row.streams, *row.lineup);
+      }));
+    }
+  }
+
+  [[gnu::flatten]] void show_rows(GameRows games, std::span<const std::int32_t> rows,
+                                  Shown shown) const override {
+    const std::size_t width = game_.action_count();
+    const std::uint8_t* const masks_end = shown.masks + (rows.size() * width);
+    std::uint8_t* cleared = shown.masks;
+    for (const int index : rows) {
+      const GameRow& row = games.rows[index];
+      *shown.rngs++ = row.streams.rng(row.seat);
+      *shown.deals++ = static_cast<std::int64_t>(row.deal);
+      if (cleared < shown.masks + width) {  // a few rows ahead, which are then still in the cache
+        const std::ptrdiff_t bytes = std::min<std::ptrdiff_t>(kMaxActions, masks_end - cleared);
+        std::memset(std::exchange(cleared, cleared + bytes), 0, bytes);
+      }
+      mark_legal(games.state(index), row.seat, shown.masks);
+      observe(games.state(index), row.seat, shown.views);
+      shown.views += view_size_of(game_);
+      shown.masks += width;
+    }
+  }
+
+  std::size_t apply_in_rows(GameRows games, std::span<const std::int32_t> rows,
+                            const std::int64_t* actions) const override {
+    for (std::size_t done = 0; done < rows.size(); ++done) {
+      GameRow& row = games.rows[rows[done]];
+      if (row.stage != GameRow::Stage::kWaiting || !std::in_range<Action>(actions[done]))
+        return done;
+      const auto action = static_cast<Action>(actions[done]);
+      void* state = games.state(rows[done]);
+      if (!row.in_rules([&] { return try_apply(state, row.seat, action, row.streams.chance); }))
+        return done;
+      row.note_move(action);
+    }
+    return rows.size();
   }
 
   Action ask(const Bot& bot, const void* state, int seat, Rng rng,
@@ -308,9 +374,7 @@ class EngineOf final : public EngineBase<G> {
                                         const Endings<State>& endings) const {
     if constexpr (PlaysWithGuests<G>) {
       ShownView<G> shown(*this, nullptr);
-      unsigned asked = 0;
       const auto ask_guest = [&](const State& state, int seat, Rng& rng) {
-        if (++asked % 128 == 0) checkpoint();
         shown.header.state = &state;
         return move_of(game_, *lineup.bots[seat], state, seat, rng, shown, nullptr);
       };

@@ -20,6 +20,7 @@ from playout._bots.resolve import built_in_bot as _built_in_bot
 from playout._model import loading as _loading
 from playout._model.advice import Advice, Opinion
 from playout._model.game import Game
+from playout._model.game import restore_game as _restore_game
 from playout._model.loading import load
 from playout._model.record import Record, load_record
 from playout._model.registry import built_in_games as _built_in_games
@@ -99,7 +100,16 @@ __all__ = [
 ]
 
 # Pickles name these, so they stay: see _base/pickling.py.
-_PICKLED = _Moments, _Program, _SeatingTotals, _Typed, _read_state, _restore_rng, _restore_view
+_PICKLED = (
+    _Moments,
+    _Program,
+    _SeatingTotals,
+    _Typed,
+    _read_state,
+    _restore_game,
+    _restore_rng,
+    _restore_view,
+)
 
 Game._rollouts = staticmethod(_win_shares)
 Game._built_in_bot = _built_in_bot

@@ -32,7 +32,7 @@ def test_the_columns_are_those_of_the_manual(tmp_path):
 
 
 def test_a_field_is_the_one_of_the_view_in_every_row_group(tmp_path, monkeypatch):
-    monkeypatch.setattr("playout._run.data.rows.ROWS_WITH_FIELDS", 100)
+    monkeypatch.setattr("playout._run.data.rows.FIELD_BYTES", 30_000)
     data = collected(tmp_path, 30, fields="scores")
     seen = [
         state.view(seat).scores[1] for n in range(30) for state, seat, _ in turns(data.record(n))

@@ -26,7 +26,7 @@ _UNITS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 
 def whole(value: object, name: str, least: int, most: int) -> int:
     """An int or NumPy integer within bounds; never a bool or a float."""
-    if isinstance(value, bool) or not isinstance(value, Integral):
+    if isinstance(value, bool) or not isinstance(value, (int, Integral)):  # int is far quicker
         raise InputTypeError(f"{name} must be a whole number, not {shown(value)}")
     if not least <= int(value) <= most:
         raise InputError(f"{name} must be from {least:,} to {most:,}, not {shown(value)}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -160,10 +160,8 @@ class Game:
     @cached_property
     def _reduced(self) -> tuple[Any, ...]:
         """Kept, because it is part of each state's pickle."""
-        return PublicName("playout:Game"), (
-            self.name if is_built_in(self._type) else self._type,
-            self.options,
-        )
+        kind = self.name if is_built_in(self._type) else self._type
+        return PublicName("playout:_restore_game"), (kind, json.dumps(self.options))
 
     def _state(self, position: _core.Position) -> State:
         return State(self, position)
@@ -182,3 +180,9 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<playout.Game {self}>"
+
+
+# Pickles name it, so it keeps its name and arguments. Each state's pickle has its game.
+@lru_cache(maxsize=64)
+def restore_game(kind: str | GameType, options: str) -> Game:
+    return Game(kind, json.loads(options))

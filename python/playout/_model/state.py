@@ -110,12 +110,15 @@ class State:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data that JSON can hold, and `game.from_dict` reads."""
+        return self._stored(options=self._game.options)
+
+    def _stored(self, **more: object) -> dict[str, Any]:
         key, events = self._position.chance()
         return {
             "format": STATE_FORMAT,
             "game": self._game.name,
             "rules_version": self._game.rules_version,
-            "options": self._game.options,
+            **more,
             **self._position.write(),
             "chance": {"key": f"{key:016x}", "events": events},
         }
@@ -130,7 +133,7 @@ class State:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _READ_STATE, (self._game, self.to_dict())
+        return _READ_STATE, (self._game, self._stored())
 
     def _repr_html_(self) -> str:
         from playout._games import scenes  # a later layer
@@ -157,7 +160,9 @@ def history_key(game: Game) -> str:
 def check_same_rules(game: Game, position: Mapping[str, Any]) -> None:
     """A typed position need not name them."""
     version = position.get("rules_version", game.rules_version)
-    stored_type(position.get("game", game.name), version, "the state", game._type)
+    name = position.get("game", game.name)
+    if (name, version) != (game.name, game.rules_version):
+        stored_type(name, version, "the state", game._type)
 
 
 def _check_options(game: Game, options: object, is_stored: bool) -> None:
@@ -187,13 +192,13 @@ def _read_chance(chance: object) -> tuple[int, list[int]]:
 
 # Pickles name this function and the next two, so they keep their names and arguments.
 def read_state(game: Game, stored: Mapping[str, Any]) -> State:
-    if not isinstance(stored, Mapping):
+    if not isinstance(stored, (dict, Mapping)):
         raise InputTypeError(f"a state must be a dict, not {shown(stored)}")
     position = dict(stored)
     check_format(position.pop("format", STATE_FORMAT), STATE_FORMAT, "the state")
     check_same_rules(game, position)
-    is_stored = {"format", "options", "chance"} <= stored.keys()
-    _check_options(game, position.pop("options", {}), is_stored)
+    if "options" in position:
+        _check_options(game, position.pop("options"), {"format", "chance"} <= stored.keys())
     key, events = _read_chance(position.pop("chance", None))
     for known in "game", "rules_version", history_key(game):
         position.pop(known, None)

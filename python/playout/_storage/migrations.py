@@ -131,8 +131,9 @@ def _as_in_release_1(value: object, parts: list[Any]) -> list[Any]:
                 return [_release_1_module(value, module, name), name, *own]
         case Game() as game, [PublicName(), _]:
             return [Game, (game.name, _release_1_options(game))]
-        case State(), [PublicName(path), (game, stored)]:
-            return [resolve_name(path), (game, stored | {"options": _release_1_options(game)})]
+        case State() as state, [PublicName(path), (game, _)]:
+            stored = state.to_dict() | {"options": _release_1_options(game)}
+            return [resolve_name(path), (game, stored)]
         case _, [PublicName(path), *rest]:
             return [resolve_name(path), *rest]
         case _, [NewInstance(cls), arguments, state, *rest]:

@@ -6,6 +6,7 @@
 #include <array>
 #include <span>
 
+#include "core/interrupt.hpp"
 #include "games/gops/kernels/deal.hpp"
 
 namespace playout::gops {
@@ -29,6 +30,7 @@ class Guests {
     for (int first = 0; first < deals.count; first += kAtOnce) {
       const int lane = first % lanes::kCount;
       const int count = std::min(kAtOnce, deals.count - first);
+      checkpoint();
       if (lane == 0) draw(lanes::Keys(deals.part(first, lanes::kCount)));
       for (int game = 0; game < count; ++game)
         games_[game] = {start, deal_key(deals.seed, deals[first + game])};
@@ -64,8 +66,8 @@ class Guests {
   }
 
   bool play_rounds(int first_lane, int count, const auto& ask) {
+    std::array<ByPlayer<int>, kAtOnce> bids{};
     for (int round = 0; round < outset_.rounds; ++round) {
-      std::array<ByPlayer<int>, kAtOnce> bids{};
       for (int game = 0; game < count; ++game)
         game_.show_prize(games_[game].state, prizes_[round][first_lane + game]);
 #pragma GCC unroll 3
@@ -82,8 +84,9 @@ class Guests {
           bids[game][seat] = card_of(bid);
         }
       }
+      const Game rules = game_;  // of which no store of a byte can change the settings
       for (int game = 0; game < count; ++game)
-        game_.show_bids<Players>(games_[game].state, bids[game]);
+        rules.show_bids<Players>(games_[game].state, bids[game]);
     }
     return true;
   }

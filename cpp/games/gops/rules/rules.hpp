@@ -126,8 +126,13 @@ class Game {
   }
 
   template <class Number>
+  static int higher_of_two(const ByPlayer<Number>& bids) {
+    return kNobody + (bids[0] != bids[1]) + (bids[0] < bids[1]);
+  }
+
+  template <class Number>
   int round_winner(const ByPlayer<Number>& bids) const {
-    if (players() == 2) return kNobody + (bids[0] != bids[1]) + (bids[0] < bids[1]);
+    if (players() == 2) return higher_of_two(bids);
     if (settings_.winner == Winner::kHighestUnique) {
       // Two equal bids cancel, and leave the third.
       if (bids[0] == bids[1]) return bids[1] == bids[2] ? kNobody : 2;
@@ -165,7 +170,7 @@ class Game {
   // It reads all that it needs first, because each store of a byte makes the compiler read anew.
   template <int Players>
   void show_bids(State& state, const ByPlayer<int>& bids) const {
-    const int winner = round_winner(bids);
+    const int winner = Players == 2 ? higher_of_two(bids) : round_winner(bids);
     const int pot = state.pot;
     const int round = state.round;
     const bool points_count = settings_.series == Series::kPoints;

@@ -20,7 +20,7 @@ from playout._model.columns import field_columns, game_columns, names_at
 from playout._model.game import Game
 from playout._run.data.store import DATA_FORMAT, StoredGames
 
-ROWS_WITH_FIELDS = 2**15  # of which the whole views are in memory at once
+FIELD_BYTES = 2**24  # that are in memory at once
 
 _COUNTING = ("index", "step")
 _FIGURES = ("value", "win_chance", "rating")
@@ -45,6 +45,14 @@ def _stored_moves(plan: Simulation, rows: Any) -> tuple[Game, int, _core.Positio
 def retraced(plan: Simulation, rows: Any) -> _core.Retraced:
     """The games that these move rows make up, played again."""
     return _core.retraced(*_stored_moves(plan, rows))
+
+
+def _without_nan(figures: NDArray[np.float32]) -> Any:
+    """Null takes its place."""
+    known = np.packbits(~np.isnan(figures), bitorder="little")
+    return pa.Array.from_buffers(
+        pa.float32(), len(figures), [pa.py_buffer(known), pa.py_buffer(figures)]
+    )
 
 
 def _claimed(name: str, taken: set[str]) -> str:
@@ -98,10 +106,7 @@ class Encoder:
                 "action": moves.actions,
                 "action_name": self._action_names(moves.actions),
                 "explored": moves.explored,
-                **{
-                    name: pa.array(one, from_pandas=True)  # which turns NaN into null
-                    for name, one in zip(_FIGURES, figures, strict=True)
-                },
+                **dict(zip(_FIGURES, map(_without_nan, figures), strict=True)),
                 "policy_actions": pa.ListArray.from_arrays(
                     offsets, moves.policy_actions, mask=is_silent
                 ),
@@ -125,15 +130,19 @@ class Encoder:
         by_rank = np.take_along_axis(scores, ranks.argsort(axis=0, kind="stable")[:2], axis=0)
         best, runner_up = by_rank[0], by_rank[-1]
         leads = np.where(ranks == 1, abs(best - runner_up), -abs(best - scores))
-        game = moves["index"].to_numpy() - games["index"][0].as_py()
-        own = game * len(seats) + moves["seat"].to_numpy()  # a flat index is the quickest
+        own = moves["index"].to_numpy() - games["index"][0].as_py()
+        own *= len(seats)
+        own += moves["seat"].to_numpy()  # a flat index is the quickest
         for name, by_seat in ("win_share", shares), ("lead", leads):
-            moves = moves.append_column(name, pa.array(by_seat.T.ravel()[own]))
+            moves = moves.append_column(name, pa.array(by_seat.T.ravel().take(own)))
         return moves
 
     def _with_fields(self, rows: Any) -> Iterator[Any]:
         index = rows["index"].to_numpy()
-        cuts = index.searchsorted(index[ROWS_WITH_FIELDS - 1 :: ROWS_WITH_FIELDS], "right")
+        step = max(
+            1, FIELD_BYTES // sum(self.plan.game.view_dtype[one].itemsize for one in self.fields)
+        )
+        cuts = index.searchsorted(index[step - 1 :: step], "right")
         for begin, end in itertools.pairwise(sorted({0, *cuts.tolist(), len(rows)})):
             group = rows[begin:end]
             views = _core.retraced_fields(*_stored_moves(self.plan, group), self.fields)
