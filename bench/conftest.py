@@ -46,9 +46,10 @@ def ratio(benchmark):
     """`ratio(label, work, peer, target)`. Each of `work` and `peer` returns how many units it did.
 
     They take turns, so that both meet the same noise; the result is the median of their ratios.
+    With the `decisions` of a game, it prints those a second too.
     """
 
-    def ratio(label, work, peer=None, target=None, unit="games", rounds=ROUNDS):
+    def ratio(label, work, peer=None, target=None, unit="games", rounds=ROUNDS, decisions=None):
         peer = peer or functools.partial(peers.yardstick, 10_000)
         ours, theirs = [], []
         work()
@@ -62,8 +63,9 @@ def ratio(benchmark):
         verdict = (
             "" if target is None else f"target {target:,}: {'met' if found >= target else 'MISSED'}"
         )
+        also = f", {_median([decisions * one for one in ours])} decisions/s" if decisions else ""
         _lines.append(
-            f"{label:<52}{_rounded(found):>9} x{_median(ours):>14} {unit}/s"
+            f"{label:<52}{_rounded(found):>9} x{_median(ours):>14} {unit}/s{also}"
             f"  (peer {_median(theirs)})  {verdict}"
         )
         return found

@@ -73,9 +73,13 @@ def evaluation(game, each):
     return lambda: each * len(view.evaluate(each, playout.Rng(1)))
 
 
-def decisions(game, games, sample=1000):
-    """Work that plays random games, and returns their moves, by the mean of a sample."""
-    records = (playout.replay(game, "random", seed=1, index=index) for index in range(sample))
-    per_game = sum(len(record.moves) for record in records) / sample
-    work = simulation(game, "random", games)
-    return lambda: work() * per_game
+def decisions_a_game(game, bots, sample=1000):
+    """The moves of all seats, in the mean of the first games of a `simulation`."""
+    records = (playout.replay(game, bots, seed=1, index=index) for index in range(sample))
+    return sum(len(record.moves) for record in records) / sample
+
+
+def decisions(game, games):
+    """Work that plays random games, and returns their moves."""
+    each, work = decisions_a_game(game, "random"), simulation(game, "random", games)
+    return lambda: work() * each

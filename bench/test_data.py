@@ -1,4 +1,4 @@
-"""Collecting games and reading them back, beside playing the same games."""
+"""Collecting games and reading them back."""
 
 import itertools
 import subprocess
@@ -14,23 +14,27 @@ from bench.peers import simulation
 def collecting(tmp_path):
     folders = (tmp_path / str(number) for number in itertools.count())
 
-    def work(game, bots, games, **options):
-        return lambda: (
-            playout.collect(game, bots, games, next(folders), seed=1, threads=1, **options).games
+    def work(game, bots, games, unit="games", **options):
+        return lambda: getattr(
+            playout.collect(game, bots, games, next(folders), seed=1, threads=1, **options), unit
         )
 
     return work
 
 
-@pytest.mark.parametrize("game", ["copenhagen", "longshot"])
-def test_collect_with_moves(ratio, collecting, game):
-    work, peer = collecting(game, "greedy", 20_000), simulation(game, "greedy", 20_000)
-    ratio(f"collect {game}, greedy / simulate", work, peer, 0.6)
+@pytest.mark.parametrize(("game", "target"), [("copenhagen", 0.25), ("longshot", 0.4)])
+def test_collect_with_moves(ratio, collecting, game, target):
+    ratio(f"collect {game}, greedy", collecting(game, "greedy", 20_000), target=target)
 
 
 def test_collect_without_moves(ratio, collecting):
-    work = collecting("gops", "random", 10**7, moves=False)
-    ratio("collect gops, moves=False / simulate", work, simulation("gops", "random", 10**7), 0.1)
+    ratio("collect gops, moves=False", collecting("gops", "random", 10**7, moves=False), target=90)
+
+
+@pytest.mark.parametrize(("fields", "target"), [([], 200), (["scores"], 100)])
+def test_rows_of_moves(ratio, collecting, fields, target):
+    work = collecting("longshot:players=3", "random", 30_000, "moves", fields=fields)
+    ratio(f"collect longshot, three random, fields={fields}", work, target=target, unit="rows")
 
 
 @pytest.mark.parametrize("game", playout.games())

@@ -6,7 +6,6 @@ import sys
 
 import pytest
 
-from bench.peers import BOXED
 from playout._base import _core
 
 
@@ -16,8 +15,8 @@ from playout._base import _core
     [
         ("gops", ["random"], 20_000_000, {"baseline": 150, "v3": 1200, "v4": 1800}),
         ("gops", ["match", "random"], 20_000_000, {"baseline": 150}),
-        (BOXED, ["random"], 100_000, {"v3": 10, "v4": 10}),
-        ("longshot", ["random"], 300_000, {"v3": 15, "v4": 25}),
+        ("copenhagen", ["random"], 40_000, {"v3": 2.5, "v4": 2.5}),
+        ("longshot", ["random"], 300_000, {"v3": 21, "v4": 28}),
     ],
 )
 def test_path(ratio, path, game, bots, games, targets):

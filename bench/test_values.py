@@ -58,7 +58,7 @@ def test_lookahead(ratio, name, form):
         return legal[of_rows(view.after(rng, whole_turn=False)).argmax()]
 
     value, games, target = {
-        "compiled": (playout.compiled(of_view), 5000, 3),
+        "compiled": (playout.compiled(of_view), 5000, 4),
         "batched": (playout.batched(of_rows), 2000, None),
         "plain": (of_view, 100, None),
     }[form]
