@@ -32,8 +32,10 @@ class Guests {
       const int count = std::min(kAtOnce, deals.count - first);
       checkpoint();
       if (lane == 0) draw(lanes::Keys(deals.part(first, lanes::kCount)));
-      for (int game = 0; game < count; ++game)
-        games_[game] = {start, deal_key(deals.seed, deals[first + game])};
+      for (int game = 0; game < count; ++game) {
+        games_[game].state = start;
+        games_[game].key = deal_key(deals.seed, deals[first + game]);
+      }
       if (!play_rounds(lane, count, ask)) return first;
       for (int game = 0; game < count; ++game) {
         State& state = games_[game].state;
@@ -67,9 +69,10 @@ class Guests {
 
   bool play_rounds(int first_lane, int count, const auto& ask) {
     std::array<ByPlayer<int>, kAtOnce> bids{};
+    const Game rules = game_;  // of which no store of a byte can change the settings
+    for (int game = 0; game < count; ++game)
+      rules.show_prize(games_[game].state, prizes_[0][first_lane + game]);
     for (int round = 0; round < outset_.rounds; ++round) {
-      for (int game = 0; game < count; ++game)
-        game_.show_prize(games_[game].state, prizes_[round][first_lane + game]);
 #pragma GCC unroll 3
       for (int seat = 0; seat < Players; ++seat) {
         if (is_random_[seat]) {
@@ -84,9 +87,11 @@ class Guests {
           bids[game][seat] = card_of(bid);
         }
       }
-      const Game rules = game_;  // of which no store of a byte can change the settings
-      for (int game = 0; game < count; ++game)
+      const bool is_last = round + 1 == outset_.rounds;
+      for (int game = 0; game < count; ++game) {
         rules.show_bids<Players>(games_[game].state, bids[game]);
+        if (!is_last) rules.show_prize(games_[game].state, prizes_[round + 1][first_lane + game]);
+      }
     }
     return true;
   }

@@ -126,13 +126,8 @@ class Game {
   }
 
   template <class Number>
-  static int higher_of_two(const ByPlayer<Number>& bids) {
-    return kNobody + (bids[0] != bids[1]) + (bids[0] < bids[1]);
-  }
-
-  template <class Number>
   int round_winner(const ByPlayer<Number>& bids) const {
-    if (players() == 2) return higher_of_two(bids);
+    if (players() == 2) return kNobody + (bids[0] != bids[1]) + (bids[0] < bids[1]);
     if (settings_.winner == Winner::kHighestUnique) {
       // Two equal bids cancel, and leave the third.
       if (bids[0] == bids[1]) return bids[1] == bids[2] ? kNobody : 2;
@@ -170,19 +165,24 @@ class Game {
   // It reads all that it needs first, because each store of a byte makes the compiler read anew.
   template <int Players>
   void show_bids(State& state, const ByPlayer<int>& bids) const {
-    const int winner = Players == 2 ? higher_of_two(bids) : round_winner(bids);
+    const int winner = Players == 2 ? kNobody : round_winner(bids);
+    const auto wins = [&](int seat) {
+      return Players == 2 ? bids[seat] > bids[1 - seat] : seat == winner;
+    };
     const int pot = state.pot;
+    int left = pot;
     const int round = state.round;
     const bool points_count = settings_.series == Series::kPoints;
-    const bool pot_stays = winner == kNobody && settings_.ties == Ties::kCarry;
+    const bool is_carried = settings_.ties == Ties::kCarry;
     for (int seat = 0; seat < Players; ++seat) {
-      const int won = pot * (seat == winner);
+      const int won = pot * wins(seat);
+      left -= won;
       state.deal_scores[seat] += won;
-      if (points_count) state.scores[seat] += won;
+      state.scores[seat] += won * points_count;
       state.hands[seat] ^= bit(bid_of(bids[seat]));
       state.past_bids[seat][round] = bids[seat];
     }
-    state.pot = pot * pot_stays;
+    state.pot = left * is_carried;
     state.past_prizes[round] = state.prize;
     state.round = round + 1;
     state.bids = {};
