@@ -30,6 +30,8 @@ inline int lead_of(const Outcome& outcome, int seat, int players) {
 
 template <Game G>
 struct Leaf {
+  Leaf() {}  // NOLINT(modernize-use-equals-default): then a vector would zero each state
+
   World<G> world;   // the evaluator may play on in it; the game may be over already
   Horizon horizon;  // how far it is to play on
   Seats seats = 0;  // those whose estimates are wanted

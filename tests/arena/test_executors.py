@@ -13,6 +13,7 @@ import loky
 import pytest
 
 import playout
+from playout._execution.workers.pool import _WorkerPool
 from tests.arena.cluster import cluster
 from tests.arena.tools import BOLD, bold, failing, jobs_in, start_python, wait_until, write_bot
 from tests.helpers import run_python
@@ -47,6 +48,27 @@ def test_any_executor_gives_the_local_results_and_stops_a_hung_bot(tmp_path, kin
                 "gops", hangs, "match", games=20, seed=2, executor=executor, time_limit=0.5
             )
     assert found == playout.tournament("gops", bots, 200, seed=1, workers=0)
+
+
+def test_a_run_on_an_executor_has_the_launcher_of_the_last(tmp_path):
+    def tells(view, legal, rng):
+        (tmp_path / str(os.getppid())).touch()
+        return legal[0]
+
+    with EXECUTORS["processes"](1) as executor:
+        for _ in range(3):
+            playout.simulate("gops", tells, 1, executor=executor)
+    assert len([one for one in tmp_path.iterdir() if one.name.isdigit()]) == 1
+
+
+def test_runs_that_take_turns_on_an_executor_soon_keep_their_launchers():
+    pool = _WorkerPool()
+    launchers = [pool.prepare(run).launcher for run in ["turn a", "turn b"] * 4]
+    assert launchers[4:] == launchers[4:6] * 2
+    assert launchers[4] is not launchers[5]
+    for run in "turn a", "turn b":
+        pool.end(run)
+    pool.close_spare()
 
 
 class Elsewhere(ThreadPoolExecutor):

@@ -82,6 +82,34 @@ def test_the_game_in_which_a_batched_bot_crashes_is_found():
     assert_forfeits_the_bad_deals(play(batched_crasher, workers=1), "crash", "Aborted")
 
 
+@pytest.mark.parametrize(
+    ("how", "cause", "workers"),
+    [("return 13", "illegal", 0), ("return 13", "illegal", 1), ("abort()", "crash", 1)],
+)
+def test_a_compiled_bot_loses_only_the_late_game_in_which_it_fails(tmp_path, how, cause, workers):
+    """The first games are played move by move, and the later ones in the engine's own loop."""
+    source = f"""
+    import ctypes, playout
+
+    abort = ctypes.CDLL(None).abort
+    abort.argtypes, abort.restype = (), None
+
+    @playout.compiled
+    def bot(view, legal, rng):
+        if len(legal) == 11 and view.prize == 1 and view.past_prizes[:2].sum() == 25:
+            {how}
+        return rng.choice(legal)
+    """
+    deals = playout.simulate("gops", ["random", "match"], 2000, seed=SEED, final_views=True)
+    prizes = deals.final_views["past_prizes"]
+    bad = np.flatnonzero((prizes[:, 2] == 1) & (prizes[:, :2].sum(axis=1) == 25)).tolist()
+    assert max(bad) > 500
+    found = play(write_bot(tmp_path, "bad", source), 4000, workers=workers)
+    assert sorted((one.index, one.cause) for one in found.forfeits) == sorted(
+        (index, cause) for index in bad * 2
+    )
+
+
 @pytest.mark.slow
 def test_the_game_in_which_a_compiled_bot_hangs_is_found():
     @playout.compiled

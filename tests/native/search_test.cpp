@@ -110,7 +110,8 @@ void copenhagens_keys_are_equal_just_when_its_views_are() {
       }
     };
     for (std::uint64_t deal = 0; deal < 3; ++deal) {
-      World<G> world{{}, {{deal_key(1, deal)}, {deal_key(2, deal), 0}}};
+      World<G> world{};
+      world.stream = {{deal_key(1, deal)}, {deal_key(2, deal), 0}};
       world.state = game.start(world.stream.chance);
       for (Rng& rng = world.stream.moves; game.to_act(world.state) != 0;) {
         const int seat = world.state.mover;

@@ -18,6 +18,7 @@ from playout._bots.form_hints import hint_at_single_answer
 from playout._bots.players import MoveError, attempt, one_per_row, problem_of
 
 _Answers = NDArray[Any]
+_USUAL_NUMBERS = frozenset((float, int, np.float64, np.float32, np.int64, np.int32))
 
 
 class Failure(NamedTuple):
@@ -144,6 +145,9 @@ class ValueAnswerer(Answerer):
 
     def _answer_one(self, answers: _Answers, place: int, *given: Any) -> None:
         answer = attempt(self.function, *given)
+        if type(answer) in _USUAL_NUMBERS and -1e30 < answer < 1e30:  # the checks below are slow
+            answers[place] = answer
+            return
         is_scalar = isinstance(answer, float | Real) or getattr(answer, "ndim", None) == 0
         if is_scalar and not isinstance(answer, str | np.complexfloating):
             answers[place] = number = attempt(float, answer)

@@ -169,7 +169,7 @@ class TaskExecutor:
             future = self._given.submit(supervise, sent)
         else:
             if task.runs_users_code:
-                POOL.prepare(self.settings.run)  # in the caller's working directory
+                POOL.prepare(self.settings.run, is_local=True)  # in the caller's directory
             future = self._own.submit(supervise, sent, self.output.add)
         self._pending.add(future)
         return future

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -75,13 +77,13 @@ class Verdicts:
         return np.rint(gaps * LOSS_UNITS).astype(np.int64)
 
     def of_rows(self, rows: Sequence[int], steps: Sequence[int]) -> list[Verdict]:
+        columns = (one[np.asarray(rows, np.intp)].tolist() for one in vars(self).values())
         verdicts = []
-        for row, step in zip(rows, steps, strict=True):
-            if not np.isnan(self.errors[row]):
-                is_there = self.candidates[row] != NO_ACTION
-                actions, shares = self.candidates[row, is_there], self.win_shares[row, is_there]
-                error = float(self.errors[row])
-                verdicts.append(Verdict(step, (*actions.tolist(),), (*shares.tolist(),), error))
+        for step, actions, shares, error in zip(steps, *columns, strict=True):
+            if not math.isnan(error):
+                is_there = [action != NO_ACTION for action in actions]
+                kept, worths = compress(actions, is_there), compress(shares, is_there)
+                verdicts.append(Verdict(step, tuple(kept), tuple(worths), error))
         return verdicts
 
 

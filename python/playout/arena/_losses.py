@@ -40,8 +40,8 @@ class Loss:
 
 def kinds_of(game: Game) -> list[str]:
     """By action: its `kind`, or in a game that has no such field, the first word of its name."""
-    if "kind" in game.labels and "kind" in (game.actions.dtype.names or ()):
-        return [game.labels["kind"][kind] for kind in game.actions["kind"].tolist()]
+    if (names := game.labels.get("kind")) and "kind" in (game.actions.dtype.names or ()):
+        return [names[kind] for kind in game.actions["kind"].tolist()]
     return [game.action_name(action).partition(" ")[0] for action in range(len(game.actions))]
 
 

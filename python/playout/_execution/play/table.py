@@ -43,7 +43,7 @@ class Table(Lineup):
         After SpoiledGames, play them again at a new table.
         """
         arrays = arrays or {}
-        if self.plays_in_one_call(with_forfeits=on_forfeit is not None):
+        if self.plays_in_one_call():
             raw, failed_deal = _core.play(
                 self.game._engine,
                 self.native,
@@ -57,21 +57,25 @@ class Table(Lineup):
             )
             if failed_deal is None:
                 return Totals.from_core(raw)
-            # A batch stops at the failing move, where the bot can be asked what went wrong.
-            next(self._batches(seed, range(failed_deal, failed_deal + 1), 1, {}, None, None))
-            raise BotError(
-                f"a compiled bot failed in game {failed_deal} of seed {seed}, but not when that "
-                "game was played again: does it keep memory, or read outside an array?",
-                seed=seed,
-                game_index=failed_deal,
-            )
+            if on_forfeit is None:
+                raise self._failure_in(seed, failed_deal)
+        # Only a batch can forfeit a game, so one begins anew where a compiled bot has failed.
         with generators.kept(None if self.in_python else ()):
             batches = self._batches(seed, deals, threads, arrays, progress, on_forfeit)
             return functools.reduce(operator.add, batches)
 
-    def plays_in_one_call(self, with_forfeits: bool) -> bool:
-        all_inside = all(player and player.inside for player in self.players)
-        return all_inside and not (self.asked and with_forfeits)
+    def plays_in_one_call(self) -> bool:
+        return all(player and player.inside for player in self.players)
+
+    def _failure_in(self, seed: int, deal: int) -> BotError:
+        """A batch stops at the failing move, asks the bot what went wrong, and raises that."""
+        next(self._batches(seed, range(deal, deal + 1), 1, {}, None, None))
+        return BotError(
+            f"a compiled bot failed in game {deal} of seed {seed}, but not when that "
+            "game was played again: does it keep memory, or read outside an array?",
+            seed=seed,
+            game_index=deal,
+        )
 
     def new_games(self, seed: int, rows: int, threads: int, on_forfeit: OnForfeit | None) -> Games:
         """A subclass may give games that watch their bots."""
@@ -118,9 +122,8 @@ class Table(Lineup):
 class MoveByMoveTable(Table):
     """Its games always go through a batch, which sees each move."""
 
-    def plays_in_one_call(self, with_forfeits: bool) -> bool:
+    def plays_in_one_call(self) -> bool:
         return False
 
     def rows_per_batch(self) -> int:
-        is_native = super().plays_in_one_call(with_forfeits=False)
-        return MAX_BATCH_ROWS if is_native else super().rows_per_batch()
+        return MAX_BATCH_ROWS if super().plays_in_one_call() else super().rows_per_batch()

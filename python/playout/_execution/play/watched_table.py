@@ -147,6 +147,7 @@ class WatchedTable(Table):
         self.moves = [0] * len(players)
 
     def play_all(self, seed: int, arrays: Arrays, progress: Progress | None) -> Totals:
+        self.hand_to_engine()
         # The games report to `on_fault`; `on_forfeit` only keeps a failure from ending the run.
         return self.play(
             seed,
@@ -156,6 +157,12 @@ class WatchedTable(Table):
             progress=progress,
             on_forfeit=lambda error: None,
         )
+
+    def hand_to_engine(self) -> None:
+        if self.may_fail_in_engine:
+            self.heartbeat.show(Phase.MANY_MOVES)
+        else:
+            self.heartbeat.rest()
 
     def agreed(self, news: News) -> News:
         self.heartbeat.rest()  # to wait for the others is no move
@@ -183,7 +190,7 @@ class _WatchedGames(Games):
     ) -> None:
         super().start(rows, deals, seatings)
         self._first_game = (int(deals[0]) - self.table.deals.start) * len(self.table.seatings)
-        self._hand_to_engine()
+        self.table.hand_to_engine()
 
     def before_asking_again(self, row: int) -> None:
         self.table.heartbeat.show(Phase.ONE_MOVE, self._first_game + row)
@@ -205,12 +212,6 @@ class _WatchedGames(Games):
             rows, actions = self.caller.take_moves().T
             table.transcript.add(rows + self._first_game, actions)
 
-    def _hand_to_engine(self) -> None:
-        if self.table.may_fail_in_engine:
-            self.table.heartbeat.show(Phase.MANY_MOVES)
-        else:
-            self.table.heartbeat.rest()
-
     def _move(self, player: Player, request: MoveRequest) -> None:
         table = self.table
         side = table.players.index(player)
@@ -221,7 +222,7 @@ class _WatchedGames(Games):
         began = time.perf_counter()
         if table.is_watched[side]:
             self._move_watched(side, player, request)
-            self._hand_to_engine()
+            self.table.hand_to_engine()
         else:
             request.current_row = self._unwatched_row
             self._ask(player, request)

@@ -8,6 +8,7 @@ import os
 import resource
 import threading
 import time
+from collections import deque
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -29,6 +30,7 @@ class _Run:
     slow_in_bulk: set[str] = field(default_factory=set)  # keys of bots to be asked for single moves
     most_idle: int = IDLE_PROCESSES
     busy: int = 0
+    is_local: bool = False  # so that its end will be told
     last_used: float = field(default_factory=time.monotonic)
 
     @property
@@ -55,15 +57,17 @@ class _WorkerPool:
         self._runs: dict[str, _Run] = {}
         self._idle: dict[WorkerProcess, _Idle] = {}  # the longest idle first
         self._busy = 0
+        self._displaced: deque[str] = deque(maxlen=1000)
         self._spare: Launcher | None = None  # of the last run, kept a while for the next
         self._spare_timer = threading.Timer(IDLE_SECONDS, self.close_spare)
 
-    def prepare(self, run: str, most_idle: int = 0) -> _Run:
+    def prepare(self, run: str, most_idle: int = 0, *, is_local: bool = False) -> _Run:
         """Starts the run's launcher, if it is not there."""
         with self._changed:
             check_wanted(run)
             if run not in self._runs:
-                self._runs[run] = _Run(self._take_spare() or Launcher())
+                self._displace_idle_runs()
+                self._runs[run] = _Run(self._take_spare() or Launcher(), is_local=is_local)
                 threading.Thread(target=self._close_when_idle, args=[run], daemon=True).start()
             state = self._runs[run]
             if not state.launcher.is_alive:
@@ -72,6 +76,13 @@ class _WorkerPool:
             state.most_idle = max(state.most_idle, most_idle)
             state.last_used = time.monotonic()
             return state
+
+    def _displace_idle_runs(self) -> None:
+        """They are most likely over, and leave a launcher. One that does go on is left alone."""
+        for run, state in list(self._runs.items()):
+            if not (state.busy or state.is_local or run in self._displaced):
+                self._displaced.append(run)
+                self._close(run)
 
     @contextlib.contextmanager
     def workers(
