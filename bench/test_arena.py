@@ -7,6 +7,8 @@ from collections import Counter
 import pytest
 
 import playout
+from bench.peers import simulation
+from bench.sweep import bots as own
 from playout.arena._schedules import Schedule
 from tests.arena.resampled import review_of_totals
 
@@ -45,6 +47,29 @@ def test_two_workers(ratio):
         return lambda: playout.tournament("gops", bots, "1M", seed=1, workers=workers).games
 
     ratio("per-move Python bot, two workers to one", on(2), on(1), target=1.7, rounds=3)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(("game", "games"), [("gops", 200_000), ("copenhagen", 10_000)])
+def test_cost_of_a_process_for_each_bot(ratio, game, games, workers):
+    def on(count):
+        bots = [own.plain, own.reading]
+        return lambda: playout.tournament(game, bots, games, seed=1, workers=count).games
+
+    ratio(f"{game}, two Python bots, workers={workers} to 0", on(workers), on(0), rounds=3)
+
+
+@pytest.mark.parametrize(
+    ("game", "games"), [("gops", 5_000_000), ("copenhagen", 100_000), ("longshot", 400_000)]
+)
+def test_cost_of_comparing_a_compiled_bot(ratio, game, games):
+    bots = [own.compiled, "random"]
+
+    def compare():
+        return playout.compare(game, *bots, games=games, seed=1, workers=1).games
+
+    peer = simulation(game, bots, games)
+    ratio(f"{game}, compare of a compiled bot to simulate", compare, peer, rounds=3)
 
 
 MIXED = "'gops:players=3', ['match', 'random', 'greedy', 'lookahead'], {}, tables='mixed'"
@@ -105,14 +130,14 @@ def test_cost_of_a_pool(ratio, game, bots, games):
 
 
 @pytest.mark.parametrize(
-    ("game", "bots", "games"),
+    ("game", "bots", "games", "target"),
     [
-        ("gops:players=3", ["match", "random"] * 2, 12_000_000),
-        ("copenhagen:players=4", ["greedy", "random"] * 3, 2400),
-        ("longshot:players=8", ["greedy", "random"] * 6, 3200),
+        ("gops:players=3", ["match", "random"] * 2, 12_000_000, 1300),
+        ("copenhagen:players=4", ["greedy", "random"] * 3, 2400, 0.33),
+        ("longshot:players=8", ["greedy", "random"] * 6, 3200, 0.33),
     ],
 )
-def test_cost_of_mixed_tables(ratio, game, bots, games):
+def test_cost_of_mixed_tables(ratio, game, bots, games, target):
     game, field = playout.load(game), {f"{at:02}": bot for at, bot in enumerate(bots)}
     schedule = Schedule.of(game, True, len(field), None)
     schedule.fill(list(field))
@@ -133,7 +158,8 @@ def test_cost_of_mixed_tables(ratio, game, bots, games):
             for seated, times in lineups.items()
         )
 
-    ratio(f"{game}, mixed tables to simulate", tournament, simulate, target=0.8, rounds=5)
+    ratio(f"{game}, mixed tables to simulate", tournament, simulate, rounds=5)
+    ratio(f"{game}, mixed tables", tournament, target=target, rounds=5)
 
 
 @pytest.mark.parametrize(
