@@ -9,7 +9,6 @@ import pytest
 import playout
 from bench.peers import simulation
 from bench.sweep import bots as own
-from playout.arena._schedules import Schedule
 from tests.arena.resampled import review_of_totals
 
 
@@ -139,26 +138,11 @@ def test_cost_of_a_pool(ratio, game, bots, games):
 )
 def test_cost_of_mixed_tables(ratio, game, bots, games, target):
     game, field = playout.load(game), {f"{at:02}": bot for at, bot in enumerate(bots)}
-    schedule = Schedule.of(game, True, len(field), None)
-    schedule.fill(list(field))
-    lineups = Counter(
-        tuple(field[table[side]] for side in seating.players)
-        for table in schedule.tables(list(field))
-        for seating in schedule.block.seatings
-    )
-    deals = games // schedule.games_a_deal
 
     def tournament():
         found = playout.tournament(game, field, games, tables="mixed", seed=1, workers=1)
         return sum(one.games for one in found.standings) / game.players
 
-    def simulate():
-        return sum(
-            playout.simulate(game, seated, deals * times, seed=1, threads=1).games
-            for seated, times in lineups.items()
-        )
-
-    ratio(f"{game}, mixed tables to simulate", tournament, simulate, rounds=5)
     ratio(f"{game}, mixed tables", tournament, target=target, rounds=5)
 
 

@@ -13,7 +13,7 @@ import pyspiel
 import pytest
 
 import playout
-from bench.peers import random_bots, simulation
+from bench.peers import decisions_a_game, random_bots, simulation
 
 # By example: the games of one round, and its names in OpenSpiel and in Pgx.
 GAMES = {
@@ -91,7 +91,8 @@ def test_against_open_spiel(ratio, example, way):
     games, name, _ = GAMES[example]
     peer = functools.partial(way, pyspiel.load_game(name), games // 20)
     label = f"{name_of(example)}, to OpenSpiel {way.__name__.replace('_', ' ')}"
-    ratio(label, random_play(example), peer, OVER_OPEN_SPIEL.get(example))
+    each = decisions_a_game(spec_of(example), "random")
+    ratio(label, random_play(example), peer, OVER_OPEN_SPIEL.get(example), decisions=each)
 
 
 @pytest.mark.skipif(not importlib.util.find_spec("pgx"), reason="Pgx is not installed")
