@@ -321,4 +321,11 @@ concept PlaysWorlds =
       Kernels<G>::play_worlds(game, view, Action{}, worlds, columns);
     };
 
+// Whether that is quicker under this game's options. It is, unless the kernels say otherwise.
+template <PlaysWorlds G>
+bool worlds_pay(const G& game) {
+  if constexpr (requires { Kernels<G>::worlds_pay(game); }) return Kernels<G>::worlds_pay(game);
+  return true;
+}
+
 }  // namespace playout

@@ -57,7 +57,7 @@ template <Game G>
                                                   std::span<std::int64_t> shares) {
   assert(shares.size() == actions.size());
   if constexpr (PlaysWorlds<G>) {
-    if (playouts >= kFewestInLanes)
+    if (playouts >= kFewestInLanes && worlds_pay(game))
       return add_playouts_in_lanes(game, view, actions, playouts, rng, shares);
   }
   for_each_playout(game, view, actions, playouts, rng,

@@ -5,6 +5,7 @@
 #include <functional>
 #include <span>
 
+#include "core/cpu_path.hpp"
 #include "core/hooks.hpp"
 #include "games/copenhagen/rules/rules.hpp"
 #include "search/world.hpp"
@@ -34,6 +35,7 @@ struct Kernels {
                          const Endings<State>& endings) {
     if (std::ranges::count(policies, kUniformPolicy) != game.players()) return false;
     if (deals.count < kFewestInLanes) return false;
+    if (kVectorBytes < 32 && game.rules() == Rules::kEndCard) return false;  // 5 % slower there
     ByPlayer<std::uint64_t> origins{};
     for (int seat = 0; seat < kMaxPlayers; ++seat) origins[seat] = seat_origin(rotation, seat);
     const auto begin = [&](int row, RandomGame& one) {
@@ -44,6 +46,9 @@ struct Kernels {
     play_in_queues(game, {deals.count, false, begin}, columns, endings);
     return true;
   }
+
+  // Each action samples the worlds anew, which a game as short as `end_card`'s does not repay.
+  static bool worlds_pay(const Game& game) { return game.rules() == Rules::kRace; }
 
   static void play_worlds(const Game& game, const View& view, Action action, const Worlds& worlds,
                           Columns& columns) {

@@ -41,7 +41,7 @@ class Queues {
   }
 
  private:
-  static constexpr int kGamesAtOnce = 48;  // few enough to stay in the nearest caches
+  static constexpr int kGamesAtOnce = 32;  // few enough to stay in the nearest caches
 
   struct Lane : RandomGame {
     Player* mover;
