@@ -99,6 +99,20 @@ def test_changing_a_bot_does_not_change_the_deal():
     assert np.array_equal(*prizes)
 
 
+@pytest.mark.parametrize(
+    ("usual", "unusual"),
+    [
+        (lambda rng: rng.below(1000), lambda rng: rng.below(n=1000)),
+        (lambda rng: rng.below(2**32 - 1), lambda rng: rng.below(np.int64(2**32 - 1))),
+        (lambda rng: rng.choice([3, 5, 8]), lambda rng: rng.choice((3, 5, 8))),
+        (lambda rng: rng.choice([3, 5, 8]), lambda rng: rng.choice(legal=[3, 5, 8])),
+    ],
+)
+def test_the_usual_calls_skip_the_bindings_but_draw_the_same(usual, unusual):
+    one, other = playout.Rng(4), playout.Rng(4)
+    assert [usual(one) for _ in range(50)] == [unusual(other) for _ in range(50)]
+
+
 def test_a_copy_of_a_generator_goes_on_from_the_same_place():
     rng = playout.Rng(3)
     rng.random()

@@ -214,10 +214,7 @@ class Builds {
   int size() const { return size_; }
 
   Action operator[](int rank) const {
-    // Most turns have few patterns, and the first steps back need no branch.
     int index = patterns_ - 1;
-#pragma GCC unroll 3
-    for (int step = 0; step < 3; ++step) index -= before_[index] > rank;
     while (before_[index] > rank) --index;
     return found_[index][rank - before_[index]];
   }

@@ -19,6 +19,7 @@ Game::Game(const Reader& options)
       target_(options["target"].integer(kLowestTarget, kHighestTarget)),
       hand_limit_(options["hand_limit"].integer(kLowestHandLimit, kHighestHandLimit)),
       cards_to_mind_(rules_ == Rules::kEndCard ? kMostUnderEndCard : 0),
+      crowded_(rules_ == Rules::kRace ? kCrowded : kCells + 1),
       coats_(coats_under(rules_)) {
   boxed_.pile = Pile(deck());
   for (int colour = 0; colour < kColours; ++colour) {

@@ -187,7 +187,7 @@ class Game {
   bool refill(State& state, ChanceSource auto& chance) const {
     if (is_withheld(chance)) return true;
     for (; state.gaps != 0; state.gaps &= state.gaps - 1) {
-      if (state.pile.size() <= cards_to_mind_) [[unlikely]] {
+      if (state.pile.size() <= cards_to_mind_) {
         if (state.pile.size() == 0 && !end_card_is_in_pile(state)) reshuffle(state);
         if (end_card_is_in_pile(state) && state.pile.size() <= kMostUnderEndCard &&
             chance.below(kEndCardTurned, state.pile.size() + 1) == 0) {
@@ -248,7 +248,7 @@ class Game {
     facade.add(colour, cells, bricks);
     state.room_is_certain = false;
     player.placeless = 0;
-    player.is_survey_due = count_of(facade.filled) >= kCrowded;
+    player.is_survey_due = count_of(facade.filled) >= crowded_;
     if (((in_full_lines(facade.filled) | coats_.cells) & cells) == 0) return;
     state.bonuses += coats_.earned(facade.filled) - coats_.earned(facade.filled & ~cells);
     player.score = facade.score();
@@ -337,6 +337,7 @@ class Game {
   int target_;
   int hand_limit_;
   int cards_to_mind_;  // a larger pile is simply drawn from
+  int crowded_;        // the filled cells from which a survey pays; never in a short game
   Coats coats_;
   State boxed_;  // before the deal
 };

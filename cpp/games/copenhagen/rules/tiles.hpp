@@ -93,15 +93,13 @@ Tiles all_tiles() noexcept;
 extern const Tiles kTiles;
 
 // The patterns of the tiles that are no larger than `largest` says for their colour.
-inline Patterns patterns_up_to(Counts largest) {
-  using Bytes [[gnu::vector_size(sizeof(Patterns))]] = std::int8_t;
-  const auto sizes = std::bit_cast<Bytes>(largest.bytes());
-  Bytes patterns{};
+constexpr Patterns patterns_up_to(Counts largest) {
+  Patterns patterns = 0;
 #pragma GCC unroll 4
-  for (std::int8_t size = kSmallest; size <= kLargest; ++size) {
-    patterns |= (sizes >= size) & static_cast<std::int8_t>(patterns_of(size, Counts::of(0)));
+  for (int size = kSmallest; size <= kLargest; ++size) {
+    patterns |= largest.at_least(size).bytes() << (2 * (size - kSmallest));
   }
-  return std::bit_cast<Patterns>(patterns);
+  return patterns * 3;
 }
 
 // The coloured tiles that have not been built.
