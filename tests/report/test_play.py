@@ -10,6 +10,7 @@ from playout import _games
 from playout._games import routes_for
 from playout.cli import _play as play
 from playout.cli._play_menu import Menu
+from playout.cli._positions import Sitting
 from tests.helpers import assert_one_line_error, run_cli
 from tests.report.tools import command, forget_the_games
 
@@ -160,3 +161,78 @@ def test_a_games_folder_needs_only_the_parts_that_it_has(tmp_path, monkeypatch):
     with mock.patch.dict(sys.modules):
         assert routes_for(view) == {(): 7}
         assert not _games.moves_are_public(view.game)
+
+
+COUNTER = """
+import random
+
+class Counter:
+    def __init__(self):
+        self.cards = [0, 1, 2, 3, 4]
+    def __call__(self, view, legal, rng):
+        return self.cards.pop(random.randrange(len(self.cards)))
+"""
+
+
+def saved_after(typed, folder, *arguments):
+    saved = folder / "game.json"
+    saved.unlink(missing_ok=True)
+    finished = command("play", *arguments, "--seed", 3, "--save", saved, typed=typed)
+    assert (finished.returncode, finished.stderr) == (0, "")
+    return json.loads(saved.read_text())
+
+
+@pytest.mark.parametrize("opponent", ["random", "counter.py:Counter"])
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_game_with_undone_moves_is_the_game_without_them(opponent, seat, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "counter.py").write_text(COUNTER)
+    arguments = tmp_path, "gops:cards=5", opponent, "--seat", seat
+    straight = saved_after("1\n2\n3\n", *arguments)
+    assert saved_after("undo\n1\n2\n5\n4\nundo\nundo\nundo 2\n3\n", *arguments) == straight
+
+
+def test_undo_passes_over_moves_that_were_made_for_you():
+    game = playout.load("gops:cards=2,deals=2")
+    sitting = Sitting(game, 1, 0, ["random"], None, [(0, 1), (1, 0), (0, 0), (1, 1)])
+    assert (sitting.take_back(), sitting.moves) == (1, [])
+
+
+def test_undo_shows_the_earlier_position_again():
+    typed = "take 0 1\nundo\nundo\n"
+    screens = command("play", "copenhagen", "--seed", 1, typed=typed).stdout.split("> ")
+    assert screens[2] == "You take back: take 0 1\n" + screens[0].split("to leave.\n")[1]
+    assert screens[3].startswith("you have made no move that could be taken back")
+
+
+def holder_of(abilities, hand):
+    position = {
+        "hands": [hand, {}],
+        "harbour": ["red", "green", "blue", "blue", "yellow", "purple", "red"],
+        "abilities": [dict.fromkeys(abilities, "ready"), {}],
+    }
+    return playout.load("copenhagen").from_dict(position).view(0)
+
+
+@pytest.mark.parametrize(
+    ("abilities", "hand", "typed", "spent"),
+    [
+        (["any_cards"], {}, "take 0 1", None),
+        (["any_cards"], {}, "take 0 3", "any_cards"),
+        (["additional_card"], {}, "take 0 1 4", "additional_card"),
+        (["any_cards", "additional_card"], {}, "take 0 2 4", "additional_card and any_cards"),
+        (["discount"], {"red": 1}, "build red a0 b0", "discount"),
+        (["discount"], {"red": 2}, "build red a0 b0", None),
+        (["discount", "change_of_colours"], {"red": 1, "blue": 1}, "build red a0 b0", "an ability"),
+    ],
+)
+def test_copenhagen_says_what_a_move_has_spent(abilities, hand, typed, spent, capsys):
+    choose(holder_of(abilities, hand), typed)
+    said = re.findall(r"That spends (.*)\.", capsys.readouterr().out)
+    assert said == ([spent] if spent else [])
+
+
+def test_copenhagen_marks_the_answers_that_would_spend_an_ability(capsys):
+    choose(holder_of(["any_cards"], {}), "take", "2", "3")
+    marked = re.findall(r"(\d)\) \w+ \(spends any_cards\)", capsys.readouterr().out)
+    assert marked == ["0", "4", "5", "6"]

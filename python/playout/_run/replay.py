@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from playout._base import _core
 from playout._bots import generators
@@ -69,36 +69,47 @@ def play_one(
     start: State | None = None,
     made: Sequence[tuple[int, int]] = (),
     asked: list[Question] | None = None,
+    reminded: Collection[int] = (),
 ) -> Record:
     """Plays on from `start`, or else from the deal, after the moves that were `made` already.
 
     `before_move` is given the state, the seat and the action that is about to be applied. Each
-    question to a bot is added to `asked`, with its seat for the bot.
+    question to a bot is added to `asked`, with its seat for the bot. The seats in `reminded` are
+    asked about the moves that were made too, so that their bots remember the game.
     """
-    state = follow(game, seed, index, made, start=start)[0][-1]
+    states = follow(game, seed, index, made, start=start)[0]
     movers: dict[int, Player] = {}
-    decisions = [sum(mover == seat for mover, _ in made) for seat in range(game.players)]
-    moves = list(made)
+    decisions = [0] * game.players
+
+    def ask(state: State, seat: int) -> int:
+        view, action = state.view(seat), FAILED
+        decision = seed, index, rotation, seat, decisions[seat]
+        rng = _core.Rng._for_decision(*decision)
+        if not seated[seat].inside:
+            generators.seed_imported(rng._seed_for_others())
+        try:
+            if seat not in movers:
+                movers[seat] = seated[seat].for_seat(seat)
+            action = movers[seat].move(view, rng, index)
+        except MoveError as error:
+            name, place = seated[seat].name, (seed, index, rotation, start is not None)
+            raise failure_in_game(name, error.problem, view, *place) from error.cause
+        finally:
+            if asked is not None:
+                fresh = _core.Rng._for_decision(*decision)
+                asked.append(Question(seat, seat, view, fresh, action))
+        return action
+
+    state, moves = states[-1], list(made)
     has_python = not all(player.inside for player in seated)
     with generators.seeded(0, is_needed=has_python):
+        for earlier, (seat, _) in zip(states, made, strict=False):
+            if seat in reminded:
+                ask(earlier, seat)
+            decisions[seat] += 1
         while not state.is_over:
             seat = state.to_act[0]
-            view, action = state.view(seat), FAILED
-            decision = seed, index, rotation, seat, decisions[seat]
-            rng = _core.Rng._for_decision(*decision)
-            if not seated[seat].inside:
-                generators.seed_imported(rng._seed_for_others())
-            try:
-                if seat not in movers:
-                    movers[seat] = seated[seat].for_seat(seat)
-                action = movers[seat].move(view, rng, index)
-            except MoveError as error:
-                name, place = seated[seat].name, (seed, index, rotation, start is not None)
-                raise failure_in_game(name, error.problem, view, *place) from error.cause
-            finally:
-                if asked is not None:
-                    fresh = _core.Rng._for_decision(*decision)
-                    asked.append(Question(seat, seat, view, fresh, action))
+            action = ask(state, seat)
             if before_move is not None:
                 before_move(state, seat, action)
             state.apply(seat, action)

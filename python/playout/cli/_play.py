@@ -1,6 +1,7 @@
 """`playout play`"""
 
 import contextlib
+import functools
 import io
 import shlex
 import sys
@@ -27,7 +28,7 @@ from playout._execution.play.memory_trial import disturbed_at
 from playout._games import routes_for
 from playout._model.game import Game
 from playout._model.loading import load
-from playout._model.record import follow
+from playout._model.record import Record
 from playout._model.registry import is_built_in
 from playout._model.state import State
 from playout._run.advise import advice_of, adviser
@@ -42,6 +43,10 @@ from playout.cli._records import HtmlOption, RecordFiles, print_result, seat_nam
 from playout.errors import BotError, InputError
 
 _MOVES_IN_A_HINT = 5
+
+
+class _UndoError(Exception):
+    """The sitting has lost some moves, so the game must be taken up anew."""
 
 
 @dataclass(eq=False)
@@ -66,12 +71,35 @@ class Person(Player):
             print("You have only one move.")
             return view.legal[0]
         seed = rng.below(2**31)
-        commands = {"hint": lambda spec: _hint(view, spec, seed), "save": self.save}
+        commands = {
+            "hint": lambda spec: _hint(view, spec, seed),
+            "save": self.save,
+            "undo": self.undo,
+        }
         return Menu(view.game, routes_for(view), str(view), commands).ask()
 
     def before_move(self, state: State, seat: int, action: int) -> None:
         self.commentary.before_move(state, seat, action)
         self.sitting.moves.append((seat, action))
+
+    def undo(self, typed: str = "") -> None:
+        if typed:
+            raise InputError("type undo alone, once for each move")
+        action = self.sitting.take_back()
+        print(printable(f"You take back: {self.sitting.game.action_name(action)}"))
+        raise _UndoError
+
+    def play_on(self, seated: Sequence[Player]) -> Record:
+        sitting = self.sitting
+        play = functools.partial(play_one, sitting.game, seated, sitting.seed, 0, 0)
+        reminded = [
+            seat for seat, one in enumerate(seated) if isinstance(one, _Opponent) and one.remembers
+        ]
+        while True:
+            made = list(sitting.moves)
+            self.commentary.catch_up(sitting.states(), made)
+            with contextlib.suppress(_UndoError):
+                return play(self.before_move, sitting.start, made, reminded=reminded)
 
     def save(self, typed: str = "") -> None:
         self.save_as(self._output_named(typed.strip("'\"")))
@@ -103,6 +131,10 @@ class _Opponent(Player):
     @property
     def version(self) -> int | None:
         return self.bot.version
+
+    @property
+    def remembers(self) -> bool:
+        return self.bot.is_made_for_each_game or self.bot.per_move is not None
 
     def for_seat(self, seat: int) -> Player:
         with bots_to_stderr():
@@ -166,14 +198,9 @@ def _play(sitting: Sitting, spec: str, outputs: Outputs, files: RecordFiles) -> 
     print(printable(f"{rules}: {seats}"))
     print("Type help for help, hint for advice, or quit to leave.")
     _prepare_keyboard()
-    made = list(sitting.moves)
-    earlier = follow(rules, sitting.seed, 0, made, start=sitting.start)[0]
-    person.commentary.catch_up(earlier, made)
     again = f"--seed {sitting.seed} gives this {'deal' if sitting.start is None else 'luck'} again."
     try:
-        record = play_one(
-            rules, seated, sitting.seed, 0, 0, person.before_move, sitting.start, made
-        )
+        record = person.play_on(seated)
     except (QuitError, EOFError, KeyboardInterrupt) as error:
         unsaved = ", so no page was written" if files.page else ""
         print(f"\nYou left before the end{unsaved}. {again}")

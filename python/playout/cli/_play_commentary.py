@@ -39,6 +39,7 @@ class Commentary:
 
     def catch_up(self, states: Sequence[State], moves: Sequence[tuple[int, int]]) -> None:
         """For a game that goes on: the news is what has happened since the person's last move."""
+        self._start, self._pending, self._news = None, [], []
         for state, (seat, action) in zip(states, moves, strict=False):
             if seat == self._seat:
                 self._news = []

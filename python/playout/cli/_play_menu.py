@@ -3,7 +3,7 @@
 import difflib
 import itertools
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from rich.columns import Columns
 from rich.text import Text
@@ -21,8 +21,9 @@ HELP = """\
 Type what stands before a choice, or the start of its name. Several answers may
 share a line. A move's full name, such as {example!r}, works at any step.
   back        the question before          board   the position again
-  hint [BOT]  the moves that a bot likes   help    this text
-  save FILE   keep the game, to go on      quit    leave the game"""
+  undo        take back your last move     help    this text
+  hint [BOT]  the moves that a bot likes   quit    leave the game
+  save FILE   keep the game, to go on"""
 
 _LONGEST_LABEL = 6  # in words
 _MOST_WORDS = 50
@@ -39,6 +40,14 @@ class _UnclearError(Exception):
 
 def _plain(text: str) -> str:
     return " ".join(text.lower().replace("_", " ").replace(",", " ").replace("$", "").split())
+
+
+def _spending(names: Iterable[str]) -> str:
+    return "spends " + " and ".join(sorted(names))
+
+
+def _notes(choice: Choice) -> str:
+    return ", ".join(filter(None, [choice.note, choice.spends and _spending(choice.spends)]))
 
 
 def _typed_lines() -> Iterator[str]:
@@ -60,10 +69,16 @@ class Menu:
         self._game = game
         self._routes = routes
         self._board = board
-        self._by_name = {_plain(game.action_name(action)): action for action in routes.values()}
+        self._by_name = {_plain(game.action_name(move)): route for route, move in routes.items()}
 
     def ask(self) -> int:
         """The action that the person chooses."""
+        route = self._chosen_route()
+        if spent := [name for choice in route for name in choice.spends]:
+            print(f"That {_spending(spent)}.")  # who types a whole move sees no notes
+        return self._routes[route]
+
+    def _chosen_route(self) -> Route:
         answers = self._past_forced(())
         self._show(answers)
         lines = _typed_lines()
@@ -88,7 +103,7 @@ class Menu:
                 show(tinted(self._game, f"{self._board}\n"))
             elif line == "back":
                 if (earlier := self._question_before(answers)) is None:
-                    print("This is the first question; a move that was made cannot be taken back.")
+                    print("This is the first question; undo takes back your last move.")
                 else:
                     answers = earlier
             elif line:
@@ -98,7 +113,7 @@ class Menu:
                     print(printable(str(error)))
                     continue
                 if answers in self._routes:
-                    return self._routes[answers]
+                    return answers
             self._show(answers)
 
     def _choices(self, answers: Route) -> dict[str, Choice]:
@@ -111,7 +126,7 @@ class Menu:
     def _past_forced(self, answers: Route) -> Route:
         """Skips questions with one answer, unless it has a picture or a note to be seen."""
         while len(choices := list(self._choices(answers).values())) == 1:
-            if choices[0].picture or choices[0].note:
+            if choices[0].picture or _notes(choices[0]):
                 break
             answers += (choices[0],)
         return answers
@@ -161,7 +176,7 @@ class Menu:
     def _show(self, answers: Route) -> None:
         choices = self._choices(answers)
         question = next(iter(choices.values())).question
-        if not any(choice.label or choice.picture for choice in choices.values()):
+        if not any(choice.label or choice.picture or _notes(choice) for choice in choices.values()):
             show(Text.assemble((question, "bold"), " ", (printable(" ".join(choices)), "cyan")))
             return
         show(question, "bold")
@@ -178,8 +193,8 @@ class Menu:
     def _entry(self, key: str, choice: Choice) -> Text:
         label = tinted(self._game, printable(choice.label))
         entry = Text.assemble((f" {printable(key)})", "cyan"), " ", label)
-        if choice.note:
-            entry.append(f" ({choice.note})", "dim")
+        if notes := _notes(choice):
+            entry.append(f" ({notes})", "dim")
         for line in choice.picture.splitlines():
             entry += tinted(self._game, f"\n {line}")
         return entry

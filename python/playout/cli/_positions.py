@@ -42,9 +42,18 @@ class Sitting:
     start: State | None  # unless it began with the deal
     moves: list[tuple[int, int]]
 
-    @property
-    def state(self) -> State:
-        return follow(self.game, self.seed, 0, self.moves, start=self.start)[0][-1]
+    def states(self) -> list[State]:
+        """Before each move, and after the last."""
+        return follow(self.game, self.seed, 0, self.moves, start=self.start)[0]
+
+    def take_back(self) -> int:
+        """Forgets the last move in which the person had a choice, and all since. Returns it."""
+        states = self.states()
+        for step, (seat, action) in reversed(list(enumerate(self.moves))):
+            if seat == self.seat and len(states[step].legal(seat)) > 1:
+                del self.moves[step:]
+                return action
+        raise InputError("you have made no move that could be taken back")
 
     def save(self, path: PathLike) -> None:
         """A position like any other, with one more key that says how it came about."""
@@ -56,7 +65,7 @@ class Sitting:
             "start": None if self.start is None else self.start._position.write(),
             "moves": self.moves,
         }
-        stored = self.state.to_dict() | {history_key(self.game): played}
+        stored = self.states()[-1].to_dict() | {history_key(self.game): played}
         write_text(path, json.dumps(stored) + "\n")
 
 
@@ -114,7 +123,7 @@ def _position_file(
     history = history_key(game)
     sitting = _sitting(game, stored[history]) if history in stored else None
     # Once the position has been edited, the moves no longer lead to it.
-    unedited = sitting if sitting and sitting.state == state else None
+    unedited = sitting if sitting and sitting.states()[-1] == state else None
     return PositionFile(state, sitting is not None, unedited, next_move)
 
 

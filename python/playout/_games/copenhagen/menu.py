@@ -7,11 +7,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from playout._base._core import View
-from playout._games.menu import WHAT, Choice, Route
+from playout._base._core import Rng, View
+from playout._games.menu import WHAT, Choice, Route, with_spending
 
 
 def routes(view: View) -> Iterator[tuple[Route, int]]:
+    after = zip(view.legal, view.after(Rng(0), whole_turn=False), strict=True)
+    return with_spending(_routes(view), {action: _spent(view, row) for action, row in after})
+
+
+def _spent(view: View, after: np.void) -> frozenset[str]:
+    labels = view.game.labels
+    status = np.array(labels["abilities"])
+    is_used = (status[view.abilities[0]] == "ready") & (status[after["abilities"][0]] == "spent")
+    spent = {labels["ability"][place] for place in np.flatnonzero(is_used)}
+    if after["price"] > after["hand"][after["colour_to_pay"]]:  # which one is the next question
+        spent.add("an ability")
+    return frozenset(spent)
+
+
+def _routes(view: View) -> Iterator[tuple[Route, int]]:
     labels = view.game.labels
     tiles: dict[str, Choice] = {}
     for action in view.legal:

@@ -3,21 +3,28 @@
 from collections.abc import Iterator
 
 from playout._base._core import Rng, View
-from playout._games.menu import WHAT, Choice, Route
+from playout._games.menu import WHAT, Choice, Route, with_spending
 
 
 def routes(view: View) -> Iterator[tuple[Route, int]]:
-    labels = view.game.labels
     wilds_after = view.after(Rng(0), whole_turn=False)["wilds"][:, 0]
-    for action, wilds in zip(view.legal, wilds_after, strict=True):
+    spent_by = {
+        action: frozenset(["a wild"] if wilds < view.wilds[0] else [])
+        for action, wilds in zip(view.legal, wilds_after, strict=True)
+    }
+    return with_spending(_routes(view), spent_by)
+
+
+def _routes(view: View) -> Iterator[tuple[Route, int]]:
+    labels = view.game.labels
+    for action in view.legal:
         meaning = view.game.actions[action]
         kind, horse = labels["kind"][meaning["kind"]], int(meaning["horse"])
-        notes = [f"${view.prices[horse - 1]}"] * (kind == "buy")
-        note = ", ".join(notes + ["spends a wild"] * bool(wilds < view.wilds[0]))
+        note = f"${view.prices[horse - 1]}" if kind == "buy" else ""
         route: Route = (Choice(WHAT, kind.replace("_", " ")),)
         if kind == "concession":
             cell = f"r{meaning['row']}c{meaning['column']}"
-            route += (Choice("Which cell?", f"horse {horse}", cell, note),)
+            route += (Choice("Which cell?", f"horse {horse}", cell),)
         elif kind == "bonus":
             route += (Choice("Which bonus?", labels["bonus"][meaning["bonus"]].replace("_", " ")),)
         elif horse:
