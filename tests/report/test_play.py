@@ -168,7 +168,7 @@ import random
 
 class Counter:
     def __init__(self):
-        self.cards = [0, 1, 2, 3, 4]
+        self.cards = list(range(6))
     def __call__(self, view, legal, rng):
         return self.cards.pop(random.randrange(len(self.cards)))
 """
@@ -187,7 +187,7 @@ def saved_after(typed, folder, *arguments):
 def test_a_game_with_undone_moves_is_the_game_without_them(opponent, seat, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "counter.py").write_text(COUNTER)
-    arguments = tmp_path, "gops:cards=5", opponent, "--seat", seat
+    arguments = tmp_path, "gops:cards=6", opponent, "--seat", seat
     straight = saved_after("1\n2\n3\n", *arguments)
     assert saved_after("undo\n1\n2\n5\n4\nundo\nundo\nundo 2\n3\n", *arguments) == straight
 
