@@ -165,3 +165,14 @@ def test_clones_of_its_state_resample_differently():
 
     playout.replay(Kuhn, [openspiel.bot(Cloning(openspiel.game(Kuhn))), "random"], seed=1)
     assert len(samples) == 2
+
+
+def test_a_policy_may_keep_anything_as_its_game():
+    class Lowest:
+        game = playout.load(SMALL)
+
+        def action_probabilities(self, state):
+            return {state.legal_actions()[0]: 1.0}
+
+    record = playout.replay(SMALL, [openspiel.bot(Lowest()), "random"], seed=1)
+    assert [action for seat, action in record.moves if seat == 0] == [0, 1, 2]

@@ -135,12 +135,14 @@ def bot(source: Any, *, reward: Reward = "win", name: str | None = None) -> Fact
         return Factory(SpielBot(kind, name, table=source.policy_table()))
     if hasattr(source, "action_probabilities") and not isinstance(source, type):
         own = getattr(source, "game", None)
-        if isinstance(own, pyspiel.Game) and not isinstance(own, SpielGame):
+        if isinstance(own, SpielGame):
+            kind = own._reward
+        elif isinstance(own, pyspiel.Game):
             raise InputError(
                 f"{name} is a policy for OpenSpiel's own {own}; make it for a game from "
                 "playout.openspiel.game"
             )
-        return Factory(SpielBot(own._reward if own else kind, name, policy=source))
+        return Factory(SpielBot(kind, name, policy=source))
     if not callable(source):
         raise InputTypeError(
             "give a Policy, or a function (spiel_game, seat) that makes a Bot for each game, not "
