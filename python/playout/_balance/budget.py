@@ -34,9 +34,9 @@ def budget_of(
     """`work` is the mean of the variants. What is not given is as the folder has `kept` it."""
     if kept and games in (None, kept["games"]):
         return Budget(kept["games"], training or kept["training"])
-    allowed, lessons = OF_OWN_GAME if has_own_rules(game) else OF_BUILT_IN_GAME
+    allowed, training_per_game = OF_OWN_GAME if has_own_rules(game) else OF_BUILT_IN_GAME
     usual_training = _within(_rounded(allowed / work) if work else 0, USUAL_TRAINING)
-    usual_games = _within(_rounded(usual_training / lessons), USUAL_GAMES)
+    usual_games = _within(_rounded(usual_training / training_per_game), USUAL_GAMES)
     is_quick = usable_threads(game, 2) > 1
     games = games or (usual_games if is_quick else PLAIN_GAMES)
     least = min(usual_training, LEAST_WORK / work) if work and is_quick else 0

@@ -106,6 +106,10 @@ def percent(share: Share) -> str:
     return f"{100 * share.mean:.{digits}f} % ({100 * low:.{digits}f} to {100 * high:.{digits}f})"
 
 
+def seat_subject(seat: int) -> str:
+    return f"seat {seat}"
+
+
 def for_fair(variant: Variant) -> str:
     return f"for a fair {100 / variant.game.players:.3g}"
 
@@ -134,7 +138,7 @@ def _of_seats(variant: Variant, ladder: Ladder) -> Iterator[tuple[int, Claim]]:
         text = f"seat {seat} wins {percent(strong)}, {for_fair(variant)}."
         for bar in bars:
             witness = Witness.at(ladder.weak, weak, bar.halved)
-            yield seat, Claim("seat", f"seat {seat}", strong, bar, text, witness)
+            yield seat, Claim("seat", seat_subject(seat), strong, bar, text, witness)
 
 
 def _of_luck(variant: Variant, ladder: Ladder) -> Iterator[Claim]:

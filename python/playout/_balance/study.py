@@ -9,9 +9,8 @@ from playout._balance import wording
 from playout._base.paths import PathLike
 from playout._base.pickling import pickled_as
 from playout._model.game import Game
-from playout._model.game_ref import game_fields
 from playout._model.notebooks import HtmlTable, notebook_html
-from playout.arena._comparison import plain
+from playout.arena._plain_data import plain, plain_result
 from playout.arena._results import Highlight
 
 if TYPE_CHECKING:
@@ -80,11 +79,7 @@ class Study:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, which `playout balance --json` prints."""
-        names = [
-            name for name in vars(self) if name[0] != "_" and name not in ("game", "highlights")
-        ]
-        own = {name: getattr(self, name) for name in names} | {"table": self.table()}
-        return game_fields(self.game) | plain(own)  # type: ignore[no-any-return]
+        return plain_result(self, without=["highlights"]) | {"table": plain(self.table())}
 
     def _repr_html_(self) -> str:
         table = HtmlTable(*wording.summary_table(self))

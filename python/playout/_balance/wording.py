@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from playout._balance.claims import seat_subject
 from playout._balance.grid import label_of
 from playout._balance.ladder import RANDOM
 from playout._base import specs
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
 MOST_REPEATS = 2  # of a finding, beyond which the variants are only listed
 MOST_LISTED = 12
 NOTHING_FOUND = "No flaw was found that is both large and certain."
+SUMMARY_KEY = (
+    "Shares are in %, with 95 % intervals. Length and margin give the median, and the range of "
+    "nine games in ten."
+)
 
 
 def counted(count: int, noun: str) -> str:
@@ -38,7 +43,9 @@ def grouped(study: Study) -> list[tuple[Finding, str]]:
     """The findings, each with its sentences. One stands for the same in many other variants."""
     groups: defaultdict[object, list[Finding]] = defaultdict(list)
     for one in study.findings:
-        groups[one.kind, one.subject, one.agrees, _favours_seat(study, one)].append(one)
+        # The same seat may win too often in one variant, and too seldom in another.
+        is_ahead = one.kind == "seat" and one.subject in _seats_ahead(study, one.options)
+        groups[one.kind, one.subject, one.agrees, is_ahead].append(one)
     lines = []
     for first, *others in groups.values():
         if len(others) < MOST_REPEATS:
@@ -52,11 +59,12 @@ def grouped(study: Study) -> list[tuple[Finding, str]]:
     return lines
 
 
-def _favours_seat(study: Study, finding: Finding) -> bool:
-    if finding.kind != "seat":
-        return False
-    place, seat = study.variants.index(finding.options), int(finding.subject.split()[-1])
-    return study._figures[place]["seat", study.strong, seat][0] > 1 / study._games[place].players
+def _seats_ahead(study: Study, options: dict[str, Any]) -> list[str]:
+    """Those that win more than a fair share in this variant, as the subjects of findings."""
+    place = study.variants.index(options)
+    figures, seats = study._figures[place], study._games[place].players
+    shares = (figures["seat", study.strong, seat][0] for seat in range(seats))
+    return [seat_subject(seat) for seat, share in enumerate(shares) if share > 1 / seats]
 
 
 def verdicts(study: Study) -> list[str]:
@@ -95,9 +103,3 @@ def _summary(figures: Figures, bot: str) -> list[str]:
         shares(("ladder", bot, RANDOM)),
         shares(("favourite", bot, 0.5)),
     ]
-
-
-SUMMARY_KEY = (
-    "Shares are in %, with 95 % intervals. Length and margin give the median, and the range of "
-    "nine games in ten."
-)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -24,10 +25,9 @@ from playout._execution.settings import settings_of
 from playout._execution.tasks.isolated import BotFailure
 from playout._execution.tasks.match import MatchTask, Played, trial
 from playout._model.game import Game
-from playout._model.game_ref import game_fields
 from playout._model.loading import GameLike, load
 from playout.arena._check_rules import RulesChecker
-from playout.arena._comparison import plain
+from playout.arena._plain_data import plain_result
 from playout.arena._problems import by_clock_in, problems_of
 from playout.arena._schedules import rounds
 
@@ -35,6 +35,7 @@ OPPONENTS = ("random", "greedy")  # as far as the game has them
 DEFAULT_GAMES = 1000
 PATIENCE = 5.0  # seconds, within which the default number of games is cut short
 DEFAULT_TIME_LIMIT = 10.0
+TRANSCRIBED_DEALS = 64  # whose moves are kept, to be given to the bot again
 RECHECKED_GAMES, RECHECK_SECONDS = 8, 2.0  # at least so many, and then more for this long
 
 
@@ -54,7 +55,7 @@ class Check:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, which `playout check --json` prints."""
-        return game_fields(self.game) | {k: plain(v) for k, v in vars(self).items() if k != "game"}
+        return plain_result(self)
 
     def __repr__(self) -> str:
         subject = "" if self.bot is None else "it "
@@ -85,10 +86,11 @@ def check(
     With no bot it checks the rules of a game of your own, and `time_limit` is for a whole game.
     """
     game = load(game)
+    count = numbers.count(DEFAULT_GAMES if games is None else games)
+    seconds = PATIENCE if games is None else math.inf
     if bot is None:
-        return _check_game(game, games, seed, time_limit)
+        return _check_game(game, count, seconds, seed, time_limit)
     block = duel(game, filler_of(game))
-    blocks = block.deals_for(numbers.count(DEFAULT_GAMES if games is None else games))
     ref = BotRef.of(bot, game)
     settings = settings_of(game, seed).with_limits(
         time_limit, load_limit, 1, memory_limit, time_bank
@@ -96,7 +98,7 @@ def check(
     settings = dataclasses.replace(settings, is_run_elsewhere=_needs_no_folder(ref))
     with running(settings, [ref], 1, None) as executor:
         checker = _Checker(executor, ref, block)
-        checker.play(blocks, PATIENCE if games is None else float("inf"))
+        checker.play(block.deals_for(count), seconds)
         findings = checker.findings()
         problems = [*checker.failures(), *checker.other_problems(findings)]
     side = checker.side
@@ -113,14 +115,11 @@ def check(
 
 
 def _check_game(
-    game: Game, games: int | float | str | None, seed: int | None, time_limit: float | None
+    game: Game, games: int, seconds: float, seed: int | None, time_limit: float | None
 ) -> Check:
     settings = settings_of(game, seed).with_limits(time_limit, None, 1, None)
     checker = RulesChecker(game, settings.seed, time_limit)
-    checker.run(
-        numbers.count(DEFAULT_GAMES if games is None else games),
-        PATIENCE if games is None else float("inf"),
-    )
+    checker.run(games, seconds)
     return Check(
         game=game,
         bot=None,
@@ -158,7 +157,8 @@ class _Checker:
             if deals.start and spent * deals.stop > seconds * deals.start:
                 return
             for opponent in opponents:
-                task = trial(settings, self._bot, deals, opponent, transcribe=deals.start < 64)
+                transcribe = deals.start < TRANSCRIBED_DEALS
+                task = trial(settings, self._bot, deals, opponent, transcribe=transcribe)
                 [(_, result)] = self._executor.run([task])
                 if isinstance(result, BotFailure):
                     self._failure = result

@@ -203,6 +203,16 @@ def _facts_of(state: State) -> dict[str, object]:
     return state.to_dict() | facts | legal
 
 
+def _line_of_rules(frame: types.FrameType | None) -> str:
+    """The innermost one that is running, as the start of a sentence. Compiled rules have none."""
+    while frame is not None:
+        if frame.f_globals.get("__name__", "").startswith(FROZEN_MODULE):
+            code = frame.f_code
+            return f"{Path(code.co_filename).name}:{frame.f_lineno}, in {code.co_name}: "
+        frame = frame.f_back
+    return ""
+
+
 @contextlib.contextmanager
 def _within(seconds: float | None) -> Iterator[None]:
     """Only the main thread has alarms, and the program's own is left alone."""
@@ -212,18 +222,7 @@ def _within(seconds: float | None) -> Iterator[None]:
         return
 
     def interrupt(_: int, frame: types.FrameType | None) -> None:
-        while frame is not None and not frame.f_globals.get("__name__", "").startswith(
-            FROZEN_MODULE
-        ):
-            frame = frame.f_back
-        raise _Overdue(
-            ""
-            if frame is None
-            else (
-                f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}, in"
-                f" {frame.f_code.co_name}: "
-            )
-        )
+        raise _Overdue(_line_of_rules(frame))
 
     before = signal.signal(signal.SIGVTALRM, interrupt)
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds)

@@ -26,8 +26,14 @@ from playout._model.loading import GameLike, load
 from playout._storage.completed import CompletedWork
 from playout._storage.resuming import Resumption
 from playout._storage.run_folder import COMPARISON, RunFolder, filler_in, opened, seed_in
-from playout.arena._comparison import Balance, Comparison, warn_of_forfeits
-from playout.arena._problems import by_clock_in, findings_after_play, problems_of, warn_of
+from playout.arena._comparison import Balance, Comparison
+from playout.arena._problems import (
+    by_clock_in,
+    findings_after_play,
+    problems_of,
+    warn_of_forfeits,
+    warn_of_problems,
+)
 from playout.arena._sprt import ToleranceRule
 from playout.arena._statistics import Rule
 from playout.errors import InputError
@@ -35,6 +41,7 @@ from playout.errors import InputError
 DEFAULT_MAX_GAMES = 100_000
 FIRST_CHECK = 32  # blocks; with fewer, not even winning them all is proof
 GROWTH = 1.15  # of the deals from one check to the next
+GROWTH_IF_FIXED = 8  # the same with a fixed number of games, to stop a bot that keeps failing
 PARTS_OF_A_STEP, LEAST_PART = 6, 5  # with a tolerance
 MAX_PYTHON_OPPONENTS = 30  # each has a process, and all of them hold every game
 
@@ -82,19 +89,19 @@ def compare(
     check_progress(progress)
     rule = _rule(games is None, confidence, at_least, tolerance)
     pool = [] if against is None else pool_of(against)
-    bots = named([BotRef.of(first, game), BotRef.of(second, game)], pool, game)
+    bots = named_with_pool([BotRef.of(first, game), BotRef.of(second, game)], pool, game)
     _check_pool_size(list(bots.values())[2:], is_inline=workers == 0)
     with opened(out, COMPARISON) as folder:
         setup = folder.setup if folder else None
         block = against_pool(game, 2, len(pool)) if pool else duel(game, filler_in(setup, game))
         block = dataclasses.replace(block, counts_shares=rule.tolerance is not None)
-        blocks = _blocks(block, rule, games, max_games)
+        deals = _most_deals(block, rule, games, max_games)
         settings = settings_of(game, seed_in(folder, seed))
         settings = settings.with_limits(
             time_limit, load_limit, max_crashes, memory_limit, time_bank
         )
         with running(settings, bots.values(), workers, executor) as tasks:
-            return comparison_of(tasks, bots, block, blocks, rule, folder, progress)
+            return comparison_of(tasks, bots, block, deals, rule, folder, progress)
 
 
 def comparison_of(
@@ -112,9 +119,10 @@ def comparison_of(
     check_not_taken(block.filler_names, bots)
     bots = {**bots, **block.fillers(settings.game)}
     names = tuple(bots)
-    is_safe = not any(map(settings.may_fail, bots.values()))
-    # With a fixed number of games, a check only looks for a bot that keeps failing.
-    steps = list(_steps(deals, GROWTH if rule.sequential else deals if is_safe else 8))
+    growth = GROWTH
+    if not rule.sequential:
+        growth = GROWTH_IF_FIXED if any(map(settings.may_fail, bots.values())) else deals
+    steps = list(_steps(deals, growth))
     if rule.tolerance is not None:
         steps = [part for step in steps for part in _parts_of(step)]
     facts = {"compared": list(names[:2]), "against": list(against), "filler": block.filler}
@@ -135,7 +143,7 @@ def comparison_of(
     findings = findings_after_play(executor, completed, [(bot, one.seconds) for bot, one in sides])
     problems = problems_of(block, findings, {names: tally})
     for bot, side in sides:
-        warn_of(bot.name, problems.get(bot.name, ()))
+        warn_of_problems(bot.name, problems.get(bot.name, ()))
         warn_of_forfeits(bot.name, side.causes.total(), tally.games, side.forfeits)
     return Balance.of(tally).comparison(
         settings.game,
@@ -149,7 +157,9 @@ def comparison_of(
         against=against,
         by_clock=by_clock_in(findings),
         pool_forfeits=sum(side.causes.total() for side in tally.sides[2:]),
-        pool_win_shares=(_won(block, tally, 0), _won(block, tally, 1)) if against else None,
+        pool_win_shares=(_share_against_pool(block, tally, 0), _share_against_pool(block, tally, 1))
+        if against
+        else None,
     )
 
 
@@ -171,7 +181,7 @@ def _rule(sequential: bool, confidence: object, at_least: object, tolerance: obj
     return ToleranceRule(sequential, level, gain, reach)
 
 
-def _blocks(block: Block, rule: Rule, games: object, max_games: object) -> int:
+def _most_deals(block: Block, rule: Rule, games: object, max_games: object) -> int:
     if max_games is None and isinstance(rule, ToleranceRule):
         return rule.most_blocks
     if games is None:
@@ -182,7 +192,7 @@ def _blocks(block: Block, rule: Rule, games: object, max_games: object) -> int:
     return block.deals_for(numbers.count(games))
 
 
-def named(
+def named_with_pool(
     both: Sequence[BotRef], pool: Sequence[BotLike | BotRef], game: Game
 ) -> dict[str, BotRef]:
     one, other = both
@@ -230,7 +240,7 @@ def _tallies(
         yield before, True
 
 
-def _won(block: Block, tally: Tally, side: int) -> float:
+def _share_against_pool(block: Block, tally: Tally, side: int) -> float:
     shares = (
         totals.shares[seating.players.index(side)]
         for seating, totals in zip(block.seatings, tally.totals.seatings, strict=True)

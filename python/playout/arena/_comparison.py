@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 import dataclasses
-import math
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from playout._base import _core
-from playout._base.messages import warn
 from playout._base.pickling import pickled_as
 from playout._base.text import clock_notes, unrepeatable
 from playout._execution.play.seatings import Block
 from playout._execution.play.tally import Forfeit, Tally
 from playout._model.game import Game
-from playout._model.game_ref import game_fields
 from playout._model.intervals import CONFIDENCE
 from playout._model.notebooks import Bar, HtmlTable, notebook_html
 from playout._model.totals import Moments, Rows
 from playout.arena import _wording
+from playout.arena._plain_data import plain_result
 from playout.arena._statistics import Rule, Shares
 
 
@@ -66,9 +63,7 @@ class Comparison:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, which `playout compare --json` prints. What is not finite becomes None."""
-        names = [one.name for one in dataclasses.fields(self) if one.name != "game"]
-        names += ["gain", "gain_interval"]
-        return game_fields(self.game) | {name: plain(getattr(self, name)) for name in names}
+        return plain_result(self, properties=["gain", "gain_interval"])
 
     def _repr_html_(self) -> str:
         headers, rows = _wording.comparison_table(self)
@@ -98,22 +93,6 @@ class Comparison:
             f"{self.games:,} games of {self.game}{_wording.filled_by(self.filler)}{forfeited}, "
             f"seed {self.seed}{unrepeatable(self.by_clock)}>"
         )
-
-
-def warn_of_forfeits(bot: str, count: int, games: int, forfeits: Iterable[Forfeit]) -> None:
-    if first := next((one for one in forfeits if one.bot == bot), None):
-        warn(f"bot {bot!r} forfeited {count:,} of {games:,} games; first it {first.message}")
-
-
-def plain(value: Any) -> Any:
-    """The value as JSON would give it back."""
-    if dataclasses.is_dataclass(value):
-        return plain(vars(value))
-    if isinstance(value, dict):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 @pickled_as("playout.arena:_Balance")

@@ -85,15 +85,17 @@ def _setting(key: str, text: str, home: Path) -> str:
 
 
 def _is_setting(name: str, value: object, bots: Collection[str]) -> bool:
-    if specs.folded(name) == "memory_limit":  # older files may have a bot of this name
+    """Older files may have bots with the names of some settings, so there the value decides."""
+    key = specs.folded(name)
+    if key == "memory_limit":
         return not isinstance(value, str) or re.fullmatch(r"\s*\d[^:]*", value) is not None
-    if specs.folded(name) == "tables":  # likewise
+    if key == "tables":
         return not isinstance(value, str) or specs.folded(value.strip()) in KINDS
-    if specs.folded(name) in _ROLES:  # likewise, and then it is no other bot's name
+    if key in _ROLES:  # as a setting, it names another bot
         return value != name and isinstance(value, str) and value in bots
-    if specs.folded(name) == "time_bank":
+    if key == "time_bank":
         return not isinstance(value, str)
-    return specs.folded(name) in _KEYS
+    return key in _KEYS
 
 
 def _bot(name: str | None, spec: object, home: Path) -> str:

@@ -11,7 +11,7 @@ from playout._execution.checks import PROBLEMS, findings_in_run, write_scripts
 from playout._execution.executor import TaskExecutor
 from playout._execution.play.scripts import Recheck
 from playout._execution.play.seatings import Block, Names
-from playout._execution.play.tally import Tally
+from playout._execution.play.tally import Forfeit, Tally
 from playout._storage.completed import CompletedWork
 
 LEAST_GAMES = 16  # in which equal scores are no accident
@@ -82,6 +82,11 @@ def _copies_score_alike(block: Block, tally: Tally, side: int) -> bool:
     return games >= LEAST_GAMES and all(len(set(scores)) == 1 for scores in copies)
 
 
-def warn_of(bot: str, problems: tuple[str, ...]) -> None:
+def warn_of_problems(bot: str, problems: tuple[str, ...]) -> None:
     for problem in problems:
         warn(f"bot {bot!r} {problem}")
+
+
+def warn_of_forfeits(bot: str, count: int, games: int, forfeits: Iterable[Forfeit]) -> None:
+    if first := next((one for one in forfeits if one.bot == bot), None):
+        warn(f"bot {bot!r} forfeited {count:,} of {games:,} games; first it {first.message}")

@@ -23,7 +23,8 @@ from playout._model.loading import GameLike
 from playout._model.notebooks import SHARE_HEADERS, HtmlTable, notebook_html, share_cells
 from playout._model.record import Record, record_from_dict
 from playout._model.totals import Moments
-from playout.arena._comparison import Balance, Comparison, plain
+from playout.arena._comparison import Balance, Comparison
+from playout.arena._plain_data import plain
 from playout.arena._statistics import Rule
 from playout.arena._wording import fault_warnings, filled_by, filler_notes
 from playout.errors import InputError
@@ -225,7 +226,7 @@ def save_tournament(results: Tournament, folder: Path) -> None:
         "per_game": results.games_file is not None,
         "score_histograms": plain(results.score_histograms),
         "highlights": [vars(one) | {"record": one.record.to_dict()} for one in results.highlights],
-        "balances": [
+        "balances": [  # without `share_counts`, which only a comparison has
             [pair, *dataclasses.astuple(one)[:-1]] for pair, one in results._balances.items()
         ],
     }

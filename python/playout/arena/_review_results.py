@@ -9,12 +9,11 @@ from playout._base.paths import PathLike
 from playout._base.pickling import pickled_as
 from playout._base.text import with_interval
 from playout._model.game import Game
-from playout._model.game_ref import game_fields
 from playout._model.notebooks import HtmlTable, notebook_html
 from playout._model.record import Record
 from playout.arena import _wording
-from playout.arena._comparison import plain
 from playout.arena._losses import Loss, Split
+from playout.arena._plain_data import plain, plain_result
 
 
 @pickled_as("playout:Mistake")
@@ -88,10 +87,9 @@ class Review:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, which `playout review --json` prints."""
-        names = [name for name in vars(self) if name not in ("game", "worst")]
-        names += ["by_kind", "by_better_kind", "by_stage"]
-        own = {name: plain(getattr(self, name)) for name in names}
-        return game_fields(self.game) | own | {"worst": [one.to_dict() for one in self.worst]}
+        splits = "by_kind", "by_better_kind", "by_stage"
+        own = plain_result(self, without=["worst"], properties=splits)
+        return own | {"worst": [one.to_dict() for one in self.worst]}
 
     def _by(self, split: Split) -> dict[str, float]:
         return {one.name: one.loss_per_game for one in self.losses if one.split == split}

@@ -55,7 +55,8 @@ class RoundRobin:
         self._per_game = per_game
         self._progress = progress
         self.gauntlet = gauntlet
-        # A verdict stands for as long as these do.
+        # A verdict stands for as long as these do. Folders hold them, so a limit that is not set
+        # must add nothing to the list.
         clock = executor.settings.clock
         self._limits: list[object] = [
             clock if clock and clock.bank else clock and clock.limit,

@@ -22,9 +22,14 @@ from playout._model.loading import GameLike, load
 from playout._storage.completed import CompletedWork
 from playout._storage.resuming import Resumption
 from playout._storage.run_folder import TOURNAMENT, RunFolder, opened, seed_in
-from playout.arena._comparison import warn_of_forfeits
 from playout.arena._highlights import highlights_of
-from playout.arena._problems import by_clock_in, findings_after_play, problems_of, warn_of
+from playout.arena._problems import (
+    by_clock_in,
+    findings_after_play,
+    problems_of,
+    warn_of_forfeits,
+    warn_of_problems,
+)
 from playout.arena._results import GAMES_FILE, Tournament, save_tournament
 from playout.arena._round_robin import RoundRobin
 from playout.arena._schedules import Schedule, check_tables, rounds, schedule_with, schedules_of
@@ -130,7 +135,7 @@ def tournament(
     if anchor != results.anchor:
         warn(f"the anchor {anchor!r} has no rating, so the ratings are centred on their mean")
     for standing in results.standings:
-        warn_of(standing.bot, standing.problems)
+        warn_of_problems(standing.bot, standing.problems)
         warn_of_forfeits(standing.bot, standing.forfeits, standing.games, results.forfeits)
     return results
 

@@ -29,7 +29,7 @@ from playout._model.game_ref import game_fields
 from playout._model.loading import GameLike, load
 from playout._storage.resuming import Resumption
 from playout._storage.run_folder import TUNING, opened, seed_in
-from playout.arena._compare import comparison_of, named
+from playout.arena._compare import comparison_of, named_with_pool
 from playout.arena._comparison import Comparison
 from playout.arena._statistics import Rule
 from playout.errors import InputError
@@ -163,7 +163,7 @@ def tune(
             options = history[-1]["options"]
             best = start._with_options(options)
             both = _with_answer(tuned, best, options, game), tuned
-            comparison = _verdict(tasks, named(both, opponents, game), final_block, count)
+            comparison = _verdict(tasks, named_with_pool(both, opponents, game), final_block, count)
     return Tuning(
         game=game,
         seed=settings.seed,
