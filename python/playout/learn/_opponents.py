@@ -35,9 +35,10 @@ _IN_TRAINING = "\nthis was in training"
 class Opponent:
     """bindings/opponents.cpp reads its attributes, and calls its methods."""
 
-    def __init__(self, player: Player, game: Game) -> None:
+    def __init__(self, bot: BotLike, game: Game) -> None:
+        self.bot = bot
         self.game = game
-        self.player = player
+        self.player = player = player_for(bot, game)
         self.inside = player.inside
         self.is_batched = player.moves is not None
         self.is_program = player.is_program
@@ -95,19 +96,22 @@ def _for_each_game(player: Player, game: Game) -> Player | None:
 
 
 class Opposition:
-    """All the opponents of a training, at each of its games."""
+    """All the opponents of a training, at each of its games.
+
+    `exploit` gives an `Opponent` in place of a bot, since it has made one ready for its one game.
+    """
 
     def __init__(self, given: Bots, variants: Sequence[Game], objective: object) -> None:
         self.objective = objective_of(objective)
         bots = _listed(given)
         self._by_game = {
-            game: [Opponent(player_for(one, game), game) for one in bots]
+            game: [one if isinstance(one, Opponent) else Opponent(one, game) for one in bots]
             for game in dict.fromkeys(variants)
         }
         first = self.at(variants[0])
         self.names = [one.player.name for one in first]
         self.is_python = any(one.player.is_python for one in first)
-        self.marks = [_mark_of(*both) for both in zip(bots, first, strict=True)]
+        self.marks = [_mark_of(one) for one in first]
 
     def at(self, game: Game) -> list[Opponent]:
         return self._by_game[game]
@@ -138,7 +142,7 @@ def objective_of(given: object) -> str:
     return given
 
 
-def _listed(given: Bots) -> Sequence[BotLike]:
+def _listed(given: Bots) -> Sequence[BotLike | Opponent]:
     if isinstance(given, str) or callable(given):
         return [given]
     if not isinstance(given, Sequence):
@@ -148,10 +152,10 @@ def _listed(given: Bots) -> Sequence[BotLike]:
     return given
 
 
-def _mark_of(bot: BotLike, opponent: Opponent) -> dict[str, str | None]:
+def _mark_of(opponent: Opponent) -> dict[str, str | None]:
     """Its code, and its play if that repeats: a digest knows nothing of a network's weights."""
     game = opponent.game
-    ref = BotRef.of(bot, game)
+    ref = BotRef.of(opponent.bot, game)
     samples = () if ref.is_built_in else range(2)
     played = {_sample_of_play(opponent.player, game) for _ in samples}
     moves = played.pop() if len(played) == 1 else None
