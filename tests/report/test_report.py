@@ -6,7 +6,7 @@ import matplotlib
 import pytest
 
 import playout
-from playout.report import _highlights, _plots, _report
+from playout.report import _highlights, _plots
 from tests.helpers import assert_one_line_error
 from tests.report.fields import troubled
 from tests.report.tools import HOSTILE_NAMES, Page, command
@@ -110,8 +110,6 @@ def test_mistakes_get_one_line(results, folder, tmp_path):
     bare = dataclasses.replace(results, highlights=[], score_histograms={})
     with pytest.raises(FileNotFoundError, match="nowhere"):
         bare.report(tmp_path / "nowhere" / "page.html")
-    with pytest.raises(playout.InputError, match="Tournament"):
-        _report.write_report(folder, tmp_path / "page.html")
     assert_one_line_error(command("report", tmp_path), "no finished tournament")
     assert_one_line_error(command("report", folder, "-o", folder / "results.json"), "part of")
     assert playout.load_tournament(folder) == results

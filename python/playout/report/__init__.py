@@ -1,1 +1,1 @@
-"""Self-contained HTML pages. `Tournament.report` and `Record.save_html` write them."""
+"""Self-contained HTML pages. A result's `report` and `Record.save_html` write them."""

@@ -1,21 +1,15 @@
 """The page of a tournament's results."""
 
-from playout._base.messages import shown
 from playout._base.paths import PathLike
 from playout._execution.play.tally import SAMPLED_DEALS
 from playout.arena._results import Tournament
-from playout.errors import InputTypeError
+from playout.report import _plots
 from playout.report._highlights import films_of
 from playout.report._pages import write_page
 
 
 def write_report(tournament: Tournament, path: PathLike) -> None:
     """Writes standings, head-to-head results, scores and a few games as one HTML file."""
-    # Matplotlib is slow to import, and a page of one game does not need it.
-    from playout.report import _plots
-
-    if not isinstance(tournament, Tournament):
-        raise InputTypeError(f"expected a playout.Tournament, not {shown(tournament)}")
     first_forfeits = {one.bot: one for one in reversed(tournament.forfeits)}
     standings = {one.bot: one for one in tournament.standings}
     films, left_out = films_of(tournament.highlights)
