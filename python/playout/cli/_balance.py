@@ -9,10 +9,12 @@ import typer
 from playout._base import specs
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption
 from playout._base.messages import shown
-from playout._base.terminal import print_json, print_note, print_table, progress_bar
-from playout.cli._arena import SchedulerOption, WorkersOption, placement, say, say_wrapped
+from playout._base.terminal import print_json, print_table, progress_bar
 from playout.cli._file_kinds import PAGE
+from playout.cli._options import SchedulerOption, WorkersOption
 from playout.cli._outputs import guarded_outputs
+from playout.cli._placement import placement
+from playout.cli._printing import say, say_wrapped
 from playout.errors import InputError
 
 if TYPE_CHECKING:
@@ -64,7 +66,7 @@ def balance(
     with guarded_outputs() as outputs:
         if out is not None:
             outputs.claim_folder("--out", out)
-        page = None if html is None else outputs.claim("--html", html, PAGE)
+        page = outputs.claim_if_given("--html", html, PAGE)
         with placement(scheduler, workers) as place, progress_bar("studying", None) as report:
             study = _balance.balance(
                 game,
@@ -77,9 +79,7 @@ def balance(
                 progress=report,
                 **place,
             )
-        if page:
-            outputs.write(page, study.report)
-            print_note(f"Wrote {page.name}")
+        outputs.write_if_claimed(page, study.report)
     if json:
         print_json(study.to_dict())
     else:

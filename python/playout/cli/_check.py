@@ -9,14 +9,8 @@ import typer
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption
 from playout._base.terminal import bots_to_stderr, print_json
 from playout._base.text import clock_notes, duration
-from playout.cli._arena import (
-    MemoryLimitOption,
-    TimeBankOption,
-    TimeLimitOption,
-    say,
-    say_indented,
-    say_wrapped,
-)
+from playout.cli._options import MemoryLimitOption, TimeBankOption, TimeLimitOption
+from playout.cli._printing import say, say_indented, say_wrapped
 
 if TYPE_CHECKING:
     from playout.arena import Check

@@ -9,9 +9,10 @@ from playout._base import numbers
 from playout._base.flags import GameArgument, JsonOption, SeedOption, ThreadsOption
 from playout._base.terminal import print_json, progress_bar
 from playout._base.text import size_text
-from playout.cli._arena import SchedulerOption, placement, say
+from playout.cli._options import BotsArgument, GamesOption, ProcessesOption, SchedulerOption
+from playout.cli._placement import placement
 from playout.cli._positions import FromOption, StepOption, start_from
-from playout.cli._simulate import BotsArgument, GamesOption, ProcessesOption
+from playout.cli._printing import say
 
 
 def collect(

@@ -9,14 +9,18 @@ import typer
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption
 from playout._base.terminal import print_json, print_table, progress_bar
 from playout._base.text import clock_notes
-from playout.cli._arena import (
+from playout._execution.settings import DEFAULT_MAX_CRASHES
+from playout._model.intervals import CONFIDENCE
+from playout.cli._options import (
     AgainstOption,
     MemoryLimitOption,
     SchedulerOption,
     TimeBankOption,
     TimeLimitOption,
     WorkersOption,
-    placement,
+)
+from playout.cli._placement import placement
+from playout.cli._printing import (
     print_first_forfeits,
     print_problems,
     say,
@@ -50,7 +54,9 @@ def compare(
             help="Either verdict will do for a gain this near to --at-least; it saves games.",
         ),
     ] = None,
-    confidence: Annotated[float, typer.Option(help="Of the intervals and the verdict.")] = 0.95,
+    confidence: Annotated[
+        float, typer.Option(help="Of the intervals and the verdict.")
+    ] = CONFIDENCE,
     games: Annotated[
         str | None, typer.Option(metavar="COUNT", help="Play this many, and do not stop early.")
     ] = None,
@@ -66,7 +72,9 @@ def compare(
     time_limit: TimeLimitOption = None,
     time_bank: TimeBankOption = None,
     memory_limit: MemoryLimitOption = None,
-    max_crashes: Annotated[int, typer.Option(help="Hangs and crashes that end the run.")] = 20,
+    max_crashes: Annotated[
+        int, typer.Option(help="Hangs and crashes that end the run.")
+    ] = DEFAULT_MAX_CRASHES,
     scheduler: SchedulerOption = None,
     json: JsonOption = False,
 ) -> None:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from playout._base import streams
 from playout._base.paths import PathLike, out_path, path_of
 from playout._base.reads import watching_reads
+from playout._base.terminal import print_note
 from playout.cli._file_kinds import FileKind
 from playout.errors import BotError, InputError
 
@@ -44,6 +45,9 @@ class Outputs:
             self._claimed[real(output.path)] = output
         return output
 
+    def claim_if_given(self, flag: str, given: str | None, kind: FileKind) -> Output | None:
+        return None if given is None else self.claim(flag, given, kind)
+
     def claim_folder(self, flag: str, given: str) -> Path:
         """The command will make it, so files in it can be claimed though it is not there yet."""
         folder = out_path(given, flag)
@@ -72,6 +76,12 @@ class Outputs:
             save(output.path)
         except BrokenPipeError:  # as with /dev/stdout; the other files are still wanted
             streams.note_reader_left()
+
+    def write_if_claimed(self, output: Output | None, save: Callable[[Path], object]) -> None:
+        """And says so."""
+        if output:
+            self.write(output, save)
+            print_note(f"Wrote {output.name}")
 
     def _check(self, output: Output) -> None:
         if _is_stream(output.path):

@@ -1,20 +1,19 @@
 """How `replay` and `play` show a game in the terminal, and keep it."""
 
 import functools
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 from rich.text import Text
 
 from playout import _games
-from playout._base.terminal import console, plain_lines, print_note, print_table
+from playout._base.terminal import console, plain_lines, print_table
 from playout._base.text import printable
 from playout._model.game import Game
 from playout._model.record import Record, outcome_of
 from playout.cli._file_kinds import GAME, PAGE
-from playout.cli._outputs import Output, Outputs
+from playout.cli._outputs import Outputs
 
 SaveOption = Annotated[
     str | None, typer.Option(metavar="FILE", help="Save the game's record, as JSON.")
@@ -58,15 +57,10 @@ class RecordFiles:
 
     def __init__(self, outputs: Outputs, save: str | None, html: str | None) -> None:
         self._outputs = outputs
-        self.saved = None if save is None else outputs.claim("--save", save, GAME)
-        self.page = None if html is None else outputs.claim("--html", html, PAGE)
+        self.saved = outputs.claim_if_given("--save", save, GAME)
+        self.page = outputs.claim_if_given("--html", html, PAGE)
 
     def write(self, record: Record, judge: str | None = None) -> None:
-        if self.page:  # first, since its judge may yet read the other file
-            self._write(self.page, functools.partial(record.save_html, judge=judge))
-        if self.saved:
-            self._write(self.saved, record.save)
-
-    def _write(self, output: Output, save: Callable[[Path], None]) -> None:
-        self._outputs.write(output, save)
-        print_note(f"Wrote {output.name}")
+        """The page comes first, since its judge may yet read the other file."""
+        self._outputs.write_if_claimed(self.page, functools.partial(record.save_html, judge=judge))
+        self._outputs.write_if_claimed(self.saved, record.save)

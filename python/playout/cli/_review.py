@@ -5,11 +5,12 @@ from typing import Annotated
 import typer
 
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption, ThreadsOption
-from playout._base.terminal import print_json, print_note, print_table, progress_bar
-from playout.cli._arena import AgainstOption, SchedulerOption, placement, say, say_wrapped
+from playout._base.terminal import print_json, print_table, progress_bar
 from playout.cli._file_kinds import PAGE
+from playout.cli._options import AgainstOption, ProcessesOption, SchedulerOption
 from playout.cli._outputs import guarded_outputs
-from playout.cli._simulate import ProcessesOption
+from playout.cli._placement import placement
+from playout.cli._printing import say, say_wrapped
 
 
 def review(
@@ -39,7 +40,7 @@ def review(
     from playout.arena import _wording
 
     with guarded_outputs() as outputs:
-        page = None if html is None else outputs.claim("--html", html, PAGE)
+        page = outputs.claim_if_given("--html", html, PAGE)
         with placement(scheduler, workers) as place, progress_bar("judging", None) as report:
             found = arena.review(
                 game,
@@ -53,9 +54,7 @@ def review(
                 progress=report,
                 **place,
             )
-        if page:
-            outputs.write(page, found.report)
-            print_note(f"Wrote {page.name}")
+        outputs.write_if_claimed(page, found.report)
     if json:
         print_json(found.to_dict())
     else:

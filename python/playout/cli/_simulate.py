@@ -1,29 +1,18 @@
 """`playout simulate`"""
 
 import time
-from typing import Annotated
-
-import typer
 
 from playout._base import numbers
-from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption, ThreadsOption
+from playout._base.flags import GameArgument, JsonOption, SeedOption, ThreadsOption
 from playout._base.native import build_info
 from playout._base.terminal import print_json, print_table, progress_bar
 from playout._base.text import clock_notes, printable, with_interval
 from playout._model.loading import game_to_start
 from playout._model.result import Result
 from playout._run.simulate import simulate as simulate_games
-from playout.cli._arena import SchedulerOption, placement
+from playout.cli._options import BotsArgument, GamesOption, ProcessesOption, SchedulerOption
+from playout.cli._placement import placement
 from playout.cli._positions import FromOption, StepOption, start_from
-
-BotsArgument = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="BOT", help=f"One for each seat, or one for all: {BOT_HELP}."),
-]
-GamesOption = Annotated[str, typer.Option(metavar="COUNT", help="Such as 1000000, 1e6 or 1M.")]
-ProcessesOption = Annotated[
-    int | None, typer.Option(help="Play in this many processes, which speeds up Python bots.")
-]
 
 
 def simulate(

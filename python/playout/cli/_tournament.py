@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import string
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -11,13 +12,15 @@ from playout._base.flags import JsonOption, SeedOption
 from playout._base.paths import out_path, path_of
 from playout._base.terminal import print_json, print_table, progress_bar
 from playout._base.text import duration, rating_with_interval, with_interval
-from playout.cli._arena import (
+from playout.cli._options import (
     MemoryLimitOption,
     SchedulerOption,
     TimeBankOption,
     TimeLimitOption,
     WorkersOption,
-    placement,
+)
+from playout.cli._placement import placement
+from playout.cli._printing import (
     print_first_forfeits,
     print_problems,
     say,
@@ -126,7 +129,7 @@ def _print_standings(results: Tournament) -> None:
         shares = results.head_to_head
         rows = [
             (
-                chr(97 + at),
+                string.ascii_lowercase[at],
                 a,
                 *(f"{shares[a][b] * 100:.1f}" if b in shares[a] else "" for b in bots),
             )

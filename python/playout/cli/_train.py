@@ -9,12 +9,8 @@ from playout._base import numbers
 from playout._base.flags import JsonOption, SeedOption, ThreadsOption
 from playout._base.terminal import print_json, print_note, progress_bar
 from playout._base.text import with_interval
-from playout.cli._arena import say
-
-FromModelOption = Annotated[
-    str | None,
-    typer.Option(metavar="FILE", help="Go on from this model; a game's name is its own."),
-]
+from playout.cli._options import FromModelOption
+from playout.cli._printing import say
 
 
 def train(

@@ -12,7 +12,9 @@ from playout._base import numbers, specs
 from playout._base.flags import BOT_HELP, GameArgument, JsonOption, SeedOption
 from playout._base.messages import shown
 from playout._base.terminal import print_json, print_table, progress_bar
-from playout.cli._arena import SchedulerOption, WorkersOption, placement, print_problems, say
+from playout.cli._options import SchedulerOption, WorkersOption
+from playout.cli._placement import placement
+from playout.cli._printing import print_problems, say
 from playout.errors import InputError
 
 if TYPE_CHECKING:
