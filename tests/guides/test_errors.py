@@ -1,12 +1,15 @@
 """A guide that fails is a BotError that can be replayed."""
 
+import copy
+import itertools
+import pickle
 import re
 
 import numpy as np
 import pytest
 
 import playout
-from tests.guides.tools import ROLLOUTS
+from tests.guides.tools import ROLLOUTS, views_in
 from tests.values.tools import FORMS
 
 GAME = "gops:cards=5"
@@ -177,3 +180,24 @@ def test_in_the_arena_only_the_games_in_which_it_fails_are_lost():
 def test_a_mistake_in_the_options_is_named(bot, options, words):
     with pytest.raises(playout.InputError, match=words):
         playout.simulate("gops", playout.bot(bot, **options), 1)
+
+
+def test_a_view_before_luck_is_refused_when_it_is_pickled_and_not_when_that_is_opened():
+    shown, refused = [], []
+
+    def keeping(view, legal):
+        shown.append(view)
+        return np.ones(len(legal))
+
+    for view in itertools.islice(views_in("copenhagen"), 15):
+        playout.advise(view, playout.bot("expert", prior=keeping, positions=300), seed=1)
+    for view in shown:
+        try:
+            pickled = pickle.dumps(view)
+        except playout.InputError as error:
+            refused.append((view, str(error)))
+        else:
+            assert pickle.loads(pickled) == view
+    view, message = refused[0]
+    assert re.search(r"cannot be pickled.*before a turn's luck.*view\.row\(\)", message)
+    assert copy.copy(view) == copy.deepcopy(view) == view

@@ -116,7 +116,10 @@ class Game:
         return tensors.reshape(*np.shape(views), tensors.shape[1])
 
     def view_of(self, row: np.void | NDArray[np.void]) -> _core.View:
-        """The View of one row of views. A row that no position could give is refused."""
+        """The View of one row of views.
+
+        A row that no position could give is refused, and one from `luck=False` may be such a row.
+        """
         return _core.view_of(self, self._packed(row, ", or one row of it"))
 
     def after(

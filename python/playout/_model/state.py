@@ -16,7 +16,7 @@ from playout._model.notebooks import captions, notebook_html
 from playout._model.registry import is_built_in, stored_type
 from playout._model.result import Result, new_arrays
 from playout._model.totals import Totals
-from playout.errors import InputError, InputTypeError
+from playout.errors import InputError, InputTypeError, RulesError
 
 if TYPE_CHECKING:
     from playout._model.game import Game
@@ -215,8 +215,27 @@ def restore_rng(key: int, position: int) -> _core.Rng:
 
 def _reduce_view(view: _core.View) -> tuple[Any, ...]:
     state = view.sample(_core.Rng._at(0, 0))
+    _require_readable(state)
     offered = [] if view.legal == state.legal(view.seat) else [view.legal]
     return PublicName("playout:_restore_view"), (state, view.seat, *offered)
+
+
+def _require_readable(sample: State) -> None:
+    """Or the pickle would fail only when it is opened."""
+    try:
+        _core.read(sample.game._engine, sample._position.write(), *sample._position.chance())
+    except RulesError:
+        raise
+    except InputError as error:
+        raise InputError(
+            f"this view cannot be pickled, since it is of no whole position ({error}); a search "
+            "shows its guides such views from before a turn's luck, so keep view.row() instead"
+        ) from None
+
+
+def _same_view(view: _core.View, memo: object = None) -> _core.View:
+    """A view never changes, so it is its own copy."""
+    return view
 
 
 def _reduce_rng(rng: _core.Rng) -> tuple[Any, ...]:
@@ -224,4 +243,6 @@ def _reduce_rng(rng: _core.Rng) -> tuple[Any, ...]:
 
 
 _core.View.__reduce__ = _reduce_view  # type: ignore[assignment, method-assign]
+_core.View.__copy__ = _same_view  # type: ignore[assignment, method-assign]
+_core.View.__deepcopy__ = _same_view  # type: ignore[assignment, method-assign]
 _core.Rng.__reduce__ = _reduce_rng  # type: ignore[assignment, method-assign]
