@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from playout._base.failures import Cause
+from playout._base.failures import NamedFailure
 from playout._base.messages import shown
 from playout._model.game import Game
 from playout.errors import InputError
@@ -12,43 +12,36 @@ LOG_HINT = "only answers may go to stdout, so send a log to stderr"
 _FORMS = 'an answer is an id such as 4, a name in quotes, or {"action": 4}'
 
 
-class AnswerError(Exception):
-    def __init__(self, cause: Cause, problem: str) -> None:
-        super().__init__(cause, problem)
-
-
 def quoted(written: bytes) -> str:
     return shown(written[:2000].decode(errors="backslashreplace"))
 
 
-def check_greeting(line: bytes | int) -> None:
-    text = str(line).encode() if isinstance(line, int) else line
+def check_greeting(text: bytes) -> None:
     try:
         if isinstance(json.loads(text.decode("utf-8-sig")), dict):
             return
         hint = "the first line that it reads is hello, and not a move"
     except (ValueError, RecursionError):
         hint = LOG_HINT
-    raise AnswerError("error", f"answered hello with {quoted(text)}, not with an object; {hint}")
+    raise NamedFailure("error", f"answered hello with {quoted(text)}, not with an object; {hint}")
 
 
-def action_in(line: bytes | int, game: Game, legal: list[int]) -> int:
-    text = str(line).encode() if isinstance(line, int) else line
+def action_in(text: bytes, game: Game, legal: list[int]) -> int:
     try:
         answer = json.loads(text.decode("utf-8-sig"))
     except (ValueError, RecursionError):
-        raise AnswerError(
+        raise NamedFailure(
             "error", f"wrote {quoted(text)}, which is not JSON; {_hint_at(text, game)}"
         ) from None
     action = answer.get("action", answer) if isinstance(answer, dict) else answer
     if (found := _id_of(action, game)) is None:
         hint = "start and end take no answer, and " * (answer == {})
         what = "names no action" if isinstance(action, str) else "is no action"
-        raise AnswerError("illegal", f"answered {quoted(text)}, which {what}; {hint}{_FORMS}")
+        raise NamedFailure("illegal", f"answered {quoted(text)}, which {what}; {hint}{_FORMS}")
     if found not in legal:
         is_place = type(action) is int and 0 <= action < len(legal)
         hint = "; answer with one of the ids in legal, not with its place there" * is_place
-        raise AnswerError("illegal", f"answered {quoted(text)}, which is not a legal action{hint}")
+        raise NamedFailure("illegal", f"answered {quoted(text)}, which is not a legal action{hint}")
     return found
 
 

@@ -15,7 +15,6 @@ from playout._base.failures import Cause, NamedFailure
 from playout._base.text import manner_of_end, printable, size_text
 from playout._bots.programs.answers import (
     LOG_HINT,
-    AnswerError,
     action_in,
     check_greeting,
     quoted,
@@ -63,12 +62,13 @@ class Connection:
             return heard
         try:
             line = self._line(heard, "its move", None if _core.has_clock() else self._patience)
-            return action_in(line, self._game, legal)
-        except AnswerError as error:
-            self._fail(*error.args)
         except BaseException:  # such as Ctrl-C, while its answer is still to come
             self.process.close(0)
             raise
+        try:
+            return action_in(line, self._game, legal)
+        except NamedFailure as failure:
+            self._fail(failure.cause, failure.problem)
 
     def end(self, scores: Sequence[int], ranks: Sequence[int]) -> None:
         self._channel.end(scores, ranks)
@@ -86,12 +86,13 @@ class Connection:
             "actions": game._action_names,
         }
         heard = self._channel.greet(json.dumps(hello) + "\n")
+        line = self._line(heard, "hello", limit)
         try:
-            check_greeting(self._line(heard, "hello", limit))
-        except AnswerError as error:
-            self._fail(*error.args)
+            check_greeting(line)
+        except NamedFailure as failure:
+            self._fail(failure.cause, failure.problem)
 
-    def _line(self, heard: int | bytes | str, question: str, limit: float | None) -> int | bytes:
+    def _line(self, heard: int | bytes | str, question: str, limit: float | None) -> bytes:
         """With no `limit`, the move's clock says how long to wait."""
         looks, began = 0, time.monotonic()
         while heard == "nothing":
@@ -111,7 +112,7 @@ class Connection:
             heard = self._channel.listen()
         if isinstance(heard, str):
             self._fail_without_line(heard, question)
-        return heard
+        return str(heard).encode() if isinstance(heard, int) else heard
 
     def _fail_without_line(self, heard: str, question: str) -> NoReturn:
         written = quoted(self._channel.unread().strip())
