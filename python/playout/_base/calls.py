@@ -189,6 +189,6 @@ def are_numbers(value: object) -> bool:
     )
 
 
-def snapshot(value: Any) -> Any:
+def frozen_copy(value: Any) -> Any:
     """A tuner may change its weights in place, and a bot must keep those that it was made with."""
     return copy.deepcopy(value) if isinstance(value, np.ndarray) or are_numbers(value) else value

@@ -5,12 +5,33 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from playout._base.messages import shown
 from playout.errors import InputError, InputTypeError
 
 PathLike: TypeAlias = str | os.PathLike[str]
+
+
+class FileStamp(NamedTuple):
+    """It changes with the file, as far as the file system's clock can tell."""
+
+    device: int
+    inode: int
+    size: int
+    modified_ns: int
+    changed_ns: int  # which no program can set back
+
+
+def stamp_of(path: PathLike) -> FileStamp | None:
+    """None if the file is not there."""
+    try:
+        found = os.stat(path)  # noqa: PTH116 - it may run for each move, and a Path is slow to make
+    except (OSError, ValueError):
+        return None
+    return FileStamp(
+        found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+    )
 
 
 def path_of(path: object, name: str = "the path") -> Path:

@@ -145,7 +145,7 @@ def _new_player(
         return guided_player(name, guides, bot_with, bool(own.get("seconds")))
     name = specs.spec_of(target, named_guides(options) | specs.changed(own, info["options"]))
     texts = [own.get(one["name"]) for one in info["options"] if one["kind"] == "text"]
-    files = versions_of(text for text in texts if text) | getattr(rollout, "files", {})
+    files = versions_of(text for text in texts if text) | (rollout.files if rollout else {})
     bot = bot_with({seam: one.native for seam, one in guides.items()})
     parts = name, bot, version_of(info, options), info["advises"]
     return FilePlayer(*parts, files) if files else NativePlayer(*parts)

@@ -30,7 +30,7 @@ from playout._model.game import Game
 from playout._model.trained import Model
 from playout.errors import InputError
 
-MOST_OUTPUTS = 3
+MAX_OUTPUTS = 3  # of the files that a command names, those that it may have written
 _SCALARS = (str, bytes, int, float, complex, PurePath, np.generic, types.NoneType)
 
 
@@ -44,7 +44,7 @@ def digest_of(
 def digests_before_output(ref: BotRef, game: Game) -> Iterator[str]:
     """A file that a program's command names may be one that it has written since."""
     files = [path for command in _commands_in(ref.bot) for path in command.data_files]
-    for count in range(1, min(len(files), MOST_OUTPUTS) + 1):
+    for count in range(1, min(len(files), MAX_OUTPUTS) + 1):
         for outputs in itertools.islice(itertools.combinations(files, count), 32):
             yield digest_of(ref, game, without=outputs)
 

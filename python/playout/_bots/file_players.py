@@ -1,16 +1,15 @@
 """Built-in bots that have read files, such as `nash` with a saved solution."""
 
 import hashlib
-import os
 import time
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
-from playout._base.paths import path_of
+from playout._base.paths import path_of, stamp_of
 from playout._bots.players import NativePlayer
 from playout.errors import InputError
 
-# A second write within one tick of the file system's clock would leave the status as it is.
+# A second write within one tick of the file system's clock would leave the stamp as it is.
 _TICK_NS = 50 * 10**6
 
 
@@ -29,19 +28,20 @@ def mark_of(path: str) -> str:
 
 
 def _version_of(path: str) -> Hashable:
-    try:
-        status = os.stat(path)  # noqa: PTH116 - it runs for each move, and a Path is slow to make
-    except (OSError, ValueError):
+    stamp = stamp_of(path)
+    if stamp is None or abs(time.time_ns() - stamp.changed_ns) < _TICK_NS:
         return object()
-    if abs(time.time_ns() - status.st_ctime_ns) < _TICK_NS:
-        return object()
-    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return stamp
 
 
 @dataclass(eq=False)
 class FilePlayer(NativePlayer):
-    files: dict[str, Hashable]  # their versions from before they were read
+    versions: dict[str, Hashable]
+
+    @property
+    def files(self) -> dict[str, Hashable]:
+        return self.versions
 
     @property
     def is_current(self) -> bool:
-        return versions_of(self.files) == self.files
+        return versions_of(self.versions) == self.versions

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from playout._base import _core
 from playout._base.messages import PACKAGE_FOLDER
 
-_ADD = "; if it is written for a batch of views, mark it with @playout.batched"
-_REMOVE = "; if it is written for one view, remove @playout.batched"
+ADD_BATCHED = "; if it is written for a batch of views, mark it with @playout.batched"
+_REMOVE_BATCHED = "; if it is written for one view, remove @playout.batched"
 _USED_AS_A_BATCH = re.compile(
     r"View' has no len|^axis 1 is out of bounds|^too many indices|^list indices .* not tuple"
 )
@@ -25,13 +25,13 @@ _USED_AS_ONE = re.compile(r"^The truth value of an array|^only .* arrays can be 
 
 
 def hint_at_single_answer(answer: object) -> str:
-    return _ADD if isinstance(answer, np.ndarray) and answer.ndim else ""
+    return ADD_BATCHED if isinstance(answer, np.ndarray) and answer.ndim else ""
 
 
 def hint_at_batched_answer(answer: NDArray[Any]) -> str:
     """A bot that takes its mask for the list of legal actions returns one row of bools."""
     is_number = answer.ndim == 0 and answer.dtype.kind in "biuf"
-    return _REMOVE if is_number or answer.dtype == np.bool_ else ""
+    return _REMOVE_BATCHED if is_number or answer.dtype == np.bool_ else ""
 
 
 def hint_at_error(error: BaseException) -> str:
@@ -41,10 +41,10 @@ def hint_at_error(error: BaseException) -> str:
             lacked = _attribute_lacked(error, arguments.values())
             is_used_as_many = hasattr(np.ndarray, lacked) or _USED_AS_A_BATCH.search(str(error))
             is_named_so = name == "views" or "mask" in arguments
-            return _ADD if is_named_so or (is_used_as_many and name != "view") else ""
+            return ADD_BATCHED if is_named_so or (is_used_as_many and name != "view") else ""
         if isinstance(value, np.ndarray) and value.dtype.names and name != "views":
             is_used_as_one = _attribute_lacked(error, [value]) or _USED_AS_ONE.search(str(error))
-            return _REMOVE if name == "view" or is_used_as_one else ""
+            return _REMOVE_BATCHED if name == "view" or is_used_as_one else ""
     return ""
 
 

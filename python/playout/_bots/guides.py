@@ -69,11 +69,7 @@ def rollout_guide(player: Player) -> Guide:
     native = None if player.inside is None else _core.bot_guide(player.inside)
     moves = player.moves
     answerer = RolloutAnswerer(moves or player.move, is_batched=moves is not None)
-    return Guide(
-        native,
-        answerer if player.can_fail else None,
-        lambda: getattr(player, "is_current", True),
-    )
+    return Guide(native, answerer if player.can_fail else None, lambda: player.is_current)
 
 
 def guided_player(

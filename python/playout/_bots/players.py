@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import functools
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from numbers import Integral
@@ -184,6 +184,16 @@ class Player:
     def version(self) -> int | None:
         """Only a built-in bot has one, and only if no guide of it is the user's code."""
         return None
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the files and the code that it was made from are still as they were."""
+        return True
+
+    @property
+    def files(self) -> dict[str, Hashable]:
+        """Those that a built-in bot has read: by path, their versions from before that."""
+        return {}
 
     @property
     def advises(self) -> bool:

@@ -52,7 +52,7 @@ class BotRef:
     def _of(given: Bot, game: Game, name: str | None) -> BotRef:
         if given._is_built_in:
             player = given._player(game)
-            marks = {path: mark_of(path) for path in getattr(player, "files", ())}
+            marks = {path: mark_of(path) for path in player.files}
             return BotRef(name or player.name, given, player.version, ready=player, marks=marks)
         if isinstance(program := given._target, Program):
             pinned = Bot(Program(program(**given._options).pinned()), given._options)

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from playout._base import _core, specs
-from playout._base.calls import bound, made_by, option_for, options_for, snapshot
+from playout._base.calls import bound, frozen_copy, made_by, option_for, options_for
 from playout._base.forms import Batched, Compiled, Factory, name_of
 from playout._base.messages import shown, unknown
 from playout._base.pickling import PublicName
@@ -39,7 +39,7 @@ class Bot:
     def __init__(self, target: BotLike, options: Mapping[str, Any]) -> None:
         self._target = target  # a built-in name, a Python bot's source:name, or the object itself
         self._options = {
-            key: snapshot(value) if self._takes_copy_of(key) else value
+            key: frozen_copy(value) if self._takes_copy_of(key) else value
             for key, value in options.items()
         }
         self._players: dict[tuple[Game, GameType], Player] = {}
@@ -127,10 +127,10 @@ class Bot:
         return self._kept_player(game) if name is None else renamed(self._kept_player(game), name)
 
     def _kept_player(self, game: Game) -> Player:
-        """A player that was made from something that can change says whether it `is_current`."""
+        """For single moves. It is made anew only if what it was made from has changed."""
         key = game, game._type  # equal games may differ in how they rate moves
         player = self._players.get(key)
-        if player is None or not getattr(player, "is_current", True):
+        if player is None or not player.is_current:
             if len(self._players) >= 64:
                 self._players.clear()
             player = self._players[key] = self._new_player(game, self.name)

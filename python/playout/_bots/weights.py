@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from playout._base import _core
 from playout._base.choice import Choice, real_array
 from playout._base.messages import shown
+from playout._bots.form_hints import ADD_BATCHED
 
 
 def among_legal(given: object, view: _core.View) -> NDArray[np.float64] | None:
@@ -21,9 +22,7 @@ def among_legal(given: object, view: _core.View) -> NDArray[np.float64] | None:
 def misfit(given: object, view: _core.View) -> str:
     array = real_array(given)
     found = shown(given) if array is None or not array.ndim else f"weights of shape {array.shape}"
-    hint = ""
-    if array is not None and array.ndim == 2:
-        hint = "; if it is written for a batch of views, mark it with @playout.batched"
+    hint = ADD_BATCHED if array is not None and array.ndim == 2 else ""
     return (
         f"{found}, but needs a weight for each of the {len(view.legal):,} legal actions, or for "
         f"each of the {len(view.game.actions):,} action ids{hint}"
