@@ -10,6 +10,9 @@ import numpy as np
 
 from playout._base.text import manner_of_end
 
+# The cells of a heartbeat. The engine knows the first five by their places.
+_TICK, _IS_RUNNING, _PHASE, _GAME, _ROW, _PID, _HAS_ENDED, _STATUS = range(8)
+
 
 class Phase(enum.IntEnum):
     ENGINE = 0  # no code of the user's has run yet
@@ -48,22 +51,23 @@ class Heartbeat:
     def __init__(self, shared: memoryview | None = None, slot: int = 0) -> None:
         memory = shared or memoryview(bytearray(self.BYTES))
         self._cells = memory[slot * self.BYTES : (slot + 1) * self.BYTES].cast("q")
-        self.pulse = np.asarray(self._cells[:5])  # which the engine writes for a per-move bot
-        self.current_row = np.asarray(self._cells[4:5])  # counts on from the `game` that is shown
+        self.pulse = np.asarray(self._cells[:_PID])  # which the engine writes for a per-move bot
+        self.current_row = np.asarray(self._cells[_ROW:_PID])  # counts on from the `game` shown
 
     def clear(self) -> None:
         np.asarray(self._cells).fill(0)
 
     def show(self, phase: Phase, game: int = 0) -> None:
         cells = self._cells
-        cells[0] += 1
-        cells[1], cells[2], cells[3], cells[4] = phase != Phase.ENGINE, phase, game, 0
+        cells[_TICK] += 1
+        cells[_IS_RUNNING], cells[_PHASE] = phase != Phase.ENGINE, phase
+        cells[_GAME], cells[_ROW] = game, 0
 
     def change_phase(self, phase: int) -> int:
         """In the same game. Gives the phase that it was in."""
         cells = self._cells
-        before, cells[2] = cells[2], phase
-        cells[0] += 1
+        before, cells[_PHASE] = cells[_PHASE], phase
+        cells[_TICK] += 1
         return before
 
     @contextlib.contextmanager
@@ -75,26 +79,26 @@ class Heartbeat:
             self.change_phase(before)
 
     def rest(self) -> None:
-        self._cells[1] = False
+        self._cells[_IS_RUNNING] = False
 
     def read(self) -> Activity:
-        tick, is_running, phase, game, row = self._cells[:5].tolist()
+        tick, is_running, phase, game, row = self._cells[:_PID].tolist()
         return Activity(tick, bool(is_running), phase, game + row)
 
     @property
     def pid(self) -> int:
         """0 until the process has started."""
-        return self._cells[5]
+        return self._cells[_PID]
 
     @pid.setter
     def pid(self, pid: int) -> None:
-        self._cells[5] = pid
+        self._cells[_PID] = pid
 
     @property
     def status(self) -> int | None:
         """As `Popen.returncode`."""
-        return self._cells[7] if self._cells[6] else None
+        return self._cells[_STATUS] if self._cells[_HAS_ENDED] else None
 
     def end(self, status: int) -> None:
-        self._cells[7] = status
-        self._cells[6] = True
+        self._cells[_STATUS] = status
+        self._cells[_HAS_ENDED] = True

@@ -26,7 +26,7 @@ from playout._execution.play.watched_table import RetryPlan
 from playout._execution.sockets import send_descriptors
 from playout._execution.task import Task
 from playout._execution.workers.launcher import Launcher, stack_file
-from playout._execution.workers.program import Order, Reply
+from playout._execution.workers.serving import Order, Reply
 
 _FIRST_FRAME = '  File "<string>", line 1 in <module>\n'
 

@@ -1,4 +1,4 @@
-"""The program of a launcher: it forks workers, signals them, and tells how each has ended."""
+"""What a launcher runs: it forks workers, signals them, and tells how each has ended."""
 
 import contextlib
 import gc
@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from playout._execution.heartbeat import Heartbeat
 from playout._execution.tasks import games, match, recheck  # noqa: F401 - once, before any fork
-from playout._execution.workers import program
+from playout._execution.workers import serving
 from playout._execution.workers.launcher import REQUEST, START, Launcher, stack_file
 
 
@@ -100,7 +100,7 @@ class _Template:
             os.close(directory)
             importlib.invalidate_caches()  # an earlier run may have begun this launcher
             stack = stack_file(self._scratch, slot)
-            program.main(channel, output, far_end, heartbeat, stack)
+            serving.main(channel, output, far_end, heartbeat, stack)
         finally:
             os._exit(1)  # without waiting for any thread that a bot has started
 

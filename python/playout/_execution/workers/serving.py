@@ -1,4 +1,4 @@
-"""The program of a worker process: it does the tasks that its supervisor sends."""
+"""What a worker process runs: it does the tasks that its supervisor sends."""
 
 import contextlib
 import faulthandler
