@@ -1,1 +1,1 @@
-"""What knows nothing of games: errors, numbers, specs, files, text and the terminal."""
+"""What knows nothing of games: messages, numbers, specs, files, text and the terminal."""

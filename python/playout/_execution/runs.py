@@ -37,11 +37,8 @@ def running(
     """The arguments are those of TaskExecutor."""
     with TaskExecutor(settings, bots, workers, executor, threads) as tasks:
         if (seconds := settings.limit_in(Phase.RULES)) and has_own_rules(settings.game):
-            list(
-                tasks.run(
-                    [EndlessRulesTask(settings, (BotRef.of("random", settings.game),), seconds)]
-                )
-            )
+            search = EndlessRulesTask(settings, (BotRef.of("random", settings.game),), seconds)
+            list(tasks.run([search]))  # which raises if it finds any
         for bot in {one.key: one for one in bots if one.key in tasks.packed}.values():
             obstacle = tasks.packed[bot.key].obstacle
             # Only then has the caller run the bot's code already, and may have changed it.

@@ -182,6 +182,14 @@ class Result:
         )
 
 
+def whole_shares(ranks: NDArray[np.integer[Any]]) -> NDArray[np.int64]:
+    """For a row of ranks in each game, each seat's share of `_core.WHOLE_WIN`."""
+    is_first = ranks == 1
+    winners = np.maximum(1, is_first.sum(axis=1, keepdims=True))
+    shares: NDArray[np.int64] = is_first * (_core.WHOLE_WIN // winners)
+    return shares
+
+
 def new_arrays(
     game: Game, games: int, per_game: bool, final_views: bool = False
 ) -> dict[str, NDArray[Any]]:

@@ -1,1 +1,1 @@
-"""The calls that play games outside the arena: `simulate`, `collect`, `replay` and `advise`."""
+"""`simulate`, `collect`, `replay` and `advise`, and the tasks that judge or replay games."""

@@ -21,7 +21,7 @@ from playout._execution.play.seatings import Block
 from playout._execution.settings import RunSettings
 from playout._execution.task import Attempt, DealsTask, Task
 from playout._model.record import Record, record_of
-from playout._model.result import new_arrays
+from playout._model.result import new_arrays, whole_shares
 from playout._run.judging import LOSS_UNITS, PLAYED, Judge, PlayedOut, Verdict, Verdicts, keys_for
 from playout.errors import BotError
 
@@ -122,8 +122,7 @@ class ReviewTask(DealsTask[Reviewed]):
             seated = self._seated(seat, error.game_index or 0)
             error.add_note(f"the bots of that game were {[one.name for one in seated]}")
             raise
-        is_first = arrays["ranks"] == 1
-        won = is_first[:, seat] * (_core.WHOLE_WIN // is_first.sum(axis=1))
+        won = whole_shares(arrays["ranks"])[:, seat]
         moves = Moves.joined(table.moves)
         firsts = moves.counts.cumsum(dtype=np.int64) - moves.counts
         deal_of = np.arange(len(deals)).repeat(moves.counts)

@@ -55,7 +55,7 @@ def simulate(
         result = _elsewhere(plan, bots, count, workers, executor, progress)
     if start is not None:
         result.start = start.copy()
-    if any("seconds=" in name for name in result.bots):
+    if any("seconds=" in name for name in result.bots):  # spares most runs a second look
         are_timed = by_seat(bots, game, lambda target, _: bot(target)._has_own_seconds)
         result.by_clock = tuple(dict.fromkeys(itertools.compress(result.bots, are_timed)))
     return result

@@ -77,7 +77,7 @@ class CompletedWork(PastPlay):
 
     def _read(self, entry: Entry, parts: Path) -> None:
         if entry["kind"] != "games":
-            self._notes[json.dumps([entry["kind"], entry["bots"], entry["about"]])] = entry["note"]
+            self._notes[_note_key(entry["kind"], entry["bots"], entry["about"])] = entry["note"]
             return
         names, deals = tuple(entry["bots"]), range(*entry["deals"])
         is_in_one_step = self._step_of(deals[0]) == self._step_of(deals[-1])
@@ -177,10 +177,14 @@ class CompletedWork(PastPlay):
 
     def recall(self, kind: str, bots: Iterable[str], about: object = None) -> Any:
         """The note of a task other than play, or None."""
-        return self._notes.get(json.dumps([kind, list(bots), about]))
+        return self._notes.get(_note_key(kind, bots, about))
 
     def note(self, kind: str, bots: Iterable[str], note: object, about: object = None) -> None:
         names = list(bots)
         if self._folder:
             self._folder.journal.add({"kind": kind, "bots": names, "about": about, "note": note})
-        self._notes[json.dumps([kind, names, about])] = note
+        self._notes[_note_key(kind, names, about)] = note
+
+
+def _note_key(kind: str, bots: Iterable[str], about: object) -> str:
+    return json.dumps([kind, list(bots), about])

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout import errors
-from playout._base import _core, forms, specs
+from playout._base import forms, specs
 from playout._base.pickling import NewInstance, PublicName, new_instance
 from playout._bots import sources
 from playout._bots.digest import digest_of, ingredients_of
@@ -30,6 +30,7 @@ from playout._execution.play.tally import Tally
 from playout._model.game import Game
 from playout._model.game_ref import stored_game
 from playout._model.record import Record
+from playout._model.result import whole_shares
 from playout._model.state import State
 from playout._model.totals import Moments, SeatingTotals
 from playout._storage.journal import Entry, Journal
@@ -289,14 +290,13 @@ def _sums(games: Any, game: Game) -> list[object]:
         return Moments(len(values), int(values.sum()), int(values @ values))
 
     seats = range(game.players)
-    is_first = np.array([games[f"rank_{seat}"].to_numpy() == 1 for seat in seats])
-    shares = is_first * (_core.WHOLE_WIN // np.maximum(1, is_first.sum(axis=0)))
+    shares = whole_shares(np.column_stack([games[f"rank_{seat}"].to_numpy() for seat in seats]))
     return [
         games["index"].to_pylist(),
         games["rotation"].unique().to_pylist(),
         [games[f"bot_{seat}"].unique().to_pylist() for seat in seats],
         [moments(f"score_{seat}") for seat in seats],
-        shares.sum(axis=1).tolist(),
+        shares.sum(axis=0).tolist(),
         moments("length").sum,
         games["forfeit"].null_count,
     ]

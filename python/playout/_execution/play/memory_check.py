@@ -184,7 +184,8 @@ class MemoryCheck:
 
     def _parts_seats(self, game: Mapping[int, Questions], has_failed: bool) -> bool:
         # A failure has left the bots in the middle of a game.
-        if not (player := self.disturbed(game) or (has_failed and self.disturbed(game, True))):
+        player = self.disturbed(game) or (has_failed and self.disturbed(game, as_at_first=True))
+        if not player:
             return False
         if Care.APART not in player.memory.needs:
             player.memory.needs = Care.IN_TURN | Care.APART

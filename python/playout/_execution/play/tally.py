@@ -12,11 +12,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from playout._base import _core
 from playout._base.failures import Cause
 from playout._base.pickling import pickled_as
 from playout._execution.play.seatings import Block
 from playout._execution.play.table import Arrays
+from playout._model.result import whole_shares
 from playout._model.totals import Totals
 
 SAMPLED_DEALS = 1024
@@ -139,8 +139,7 @@ class Tally:
     def take_sample(self, block: Block, first_deal: int, arrays: Arrays) -> None:
         """Notes the games in `arrays`, which are whole blocks from `first_deal` on."""
         owners = np.tile(block.sides_by_seat, (len(arrays["scores"]) // len(block), 1))
-        scores, is_first = arrays["scores"].astype(np.int64), arrays["ranks"] == 1
-        shares = is_first * (_core.WHOLE_WIN // np.maximum(1, is_first.sum(axis=1, keepdims=True)))
+        scores, shares = arrays["scores"].astype(np.int64), whole_shares(arrays["ranks"])
         finished = np.flatnonzero(arrays["forfeits"] < 0)
         if not block.is_mixed:
             sampled = (0, 1) if block.filler else (0,)

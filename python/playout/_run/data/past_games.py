@@ -14,7 +14,7 @@ from playout._execution.tasks.games import GamesTask
 from playout._run.data.store import StoredGames
 from playout._storage.resuming import LEAST_GAMES, SECONDS, Evidence, PastPlay
 
-MOST_GAMES = 1024
+MAX_RECHECKED_GAMES = 1024
 
 
 class PastGames(PastPlay):
@@ -55,7 +55,7 @@ class PastGames(PastPlay):
         return Evidence()
 
     def _first_games(self) -> Iterator[tuple[StoredGames, range]]:
-        left = MOST_GAMES
+        left = MAX_RECHECKED_GAMES
         for part in self._parts:
             if some := part.deals[:left]:
                 yield part, some

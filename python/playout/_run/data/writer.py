@@ -18,7 +18,7 @@ PART_BYTES = 3 * 2**20  # before compression
 # A part is stored at least this often, in seconds: soon at first, and later in fewer files.
 FIRST_WAIT = 1.0
 LONGEST_WAIT = 30.0
-MOST_ENCODERS = 8
+MAX_ENCODERS = 8
 
 
 class PartWriter:
@@ -28,7 +28,7 @@ class PartWriter:
         self._store = store
         self._encoder = encoder
         self._games_left = games
-        self._spare_threads = min(threads - 1, MOST_ENCODERS)
+        self._spare_threads = min(threads - 1, MAX_ENCODERS)
         self._pool = ThreadPoolExecutor(max(1, self._spare_threads), "playout")
         self._gathered: list[Simulated] = []
         self._encoding: deque[tuple[range, int, Future[dict[str, bytes]]]] = deque()
