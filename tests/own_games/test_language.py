@@ -2,6 +2,7 @@
 
 import dataclasses
 import enum
+import itertools
 import math
 from typing import NamedTuple
 
@@ -261,3 +262,51 @@ def test_rate_makes_a_greedy_bot():
     for game in both_modes(Language):
         opinions = playout.advise(game.start(0).view(0), "greedy", seed=0).opinions
         assert [one.rating for one in opinions] == [5, 2, 1, 0.5, 0.5, -1, -1, -1, -1]
+
+
+class Arithmetic(Rules):
+    players = 2
+    left = Int(-9, 9)
+    right = Int(0, 999)
+    found = Int(0, 999)
+
+    def legal(self, seat, offer):
+        for sign in range(6):
+            offer.work_out(sign)
+
+    @action(sign=range(6))
+    def work_out(self, seat, sign, chance):
+        left, right = self.left, self.right
+        match sign:
+            case 0:
+                left >>= right
+            case 1:
+                left <<= right
+            case 2:
+                left **= right
+            case 3:
+                left = math.floor(left * 1e18) * right
+            case 4:
+                for _ in range(right):
+                    left += left
+            case 5:
+                for _ in range(right):
+                    left -= -left
+        self.found = left % 997
+
+    def score(self, seat):
+        return 0
+
+
+@pytest.mark.parametrize("sign", range(6))
+def test_a_whole_number_is_right_or_is_refused_past_64_bits(sign):
+    game = playout.load(Arithmetic)
+    for left, right in itertools.product([-3, -1, 0, 1, 2, 5], [0, 1, 9, 39, 62, 63, 64, 65, 999]):
+        exact = [left >> right, left << right, left**right, left * 10**18 * right]
+        exact = [*exact, left << right, left << right][sign]
+        state = game.from_dict({"left": left, "right": right})
+        if -(2**63) <= exact < 2**63:
+            assert play(state, f"work_out {sign}").to_dict()["found"] == exact % 997
+        else:
+            with pytest.raises(playout.RulesError, match="beyond 64 bits"):
+                play(state, f"work_out {sign}")

@@ -166,7 +166,7 @@ PROBLEMS = {
         "imagine has changed coins",
     ),
     "modes": (
-        "self.coins = int((1 + self.coins << 62) * 4 > 0)",
+        "self.coins = (2**53 + 1 + self.coins) == 2.0**53",
         "",
         "the two modes differ: after",
     ),

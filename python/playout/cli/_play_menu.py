@@ -47,7 +47,8 @@ def _spending(names: Iterable[str]) -> str:
 
 
 def _notes(choice: Choice) -> str:
-    return ", ".join(filter(None, [choice.note, choice.spends and _spending(choice.spends)]))
+    spending = _spending(choice.spends) if choice.spends else ""
+    return ", ".join(filter(None, [choice.note, spending]))
 
 
 def _typed_lines() -> Iterator[str]:

@@ -26,6 +26,8 @@ from playout._jit.game.rows import Indexed, Items
 from playout._jit.runtime import WORD
 
 _LONGEST_TUPLE = 16  # a longer one is quicker as a table
+# Numbers in tables are below this, so that LLVM can drop most checks of the sums that they are in.
+_NUMBER_BOUND = 2**62
 
 
 class TextType(types.Type):
@@ -147,6 +149,8 @@ def _read(context: Any, builder: Any, place: Any, kind: Any) -> Any:
     if kind == types.float64:
         return builder.load(at(builder, place, 0, ir.DoubleType()))
     number = load(builder, place, 0)
+    bounds = builder.module.add_metadata([WORD(-_NUMBER_BOUND), WORD(_NUMBER_BOUND)])
+    number.set_metadata("range", bounds)
     return builder.icmp_signed("!=", number, WORD(0)) if kind == types.boolean else number
 
 
@@ -264,7 +268,7 @@ def _write(data: bytearray, place: int, kind: Any, value: Any) -> None:
         _add_table(data, kind, value)
     elif kind == types.float64:
         struct.pack_into("d", data, place, value)
-    elif kind != TEXT and not -(2**63) <= value < 2**63:
-        raise TypingError(f"the constant {value} does not fit in 64 bits")
+    elif kind != TEXT and not -_NUMBER_BOUND <= value < _NUMBER_BOUND:
+        raise TypingError(f"the constant {value} is past ±2**62, the limit in a list or a dict")
     else:
         struct.pack_into("q", data, place, text_code(value) if kind == TEXT else value)

@@ -11,8 +11,9 @@ from numba.core import cgutils, ir
 from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import NativeLowering
 
+from playout._jit.game import arithmetic
 from playout._jit.game.constants import Record, lower_record
-from playout._jit.game.emitting import fail_if, is_whole
+from playout._jit.game.emitting import is_whole
 from playout._jit.game.kinds import Call, Handle
 from playout._jit.game.refusals import is_users
 from playout._jit.game.rows import Items, StateType, set_field
@@ -62,6 +63,9 @@ class _Lower(Stoppable, CheckedIndexing):
         is_loop = expression.op == "getiter" and is_users(expression.loc)
         if is_loop and isinstance(self._kind(expression.value), types.Set):
             raise TypingError("its sets have another order than Python's; loop over sorted(...)")
+        if expression.op == "unary" and expression.fn is operator.neg and kind == types.int64:
+            number = self._cast_var(expression.value, kind)
+            return arithmetic.OPERATIONS[operator.sub](self.context, self.builder, WORD(0), number)
         return super().lower_expr(kind, expression)
 
     def lower_call(self, kind: Any, call: Any) -> Any:
@@ -90,9 +94,9 @@ class _Lower(Stoppable, CheckedIndexing):
         if kind == types.int64 and is_whole(left, right):
             if operation in (operator.mod, operator.imod) and right == types.int64:
                 return self._remainder(expression, operation)
-            if operation in _COUNTED_OPERATIONS:  # Python would give a fraction, or raise
-                count = self._cast_var(expression.rhs, kind)
-                fail_if(self.context, self.builder, self.builder.icmp_signed("<", count, WORD(0)))
+            if emit := arithmetic.OPERATIONS.get(operation):
+                operands = (self._cast_var(one, kind) for one in (expression.lhs, expression.rhs))
+                return emit(self.context, self.builder, *operands)
         return super().lower_binop(kind, expression, operation)
 
     def _remainder(self, expression: Any, operation: Any) -> Any:
@@ -113,12 +117,6 @@ class _Lower(Stoppable, CheckedIndexing):
 
     def _typed(self, variable: Any) -> tuple[Any, Any]:
         return self.loadvar(variable.name), self._kind(variable)
-
-
-_COUNTED_OPERATIONS = {
-    *(operator.pow, operator.lshift, operator.rshift),
-    *(operator.ipow, operator.ilshift, operator.irshift),
-}
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
