@@ -27,28 +27,26 @@ nav:
       - Overview: index.md
       - tutorial.md
       - glossary.md
-  - Guides:
+  - Writing bots:
       - simulate.md
       - write-a-bot.md
       - values.md
       - search.md
-      - advice.md
+  - Comparing bots:
       - arena.md
-      - test-a-change.md
       - contests.md
-      - mixed-tables.md
-      - arena-runs.md
       - review.md
       - looking.md
+  - Learning:
       - tuning.md
       - learning.md
       - rl.md
-      - research.md
       - data.md
-      - design.md
+      - research.md
   - Games:
       - add-a-game.md
       - game-rules.md
+      - design.md
       - gops.md
       - solver.md
       - copenhagen.md
