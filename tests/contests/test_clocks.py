@@ -123,6 +123,14 @@ def test_a_simulation_says_that_it_cannot_be_repeated():
     assert "cannot be repeated from its seed" in printed
 
 
+def test_seconds_are_noticed_behind_a_files_name(tmp_path):
+    (tmp_path / "mine.py").write_text("import playout\nv3 = playout.bot('flat', seconds=0.0001)")
+    bots = [f"{tmp_path}/mine.py:v3", "random"]
+    found = [playout.simulate(SHORT, bots, games=2, workers=count) for count in (0, 1)]
+    found += [playout.compare(SHORT, *bots, games=2, workers=count) for count in (0, 1)]
+    assert {one.by_clock for one in found} == {(bots[0],)}
+
+
 def test_there_is_no_time_left_without_a_limit():
     def bot(view, legal, rng):
         return legal[0] if playout.time_left() is None else -1

@@ -122,6 +122,8 @@ def built_in_player(
     info = info_of(target, game)
     has_budget = any(one["name"] == "seconds" for one in info["options"])
     player.work = "searches" if has_budget else "judges" if info["takes"] else None
+    has_seconds = has_budget and own_options(target, options, game)["seconds"]
+    player.has_own_seconds = bool(has_seconds or (rollout and rollout.has_own_seconds))
     return player
 
 

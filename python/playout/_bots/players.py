@@ -174,6 +174,7 @@ class Player:
     memory: Memory = field(default_factory=Memory, kw_only=True)
     # What a built-in bot does for a move, if that is more than to follow a rule.
     work: Literal["judges", "searches"] | None = field(default=None, kw_only=True)
+    has_own_seconds: bool = field(default=False, kw_only=True)  # a search, or its rollout
 
     @property
     def inside(self) -> _core.NativeBot | None:

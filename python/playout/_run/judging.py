@@ -117,10 +117,12 @@ class Judge:
     def _unable(self) -> InputError:
         judges = "expert", "learned", "mcts", "flat", "nash:objective=win"
         able = [spec for spec in judges if spec.partition(":")[0] in self._game.bots]
-        return InputError(
-            f"the judge {self.name!r} cannot value moves in win share; choose from "
-            f"{', '.join(able)}, or give lookahead or mcts a value function of your own"
+        remedy = (
+            f"choose from {', '.join(able)}, or give lookahead or mcts a value function of your own"
         )
+        if self.name.partition(":")[0] in ("expert", "learned"):
+            remedy = "here a model that was trained against bots only has a policy, so use another"
+        return InputError(f"the judge {self.name!r} cannot value moves in win share; {remedy}")
 
     def on(
         self, moves: _core.PlayedMoves, played: NDArray[np.integer], effort: int, width: int = 2

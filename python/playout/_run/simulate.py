@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from playout._base import numbers
 from playout._base.messages import check_progress
 from playout._bots.programs.scope import ProgramScope
-from playout._bots.resolve import Bots, bot, by_seat, players_by_seat
+from playout._bots.resolve import Bots, by_seat, players_by_seat
 from playout._execution.own_rules import usable_threads
 from playout._execution.play.restarts import again_if_spoiled
-from playout._execution.play.simulation import Simulation
+from playout._execution.play.simulation import Simulated, Simulation
 from playout._execution.play.table import Progress
 from playout._execution.settings import settings_of, workers_if_asked
 from playout._model.loading import GameLike, game_to_start
@@ -55,9 +55,6 @@ def simulate(
         result = _elsewhere(plan, bots, count, workers, executor, progress)
     if start is not None:
         result.start = start.copy()
-    if any("seconds=" in name for name in result.bots):  # spares most runs a second look
-        are_timed = by_seat(bots, game, lambda target, _: bot(target)._has_own_seconds)
-        result.by_clock = tuple(dict.fromkeys(itertools.compress(result.bots, are_timed)))
     return result
 
 
@@ -71,7 +68,8 @@ def _here(
         progress(count)
     names = tuple(player.name for player in seated)
     versions = tuple(player.version for player in seated)
-    return Result(plan.game, names, versions, plan.seed, played.totals, played.arrays)
+    result = Result(plan.game, names, versions, plan.seed, played.totals, played.arrays)
+    return _with_clocks_noted(result, played)
 
 
 @again_if_spoiled
@@ -103,4 +101,10 @@ def _elsewhere(
                 progress(some.deals.stop)
     assert total
     names, versions = zip(*((one.name, one.version) for one in seated), strict=True)
-    return Result(plan.game, names, versions, plan.seed, total, arrays)
+    return _with_clocks_noted(Result(plan.game, names, versions, plan.seed, total, arrays), some)
+
+
+def _with_clocks_noted(result: Result, played: Simulated) -> Result:
+    if any(played.by_clock):
+        result.by_clock = tuple(dict.fromkeys(itertools.compress(result.bots, played.by_clock)))
+    return result

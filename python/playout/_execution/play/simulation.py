@@ -25,6 +25,7 @@ class Simulated(Measured):
     totals: SeatingTotals
     arrays: Arrays
     moves: Moves | None
+    by_clock: tuple[bool, ...]  # by seat
 
 
 @dataclass(frozen=True)
@@ -62,4 +63,6 @@ class Simulation:
             totals, moves = play_at(Table.by_seat(self.game, seated, self.start)), None
         size = sum(array.nbytes for array in (*arrays.values(), *(moves or ())))
         seconds = time.perf_counter() - began
-        return Simulated(seconds, size, deals, totals, arrays, moves if self.moves else None)
+        kept = moves if self.moves else None
+        by_clock = tuple(one.has_own_seconds for one in seated)
+        return Simulated(seconds, size, deals, totals, arrays, kept, by_clock)

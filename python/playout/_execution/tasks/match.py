@@ -111,7 +111,7 @@ class MatchTask(IsolatedTask[Played], DealsTask[Played | BotFailure]):
         host.heartbeat.rest()
         for index, side in enumerate(sides):
             side.seconds, side.moves = table.seconds[index], table.moves[index]
-            side.is_by_clock = self.bots[index].has_own_seconds
+            side.is_by_clock = players[index].has_own_seconds
             use = table.clock_uses[index] if self.settings.clock and table.clock_uses else None
             if use and (use.moves or self.bots[index].is_program):
                 side.seconds, side.moves = use.seconds, use.moves
