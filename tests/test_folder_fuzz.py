@@ -1,4 +1,4 @@
-"""Damaged folders of data sets, comparisons, mixed tournaments and tuning runs."""
+"""Damaged folders of data sets, comparisons, tournaments, tuning runs and studies."""
 
 import contextlib
 import json
@@ -27,7 +27,7 @@ def read_data(folder):
     return batches, data.record(3)
 
 
-def show_mixed(folder):
+def show_tournament(folder):
     found = playout.load_tournament(folder)
     return str(found), found.to_dict(), found.head_to_head
 
@@ -43,6 +43,11 @@ RESUMED = {
     "half-tuning-1": lambda out: playout.tune(
         "gops:cards=5", "flat", {"playouts": 2}, games=4000, out=out, workers=0
     ).to_dict(),
+    "data-set-2": read_data,
+    "filled-tournament-3": lambda out: playout.tournament(
+        "gops:cards=5,players=3", ["match", "random"], 24, out=out, workers=0
+    ),
+    "study-1": lambda out: playout.balance("gops", {"cards": [3]}, out=out, workers=0).to_dict(),
 }
 
 
@@ -77,12 +82,13 @@ def test_an_edited_setup_is_refused_or_changes_no_result(sample, copy_of):
     assert refused > 0
 
 
-def test_edited_results_are_refused_or_can_be_shown(copy_of):
+@pytest.mark.parametrize("sample", ["mixed-tournament-2", "filled-tournament-3"])
+def test_edited_results_are_refused_or_can_be_shown(sample, copy_of):
     rng, shown = random.Random(2), 0
     for _ in range(ROUNDS // 10):
-        edit((folder := copy_of("mixed-tournament-2")) / "results.json", rng)
+        edit((folder := copy_of(sample)) / "results.json", rng)
         with contextlib.suppress(playout.InputError):
-            shown += bool(show_mixed(folder))
+            shown += bool(show_tournament(folder))
     assert 0 < shown < ROUNDS // 10
 
 
@@ -103,10 +109,11 @@ def test_a_forged_journal_cannot_crash_the_engine(sample, copy_of):
     assert 0 < opened < ROUNDS // 50
 
 
-def test_forged_moves_cannot_crash_the_engine(copy_of):
+@pytest.mark.parametrize("sample", ["data-set-1", "data-set-2"])
+def test_forged_moves_cannot_crash_the_engine(sample, copy_of):
     rng, opened = random.Random(4), 0
     for _ in range(ROUNDS // 10):
-        (entry,) = entries_of(folder := copy_of("data-set-1"))
+        (entry,) = entries_of(folder := copy_of(sample))
         (path,) = (folder / "moves").iterdir()
         table = pq.read_table(path)
         columns = table.select(["index", "step", "action", "policy_actions"]).to_pydict()

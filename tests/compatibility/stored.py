@@ -1,4 +1,4 @@
-"""Objects and a half-finished tournament, made through the public names alone.
+"""Objects, a half-finished tournament and the files of a user's game, by public names alone.
 
 With release N installed, `python -m tests.compatibility.stored N` writes its samples of them.
 """
@@ -11,14 +11,19 @@ import inspect
 import pickle
 import sys
 import warnings
-from pathlib import Path
 
 import playout
-from playout import gops, rl
+from playout import gops, rl, rules
+from tests.compatibility import own_game
 from tests.helpers import SAMPLES
 
 TOURNAMENT_GAMES = 600
 SECOND_FUNCTIONS = "advise check collect load_data load_model review train tune"
+FIRST_LEGAL = """\
+import json, sys
+for message in map(json.loads, sys.stdin):
+    if message["type"] in ("hello", "move"):
+        print(message.get("legal", [{}])[0], flush=True)"""
 
 
 def clumsy(view, legal, rng, below=3):
@@ -116,6 +121,7 @@ def objects():
         made |= {"review": review, "mistake": review.worst[0], "loss": review.losses[0]}
     if hasattr(playout, "Choice"):
         made["choice"] = playout.Choice(3, [1.0, 2.0], value=0.5)
+        made["bot-program"] = playout.bot("program", command=["python3", "-c", FIRST_LEGAL])
     if hasattr(playout, "balance"):
         study = playout.balance("gops:cards=1", games=40, training=1, **arena)
         made |= {"study": study, "finding": study.findings[0]}
@@ -140,7 +146,7 @@ def released_functions():
 def definitions():
     """Each public function, class and method, by its public path."""
     found = {}
-    for module in playout, gops, rl:
+    for module in playout, gops, rl, rules:
         for name in module.__all__:
             if callable(value := getattr(module, name)):
                 found[f"{module.__name__}:{name}"] = value
@@ -238,7 +244,7 @@ def write_samples(release):
     (half / "bots.py").write_text(BOTS)
     with contextlib.suppress(KeyboardInterrupt):
         play_tournament(half, progress=_stop_halfway)
-    Path(half, "run/.lock").unlink(missing_ok=True)
+    own_game.write_sample(SAMPLES / f"own-game-{release}")
 
 
 if __name__ == "__main__":

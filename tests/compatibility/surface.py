@@ -1,6 +1,7 @@
 """What programs can use, as facts: `owner`, `owner | part` or `owner | part | detail`."""
 
 import contextlib
+import importlib.util
 import inspect
 import json
 import re
@@ -10,7 +11,7 @@ from pathlib import Path
 import typer
 
 import playout
-from playout import arena, gops, learn, rl
+from playout import arena, errors, gops, learn, rl, rules
 from playout.cli._app import app
 from tests.report.tools import command
 
@@ -35,6 +36,8 @@ JSON_COMMANDS = [
     "review gops:cards=4 random --games 4 --seed 1",
     "train gops:cards=3 --games 64 --seed 1 --out mine.model",
     "tune gops:cards=4 flat playouts=2 --games 100 --seed 1 --workers 0",
+    "exploit gops:cards=3 match --games 8 --seed 1",
+    "balance gops:cards=2 --games 40 --training 1 --seed 1 --workers 0",
 ]
 
 
@@ -87,8 +90,14 @@ def members(name, cls):
                 yield from parameters(f"{name}.{key}", _from_docstring(member))
 
 
+def _adapters():
+    """OpenSpiel has no build for the newest Python."""
+    if importlib.util.find_spec("pyspiel"):
+        yield importlib.import_module("playout.openspiel")
+
+
 def names():
-    for module in MODULES:
+    for module in *MODULES, errors, rules, *_adapters():
         for key in module.__all__:
             name, value = f"{module.__name__}.{key}", getattr(module, key)
             yield name

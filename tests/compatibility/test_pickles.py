@@ -59,7 +59,7 @@ def test_it_behaves_as_one_made_today(path, made):
         pytest.skip("NumPy 1 cannot open a generator that NumPy 2 has pickled")
     stored, today = pickle.loads(path.read_bytes()), made[path.stem]
     assert type(stored) is type(today)
-    if isinstance(stored, playout.Tuning):  # a seed's answer has changed, and so has the verdict
+    if path == SAMPLES / "pickles-2/tuning.pickle":  # a seed's answer and verdict have changed
         assert behaviour(stored).keys() == behaviour(today).keys()
         assert (stored.options, stored.bot.name) == ({"playouts": 3}, "flat:playouts=3")
         assert "gain +16.00%" in repr(stored)
@@ -92,7 +92,7 @@ def test_every_public_class_has_a_sample(made):
     sampled = {type(value) for value in made.values()}
     # The first cannot be pickled, and a pickle of the others is the path of their folder.
     without = {playout.BatchRng, playout.DataSet, playout.Batches}
-    without.add(playout.RulesError)  # no release has had it; tests/own_games pickles it
+    without.add(playout.RulesError)  # its sample is with those of a user's game
     assert set(filter(inspect.isclass, public)) - sampled == without
 
 

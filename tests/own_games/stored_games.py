@@ -4,6 +4,7 @@ import contextlib
 from pathlib import Path
 from unittest import mock
 
+import playout
 from playout._model import registry
 from playout.rules import _game_type
 
@@ -43,6 +44,22 @@ class Race(Rules):
 EDITED_RACE = RACE.replace("3 * chance", "4 * chance")
 BOTS = "def bold(view, legal, rng, chance=0.5): return legal[rng.random() < chance]"
 SPEC = "race.py:Race"
+GAME = f"{SPEC}:goal=4"
+
+_RIVALS = ["random", "flat:playouts=2"]
+_HERE = {"seed": 1, "workers": 0}
+WRITERS = {
+    "record": lambda out="out": playout.replay(GAME, "random", seed=1).save(out),
+    "data": lambda out="out": playout.collect(GAME, "random", 10, out, seed=1),
+    "model": lambda out="out": playout.train(GAME, 20, seed=1, out=out),
+    "tournament": lambda out="out": playout.tournament(GAME, _RIVALS, 10, out=out, **_HERE),
+    "comparison": lambda out="out": playout.compare(GAME, *_RIVALS, games=10, out=out, **_HERE),
+    "tuning": lambda out="out": playout.tune(
+        GAME, "bots.py:bold", {"chance": 0.5}, games=16, out=out, **_HERE
+    ),
+    "study": lambda out="out": playout.balance(GAME, games=20, training=8, out=out, **_HERE),
+}
+OPENED = ["record", "data", "model", "tournament"]
 
 
 def forget_rules():

@@ -8,23 +8,18 @@ import pytest
 
 import playout
 from playout._model import model_file
-from tests.own_games.stored_games import EDITED_RACE, RACE, SPEC, forget_rules, race_in
+from tests.own_games.stored_games import (
+    EDITED_RACE,
+    GAME,
+    OPENED,
+    RACE,
+    SPEC,
+    WRITERS,
+    forget_rules,
+    race_in,
+)
 
-GAME = f"{SPEC}:goal=4"
-BOTS = ["random", "flat:playouts=2"]
 CHANGED = "the rules of Race have changed since"
-
-WRITERS = {
-    "record": lambda: playout.replay(GAME, "random", seed=1).save("out"),
-    "data": lambda: playout.collect(GAME, "random", 10, "out", seed=1),
-    "model": lambda: playout.train(GAME, 20, seed=1, out="out"),
-    "tournament": lambda: playout.tournament(GAME, BOTS, 10, seed=1, out="out", workers=0),
-    "comparison": lambda: playout.compare(GAME, *BOTS, games=10, seed=1, out="out", workers=0),
-    "tuning": lambda: playout.tune(
-        GAME, "bots.py:bold", {"chance": 0.5}, games=16, seed=1, out="out", workers=0
-    ),
-}
-OPENED = ["record", "data", "model", "tournament"]
 
 
 @pytest.fixture(autouse=True)

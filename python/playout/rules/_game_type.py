@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import importlib.util
-import pickle
 import threading
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -21,7 +20,7 @@ from playout.rules._declaration import HOOKS, Declaration
 from playout.rules._freezing import Freezer
 from playout.rules._interpreter import Interpreter
 from playout.rules._rules import Rules
-from playout.rules._sending import packed
+from playout.rules._sending import packed, unpacked
 
 if TYPE_CHECKING:
     from playout._base._core import GameInfo
@@ -158,7 +157,7 @@ def restore_type(name: str, digests: tuple[str, str], pickled: bytes) -> OwnType
         for key in reversed(_made):
             if key[:2] == (name, digests):
                 return _made[key]
-        frozen, problem, _ = pickle.loads(pickled)
+        frozen, problem = unpacked(name, pickled)
         _made[name, digests] = OwnType(frozen, digests, problem, is_plain=False)
         return _remembered(_made[name, digests])
 

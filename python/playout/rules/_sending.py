@@ -1,12 +1,14 @@
 """Pickles rules for another process, with the two things that cloudpickle leaves out."""
 
 import io
+import pickle
 import types
 from dataclasses import dataclass
+from importlib.util import MAGIC_NUMBER
 from typing import Any
 
 from playout._base.pickling import with_its_file
-from playout.errors import RulesError
+from playout.errors import InputError, RulesError
 from playout.rules._rules import Rules
 
 
@@ -40,4 +42,14 @@ def packed(frozen: type, problem: RulesError | None) -> bytes:
             return super().reducer_override(value)
 
     Packer(content := io.BytesIO()).dump((frozen, problem, MemberOrder(frozen)))
-    return content.getvalue()
+    return MAGIC_NUMBER + content.getvalue()
+
+
+def unpacked(name: str, data: bytes) -> tuple[type, RulesError | None]:
+    if not data.startswith(MAGIC_NUMBER):  # another version's bytecode can crash this one
+        raise InputError(
+            f"the rules of {name} were pickled by another version of Python; load the game "
+            "with playout.load first, or use that version"
+        )
+    frozen, problem, _ = pickle.loads(data.removeprefix(MAGIC_NUMBER))
+    return frozen, problem

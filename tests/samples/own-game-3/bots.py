@@ -1,0 +1,1 @@
+def bold(view, legal, rng, chance=0.5): return legal[rng.random() < chance]
