@@ -118,3 +118,8 @@ def test_a_games_page_explains_every_option_field_and_key(name):
     keys = game.start(1)._position.write()
     names = [*game.options, *game.view_dtype.names, *game.actions.dtype.names, *keys]
     assert [name for name in names if f"`{name}`" not in page] == []
+
+
+def test_the_manual_is_short():
+    written = (page for page in PAGES if page.name not in ("reference.md", "commands.md"))
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in written) <= 50_000

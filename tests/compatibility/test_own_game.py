@@ -26,7 +26,7 @@ def _sample(request, tmp_path):
 def test_the_files_open():
     assert playout.load_record("record", game=SPEC) == playout.replay(GAME, "random", seed=1)
     assert playout.load_data("data", game=SPEC).record(3).moves == WRITERS["data"]().record(3).moves
-    assert playout.load_tournament("tournament", game=SPEC) == WRITERS["tournament"]()
+    assert playout.load_tournament("tournament", game=SPEC) == WRITERS["tournament"]("new")
     model = playout.load_model("model", game=SPEC)
     assert (model.games, playout.simulate(GAME, model.bot, 2).games) == (20, 2)
     assert (
