@@ -148,3 +148,18 @@ def test_a_scheduler_that_is_not_there_is_one_line():
 def test_the_arena_is_loaded_only_when_it_is_used():
     code = "import playout, sys; print('playout.arena' in sys.modules, playout.compare.__name__)"
     assert run_python("-c", code).stdout.split() == ["False", "compare"]
+
+
+def test_it_says_when_the_winner_of_games_loses_points():
+    def bluffer(view, legal, rng):
+        return legal[-1]
+
+    def careful(view, legal, rng):
+        return legal[-1] if view.hands[0][-1] else legal[0]
+
+    found = playout.compare(
+        "playout.examples.leduc:Leduc", bluffer, careful, games=2000, seed=1, workers=0
+    )
+    assert "but margin in score -" in repr(found)
+    assert "bluffer wins more games, but careful scores more points" in found._repr_html_()
+    assert "but margin" not in repr(playout.compare("gops", "match", "random", seed=1))

@@ -129,3 +129,11 @@ def test_a_failure_of_the_rules_is_no_illegal_action():
     env.reset(seed=1)
     with pytest.raises(RulesError, match="in legal"):
         env.step(0)
+
+
+def test_a_forfeit_is_no_way_out_of_a_loss():
+    leduc = playout.load("playout.examples.leduc:Leduc")
+    env = rl.gym_env(leduc, seat=0, reward="score", on_illegal="forfeit")
+    env.reset(seed=1)
+    _, reward, *_, info = env.step(leduc.action("fold"))  # there is no bet to fold to
+    assert (reward, info["forfeited"]) == (-13, True)

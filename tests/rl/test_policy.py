@@ -52,3 +52,9 @@ def test_bad_logits_are_named(policy, words):
 def test_a_policy_must_be_callable():
     with pytest.raises(InputError, match="MaskablePPO"):
         rl.policy_bot("model.zip")
+
+
+def test_a_bot_that_draws_tells_its_probabilities():
+    even = rl.policy_bot(lambda _, mask: np.zeros(mask.shape), deterministic=False)
+    exact = playout.gops.exploitability("gops:cards=4", "random")
+    assert playout.gops.exploitability("gops:cards=4", even) == pytest.approx(exact)

@@ -1,5 +1,6 @@
 """A model plays on what it was trained on, or is refused."""
 
+import functools
 import pickle
 import warnings
 
@@ -16,7 +17,7 @@ pytest.importorskip("sb3_contrib")
 import torch
 from sb3_contrib import MaskablePPO, RecurrentPPO
 from stable_baselines3 import DQN, PPO
-from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
+from stable_baselines3.common.vec_env import SubprocVecEnv, VecFrameStack, VecNormalize
 
 GAME = "gops:cards=5"
 
@@ -147,3 +148,10 @@ def test_a_dqn_plays_in_the_way_that_its_refusal_names():
         rl.policy_bot(model)
     bot = rl.policy_bot(lambda rows, mask: model.q_net(torch.as_tensor(rows)).detach())
     assert playout.simulate(GAME, bot, games=20, seed=1).mean_length == 5
+
+
+def test_a_model_makes_a_bot_after_its_processes_have_ended():
+    env = SubprocVecEnv([functools.partial(rl.gym_env, GAME)], start_method="fork")
+    model = MaskablePPO("MlpPolicy", env, seed=1)
+    env.close()
+    assert playout.simulate(GAME, rl.policy_bot(model), games=2).games == 2

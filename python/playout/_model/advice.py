@@ -72,14 +72,14 @@ class Advice(Sequence[Opinion]):
             "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip()
             for name, *figures in (headers, *rows)
         ]
-        return "\n".join(lines + [f"and {len(self) - len(rows):,} more"] * (len(self) > len(rows)))
+        return "\n".join(lines + notes_on_the_rest(self, SHOWN_MOVES, rows))
 
     def _repr_html_(self) -> str:
         headers, rows = table_of(self, SHOWN_MOVES)
         return notebook_html(
             f"{self.bot} for seat {self.seat}, seed {self.seed}",
             HtmlTable(headers, rows),
-            notes=[f"and {len(self) - len(rows):,} more"] if len(self) > len(rows) else [],
+            notes=notes_on_the_rest(self, SHOWN_MOVES, rows),
         )
 
     def __repr__(self) -> str:
@@ -128,6 +128,11 @@ def table_of(advice: Advice, top: int) -> tuple[list[str], list[list[str]]]:
     ]
     used = [place for place in range(len(headers)) if any(row[place] for row in rows)]
     return [headers[place] for place in used], [[row[place] for place in used] for row in rows]
+
+
+def notes_on_the_rest(advice: Advice, top: int, rows: Sequence[object]) -> list[str]:
+    why = " that it has not ranked" if len(rows) < min(top, len(advice)) else ""
+    return [f"and {len(advice) - len(rows):,} more{why}"] if len(advice) > len(rows) else []
 
 
 def _cells(

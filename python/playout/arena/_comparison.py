@@ -70,7 +70,7 @@ class Comparison:
         bars = ["" if self.against else Bar(self.win_share, *self.interval), "", ""]
         notes = [*_wording.filler_notes(self.filler), *_wording.pool_results(self)]
         notes.append(_wording.comparison_verdict(self))
-        notes += clock_notes(self.by_clock)
+        notes += [*_wording.margin_notes(self), *clock_notes(self.by_clock)]
         for faults in zip(self.bots, self.forfeit_counts, self.problems, strict=True):
             notes += _wording.fault_warnings(*faults)
         table = HtmlTable(
@@ -85,6 +85,8 @@ class Comparison:
             low, high = self.gain_interval
             found = f"gain {self.gain:+.2%} ({low:+.2%} to {high:+.2%}), "
             found += f"winner {self.winner}" if self.at_least is None else f"passed {self.passed}"
+        if _wording.is_margin_against_winner(self):
+            found += f", but margin in score {self.margin:+.3g}"
         pool = f" against {', '.join(self.against)}" if self.against else ""
         forfeits = sum(self.forfeit_counts) + self.pool_forfeits
         forfeited = f", {forfeits:,} forfeited" if forfeits else ""

@@ -97,6 +97,21 @@ def comparison_verdict(found: Comparison) -> str:
     }[found.passed]
 
 
+def is_margin_against_winner(found: Comparison) -> bool:
+    low, high = found.margin_interval
+    return (found.winner == "first" and high < 0) or (found.winner == "second" and low > 0)
+
+
+def margin_notes(found: Comparison) -> list[str]:
+    if not is_margin_against_winner(found):
+        return []
+    wins, scores = found.bots if found.winner == "first" else found.bots[::-1]
+    return [
+        f"{wins} wins more games, but {scores} scores more points. If the game is played for "
+        "points, as poker is, go by the margin."
+    ]
+
+
 def review_title(found: Review) -> str:
     return (
         f"{found.bot} against {', '.join(found.against)}, judged by {found.judge}: {found.game}, "

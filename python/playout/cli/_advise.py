@@ -8,7 +8,7 @@ from playout._base import numbers
 from playout._base.flags import GameArgument, JsonOption, SeedOption
 from playout._base.terminal import bots_to_stderr, print_json, print_table
 from playout._base.text import printable
-from playout._model.advice import Advice, table_of
+from playout._model.advice import Advice, notes_on_the_rest, table_of
 from playout._run.advise import advise as advise_on
 from playout.cli._positions import StepOption, read_position
 from playout.cli._records import show, tinted
@@ -53,5 +53,5 @@ def advise(
 def print_advice(advice: Advice, top: int) -> None:
     headers, rows = table_of(advice, top)
     print_table(headers, rows)
-    if len(advice) > len(rows):
-        print(f"and {len(advice) - len(rows):,} more")
+    for note in notes_on_the_rest(advice, top, rows):
+        print(note)

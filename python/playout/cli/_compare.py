@@ -138,7 +138,7 @@ def _print(found: Comparison) -> None:
         advice = "Raise --max-games" if found.sequential else "Leave out --games"
         verdict += f" {advice} to let it look for a finer difference."
     say(verdict)
-    for note in clock_notes(found.by_clock):
+    for note in *_wording.margin_notes(found), *clock_notes(found.by_clock):
         say_wrapped(note)
     for bot, problems in zip(found.bots, found.problems, strict=True):
         print_problems(bot, problems)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playout._base import _core
+from playout._base.choice import Choice
 from playout._base.forms import Batched, Factory, name_of
 from playout._base.messages import shown
 from playout._base.pickling import pickled_as
@@ -36,7 +37,7 @@ class _PolicyBot:
 
     def _choose(
         self, logits: NDArray[Any], mask: NDArray[np.bool_], rng: _core.BatchRng
-    ) -> NDArray[np.intp]:
+    ) -> NDArray[np.intp] | Choice:
         if logits.shape != mask.shape:
             raise InputError(f"the logits must have shape {mask.shape}, not {logits.shape}")
         logits = np.where(mask, logits, -np.inf)
@@ -45,8 +46,9 @@ class _PolicyBot:
             raise InputError("the best logit of the legal actions is NaN or infinite")
         if self.deterministic:
             return np.asarray(logits.argmax(axis=1))
-        running = np.exp(logits - best).cumsum(axis=1, dtype=np.float64)
-        return np.asarray((running > rng.random()[:, None] * running[:, -1:]).argmax(axis=1))
+        weights = np.exp(logits - best)
+        running = weights.cumsum(axis=1, dtype=np.float64)
+        return Choice((running > rng.random()[:, None] * running[:, -1:]).argmax(axis=1), weights)
 
 
 def policy_bot(

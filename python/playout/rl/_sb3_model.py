@@ -108,9 +108,10 @@ def _given_normalizer(normalize: Any, policy: Any) -> Any:
 
 def _refuse_other_wrappers(policy: Any, env: Any) -> None:
     space = policy.observation_space
+    can_ask = env is not None and not getattr(env.unwrapped, "closed", False)  # its processes
     if (space.low != -1).any() or (space.high != 1).any():
         sign = "the model's observations do not run from -1 to 1, as a game's do"
-    elif env is not None and any(env.env_is_wrapped(gymnasium.ObservationWrapper)):
+    elif can_ask and any(env.env_is_wrapped(gymnasium.ObservationWrapper)):
         sign = "the model's environment has an ObservationWrapper"
     else:
         return

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import functools
 import inspect
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -18,6 +19,7 @@ from playout._base.pickling import pickled_as
 from playout._execution.own_rules import may_score_secrets
 from playout._model.game import Game
 from playout._model.loading import GameLike, load
+from playout._run.simulate import simulate
 from playout.errors import InputError, InputTypeError
 
 Reward: TypeAlias = Literal["win", "score"]
@@ -25,6 +27,7 @@ OnIllegal: TypeAlias = Literal["forfeit", "raise"]
 RenderMode: TypeAlias = Literal["ansi", "human", "rgb_array"] | None
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
+_GAMES_FOR_THE_WORST_SCORE = 1000
 
 
 @pickled_as("playout.rl:_Terms")
@@ -60,7 +63,9 @@ class Terms:
     ) -> NDArray[np.float64]:
         """The sum of a seat's rewards so far. A step's reward is the change in it."""
         if self.reward == "score":
-            return np.where(forfeited, np.minimum(scores, 0), scores).astype(np.float64)
+            if forfeited.any():
+                scores = np.where(forfeited, np.minimum(scores, _worst_score(self.game)), scores)
+            return scores.astype(np.float64)
         players = self.game.players
         if players == 1:
             return 2 * win_shares - over
@@ -82,6 +87,14 @@ class Terms:
     def render_one(self, board: object) -> Any:
         frames = self.render(board)
         return frames[0] if frames else None
+
+
+@functools.lru_cache(maxsize=64)
+def _worst_score(game: Game) -> int:
+    """Where a loss costs points, a learner would otherwise forfeit to escape it."""
+    scores = simulate(game, "random", _GAMES_FOR_THE_WORST_SCORE, seed=0, per_game=True).scores
+    assert scores is not None
+    return int(scores.min(initial=0))
 
 
 def game_for(maker: Callable[..., object], game: GameLike, options: Mapping[str, Any]) -> Game:
