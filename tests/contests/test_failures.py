@@ -17,6 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:bot .* (forfeited|was set aside)
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc")
 
 DEALS = deals_that_open_with_13(1, 100)[0] + 2
+PIG = "playout.examples.pig:Pig:target=10"
 
 # One child in its group, and one that leaves it and loses its parent.
 CHILDREN = """
@@ -299,3 +300,23 @@ def test_a_quick_program_gets_its_own_cores_back_once_it_thinks(kept, tmp_path):
     bot = program(tmp_path, move, setup=f"moves = 0; os.sched_setaffinity(0, {cores})")
     playout.simulate("gops", [bot, "random"], games=160)
     assert (tmp_path / "entry.py.cores").read_text().strip() == str(cores)
+
+
+def test_a_crash_is_quoted_by_its_error_and_not_by_what_follows(tmp_path):
+    dying = "sys.exit('Error: oops' + '\\n    at frame' * 20 + '\\nNode.js v20')"
+    with pytest.raises(playout.BotError, match="its stderr has 'Error: oops'"):
+        playout.simulate("gops", [program(tmp_path, dying), "random"], games=1)
+
+
+@pytest.mark.parametrize("slip", ["say(0)", "sys.exit(1)"])
+def test_a_study_forgives_a_program_that_insists_on_a_withheld_action(slip, tmp_path):
+    def study(bot):
+        sizes = {"games": 4 if "exit" in slip else 200, "training": 8}
+        return playout.balance(PIG, bots={"mine": bot}, seed=1, workers=0, **sizes).table()
+
+    def rolls_once(view, legal, rng):
+        return int(view.at_stake > 0)
+
+    move = f"action = int(view['at_stake'] > 0)\nsay(action) if action in legal else {slip}"
+    assert study(program(tmp_path, move)) == study(rolls_once)
+    assert "exit" in slip or len(pids_in(tmp_path)) < 20

@@ -236,3 +236,11 @@ def test_copenhagen_marks_the_answers_that_would_spend_an_ability(capsys):
     choose(holder_of(["any_cards"], {}), "take", "2", "3")
     marked = re.findall(r"(\d)\) \w+ \(spends any_cards\)", capsys.readouterr().out)
     assert marked == ["0", "4", "5", "6"]
+
+
+def test_the_game_is_saved_when_a_bot_fails(tmp_path):
+    (tmp_path / "bad.py").write_text("def bot(view, legal, rng): return legal[13 * view.round]")
+    saved = tmp_path / "game.json"
+    finished = command("play", "gops", f"{tmp_path}/bad.py:bot", "--save", saved, typed="5\n6\n")
+    assert finished.returncode == 2
+    assert json.loads(saved.read_text())["played"]["moves"] == [[0, 4], [1, 0], [0, 5]]

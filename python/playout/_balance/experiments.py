@@ -147,6 +147,8 @@ class _ExperimentTable(MoveByMoveTable):
 
 
 class _ExperimentGames(Games):
+    forgives_failures = True
+
     def _failed(self, player: Player, row: int, problem: str, cause: BaseException | None) -> None:
         """Where an action was withheld, the engine takes any answer, and moves for the bot."""
         no_move: NDArray[np.int64] = np.array([-1], np.int64)

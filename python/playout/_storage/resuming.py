@@ -177,10 +177,15 @@ def _refusal(folder: RunFolder, changed: Mapping[str, str], edited: Sequence[Bot
             "to play a bot's games anew, name it in replace= or --replace, or pass replace_changed "
             "or --replace-changed"
         )
+    files = {path.absolute(): path for bot in edited for path in option_files(bot)}
     if any(bot.is_program for bot in edited):
-        remedy = f"end the name of a file that a program writes in .log; {remedy}"
-    if files := sorted({str(path) for bot in edited for path in option_files(bot)}):
-        remedy = f"a file that an option names counts too: {', '.join(files)}; {remedy}"
+        remedy = (
+            "keep each version of a program in files of its own, and end the name of a file that "
+            f"it writes in .log; {remedy}"
+        )
+    if files:
+        listed = ", ".join(sorted(map(str, files.values())))
+        remedy = f"a file that an option names counts too: {listed}; {remedy}"
     return InputError(
         f"{', '.join(map(shown, changed))} changed since the games in {folder.path} were played "
         f"(other {' or '.join(dict.fromkeys(changed.values()))}); {remedy}"

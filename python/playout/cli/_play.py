@@ -209,6 +209,8 @@ def _play(sitting: Sitting, spec: str, outputs: Outputs, files: RecordFiles) -> 
         raise typer.Exit(130 if isinstance(error, KeyboardInterrupt) else 0) from None
     except BotError as error:  # `replay` cannot make the person's moves
         error.args = (f"{str(error).rpartition(': playout.replay')[0]}: --seed {sitting.seed}",)
+        if files.saved:
+            person.save_as(files.saved)
         raise
     person.look(record.states()[-1].view(sitting.seat))
     print_result(record)

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import functools
 import json
+import re
 import time
 import weakref
 from collections.abc import Sequence
@@ -26,6 +27,8 @@ from playout._model.game import Game
 
 PROTOCOL = 1
 _SHOWN_ENDS = 150  # characters at each end of a line in the exchange
+_SHOWN_STDERR = 12  # lines, or all from the one that names the error
+_ERROR = re.compile(rb"(?!\s).*(Error|Exception|panic)")
 _LOOKS_TO_BE_SURE = 3  # that a program waits for input
 _FLUSH = "flush stdout after each answer"
 
@@ -39,6 +42,7 @@ class Connection:
         self._patience = command.patience
         self._memory_limit = scope.memory_limit
         self._has_played = False
+        self.outlives_illegal_answers = False  # for a caller that forgives them
         with scope.while_loading():
             on_output = functools.partial(scope.on_output, bot)
             self.process = process = ProgramProcess(command, scope.memory_limit, on_output)
@@ -68,6 +72,8 @@ class Connection:
         try:
             return action_in(line, self._game, legal)
         except NamedFailure as failure:
+            if failure.cause == "illegal" and self.outlives_illegal_answers:
+                raise
             self._fail(failure.cause, failure.problem)
 
     def end(self, scores: Sequence[int], ranks: Sequence[int]) -> None:
@@ -137,7 +143,7 @@ class Connection:
         status = self.process.status
         what = f"ended ({manner_of_end(status)})" if has_ended else "closed its stdout"
         lines = self.process.stderr.strip().splitlines()
-        hint = f"its stderr ends with {quoted(lines[-1].strip())}" if lines else ""
+        hint = f"its stderr has {quoted(lines[_place_of_error(lines)].strip())}" if lines else ""
         if status == 0 and self._has_played:
             hint = "a process plays many games, and must go on until its input closes"
         hint = self._hint_at_silence(hint)
@@ -153,8 +159,15 @@ class Connection:
         told = ["The last lines that were exchanged:"]
         told += [f"  {'sent' if is_sent else 'got '} {_shortened(line)}" for is_sent, line in lines]
         if stderr := self.process.stderr.strip().splitlines():
-            told += ["The end of its stderr:", *(f"  {_shortened(line)}" for line in stderr[-12:])]
+            last = stderr[min(_place_of_error(stderr), max(0, len(stderr) - _SHOWN_STDERR)) :]
+            told += ["The end of its stderr:", *(f"  {_shortened(line)}" for line in last)]
         return "\n".join(told) + "\n"
+
+
+def _place_of_error(lines: Sequence[bytes]) -> int:
+    """Node, Rust and Java print more after it."""
+    places = (place for place, line in enumerate(lines) if _ERROR.match(line))
+    return max(places, default=len(lines) - 1)
 
 
 def _shortened(line: bytes) -> str:

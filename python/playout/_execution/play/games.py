@@ -40,6 +40,7 @@ class Games:
     """
 
     in_turn = False
+    forgives_failures = False
     looks_for_draws = False  # from a global generator that was not seeded
     has_unseeded_draw = False
 
@@ -60,7 +61,7 @@ class Games:
             self.batch.set_clocks(*table.clock)
         self.clock_uses = [ClockUse() for _ in table.players]
         self._started = 0
-        self._programs = ProgramSeats(self.batch)
+        self._programs = ProgramSeats(self.batch, self.forgives_failures)
         self.caller = _core.per_move_caller(table.game, self.batch, heartbeat.pulse)
         self.threads = threads
         self.failed_rows: list[int] = []  # by a per-move bot, since the start

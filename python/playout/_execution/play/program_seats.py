@@ -13,17 +13,21 @@ if TYPE_CHECKING:
 
 
 class ProgramSeats:
-    def __init__(self, batch: _core.GameBatch) -> None:
+    def __init__(self, batch: _core.GameBatch, forgives: bool) -> None:
+        """If it `forgives`, a game may go on after a program has failed in it."""
         self._batch = batch
+        self._forgives = forgives
         self._seated: dict[int, dict[int, ProgramSeat]] = {}  # by row, then by seat
 
     def mover(self, player: Any) -> Mover:
         """For a ProgramPlayer."""
 
         def function_for(row: int, seat: int) -> Callable[..., int]:
-            if (found := self._seated.get(row, {}).get(seat)) is None:
+            found = self._seated.get(row, {}).get(seat)
+            if found is None or (self._forgives and not found.connection.process.is_usable):
                 self.finish_those_over()  # so that their processes are free
                 found = self._seated.setdefault(row, {})[seat] = player.seated(seat)
+                found.connection.outlives_illegal_answers = self._forgives
             return found.connection.move
 
         return Mover(None, function_for)
