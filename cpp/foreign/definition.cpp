@@ -173,6 +173,11 @@ void Definition::lay_out_state() {
       bytes = sizeof(Zone) + bag + (is_pile ? padded(sizeof(std::int16_t) * deck.total()) : 0);
       if (slot.is_secret())
         slot.known_bytes = static_cast<int>(is_pile ? padded(deck.total()) : bag * most_players());
+      if (slot.has_notes()) slot.known_bytes += sizeof(Notes);
+      if (slot.has_notes() && chooses_movers) {
+        slot.first_aside = asides + 1;
+        asides += static_cast<int>(product_of(room_of(slot)));
+      }
     }
     slot.item_bytes = static_cast<int>(bytes);
     slot.offset = static_cast<int>(padded(state_size, std::min<std::size_t>(bytes, 8)));
@@ -231,6 +236,9 @@ void Definition::lay_out_view() {
       slot.shown = show(slot.name, slot, deck.span(), true, counts);
     }
     slot.shown_size = show(kept(prefix + "size"), slot, 0, false, ranged(0, deck.total()));
+    if (slot.first_aside == 0) continue;
+    slot.shown_aside = show(kept(prefix + "aside"), slot, 0, false, ranged(0, asides));
+    view_fields.back().is_learned = false;
   }
   view_size = padded(view_size);
 }

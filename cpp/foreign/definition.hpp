@@ -42,6 +42,7 @@ struct Slot {
   Names labels;
   int deck = 0;
   bool is_full = false;
+  int first_aside = 0;  // if cards can be set aside here: the number of its first zone, from 1
 
   int offset = 0;
   int item_bytes = 0;
@@ -52,8 +53,10 @@ struct Slot {
   int shown_width = 0;
   int shown_size = 0;
   int shown_top = 0;
+  int shown_aside = 0;
 
   bool is_zone() const { return kind == Kind::kCards || kind == Kind::kPile; }
+  bool has_notes() const { return kind == Kind::kCards && seen_by == SeenBy::kOwner; }
   bool is_secret() const { return seen_by != SeenBy::kEveryone; }
 };
 
@@ -90,6 +93,7 @@ class Definition : public GameInfo {
   std::vector<Deck> decks;
   std::vector<Slot> slots;  // the first two are `turn` and `over`
   std::vector<Method> methods;
+  int asides = 0;                // the zones where cards can be set aside
   std::size_t known_offset = 0;  // the rules read nothing from here on
   Table table;
 

@@ -26,6 +26,7 @@ void Game::set_up(State& state, Draws& draws, const Rewind& rewind) const {
   layout_->fill_homes(state);
   Call call{.draws = draws};
   change(Entry::kSetup, state, call, rewind);
+  layout_->end_transits(state);
   draws = call.draws;
   find_movers(state);
 }
@@ -42,6 +43,7 @@ void Game::move(State& state, int seat, Action action, Draws& draws, const Rewin
   Call call{
       .seat = seat, .moves = layout_->moves.data(), .actions = &action, .count = 1, .draws = draws};
   change(Entry::kApply, state, call, rewind);
+  layout_->end_transits(state);
   draws = call.draws;
   const Seats others = state.to_act & ~bit(seat);
   state.awaited = (state.awaited | others) & ~bit(seat);

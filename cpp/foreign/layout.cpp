@@ -21,6 +21,19 @@ int players_in(const Definition& definition, const Reader& options) {
 
 }  // namespace
 
+int aside_number_in(const std::vector<Item>& zones, const State& state, const Zone* holder) {
+  if (holder == nullptr) return 0;
+  const auto found =
+      std::ranges::find(zones, holder, [&](const Item& item) { return &item.zone(state); });
+  return found == zones.end() ? 0 : found->aside_number();
+}
+
+const Item* with_aside_number(const std::vector<Item>& zones, int number) {
+  if (number == 0) return nullptr;
+  const auto found = std::ranges::find(zones, number, &Item::aside_number);
+  return found == zones.end() ? nullptr : &*found;
+}
+
 Layout::Layout(const Definition& definition, const Reader& options)
     : definition_(definition),
       players_(players_in(definition, options)),
@@ -31,6 +44,7 @@ Layout::Layout(const Definition& definition, const Reader& options)
   for (const Slot& slot : definition.slots) {
     for (const Item& item : items_of(slot)) {
       if (slot.is_full) homes_.push_back(item);
+      if (slot.has_notes()) hands_.push_back(item);
       if (slot.is_zone()) {
         prepare(item, state);
       } else {
@@ -89,7 +103,10 @@ void Layout::prepare(const Item& item, State& state) const {
     seers |= bit(item.place / std::accumulate(room.begin() + 1, room.end(), 1, std::multiplies()));
   }
   Zone& zone = item.zone(state);
-  zone.known_at = slot.known_offset + (item.place * slot.known_bytes) - item.offset;
+  zone.has_notes = slot.has_notes();
+  zone.has_aside = slot.first_aside != 0;
+  zone.known_at = slot.known_offset + (item.place * slot.known_bytes) - item.offset +
+                  (zone.has_notes ? sizeof(Notes) : 0);
   zone.counted = deck.counted();
   zone.words = deck.words();
   zone.is_pile = slot.kind == Slot::Kind::kPile;

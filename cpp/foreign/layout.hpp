@@ -17,6 +17,8 @@ struct Item {
   int place;  // among the field's items in the view
   bool is_hidden;
 
+  // Among the zones where cards can be set aside, or else 0.
+  int aside_number() const { return slot->first_aside == 0 ? 0 : slot->first_aside + place; }
   int number(const State& state) const { return load(state.at(offset), slot->item_bytes); }
   void set(State& state, int number) const { store(state.at(offset), slot->item_bytes, number); }
   Zone& zone(State& state) const { return *reinterpret_cast<Zone*>(state.at(offset)); }
@@ -24,6 +26,11 @@ struct Item {
     return *reinterpret_cast<const Zone*>(state.at(offset));
   }
 };
+
+// As these items count them; 0 for a zone that is none of them.
+int aside_number_in(const std::vector<Item>& zones, const State& state, const Zone* holder);
+// Null if none has that number.
+const Item* with_aside_number(const std::vector<Item>& zones, int number);
 
 // What one seat sees.
 struct Sight {
@@ -56,6 +63,9 @@ class Layout {
   // Before `setup`, and with every zone empty.
   const State& blank() const { return *static_cast<const State*>(blank_.at()); }
   void fill_homes(State& state) const;  // puts each deck where it starts
+  void end_transits(const State& state) const {
+    for (const Item& hand : hands_) hand.zone(state).end_transit();
+  }
   // The field's shape, and its items in that order, for the seats in play.
   std::vector<int> shape_of(const Slot& slot) const;
   std::vector<Item> items_of(const Slot& slot, int viewer = kEveryone) const;
@@ -80,6 +90,7 @@ class Layout {
   int players_;
   Storage blank_;
   std::vector<Item> homes_;
+  std::vector<Item> hands_;  // the zones with notes
 };
 
 }  // namespace playout::foreign

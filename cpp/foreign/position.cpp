@@ -1,6 +1,7 @@
 // A state as plain data, with a key for each field.
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <variant>
 
 #include "core/error.hpp"
@@ -59,16 +60,52 @@ Value::List knowledge_of(const Slot& slot, const Zone& zone, int seat) {
 }
 
 void learn(const Reader& given, const Slot& slot, Zone& zone, int seat) {
-  for (const Reader& one : given.items(0, has(zone.blind(), seat) ? zone.size : 0)) {
+  const Zone* source = zone.source();
+  const Zone* holder = zone.holder();
+  if (holder != nullptr && !has(holder->blind(), seat)) holder = nullptr;
+  const bool can_know =
+      has(zone.blind(), seat) && !(source != nullptr && has(source->blind(), seat));
+  for (const Reader& one : given.items(0, can_know ? zone.size + (holder != nullptr) : 0)) {
     if (zone.is_pile) {
       zone.knowers()[one.integer(0, zone.size - 1)] |= bit(seat);
       continue;
     }
     const int card = number_or_name(one, slot, 0, kMostCard);
-    one.require(zone.bag().holds(card) && zone.known(seat).count(card) < zone.bag().count(card),
-                "is not there");
+    const int copies = (zone.bag().holds(card) ? zone.bag().count(card) : 0) +
+                       (holder != nullptr && holder->bag().holds(card));
+    one.require(copies > 0 && zone.known(seat).count(card) < copies, "is not there");
     zone.known(seat).add(card);
   }
+}
+
+std::vector<Item> zones_with_asides(const Definition& definition, const Layout& layout) {
+  std::vector<Item> zones;
+  for (const Slot& slot : definition.slots) {
+    if (slot.first_aside != 0) std::ranges::copy(layout.items_of(slot), std::back_inserter(zones));
+  }
+  return zones;
+}
+
+// For each card that is set aside, the numbers of its source and its holder.
+Value::List asides_in(const std::vector<Item>& zones, const State& state) {
+  Value::List pairs;
+  for (const Item& item : zones) {
+    if (const int holder = aside_number_in(zones, state, item.zone(state).holder()))
+      pairs.emplace_back(Value::List{item.aside_number(), holder});
+  }
+  return pairs;
+}
+
+void link(const Reader& pair, const std::vector<Item>& zones, State& state) {
+  const std::vector<Reader> numbers = pair.items(2, 2);
+  const Item* source = with_aside_number(zones, numbers[0].integer(0, INT16_MAX));
+  const Item* holder = with_aside_number(zones, numbers[1].integer(0, INT16_MAX));
+  if (source == nullptr || holder == nullptr || source == holder ||
+      source->slot->deck != holder->slot->deck || holder->zone(state).size != 1 ||
+      source->zone(state).is_linked() || holder->zone(state).is_linked()) {
+    pair.fail("does not fit the cards; leave out so_far");
+  }
+  source->zone(state).link_to(holder->zone(state));
 }
 
 // The zones of one deck, as a position gives them.
@@ -166,9 +203,10 @@ Value::Map Game::write(const State& state) const {
     if (is_any_known)
       known.push_back({std::string(slot.name), nested(layout_->shape_of(slot), knowledge)});
   }
-  position.push_back(
-      {std::string(kSoFar),
-       Value::Map{{"length", state.length}, {"moves", state.moves}, {"known", known}}});
+  Value::Map so_far{{"length", state.length}, {"moves", state.moves}, {"known", known}};
+  const Value::List asides = asides_in(zones_with_asides(*definition_, *layout_), state);
+  if (!asides.empty()) so_far.push_back({"aside", asides});
+  position.push_back({std::string(kSoFar), so_far});
   return position;
 }
 
@@ -183,7 +221,7 @@ State Game::read(const Reader& position, Chance& chance) const {
   keys.push_back(kSoFar);
   position.allow_keys(keys);
   const Reader so_far = position[kSoFar];
-  so_far.allow_keys({"length", "moves", "known"});
+  so_far.allow_keys({"length", "moves", "known", "aside"});
   so_far["known"].allow_keys(hidden);
 
   Chance aside = chance;  // a whole position leaves the game's chance as it was stored
@@ -210,9 +248,12 @@ State Game::read(const Reader& position, Chance& chance) const {
     });
   }
   for (Dealer& dealer : dealers) dealer.deal(chance);
-  if (so_far["known"].given()) {
+  if (so_far["known"].given() || so_far["aside"].given()) {
     std::memset(state.at(definition_->known_offset), 0, state.size - definition_->known_offset);
   }
+  const std::vector<Item> linkable = zones_with_asides(*definition_, *layout_);
+  for (const Reader& pair : so_far["aside"].items(0, definition_->asides))
+    link(pair, linkable, state);
   for (const Slot& slot : definition_->slots) {
     if (!slot.is_zone() || !so_far["known"][slot.name].given()) continue;
     for_each_leaf(so_far["known"], slot, [&](const Item& item, const Reader& given) {

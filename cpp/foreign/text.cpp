@@ -23,13 +23,14 @@ std::string text_of(const Item& item, const State& state, int viewer) {
   const Zone& zone = item.zone(state);
   std::string text;
   int unknown = 0;
+  const bool is_one_aside = item.is_hidden && zone.holder_for(viewer) != nullptr;
   const auto add = [&](const std::string& word) { text += (text.empty() ? "" : " ") + word; };
   const auto add_unknown = [&] {
     if (unknown > 0)
       add(std::string("(").append(std::to_string(std::exchange(unknown, 0))).append(" hidden)"));
   };
   if (item.is_hidden && !zone.is_pile) {
-    unknown = zone.size;
+    unknown = zone.size + is_one_aside;
     zone.known(viewer).for_each([&](int card, int copies) {
       for (; copies > 0; --copies, --unknown) add(word_for(slot, card));
     });
@@ -44,6 +45,7 @@ std::string text_of(const Item& item, const State& state, int viewer) {
     }
   }
   add_unknown();
+  if (is_one_aside) add("(less 1 set aside)");
   return text.empty() ? "-" : text;
 }
 

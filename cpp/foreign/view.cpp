@@ -23,6 +23,11 @@ struct Shown {
 
   Number& size() const { return numbers(slot.shown_size)[place]; }
   Number& top() const { return numbers(slot.shown_top)[place]; }
+  Number& aside() const { return numbers(slot.shown_aside)[place]; }
+  // The zone among these that has a card which was set aside from this one.
+  const Item* holder(const std::vector<Item>& zones) const {
+    return slot.first_aside == 0 ? nullptr : with_aside_number(zones, aside());
+  }
   Number* order() const { return numbers(slot.shown) + (place * deck.total()); }
   Byte* counts() const { return view + slot.shown + (place * deck.span()); }
   Number* numbers(int offset) const { return reinterpret_cast<Number*>(view + offset); }
@@ -89,7 +94,7 @@ void redeal(const Deck& deck, const std::vector<Item>& zones, const View& view, 
     drawn = unseen[unseen.size() - 1];
     unseen.shrink_to(unseen.size() - 1);
   };
-  for (const Item& item : zones) {
+  const auto fill = [&](const Item& item, int size) {
     const Shown shown(view.at(0), item, deck);
     Zone& zone = item.zone(state);
     if (!zone.is_pile) {
@@ -97,18 +102,51 @@ void redeal(const Deck& deck, const std::vector<Item>& zones, const View& view, 
         while (copies-- > 0) zone.put(card, bit(view.seat));
       });
     }
-    while (zone.size < shown.size()) {
+    while (zone.size < size) {
       const int known = zone.is_pile ? shown.order()[zone.size] : kNoCard;
       known == kNoCard ? deal_to(zone) : zone.put(known, bit(view.seat));
     }
+  };
+  for (const Item& item : zones) {
+    const Shown shown(view.at(0), item, deck);
+    if (const Item* holder = shown.holder(zones)) {
+      fill(item, shown.size() + 1);
+      Zone& zone = item.zone(state);
+      zone.set_aside(zone.bag().nth(static_cast<int>(rng.below(zone.size))), holder->zone(state));
+    }
   }
+  for (const Item& item : zones) {
+    if (!item.zone(state).is_linked()) fill(item, Shown(view.at(0), item, deck).size());
+  }
+}
+
+// Whether a view that a user has given may say that this zone's card is set aside.
+bool can_set_aside(const Item& item, const std::vector<Item>& zones, const View& view,
+                   const Deck& deck) {
+  const Shown shown(view.at(0), item, deck);
+  const Item* holder = shown.holder(zones);
+  if (holder == nullptr || !item.is_hidden || !holder->is_hidden) return false;
+  const Shown held(view.at(0), *holder, deck);
+  bool knows_source = false;
+  bool knows_held = false;
+  shown.for_each_known([&](int /*card*/, int /*copies*/) { knows_source = true; });
+  held.for_each_known([&](int /*card*/, int /*copies*/) { knows_held = true; });
+  const auto has_same_holder = [&](const Item& other) {
+    return Shown(view.at(0), other, deck).holder(zones) == holder;
+  };
+  return knows_source && !knows_held && held.size() == 1 && held.aside() == 0 &&
+         std::ranges::count_if(zones, has_same_holder) == 1;
 }
 
 // After `imagine` has moved cards: are those that the viewer knows of still where they were?
 bool keeps_knowledge(const Zone& zone, const Shown<const std::byte>& shown) {
   bool keeps = true;
   if (!zone.is_pile) {
-    shown.for_each_known([&](int card, int copies) { keeps &= zone.bag().count(card) >= copies; });
+    const Zone* holder = zone.holder();
+    shown.for_each_known([&](int card, int copies) {
+      keeps &=
+          zone.bag().count(card) + (holder == nullptr ? 0 : holder->bag().count(card)) >= copies;
+    });
     return keeps;
   }
   for (int place = 0; place < std::min<int>(zone.size, shown.size()); ++place) {
@@ -131,7 +169,10 @@ void Game::observe(const State& state, int seat, View& view) const {
   }
   for (int deck = 0; const std::vector<Item>& zones : sight.zones) {
     for (const Item& item : zones) {
-      show(item.zone(state), item.is_hidden, seat, {view.at(0), item, definition_->decks[deck]});
+      const Zone& zone = item.zone(state);
+      const Shown shown(view.at(0), item, definition_->decks[deck]);
+      show(zone, item.is_hidden, seat, shown);
+      if (zone.has_aside) shown.aside() = aside_number_in(zones, state, zone.holder_for(seat));
     }
     ++deck;
   }
@@ -146,10 +187,13 @@ bool Game::can_sample(const View& view) const {
   for (int index = 0; const Deck& deck : definition_->decks) {
     std::vector<int> left = deck.copies;
     int placed = 0;
-    for (const Item& item : layout_->sights[view.seat].zones[index++]) {
+    const std::vector<Item>& zones = layout_->sights[view.seat].zones[index++];
+    for (const Item& item : zones) {
       const Shown shown(view.at(0), item, deck);
-      int unknown = shown.size();
-      bool fits = true;
+      if (shown.size() < 0 || shown.size() > deck.total()) return false;
+      const bool is_one_aside = item.aside_number() != 0 && shown.aside() != 0;
+      int unknown = shown.size() + is_one_aside;
+      bool fits = !is_one_aside || can_set_aside(item, zones, view, deck);
       shown.for_each_known([&](int card, int copies) {
         fits &= card < deck.span() && (left[card] -= copies) >= 0;
         unknown -= copies;

@@ -19,12 +19,13 @@ void forget_order(Zone& pile) {
   if (pile.blind() != 0) std::memset(pile.knowers(), 0, pile.size);
 }
 
-// Updates what seats know of a zone that is about to lose a card. Returns the witnesses, with those
-// who can tell the card from what they knew.
-[[gnu::noinline]] Seats note_loss(const Zone& from, int card, Seats witnesses) {
-  for (const int seat : Members(from.blind())) {
+// Updates what these seats know of a zone that had `size` cards, and loses one. Returns the
+// witnesses, with those who can tell the card from what they knew.
+[[gnu::noinline]] Seats note_loss(const Zone& from, int size, int card, Seats seats,
+                                  Seats witnesses) {
+  for (const int seat : Members(seats)) {
     const Bag known = from.known(seat);
-    if (known.count(card) == from.size) witnesses |= bit(seat);
+    if (known.count(card) == size) witnesses |= bit(seat);
     if (!has(witnesses, seat)) {
       known.for_each([&](int any, int /*copies*/) { known.remove(any); });
     } else if (known.holds(card)) {
@@ -32,6 +33,40 @@ void forget_order(Zone& pile) {
     }
   }
   return witnesses;
+}
+
+// Notes at last that the source has lost the card which was set aside.
+[[gnu::noinline]] void unlink(const Zone& source, const Zone& holder, Seats witnesses) {
+  source.notes().holder = holder.notes().source = 0;
+  const Seats seats = source.blind() & holder.blind();
+  if (holder.size != 1) {  // `imagine` has moved cards
+    for (const int seat : Members(seats)) source.known(seat).clear();
+    return;
+  }
+  const int card = holder.bag().nth(0);
+  for (const int seat : Members(seats & note_loss(source, source.size + 1, card, seats, witnesses)))
+    holder.known(seat).add(card);
+}
+
+// The witnesses are about to see the zone's cards.
+void unlink(const Zone& zone, Seats witnesses) {
+  if (zone.blind() == 0) return;
+  if (const Zone* holder = zone.holder()) unlink(zone, *holder, 0);
+  if (const Zone* source = zone.source()) unlink(*source, zone, witnesses);
+}
+
+// Before a zone loses or shows cards.
+void settle(const Zone& zone, Seats witnesses) {
+  if (zone.owner() == 0) return;
+  zone.end_transit();
+  unlink(zone, witnesses);
+}
+
+// What is known of a source stays true when it gains cards.
+void settle_before_gain(const Zone& zone) {
+  if (zone.owner() == 0) return;
+  zone.end_transit();
+  if (const Zone* source = zone.source()) unlink(*source, zone, 0);
 }
 
 // A card that is taken from within a hidden pile moves the others by a secret amount.
@@ -44,7 +79,7 @@ Seats take(Zone& from, int card, Seats witnesses) {
   if (from.is_pile) {
     from.order()[from.size - 1] = 0;
   } else if (from.blind() != 0) {
-    witnesses = note_loss(from, card, witnesses);
+    witnesses = note_loss(from, from.size, card, from.blind(), witnesses);
   }
   from.bag().remove(card);
   --from.size;
@@ -54,8 +89,16 @@ Seats take(Zone& from, int card, Seats witnesses) {
 // `place` counts only in a pile.
 int pass(Zone& from, Zone& to, int card, int place) {
   if (&from == &to && !from.is_pile) return card;
+  const Seats witnesses = from.seers | to.seers;
+  settle(from, witnesses);
+  settle_before_gain(to);
+  if (from.has_aside && to.has_aside && to.size == 0 && witnesses != Zone::kAll &&
+      !to.is_linked()) {
+    from.set_aside(card, to);
+    return card;
+  }
   if (from.is_pile) lift(from, place);
-  to.put(card, take(from, card, from.seers | to.seers));
+  to.put(card, take(from, card, witnesses));
   return card;
 }
 
@@ -76,6 +119,7 @@ std::int64_t deal(Zone* from, Zone* to, std::int64_t /*card*/, std::int64_t /*se
 std::int64_t draw(Zone* pile, Zone* to, std::int64_t /*card*/, std::int64_t /*seats*/,
                   Draws* /*draws*/) noexcept {
   if (!pile->is_pile || pile->size == 0) return kRefused;
+  settle_before_gain(*to);
   const int top = pile->size - 1;
   const int card = pile->order()[top];
   const Seats knowers = pile->blind() != 0 ? std::exchange(pile->knowers()[top], 0) : 0;
@@ -98,6 +142,8 @@ std::int64_t give_all(Zone* from, Zone* to, std::int64_t /*card*/, std::int64_t 
                       Draws* /*draws*/) noexcept {
   if (from == to) return 0;
   const Seats witnesses = from->seers | to->seers;
+  settle(*from, witnesses);
+  settle_before_gain(*to);
   if (from->is_pile) {
     for (int place = 0; place < from->size; ++place) {
       to->put(from->order()[place], witnesses | (from->blind() != 0 ? from->knowers()[place] : 0));
@@ -117,16 +163,21 @@ std::int64_t give_all(Zone* from, Zone* to, std::int64_t /*card*/, std::int64_t 
   return 0;
 }
 
-// Whoever sees one of the two zones sees all the cards, and the others can follow what they knew.
+// Each seat's knowledge goes with the cards.
 std::int64_t swap_all(Zone* one, Zone* other, std::int64_t /*card*/, std::int64_t /*seats*/,
                       Draws* /*draws*/) noexcept {
   if (one->is_pile || other->is_pile) return kRefused;
+  for (const Zone* zone : {one, other}) {
+    unlink(*zone, 0);
+    zone->begin_transit();
+  }
   one->bag().trade(other->bag());
   std::swap(one->size, other->size);
-  for (const int seat : Members(one->blind() & other->blind()))
+  const auto with_bags = [](const Zone* zone) { return zone->blind() | zone->owner(); };
+  for (const int seat : Members(with_bags(one) & with_bags(other)))
     one->known(seat).trade(other->known(seat));
   for (const auto& [zone, seen] : {std::pair(one, other), std::pair(other, one)}) {
-    for (const int seat : Members(zone->blind() & seen->seers)) {
+    for (const int seat : Members(with_bags(zone) & ~with_bags(seen))) {
       zone->known(seat).clear();
       zone->known(seat).add_all(zone->bag());
     }
@@ -147,6 +198,7 @@ std::int64_t show_top(Zone* pile, Zone* /*same*/, std::int64_t count, std::int64
 std::int64_t show(Zone* zone, Zone* /*same*/, std::int64_t card, std::int64_t seats,
                   Draws* /*draws*/) noexcept {
   if (!zone->bag().holds(card)) return kRefused;
+  settle(*zone, seats);
   for (const int seat : Members(seats & zone->blind())) {
     if (zone->is_pile) {
       zone->knowers()[place_of(*zone, static_cast<int>(card))] |= bit(seat);
@@ -160,6 +212,7 @@ std::int64_t show(Zone* zone, Zone* /*same*/, std::int64_t card, std::int64_t se
 std::int64_t show_all(Zone* zone, Zone* same, std::int64_t /*card*/, std::int64_t seats,
                       Draws* draws) noexcept {
   if (zone->is_pile) return show_top(zone, same, zone->size, seats, draws);
+  settle(*zone, seats);
   for (const int seat : Members(seats & zone->blind())) {
     zone->known(seat).clear();
     zone->known(seat).add_all(zone->bag());
@@ -221,6 +274,32 @@ void Bag::trade(const Bag& other) const {
 
 void Bag::clear() const { std::fill_n(bits_, words_ + (counted_ / 8), 0); }
 
+void Zone::begin_transit() const {
+  if (owner() != 0 && !std::exchange(notes().is_in_transit, true))
+    known(std::countr_zero(owner())).add_all(bag());
+}
+
+const Zone* Zone::holder_for(int seat) const {
+  const Zone* found = holder();
+  if (found == nullptr || !has(blind() & found->blind(), seat)) return nullptr;
+  bool knows_any = false;
+  known(seat).for_each([&](int /*card*/, int /*copies*/) { knows_any = true; });
+  return knows_any ? found : nullptr;
+}
+
+void Zone::link_to(Zone& holder) const {
+  notes().holder = static_cast<std::int16_t>(holder.at(0) - at(0));
+  holder.notes().source = static_cast<std::int16_t>(at(0) - holder.at(0));
+}
+
+void Zone::set_aside(int card, Zone& holder) {
+  note_loss(*this, size, card, blind() & holder.seers, holder.seers);
+  bag().remove(card);
+  --size;
+  holder.put(card, seers);
+  link_to(holder);
+}
+
 void Zone::put(int card, Seats witnesses) {
   bag().add(card);
   if (is_pile) {
@@ -240,6 +319,7 @@ void Zone::clear() {
   } else {
     for (const int seat : Members(blind())) known(seat).clear();
   }
+  if (has_notes) notes() = {};
   size = 0;
 }
 

@@ -3,6 +3,7 @@
 // a person could work out.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -57,13 +58,28 @@ class Bag {
   int counted_;
 };
 
+// What else there is to know of an owner's unordered cards. Both keep the seats alike.
+struct alignas(8) Notes {
+  // A single card may be set aside from one such zone into another, as when it is chosen face down.
+  // Seats that see neither keep what they knew of the first, as knowledge of both, until the card
+  // is shown or either zone changes. If they forgot at once, then of seats that choose at the same
+  // time, the later ones would know less.
+  std::int16_t holder;  // how far off the zone is that has this one's card, or 0
+  std::int16_t source;  // and the zone whose card this one has
+  // The owner has not looked at what a swap has brought, so hands can be passed round by swaps
+  // through one seat. Until the move ends, it has a bag of known cards like the other seats.
+  bool is_in_transit;
+};
+
 // Its bag follows it, and then a pile's order. Python reads those, and `size`.
 struct alignas(8) Zone {
   static constexpr Seats kAll = 0xff;
 
   std::uint16_t size;
-  std::uint16_t known_at;  // from here, unless all see it
-  std::uint16_t counted;   // the bytes of a bag's counts
+  std::uint16_t known_at;      // from here, unless all see it
+  std::uint16_t counted : 14;  // the bytes of a bag's counts
+  bool has_notes : 1;          // just before `known_at`
+  bool has_aside : 1;          // whether cards are set aside from it, and into it
   std::uint8_t words : 7;
   bool is_pile : 1;
   std::uint8_t seers;  // seats that are not in play count too, so that a public zone has kAll
@@ -79,12 +95,33 @@ struct alignas(8) Zone {
   std::uint8_t* knowers() const { return reinterpret_cast<std::uint8_t*>(at(known_at)); }
   Seats blind() const { return kAll & ~Seats{seers}; }
 
+  Notes& notes() const { return *reinterpret_cast<Notes*>(at(known_at - sizeof(Notes))); }
+  Seats owner() const { return has_notes && blind() != 0 ? seers & -seers : 0; }
+  void begin_transit() const;
+  void end_transit() const {
+    if (owner() == 0 || !notes().is_in_transit) [[likely]]
+      return;
+    known(std::countr_zero(owner())).clear();
+    notes().is_in_transit = false;
+  }
+
+  Zone* holder() const { return has_aside ? zone_at(notes().holder) : nullptr; }
+  Zone* source() const { return has_aside ? zone_at(notes().source) : nullptr; }
+  // The holder, if the seat's knowledge of this zone includes the card there.
+  const Zone* holder_for(int seat) const;
+  bool is_linked() const { return holder() != nullptr || source() != nullptr; }
+  void link_to(Zone& holder) const;
+  void set_aside(int card, Zone& holder);
+
   // Puts a card on top. The witnesses know that it is there.
   void put(int card, Seats witnesses);
   void clear();
   std::vector<int> cards() const;  // a pile's from the bottom up, and others ascending
 
  private:
+  Zone* zone_at(int offset) const {
+    return offset == 0 ? nullptr : reinterpret_cast<Zone*>(at(0) + offset);
+  }
   std::byte* at(std::size_t offset) const {
     return reinterpret_cast<std::byte*>(const_cast<Zone*>(this)) + offset;  // NOLINT(*-const-cast)
   }

@@ -22,6 +22,7 @@ class Random{seed}(Rules):
     bias = Option(2, -5, 5)
     stock = {stock}(DECK, NOBODY, full=True)
     hands = Cards(DECK, OWNER)[PLAYERS]
+    chosen = Cards(DECK, OWNER)[PLAYERS]
     middle = Cards(DECK)
     heap = Pile(DECK, {heap})
     dice = Die(4, OWNER)[PLAYERS]
@@ -77,7 +78,12 @@ STATEMENTS = [
     "self.heap.shuffle(chance)",
     "self.heap.show_top(min(2, len(self.heap)), to={s})",
     "self.middle.give_all(self.stock)",
-    "self.hands[0].swap(self.hands[1])",
+    "self.hands[0].swap(self.hands[{s}])",
+    "self.chosen[{s}].swap(self.hands[seat])",
+    "self.middle.swap(self.chosen[seat])",
+    "self.chosen[{s}].give_all(self.middle)",
+    "self.chosen[{s}].show_all(to={s})",
+    *["if self.hands[seat]:\n    self.hands[seat].deal(self.chosen[{s}], chance)"] * 4,
     "self.hands[seat].show_all(to={s})",
 ]
 COMPOUNDS = [
@@ -159,7 +165,7 @@ def source_of(seed):
     rng = writer.rng
     source = HEAD.format(
         seed=seed,
-        deck=rng.choices([0, 1, 2, 3, 5, 70], k=rng.randint(3, 12)),
+        deck=rng.choices([0, 1, 2, 3, 5, 70], k=rng.randint(10, 16)),
         table=rng.choice([list, tuple])(rng.sample(range(-9, 9), 4)),
         pairs={key: rng.randint(-9, 9) for key in rng.sample(range(5), 3)},
         players=(rng.randint(2, 4), 5),
@@ -171,7 +177,11 @@ def source_of(seed):
         source += f"    {name} = Int({low}, {high}){axes}\n"
 
     writer.begin("kept")
-    source += method("def setup(self, chance):", "seat, kept = 0, 0", writer.block(4))
+    deal = "for hand in self.hands:\n    for _ in range(2):\n        self.stock.deal(hand, chance)"
+    shown = "self.hands[0].show_all()"
+    source += method("def setup(self, chance):", "seat, kept = 0, 0", deal, shown, writer.block(4))
+    if seed % 2:
+        source += method("def acts(self, seat):", "return seat == self.turn")
     values = [rng.choice([range(3), range(-2, 2), [1, 5, 70]]) for _ in range(rng.randint(1, 3))]
     offers = [f"offer.move0({values[0][0]})"]
     for number, allowed in enumerate(values):

@@ -1,14 +1,19 @@
 """Cards, what each seat knows of them, and the redeal."""
 
+import contextlib
+import itertools
+import random
 from collections import Counter
 
 import pytest
 
 import playout
 from playout.rules import NOBODY, OWNER, PLAYERS, Cards, Deck, Die, Int, Option, Pile, Rules, action
+from tests.fuzzing import ROUNDS, mutated, play_on
 from tests.own_games.modes import both_modes, play
 
 DECK = Deck([1, 1, 2, 2, 3, 3, 4, 5])
+PICKS = Deck([1, 2, 3, 4, 5, 6] * 3)
 WIDE = Deck(range(1, 105))
 
 
@@ -254,6 +259,83 @@ def test_a_wrong_position_is_refused(fields, message):
 def test_a_position_may_give_only_how_many_cards():
     found = playout.load(Table).from_dict({"hands": [[5], 2, 1]}).to_dict()
     assert [len(cards) for cards in (*found["hands"], found["pile"])] == [1, 2, 1, 4]
+
+
+class Draft(Rules):
+    """All pick a card face down, show it, and pass their hands on."""
+
+    players = 3
+    stock = Cards(PICKS, NOBODY, full=True)
+    hands = Cards(PICKS, OWNER)[PLAYERS]
+    picked = Cards(PICKS, OWNER)[PLAYERS]
+    table = Cards(PICKS)[PLAYERS]
+
+    def setup(self, chance):
+        for hand in self.hands:
+            for _ in range(4):
+                self.stock.deal(hand, chance)
+
+    def acts(self, seat):
+        return not self.picked[seat]
+
+    def legal(self, seat, offer):
+        for card in self.hands[seat]:
+            offer.pick(card)
+
+    @action(card=PICKS.cards)
+    def pick(self, seat, card, chance):
+        self.hands[seat].give(card, self.picked[seat])
+        if all(len(one) for one in self.picked):
+            for one in range(self.players):
+                self.picked[one].give_all(self.table[one])
+            for one in range(1, self.players):
+                self.hands[0].swap(self.hands[one])
+            self.over = not self.hands[0]
+
+    def score(self, seat):
+        return sum(self.table[seat])
+
+
+def test_every_seat_of_a_draft_knows_as_much_as_the_others():
+    rng = playout.Rng(1)
+    for game, index in itertools.product(both_modes(Draft), range(5)):
+        known = []
+        for state in playout.replay(game, "random", seed=1, index=index).states()[:-1]:
+            view = state.view(state.to_act[0])
+            known.append(view.hands[1:].sum(axis=1).tolist())
+            assert view.sample(rng).view(view.seat) == view == game.view_of(view.row())
+            assert game.from_dict(state.to_dict()) == state
+        assert known == [one for one in ([0, 0], [3, 0], [2, 2], [1, 1]) for _ in range(3)]
+
+
+def test_a_card_that_is_set_aside_may_be_any_of_the_known_hand():
+    hands = {"hands": [[1, 2, 3], [4, 5, 6], [1, 2, 6]]}
+    state = playout.load(Draft).from_dict(hands)
+    for seat, card in (0, 1), (1, 4), (2, 1):
+        state.apply(seat, state.game.action(f"pick {card}"))
+    states = [play(state.copy(), f"pick {card}") for card in (2, 6)]  # of seat 2's old hand
+    assert states[0].view(2) == states[1].view(2)
+    assert "2 6 (less 1 set aside)" in str(states[0].view(2))
+    assert {picked[0][0] for picked in samples(states[0], 2, "picked")} == {2, 6}
+
+
+def test_damaged_positions_and_rows_of_a_draft_are_refused_or_safe():
+    game, rng, loaded = playout.load(Draft), random.Random(1), 0
+    states = playout.replay(game, "random", seed=1).states()[3:-1]
+    for _ in range(ROUNDS):
+        state = rng.choice(states)
+        stored, row = state.to_dict(), state.view(2).row()
+        stored["so_far"] = mutated(stored["so_far"], rng.choice(states).to_dict()["so_far"], rng)
+        row[rng.choice(["hands_aside", "picked_aside", "picked_size"])][rng.randrange(3)] = (
+            rng.randrange(-1, 8)
+        )
+        with contextlib.suppress(playout.InputError):
+            play_on(game.from_dict(stored), playout.Rng(1))
+            loaded += 1
+        with contextlib.suppress(playout.InputError):
+            view = game.view_of(row)
+            assert view.sample(playout.Rng(1)).view(2) == view
+    assert 0 < loaded < ROUNDS
 
 
 def test_storage_suits_the_deck():

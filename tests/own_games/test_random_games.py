@@ -31,8 +31,10 @@ def totals(bot):
 def steps(game):
     states = playout.replay(game, "random", seed=2).states()
     views = [state.view(seat) for state in states for seat in range(game.players)]
-    redealt = [view.sample(playout.Rng(3)).to_dict() for view in views[::5]]
-    return [state.to_dict() for state in states], [view.to_dict() for view in views], redealt
+    redealt = [view.sample(playout.Rng(3)) for view in views]
+    assert [one.view(view.seat) for one, view in zip(redealt, views, strict=True)] == views
+    assert [game.from_dict(state.to_dict()) for state in states] == states  # knowledge is true
+    return [[one.to_dict() for one in some] for some in (states, views, redealt)]
 
 
 @pytest.mark.slow

@@ -223,7 +223,10 @@ class Declaration:
             if specs.folded(name) in _TAKEN or name.startswith("_"):
                 raise InputError(f"a field cannot be called {name}, since playout uses that name")
             if isinstance(field, ZoneField):
-                names += [f"{name}_size"] + [f"{name}_top"] * (field._kind == "pile")
+                names += [
+                    f"{name}_size",
+                    f"{name}_top" if field._kind == "pile" else f"{name}_aside",
+                ]
         _require_distinct(names, "a view would have two fields called")
         _require_distinct([method.name for method in self.methods], "two actions are called")
 
