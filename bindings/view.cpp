@@ -192,6 +192,10 @@ void bind_view(py::module_& module) {
           py::is_operator())
       .def("__hash__", [](const View& self) { return py::hash(as_array(self).attr("tobytes")()); })
       .def("__str__", [](const View& self) { return self.observation.render(); })
+      .def("_repr_pretty_",  // for notebooks
+           [](const View& self, const py::object& printer, bool /*is_cycle*/) {
+             printer.attr("text")(self.observation.render());
+           })
       .def("__repr__", [](const View& self) {
         return py::str("<playout.View of {}, seat {}>").format(self.game, self.observation.seat());
       });

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/guards.hpp"
 #include "core/interrupt.hpp"
+#include "foreign/lists.hpp"
 
 namespace playout::foreign {
 namespace {
@@ -142,6 +143,11 @@ std::int64_t Game::interpret(Entry entry, State& state, Call& call) const {
 
 void Game::explain(Entry entry, const State& before, Call call) const {
   rethrow_interruption();
+  if (take_list_overflow()) {  // plain Python has no such limit, and might take all the memory
+    refuse(before, "error",
+           "the lists and sets of one call take more than the limit of " +
+               std::to_string(kMostListBytes >> 20) + " MiB; look for one that grows without end");
+  }
   State state = before;
   interpret(entry, state, call);
   refuse(before, "modes",

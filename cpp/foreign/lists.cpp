@@ -5,14 +5,13 @@
 #include <cstring>
 #include <memory>
 #include <new>
+#include <utility>
 #include <vector>
 
 #include "core/meminfo.hpp"
 
 namespace playout::foreign {
 namespace {
-
-constexpr std::size_t kMostListBytes = std::size_t{256} << 20;
 
 struct ListPool;
 
@@ -22,6 +21,7 @@ struct ListBlock {
   void (*empty)(void* data);  // drops the references that the items hold
   ListBlock* next_free;
   ListPool* pool;
+  std::size_t heap_bytes;
   alignas(16) std::array<std::byte, 384> room;
 
   void free_data(void* data) const {
@@ -33,10 +33,20 @@ struct ListPool {
   void put_back(ListBlock& block) {
     block.free_data(block.object.data);
     block.object.data = nullptr;
+    bytes -= std::exchange(block.heap_bytes, 0);
     block.next_free = first_free;
     first_free = &block;
   }
 
+  bool grant(ListBlock& block, std::size_t size) {
+    bytes -= std::exchange(block.heap_bytes, 0);
+    has_overflowed = size > kMostListBytes - bytes;
+    if (!has_overflowed) bytes += block.heap_bytes = size;
+    return !has_overflowed;
+  }
+
+  std::size_t bytes = 0;  // of the items that lie outside their blocks
+  bool has_overflowed = false;
   ListBlock* first_free = nullptr;
   std::vector<std::unique_ptr<ListBlock>> blocks;
 };
@@ -58,6 +68,8 @@ constexpr NumbaAllocator kListReleaser{nullptr, nullptr, release_list, nullptr};
 [[gnu::noinline]] bool add_list_block() noexcept {
   thread_local ListPool pool;
   own_pool = &pool;
+  pool.has_overflowed = pool.blocks.size() >= kMostListBytes / sizeof(ListBlock);
+  if (pool.has_overflowed) return false;
   try {
     pool.blocks.push_back(std::make_unique<ListBlock>());
   } catch (const std::bad_alloc&) {
@@ -70,7 +82,7 @@ constexpr NumbaAllocator kListReleaser{nullptr, nullptr, release_list, nullptr};
 
 // As for a set, which copies its items and then frees the old ones itself.
 void* allocate_items(ListBlock* block, std::size_t size) noexcept {
-  void* data = size > kMostListBytes ? nullptr : std::malloc(size);
+  void* data = block->pool->grant(*block, size) ? std::malloc(size) : nullptr;
   if (data != nullptr) block->object.data = data;
   return data;
 }
@@ -82,8 +94,8 @@ void free_items(ListBlock* block, void* data) noexcept {
 
 void* resize_items(ListBlock* block, std::size_t size) noexcept {
   void* const old = block->object.data;
-  if (size > kMostListBytes) return nullptr;
   if (old != block->room.data()) {
+    if (!block->pool->grant(*block, size)) return nullptr;
     void* data = std::realloc(old, size);
     return data == nullptr ? nullptr : block->object.data = data;
   }
@@ -119,6 +131,10 @@ void drop_lists() noexcept {
 }
 
 }  // namespace
+
+bool take_list_overflow() {
+  return own_pool != nullptr && std::exchange(own_pool->has_overflowed, false);
+}
 
 Addresses list_functions() {
   const auto address = [](auto* function) { return reinterpret_cast<std::uintptr_t>(function); };

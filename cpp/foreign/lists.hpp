@@ -9,4 +9,8 @@ namespace playout::foreign {
 // By name. Most stand in for functions of numba's; `drop_lists` frees what a failed call has left.
 Addresses list_functions();
 
+inline constexpr std::size_t kMostListBytes = std::size_t{256} << 20;  // of a thread's, together
+// Whether that limit has made compiled rules fail in this thread, since it was last asked.
+bool take_list_overflow();
+
 }  // namespace playout::foreign

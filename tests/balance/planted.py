@@ -150,3 +150,13 @@ class Nim(Rules):
 
     def score(self, seat):
         return 1 if seat == self.winner else 0
+
+
+class Overlooked(Sound):
+    def legal(self, seat, offer):
+        for points in 0, 1, 2, 5, 6:
+            offer.take(points)
+
+    @action(points=[0, 1, 2, 5, 6])
+    def take(self, seat, points, chance):
+        self.gain(seat, points + chance.below(6), chance)

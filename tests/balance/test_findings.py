@@ -224,3 +224,19 @@ def test_what_only_the_trained_bot_shows_of_a_seat_needs_a_second_one(second, is
 def test_a_sound_game_seldom_draws_a_finding():
     studies = [study_of(planted.Sound, {"players": [2 + run % 3]}, seed=run) for run in range(20)]
     assert sum(bool(one.findings) for one in studies) <= 1
+
+
+def test_a_good_action_among_unused_ones_is_named():
+    def takes_five(view, legal, rng):
+        five = view.game.action("take 5")
+        return five if five in legal else legal[0]
+
+    study = study_of(planted.Overlooked, bots=[takes_five], games=200, training=1, workers=0)
+    (unused,) = (one for one in study.findings if one.kind == "unused_action")
+    assert "does not agree: a seat that must play “take 6” wins" in unused.text
+
+
+def test_a_model_that_loses_to_a_plain_search_is_no_strong_bot():
+    notes = " ".join(study_of(planted.Sound, games=200, training=1).notes)
+    assert "weaker than flat" in notes
+    assert "weaker than flat" not in " ".join(study_of(planted.Sound).notes)

@@ -148,7 +148,7 @@ PROBLEMS = {
     "hanging": (
         "while self.over: pass",
         "",
-        f"mine.py:{STEP_LINE}, in go: a game has not ended after",
+        f"mine.py:{STEP_LINE}, in go: a move has not ended after",
     ),
     "legal": (
         "pass",
@@ -175,6 +175,7 @@ PROBLEMS = {
         "def score(self, seat):\n    self.coins += 1\n    return 0",
         "score has changed self.coins",
     ),
+    "slice": ("self.coins = len(self.heap[:1])", "heap = Pile(DECK)", "a pile cannot be sliced"),
     "fraction": ("pass", "def score(self, seat): return 0.5", "score must return a whole number"),
 }
 
@@ -186,6 +187,39 @@ def test_check_finds(write, name):
         write(step, more), games=30, seed=1, time_limit=0.5 if name == "hanging" else 60
     ).problems
     assert [message in problem for problem in problems] == [True], problems
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "many = [seat]\n        while many: many.append(1)",
+        "self.coins = len([[seat] * 10**6 for _ in range(10**6)]) % 2",
+    ],
+)
+def test_lists_that_grow_without_end_are_refused_by_their_limit(write, step):
+    with pytest.raises(playout.RulesError, match="limit of 256 MiB"):
+        playout.simulate(write(step), games=9, seed=1, threads=1)
+
+
+@pytest.mark.parametrize(
+    "constant", ["[[0] * 10**5] * 10**5", "__import__('numpy').zeros(2**25, 'i1')"]
+)
+def test_huge_constants_are_refused(write, constant):
+    with pytest.raises(playout.RulesError, match="constants have more than the limit"):
+        playout.load(write("self.coins = len(self.HUGE)", f"HUGE = {constant}"))
+
+
+def test_check_passes_a_very_long_game(write):
+    more = """
+        max_moves = 10**4
+        made = Int(0, 10**4)
+        @action()
+        def wait(self, seat, chance):
+            self.made += 1
+            self.over = self.made == 5000
+        def legal(self, seat, offer): offer.wait()
+    """
+    assert playout.check(write(more=more), games=1, seed=1, time_limit=0.25).problems == []
 
 
 def test_a_game_that_cannot_be_scored_before_its_end_has_no_points_until_then(write):

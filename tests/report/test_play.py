@@ -8,6 +8,7 @@ import pytest
 import playout
 from playout import _games
 from playout._games import routes_for
+from playout._games.menu import Choice
 from playout.cli import _play as play
 from playout.cli._play_menu import Menu
 from playout.cli._positions import Sitting
@@ -70,6 +71,19 @@ def test_a_tile_is_built_in_steps(builder, capsys):
 )
 def test_a_move_can_be_typed_in_many_ways(builder, lines, move):
     assert choose(builder, *lines) == move
+
+
+@pytest.mark.parametrize(
+    ("lines", "label"),
+    [(["play 3"], "3h"), (["play", "3"], "5h"), (["play 1", "play k"], "kh"), (["eight c"], "c")],
+)
+def test_a_number_never_picks_from_a_list_that_was_not_shown(lines, label):
+    play, eight, card = Choice("What?", "play"), Choice("What?", "eight"), Choice("Which?", "8s")
+    routes = [(play, Choice("Which?", name)) for name in ("2h", "3h", "5h", "kh")]
+    routes += [(eight, card, Choice("Suit?", suit)) for suit in "hc"]
+    menu = Menu(playout.load("gops"), {one: n for n, one in enumerate(routes)}, "", {})
+    with mock.patch("builtins.input", side_effect=lines):
+        assert routes[menu.ask()][-1].label == label
 
 
 def test_a_typo_gets_a_hint(builder, capsys):

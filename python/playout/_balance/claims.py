@@ -205,4 +205,9 @@ def _of_suspect(variant: Variant, ladder: Ladder, suspect: Suspect) -> Claim:
     if bar.halved.is_passed(harmless := variant.lone_share(suspect.experiments(ladder.weak)[1])):
         words = f"a seat that {'may not' if suspect.is_unused else 'must'} play {it} wins "
         witness = Witness(ladder.weak, harmless, False, words)
+    fair = 1 / variant.game.players
+    for member in suspect.members_forced(variant.game, ladder.weak):
+        if (alone := variant.lone_share(member)).interval()[0] > fair:
+            words = f"a seat that must play “{member.subject}” wins "
+            witness = Witness(ladder.weak, alone, False, words)
     return Claim(suspect.finding, suspect.subject, strong, bar, text, witness)

@@ -9,7 +9,7 @@ from playout._balance.budget import USUAL_GAMES, Budget
 from playout._balance.claims import Claim, claims_of, for_fair, loss_in, percent, refuted_seats
 from playout._balance.experiments import Experiment
 from playout._balance.grid import label_of
-from playout._balance.ladder import TRAINED, Ladder
+from playout._balance.ladder import TRAINED, YARDSTICK, Ladder
 from playout._balance.study import Finding
 from playout._balance.variant import Variant
 from playout._base.text import clock_notes
@@ -52,12 +52,14 @@ def notes_on(variants: Sequence[Variant], ladder: Ladder, budget: Budget) -> Ite
 
 
 def _on_weaker_bots(variants: Sequence[Variant], ladder: Ladder) -> Iterator[str]:
-    for lower in list(ladder.bots)[:-1]:
+    for lower in dict.fromkeys([*list(ladder.bots)[:-1], YARDSTICK]):
         match = Experiment("ladder", ladder.strong, lower)
-        shares = ((one, one.lone_share(match)) for one in variants)
+        shares = ((one, one.lone_share(match)) for one in variants if one.counts[match].deals)
         if weaker := [(one, share) for one, share in shares if loss_in(one).is_passed(share)]:
             variant, share = min(weaker, key=lambda pair: pair[1].mean * pair[0].game.players)
             remedy = "more training" if ladder.strong == TRAINED else "a stronger one"
+            if lower not in ladder.bots:
+                remedy = f"{lower} or mcts as the strong bot"
             yield _in_variant(
                 variant,
                 f"the strong bot is weaker than {lower}: it wins {percent(share)}, "

@@ -15,6 +15,7 @@ RANDOM, GREEDY, NOVICE, TRAINED = "random", "greedy", "novice", "trained"
 SECOND = "second opinion"  # on what only the trained bot shows
 # Those that a study trains for a variant, and by how much their budget is divided.
 PUPILS = {NOVICE: 16, SECOND: 3, TRAINED: 1}
+YARDSTICK = "flat"  # which may beat a model in a game of the user's, where it is quick
 WITHOUT_MODEL = "mcts:iterations=100"  # the strong bot of a game that no network can take
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from playout._balance.budget import Budget
 from playout._balance.claims import doubtful_seats
 from playout._balance.experiments import Experiment, ExperimentTask, Failure, kinds_in
-from playout._balance.ladder import GREEDY, PUPILS, RANDOM, SECOND, TRAINED, Ladder
+from playout._balance.ladder import GREEDY, PUPILS, RANDOM, SECOND, TRAINED, YARDSTICK, Ladder
 from playout._balance.ledger import Ledger
 from playout._balance.suspects import suspects_in
 from playout._balance.training import USEFUL_THREADS, Pupil, games_of, trained
@@ -21,6 +21,7 @@ from playout._model.game_ref import GameRef
 from playout._model.trained import Model
 
 LEAST_HANDICAP_GAMES = 1000
+YARDSTICK_GAMES = 600
 USUAL_KINDS = 16  # more share the games of so many
 # For the progress: what a game costs, about.
 QUICK_GAME, GAME, GAME_OF_TRAINING = 1, 30, 100
@@ -50,7 +51,9 @@ class Schedule:
             self.ledger.write()
 
     def _study(self, variants: Sequence[Variant]) -> None:
-        refs = {one: dict(self.refs[one]) for one in variants}
+        refs = {
+            one: {YARDSTICK: BotRef.of(YARDSTICK, one.game), **self.refs[one]} for one in variants
+        }
         models: dict[Pupil, Model] = {}
         for experiments in self._first_experiments, self._further_experiments:
             wanted = [
@@ -125,6 +128,10 @@ class Schedule:
                 if variant.self_play(bot).usage_of(len(game.actions) + kind).offers:
                     experiments.append(Experiment("forbid", bot, name, kinds.actions_of(kind)))
             experiments += (each for one in suspects for each in one.experiments(bot))
+        for suspect in suspects:
+            experiments += suspect.members_forced(game, self.ladder.weak)
+        if self.ladder.strong == TRAINED and variant.is_quick_to_search():
+            experiments.append(Experiment("ladder", TRAINED, YARDSTICK))
         if doubtful_seats(variant, self.ladder):
             experiments.append(Experiment("self", SECOND))
         return list(dict.fromkeys(experiments))
@@ -145,7 +152,9 @@ class Schedule:
         games = self.budget.games
         if experiment.purpose == "self":
             return games
-        if experiment.purpose != "ladder":
+        if experiment.subject == YARDSTICK and YARDSTICK not in self.ladder.bots:
+            games = min(games, YARDSTICK_GAMES)
+        elif experiment.purpose != "ladder":
             kinds = len(kinds_in(variant.game).names)
             games = max(games // 8, min(games, LEAST_HANDICAP_GAMES))
             games = games * USUAL_KINDS // max(kinds, USUAL_KINDS)

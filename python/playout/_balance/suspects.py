@@ -36,6 +36,11 @@ class Suspect(NamedTuple):
         force = Experiment("force", bot, self.subject, self.actions)
         return (force, forbid) if self.is_unused else (forbid, force)
 
+    def members_forced(self, game: Game, bot: str) -> list[Experiment]:
+        """Among poor actions that are tried together, a good one would pass for poor too."""
+        members = self.actions[:MOST_SUSPECTS] if len(self.usages) > 1 else ()
+        return [Experiment("force", bot, game.action_name(one), (one,)) for one in members]
+
     @property
     def is_unused(self) -> bool:
         return self.finding == "unused_action"

@@ -46,5 +46,7 @@ def fault_beside(choice: Choice, view: _core.View) -> str | None:
     if choice.value is not None:
         value = real_array(choice.value)
         if value is None or value.ndim or not abs(value) <= np.finfo(np.float32).max:
-            return f"a Choice whose value is {shown(choice.value)}, and not one finite number"
+            return (
+                f"a Choice whose value is {shown(choice.value)}, and not one finite 32-bit number"
+            )
     return None

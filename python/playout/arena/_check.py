@@ -11,7 +11,7 @@ from typing import Any
 
 from playout._base import numbers
 from playout._base.pickling import pickled_as
-from playout._base.text import unrepeatable
+from playout._base.text import clock_notes, unrepeatable
 from playout._bots.ref import BotRef
 from playout._bots.resolve import Bot, BotLike
 from playout._execution.checks import findings_in_run
@@ -26,6 +26,7 @@ from playout._execution.tasks.isolated import BotFailure
 from playout._execution.tasks.match import MatchTask, Played, trial
 from playout._model.game import Game
 from playout._model.loading import GameLike, load
+from playout._model.notebooks import notebook_html
 from playout.arena._check_rules import RulesChecker
 from playout.arena._plain_data import plain_result
 from playout.arena._problems import by_clock_in, problems_of
@@ -57,6 +58,14 @@ class Check:
         """Plain data, which `playout check --json` prints."""
         return plain_result(self)
 
+    def _repr_html_(self) -> str:
+        subject = "" if self.bot is None else "It "
+        notes = [subject + problem.splitlines()[0] for problem in self.problems] or ["No problems."]
+        title = (
+            f"{self.bot or 'The rules'} in {self.games:,} games of {self.game}, seed {self.seed}"
+        )
+        return notebook_html(title, notes=[*notes, *clock_notes(self.by_clock)])
+
     def __repr__(self) -> str:
         subject = "" if self.bot is None else "it "
         found = "; ".join(subject + problem.splitlines()[0] for problem in self.problems)
@@ -83,7 +92,7 @@ def check(
     It plays as in a tournament, against `random` and `greedy`: `games` games against each, or else
     up to 1,000 in a few seconds. A file without options is run from another folder.
 
-    With no bot it checks the rules of a game of your own, and `time_limit` is for a whole game.
+    With no bot it checks the rules of a game of your own.
     """
     game = load(game)
     count = numbers.count(DEFAULT_GAMES if games is None else games)

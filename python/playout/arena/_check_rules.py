@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import signal
 import threading
 import time
@@ -44,6 +45,7 @@ class RulesChecker:
             self._rater = _core.built_in_bot(game._engine, "greedy", {}, None, None, None)
         self._found: dict[str, str] = {}
         self._index = 0
+        self._restart_alarm: Callable[[], object] = _do_nothing
         self.games = 0
 
     @property
@@ -63,7 +65,7 @@ class RulesChecker:
                     break
                 self.games = max(self.games, self._index + 1)
                 try:
-                    with _within(self._time_limit):
+                    with _within(self._time_limit) as self._restart_alarm:
                         moves -= step()
                 except RulesError as error:
                     self._note_error(error)
@@ -71,7 +73,7 @@ class RulesChecker:
                 except _Overdue as overdue:
                     self._note(
                         "endless",
-                        f"{overdue}a game has not ended after {self._time_limit:g} seconds",
+                        f"{overdue}a move has not ended after {self._time_limit:g} seconds",
                     )
                     return
 
@@ -82,6 +84,7 @@ class RulesChecker:
             seat = seats[0]
             rng = Rng._for_decision(self._seed, self._index, 0, seat, decisions[seat])
             decisions[seat] += 1
+            self._restart_alarm()
             yield seat, rng.choice(state.legal(seat))
 
     def _play(self) -> int:
@@ -97,7 +100,7 @@ class RulesChecker:
         ]
         made = 0
         for move in self._moves(states[0]):
-            if self._differ(states, made):
+            if self._differ(states, made) or made == _PLAIN_MOVES:
                 return _PLAIN_MOVES
             for state in states:
                 state.apply(*move)
@@ -118,8 +121,7 @@ class RulesChecker:
                 self._note(
                     "modes",
                     f"the two modes differ: after {made} moves, {name} is {shown(value)} in plain"
-                    f" Python but {shown(compiled[name])} when compiled, where a number has only 64"
-                    " bits",
+                    f" Python but {shown(compiled[name])} when compiled",
                 )
                 return True
         return False
@@ -132,7 +134,8 @@ class RulesChecker:
             rival = state.view(rng.below(self._game.players))
             self._check_redeal(rival, rival.sample(rng))
             state.apply(seat, action)
-            made += 1
+            if (made := made + 1) == _SAMPLED_MOVES:
+                break
         return made + 1
 
     def _check_decision(self, view: View, rng: Rng) -> None:
@@ -213,21 +216,26 @@ def _line_of_rules(frame: types.FrameType | None) -> str:
     return ""
 
 
+def _do_nothing() -> None:
+    pass
+
+
 @contextlib.contextmanager
-def _within(seconds: float | None) -> Iterator[None]:
-    """Only the main thread has alarms, and the program's own is left alone."""
+def _within(seconds: float | None) -> Iterator[Callable[[], object]]:
+    """Gives what restarts the alarm. Only the main thread has one, and the program's own stays."""
     is_main = threading.current_thread() is threading.main_thread()
     if seconds is None or not is_main or signal.getitimer(signal.ITIMER_VIRTUAL)[0] > 0:
-        yield
+        yield _do_nothing
         return
 
     def interrupt(_: int, frame: types.FrameType | None) -> None:
         raise _Overdue(_line_of_rules(frame))
 
     before = signal.signal(signal.SIGVTALRM, interrupt)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    restart = functools.partial(signal.setitimer, signal.ITIMER_VIRTUAL, seconds)
+    restart()
     try:
-        yield
+        yield restart
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)

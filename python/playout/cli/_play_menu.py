@@ -132,9 +132,11 @@ class Menu:
             answers += (choices[0],)
         return answers
 
-    def _matching(self, answers: Route, text: str) -> list[Choice]:
+    def _matching(self, answers: Route, text: str, is_seen: bool = True) -> list[Choice]:
+        """In a list that was not shown, `play 3` is the card 3h, and never the third card."""
         choices = self._choices(answers)
-        if text in choices:
+        has_digits = any(choice.label[:1].isdigit() for choice in choices.values())
+        if text in choices and (is_seen or choices[text].key or not has_digits):
             return [choices[text]]
         named = [choice for choice in choices.values() if _plain(choice.label) == text]
         return named or [one for one in choices.values() if _plain(one.label).startswith(text)]
@@ -149,25 +151,30 @@ class Menu:
             return self._follow((), words)
 
     def _follow(self, answers: Route, words: list[str]) -> Route:
+        shown_at = answers
         while words:
             for count in range(min(len(words), _LONGEST_LABEL), 0, -1):
-                if len(matches := self._matching(answers, " ".join(words[:count]))) == 1:
+                matches = self._matching(answers, " ".join(words[:count]), answers == shown_at)
+                if len(matches) == 1:
                     answers, words = (*answers, matches[0]), words[count:]
                     break
             else:
-                raise self._unclear(answers, words)
+                if words[0].isdigit() or self._past_forced(answers) == answers:
+                    raise self._unclear(answers, words, answers == shown_at)
+                answers = self._past_forced(answers)
         return self._past_forced(answers)
 
     def _question_before(self, answers: Route) -> Route | None:
         earlier = (answers[:depth] for depth in reversed(range(len(answers))))
         return next((route for route in earlier if self._past_forced(route) == route), None)
 
-    def _unclear(self, answers: Route, words: Sequence[str]) -> _UnclearError:
+    def _unclear(self, answers: Route, words: Sequence[str], is_seen: bool) -> _UnclearError:
         choices = self._choices(answers)
         if not choices:
             return _UnclearError(f"The move was complete before {shown(' '.join(words))}.")
-        keys = ", ".join(choices) + ", or help"
-        if self._matching(answers, words[0]):
+        named = (key if is_seen else one.key or one.label or key for key, one in choices.items())
+        keys = ", ".join(named) + ", or help"
+        if self._matching(answers, words[0], is_seen):
             return _UnclearError(f"{shown(words[0])} fits several choices; type {keys}.")
         labels = [choice.label for choice in choices.values()]
         nearest = difflib.get_close_matches(words[0][:80], labels, n=1)

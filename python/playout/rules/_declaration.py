@@ -38,6 +38,7 @@ HOOKS = {
 }
 _MOST_MOVES = 1_000_000
 _MOST_COLUMNS = schema.ENGINE["move_bytes"] // 4 - 1
+_MOST_PARAMETERS = 30  # Python makes a longer call in a way that numba cannot compile
 # What a view, or a stored position, has of its own.
 _TAKEN = {
     *(
@@ -261,6 +262,8 @@ class Declaration:
             raise InputError(
                 f"its actions have more than the limit of {_MOST_COLUMNS} names of parameters"
             )
+        if any(len(method.parameters) > _MOST_PARAMETERS for method in self.methods):
+            raise InputError(f"an action has more than the limit of {_MOST_PARAMETERS} parameters")
         count = sum(method.count(max(self.player_counts)) for method in self.methods)
         if count > _core.MAX_ACTIONS:
             raise InputError(

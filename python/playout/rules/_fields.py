@@ -135,12 +135,16 @@ class Int(Field[int]):
 
 
 class Option(Int):
-    """A house rule, which `playout.load` sets and the rules read. `help` says what it means."""
+    """A house rule, which `playout.load` sets and the rules read. `help` says what it means.
+
+    Without `low` and `high` it is 0 or 1, for no or yes.
+    """
 
     _kind = "option"
 
-    def __init__(self, default: int, low: int, high: int, help: str = "") -> None:
+    def __init__(self, default: int, low: int = 0, high: int = 1, help: str = "") -> None:
         super().__init__(low, high)
+        default = int(default) if isinstance(default, bool) else default
         self.start = whole(default, "the default of an Option", self.low, self.high)
         self.help = str(help)
 

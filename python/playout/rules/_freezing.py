@@ -39,12 +39,21 @@ _UNREPEATABLE = {
     "numpy.random",
 }
 _MOST_VALUES = 1_000_000
+_MOST_ARRAY_VALUES = 2**24  # in NumPy arrays, which are widened to 8 bytes each
+_MOST_TEXT = 30 * _MOST_VALUES  # of a digest's part, which has a shared list once for each use
 
 
 def _refuse_change(*_: object, **__: object) -> NoReturn:
     raise RulesError(
         "a list, dict or set from outside a method is a constant; keep what changes in a field",
         kind="repeat",
+    )
+
+
+def _too_many_values() -> RulesError:
+    return RulesError(
+        f"the rules' constants have more than the limit of {_MOST_VALUES:,} values, or of"
+        f" {_MOST_ARRAY_VALUES:,} in NumPy arrays"
     )
 
 
@@ -82,7 +91,7 @@ class Freezer:
         self._records: dict[tuple[str, tuple[str, ...]], Any] = {}
         self._functions = 0
         self._reading: types.CodeType | None = None
-        self._values = 0
+        self._values = self._array_values = 0
         self.places: tuple[object, ...] = ()  # of the functions, which errors name
         self.copy: Any = self._frozen(cls)[0]
 
@@ -184,10 +193,7 @@ class Freezer:
         """The copy, and its part of the digest."""
         self._values += len(value[: _MOST_VALUES + 1]) if isinstance(value, range) else 1
         if self._values > _MOST_VALUES:
-            raise RulesError(
-                f"the rules' constants have more than the limit of {_MOST_VALUES:,} values; use a"
-                " NumPy array"
-            )
+            raise _too_many_values()
         if (
             isinstance(value, enum.Enum)
             and isinstance(value, int)
@@ -205,6 +211,8 @@ class Freezer:
 
     def _all(self, values: Iterable[Any]) -> tuple[list[Any], str]:
         pairs = [self._frozen(one) for one in values]
+        if sum(len(text) for _, text in pairs) > _MOST_TEXT:
+            raise _too_many_values()
         return [one for one, _ in pairs], f"[{','.join(text for _, text in pairs)}]"
 
     def _new_copy(self, value: Any) -> tuple[Any, str]:
@@ -221,6 +229,9 @@ class Freezer:
                 items, text = self._all(list(value.items()))
                 return ConstantDict(items), f"dict{text}"
             case np.ndarray() if not value.dtype.hasobject:
+                self._array_values += value.size
+                if self._array_values > _MOST_ARRAY_VALUES:
+                    raise _too_many_values()
                 # NumPy would wrap a small integer where numba widens it.
                 array = value.astype(
                     {"i": "i8", "u": "i8", "f": "f8"}.get(value.dtype.kind, value.dtype)

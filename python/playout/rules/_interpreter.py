@@ -154,8 +154,7 @@ class Interpreter:
             error = self._error(cause, moves[0].kind if hook == "apply" else hook)
             error._replay = _Replay(self._game_type, (entry, before, seat, rows), dealer.outcomes)
             if hook == "apply":
-                *parameters, kind = vars(moves[0]).values()
-                error.seat, error.action = seat, " ".join(map(str, [kind, *parameters]))
+                error.seat, error.action = seat, self._name_of(moves[0])
             # The traceback is kept for a debugger, but the message says it all.
             raise error.with_traceback(cause.__traceback__) from None
         finally:
@@ -174,6 +173,16 @@ class Interpreter:
         return Move(
             method.name, {one.name: columns[names.index(one.name)] for one in method.parameters}
         )
+
+    def _name_of(self, move: Move) -> str:
+        words = [move.kind]
+        method = next(one for one in self._schema.methods if one.name == move.kind)
+        for one in method.parameters:
+            value = getattr(move, one.name)
+            words.append(
+                one.labels[one.values.index(value)] if one.values and one.labels else str(value)
+            )
+        return " ".join(words)
 
     def _error(self, cause: BaseException, hook: str) -> RulesError:
         """It names the innermost line of the user's, or else the method that was called."""

@@ -143,6 +143,8 @@ class OrderedZone(Zone):
         )
 
     def __getitem__(self, index: int) -> int:
+        if isinstance(index, slice):
+            raise RulesError(f"a pile cannot be sliced; slice list({self._path}) instead")
         if not whole_within(index, 0, len(self) - 1):
             raise RulesError(
                 f"{self._path}[{shown(index)}]: the pile has {len(self)} cards, and an index is"

@@ -269,6 +269,8 @@ def _write(data: bytearray, place: int, kind: Any, value: Any) -> None:
     elif kind == types.float64:
         struct.pack_into("d", data, place, value)
     elif kind != TEXT and not -_NUMBER_BOUND <= value < _NUMBER_BOUND:
-        raise TypingError(f"the constant {value} is past ±2**62, the limit in a list or a dict")
+        raise TypingError(
+            f"the constant {value} is too large; in a list or a dict it must be below 2**62"
+        )
     else:
         struct.pack_into("q", data, place, text_code(value) if kind == TEXT else value)

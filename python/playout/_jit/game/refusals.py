@@ -16,6 +16,7 @@ _REWORDED = {
     r"#\d+|<iv=.*?>|reflected |stand_in_|, defined at .*|\.? Raised from .*": "",
     r"Literal\[(\w+)\]\(.*?\)": r"\1",
     r"unicode_type": "str",
+    r"Untyped global name '(\w+)'.*": r"rules cannot use \1; write it with loops and lists",
     r"Cannot unify (.*) for '(\w+).*": r"\2 must keep one type, but is \1",
     r"Cannot unify (.*) for '\$.*": r"a value must keep one type, but is \1",
     r".*yield in a closure.*": "a generator expression needs its source file; use a list instead",
