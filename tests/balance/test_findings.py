@@ -231,7 +231,7 @@ def test_a_good_action_among_unused_ones_is_named():
         five = view.game.action("take 5")
         return five if five in legal else legal[0]
 
-    study = study_of(planted.Overlooked, bots=[takes_five], games=200, training=1, workers=0)
+    study = study_of(planted.Overlooked, bots=[takes_five], games=400, training=1, workers=0)
     (unused,) = (one for one in study.findings if one.kind == "unused_action")
     assert "does not agree: a seat that must play “take 6” wins" in unused.text
 
