@@ -64,7 +64,7 @@ void learn(const Reader& given, const Slot& slot, Zone& zone, int seat) {
   const Zone* holder = zone.holder();
   if (holder != nullptr && !has(holder->blind(), seat)) holder = nullptr;
   const bool can_know =
-      has(zone.blind(), seat) && !(source != nullptr && has(source->blind(), seat));
+      has(zone.blind(), seat) && (source == nullptr || !has(source->blind(), seat));
   for (const Reader& one : given.items(0, can_know ? zone.size + (holder != nullptr) : 0)) {
     if (zone.is_pile) {
       zone.knowers()[one.integer(0, zone.size - 1)] |= bit(seat);

@@ -112,7 +112,8 @@ void redeal(const Deck& deck, const std::vector<Item>& zones, const View& view, 
     if (const Item* holder = shown.holder(zones)) {
       fill(item, shown.size() + 1);
       Zone& zone = item.zone(state);
-      zone.set_aside(zone.bag().nth(static_cast<int>(rng.below(zone.size))), holder->zone(state));
+      zone.set_aside(zone.bag().nth(static_cast<int>(rng.below(zone.size))), holder->zone(state),
+                     0);
     }
   }
   for (const Item& item : zones) {

@@ -55,18 +55,11 @@ void unlink(const Zone& zone, Seats witnesses) {
   if (const Zone* source = zone.source()) unlink(*source, zone, witnesses);
 }
 
-// Before a zone loses or shows cards.
-void settle(const Zone& zone, Seats witnesses) {
+// Before a zone changes, or shows its cards.
+void settle(const Zone& zone, Seats witnesses = 0) {
   if (zone.owner() == 0) return;
   zone.end_transit();
   unlink(zone, witnesses);
-}
-
-// What is known of a source stays true when it gains cards.
-void settle_before_gain(const Zone& zone) {
-  if (zone.owner() == 0) return;
-  zone.end_transit();
-  if (const Zone* source = zone.source()) unlink(*source, zone, 0);
 }
 
 // A card that is taken from within a hidden pile moves the others by a secret amount.
@@ -91,10 +84,10 @@ int pass(Zone& from, Zone& to, int card, int place) {
   if (&from == &to && !from.is_pile) return card;
   const Seats witnesses = from.seers | to.seers;
   settle(from, witnesses);
-  settle_before_gain(to);
-  if (from.has_aside && to.has_aside && to.size == 0 && witnesses != Zone::kAll &&
-      !to.is_linked()) {
-    from.set_aside(card, to);
+  settle(to);
+  if (from.has_aside && to.has_aside && to.size == 0 && witnesses != Zone::kAll) {
+    note_loss(from, from.size, card, from.blind() & to.seers, to.seers);
+    from.set_aside(card, to, from.seers);
     return card;
   }
   if (from.is_pile) lift(from, place);
@@ -119,7 +112,7 @@ std::int64_t deal(Zone* from, Zone* to, std::int64_t /*card*/, std::int64_t /*se
 std::int64_t draw(Zone* pile, Zone* to, std::int64_t /*card*/, std::int64_t /*seats*/,
                   Draws* /*draws*/) noexcept {
   if (!pile->is_pile || pile->size == 0) return kRefused;
-  settle_before_gain(*to);
+  settle(*to);
   const int top = pile->size - 1;
   const int card = pile->order()[top];
   const Seats knowers = pile->blind() != 0 ? std::exchange(pile->knowers()[top], 0) : 0;
@@ -143,7 +136,7 @@ std::int64_t give_all(Zone* from, Zone* to, std::int64_t /*card*/, std::int64_t 
   if (from == to) return 0;
   const Seats witnesses = from->seers | to->seers;
   settle(*from, witnesses);
-  settle_before_gain(*to);
+  settle(*to);
   if (from->is_pile) {
     for (int place = 0; place < from->size; ++place) {
       to->put(from->order()[place], witnesses | (from->blind() != 0 ? from->knowers()[place] : 0));
@@ -292,11 +285,10 @@ void Zone::link_to(Zone& holder) const {
   holder.notes().source = static_cast<std::int16_t>(at(0) - holder.at(0));
 }
 
-void Zone::set_aside(int card, Zone& holder) {
-  note_loss(*this, size, card, blind() & holder.seers, holder.seers);
+void Zone::set_aside(int card, Zone& holder, Seats witnesses) {
   bag().remove(card);
   --size;
-  holder.put(card, seers);
+  holder.put(card, witnesses);
   link_to(holder);
 }
 

@@ -111,7 +111,7 @@ struct alignas(8) Zone {
   const Zone* holder_for(int seat) const;
   bool is_linked() const { return holder() != nullptr || source() != nullptr; }
   void link_to(Zone& holder) const;
-  void set_aside(int card, Zone& holder);
+  void set_aside(int card, Zone& holder, Seats witnesses);
 
   // Puts a card on top. The witnesses know that it is there.
   void put(int card, Seats witnesses);

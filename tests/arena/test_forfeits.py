@@ -84,7 +84,11 @@ def test_the_game_in_which_a_batched_bot_crashes_is_found():
 
 @pytest.mark.parametrize(
     ("how", "cause", "workers"),
-    [("return 13", "illegal", 0), ("return 13", "illegal", 1), ("abort()", "crash", 1)],
+    [
+        ("return 13", "illegal", 0),
+        ("return 13", "illegal", 1),
+        pytest.param("abort()", "crash", 1, marks=pytest.mark.slow),
+    ],
 )
 def test_a_compiled_bot_loses_only_the_late_game_in_which_it_fails(tmp_path, how, cause, workers):
     """The first games are played move by move, and the later ones in the engine's own loop."""

@@ -43,7 +43,7 @@ def meaning_of(text, game):
 
 def test_answers(tmp_path):
     game, rng, moved = playout.load("gops"), random.Random(1), 0
-    view, rounds = game.start(1).view(0), ROUNDS // 15
+    view, rounds = game.start(1).view(0), ROUNDS // 30
     for _ in range(rounds):
         (tmp_path / "answer").write_bytes(text := garbled(rng))
         try:

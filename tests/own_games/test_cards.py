@@ -319,6 +319,33 @@ def test_a_card_that_is_set_aside_may_be_any_of_the_known_hand():
     assert {picked[0][0] for picked in samples(states[0], 2, "picked")} == {2, 6}
 
 
+class Refill(Draft):
+    def pick(self, seat, card, chance):
+        self.hands[seat].give(card, self.picked[seat])
+        self.table[seat].give_all(self.hands[seat])
+
+
+def test_a_card_that_came_later_is_not_the_one_set_aside():
+    game = both_modes(Refill)[1]
+    state = play(game.from_dict({"hands": [[1, 2], [3], [3]], "table": [[6], [], []]}), "pick 1")
+    assert all(6 in hands[0] for hands in samples(state, 1, "hands", 50))
+
+
+class Pass(Draft):
+    def acts(self, seat):
+        return not self.picked[(seat + 1) % 3]
+
+    def pick(self, seat, card, chance):
+        self.hands[seat].give(card, self.picked[(seat + 1) % 3])
+
+
+def test_a_redeal_tells_the_rivals_nothing():
+    known = {"known": {"hands": [[[], [], [1, 2]], [[]] * 3, [[]] * 3]}}
+    state = both_modes(Pass)[1].from_dict({"hands": [[1, 2], [3], [3]], "so_far": known})
+    sample = play(state, "pick 1").view(2).sample(playout.Rng(1))
+    assert (state.view(0).picked[1][1], sample.view(0).picked[1].sum()) == (1, 0)
+
+
 def test_damaged_positions_and_rows_of_a_draft_are_refused_or_safe():
     game, rng, loaded = playout.load(Draft), random.Random(1), 0
     states = playout.replay(game, "random", seed=1).states()[3:-1]

@@ -271,10 +271,10 @@ class Arithmetic(Rules):
     found = Int(0, 999)
 
     def legal(self, seat, offer):
-        for sign in range(6):
+        for sign in range(8):
             offer.work_out(sign)
 
-    @action(sign=range(6))
+    @action(sign=range(8))
     def work_out(self, seat, sign, chance):
         left, right = self.left, self.right
         match sign:
@@ -292,18 +292,22 @@ class Arithmetic(Rules):
             case 5:
                 for _ in range(right):
                     left -= -left
+            case 6:
+                left = pow(left, right)
+            case 7:
+                left = int(left * 2.0**right)
         self.found = left % 997
 
     def score(self, seat):
         return 0
 
 
-@pytest.mark.parametrize("sign", range(6))
+@pytest.mark.parametrize("sign", range(8))
 def test_a_whole_number_is_right_or_is_refused_past_64_bits(sign):
     game = playout.load(Arithmetic)
     for left, right in itertools.product([-3, -1, 0, 1, 2, 5], [0, 1, 9, 39, 62, 63, 64, 65, 999]):
         exact = [left >> right, left << right, left**right, left * 10**18 * right]
-        exact = [*exact, left << right, left << right][sign]
+        exact = [*exact, left << right, left << right, left**right, left << right][sign]
         state = game.from_dict({"left": left, "right": right})
         if -(2**63) <= exact < 2**63:
             assert play(state, f"work_out {sign}").to_dict()["found"] == exact % 997

@@ -1,6 +1,7 @@
 """What Jupyter shows."""
 
 import re
+from unittest import mock
 
 import pytest
 
@@ -40,6 +41,13 @@ def test_a_tournament_shows_its_standings_and_who_was_set_aside(page_of, tmp_pat
     texts = page_of(found).texts
     assert [text for text in texts if text in found.bots][:3] == [s.bot for s in found.standings]
     assert any(re.search("broken.* was set aside: ", text) for text in texts)
+
+
+def test_a_check_and_a_view_show_their_text(page_of):
+    assert "No problems." in page_of(playout.check("gops:cards=3", "match", games=4)).texts
+    view, printer = playout.load("gops").start(1).view(0), mock.Mock()
+    view._repr_pretty_(printer, False)
+    printer.text.assert_called_once_with(str(view))
 
 
 def test_advice_shows_its_best_moves_first(page_of):

@@ -119,8 +119,9 @@ class _Page:
 
     def kinds(self) -> list[Rows]:
         names = dict.fromkeys(name for game, _ in self._variants for name in kinds_in(game).names)
-        if len(names) < 2:
-            return []
+        shown = (figures.items() for figures in self._study._figures)
+        if not any(key[0] == "kind_offered" and one[0] for some in shown for key, one in some):
+            return []  # no kind is ever offered beside another
         offered = "Times in a game, beside another kind."
         taken = "Of the times that it was offered."
         lost = "The win share that one seat loses if it may not take the kind, unless it must."

@@ -1,5 +1,6 @@
 """Whole numbers as Python has them: an answer is right, or the call fails. numba's would wrap."""
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -54,11 +55,20 @@ def _power(context: Any, builder: Any, base: Any, exponent: Any) -> Any:
     return builder.load(result)
 
 
-OPERATIONS = {
+def require_roundable(context: Any, builder: Any, real: Any) -> None:
+    is_small = builder.and_(
+        builder.fcmp_ordered(">=", real, real.type(-(2.0 ** (_BITS - 1)))),
+        builder.fcmp_ordered("<", real, real.type(2.0 ** (_BITS - 1))),
+    )
+    fail_if(context, builder, builder.not_(is_small))
+
+
+ROUNDINGS = int, round, math.floor, math.ceil, math.trunc
+OPERATIONS: dict[object, Callable[..., Any]] = {
     **dict.fromkeys((operator.add, operator.iadd), _add),
     **dict.fromkeys((operator.sub, operator.isub), _subtract),
     **dict.fromkeys((operator.mul, operator.imul), _multiply),
     **dict.fromkeys((operator.lshift, operator.ilshift), _shift_left),
     **dict.fromkeys((operator.rshift, operator.irshift), _shift_right),
-    **dict.fromkeys((operator.pow, operator.ipow), _power),
+    **dict.fromkeys((operator.pow, operator.ipow, pow), _power),
 }

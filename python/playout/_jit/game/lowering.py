@@ -70,6 +70,13 @@ class _Lower(Stoppable, CheckedIndexing):
 
     def lower_call(self, kind: Any, call: Any) -> Any:
         called = self._kind(call.func)
+        function, given_kinds = getattr(called, "typing_key", None), [*map(self._kind, call.args)]
+        if function is pow and kind == types.int64 and len(call.args) == 2:
+            operands = (self._cast_var(one, kind) for one in call.args)
+            return arithmetic.OPERATIONS[pow](self.context, self.builder, *operands)
+        if function in arithmetic.ROUNDINGS and given_kinds == [types.float64]:
+            real = self.loadvar(call.args[0].name)
+            arithmetic.require_roundable(self.context, self.builder, real)
         method = getattr(getattr(called, "template", None), "emitted", None)
         if method is None:
             return super().lower_call(kind, call)
