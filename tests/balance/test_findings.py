@@ -44,6 +44,7 @@ def test_a_head_start_is_found_only_where_it_is():
         (planted.Lottery, [("luck", "")]),
     ],
 )
+@pytest.mark.slow
 def test_a_planted_flaw(game, expected):
     study = study_of(game)
     assert found(study) == expected

@@ -171,7 +171,7 @@ def behaviour(value):
         case _ if hasattr(value, "trained_on"):
             return value.to_dict(), value(value.game.start(1).view(0))
         case _ if hasattr(value, "comparison") or hasattr(value, "lower_bound"):
-            return value.to_dict()
+            return value.to_dict() | {"bot": None}  # a model's name hashes SciPy's last digits too
         # A stored review keeps its intervals of losses, which release 2 made too narrow.
         case _ if hasattr(value, "loss_interval"):
             rest = dataclasses.replace(value, loss_interval=None, losses=[])

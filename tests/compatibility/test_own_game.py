@@ -7,6 +7,7 @@ import sys
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
+import cloudpickle
 import pytest
 
 import playout
@@ -52,8 +53,8 @@ def test_a_saved_game_goes_on():
 def test_a_pickle_opens(is_loaded):
     if is_loaded:
         playout.load(CARDS)
-    elif sys.version_info[:2] != (3, 11):
-        pytest.skip("it holds the bytecode of Python 3.11")
+    elif sys.version_info[:2] != (3, 11) or cloudpickle.__version__ < "3.1":
+        pytest.skip("it holds the bytecode of Python 3.11, from cloudpickle 3.1")
     state, view, record, error = pickle.loads(Path("cards.pickle").read_bytes())
     assert (record.states()[STEP], state.view(1)) == (state, view)
     assert playout.replay(state.game, "random", seed=1) == record == card_game()
@@ -63,6 +64,6 @@ def test_a_pickle_opens(is_loaded):
 def test_the_bytecode_of_another_python_is_never_run():
     pickled = pickle.dumps(playout.load(GAME)).replace(MAGIC_NUMBER, b"\0\0\r\n", 1)
     forget_rules()
-    with pytest.raises(playout.InputError, match="another version of Python; load the game"):
+    with pytest.raises(playout.InputError, match=r"another version of Python .*; load the game"):
         pickle.loads(pickled)
     assert playout.load(GAME) == pickle.loads(pickled)

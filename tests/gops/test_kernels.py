@@ -50,7 +50,13 @@ def test_lanes_go_on_from_any_position(options):
 @pytest.mark.parametrize("players", [2, 3])
 @pytest.mark.parametrize("series", ["points", "wins"])
 @pytest.mark.parametrize(
-    "length", ["deals=2", "cards=3,extra_deals=4", "cards=2,deals=3,extra_deals=9", "deals=100"]
+    "length",
+    [
+        "deals=2",
+        "cards=3,extra_deals=4",
+        "cards=2,deals=3,extra_deals=9",
+        pytest.param("deals=100", marks=pytest.mark.slow),
+    ],
 )
 def test_lanes_play_a_series(players, series, length):
     game = playout.load(f"gops:players={players},series={series},{length}")

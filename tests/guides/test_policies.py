@@ -35,6 +35,7 @@ def test_the_likeliest_few_hold_the_move_that_the_value_likes_best(name):
     assert np.mean(np.array(ranks) < 6) > 0.85
 
 
+@pytest.mark.slow
 def test_a_model_of_format_1_plays_without_a_policy_until_it_is_trained_on():
     old = playout.load_model(SAMPLES / "longshot.v1.model")
     view = playout.load("longshot").start(1).view(0)
@@ -49,6 +50,7 @@ def test_a_model_of_format_1_plays_without_a_policy_until_it_is_trained_on():
     assert new(view) == pytest.approx(old(view), abs=1e-3)
 
 
+@pytest.mark.slow
 def test_a_few_games_more_do_not_leave_a_model_with_a_policy_that_knows_nothing():
     shipped = playout.load_model("copenhagen")
     network = shipped._network

@@ -60,6 +60,6 @@ def test_a_prior_that_is_sure_and_wrong_is_overruled():
     assert bot(view, view.legal, playout.Rng(1)) == 2
 
 
-@pytest.mark.parametrize("cards", [4, 5, 6])
+@pytest.mark.parametrize("cards", [4, 5, pytest.param(6, marks=pytest.mark.slow)])
 def test_the_model_that_ships_concedes_little_in_gops(cards):
     assert playout.gops.exploitability(f"gops:cards={cards}", playout.load_model("gops")) < 0.06

@@ -61,9 +61,7 @@ class Check:
     def _repr_html_(self) -> str:
         subject = "" if self.bot is None else "It "
         notes = [subject + problem.splitlines()[0] for problem in self.problems] or ["No problems."]
-        title = (
-            f"{self.bot or 'The rules'} in {self.games:,} games of {self.game}, seed {self.seed}"
-        )
+        title = f"{self.bot or 'The rules'} in {self.game}, seed {self.seed}"
         return notebook_html(title, notes=[*notes, *clock_notes(self.by_clock)])
 
     def __repr__(self) -> str:

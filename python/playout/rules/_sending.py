@@ -46,10 +46,14 @@ def packed(frozen: type, problem: RulesError | None) -> bytes:
 
 
 def unpacked(name: str, data: bytes) -> tuple[type, RulesError | None]:
+    foreign = InputError(
+        f"the rules of {name} were pickled by another version of Python or cloudpickle; load the "
+        "game with playout.load first, or use that version"
+    )
     if not data.startswith(MAGIC_NUMBER):  # another version's bytecode can crash this one
-        raise InputError(
-            f"the rules of {name} were pickled by another version of Python; load the game "
-            "with playout.load first, or use that version"
-        )
-    frozen, problem, _ = pickle.loads(data.removeprefix(MAGIC_NUMBER))
+        raise foreign
+    try:
+        frozen, problem, _ = pickle.loads(data.removeprefix(MAGIC_NUMBER))
+    except AttributeError as error:
+        raise foreign from error
     return frozen, problem
