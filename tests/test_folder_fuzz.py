@@ -82,6 +82,13 @@ def test_an_edited_setup_is_refused_or_changes_no_result(sample, copy_of):
     assert refused > 0
 
 
+def test_an_older_setup_that_has_lost_a_bot_is_refused(copy_of):
+    path = copy_of("half-tuning-1") / "setup.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"bots": ["greedy"]}))
+    with pytest.raises(playout.InputError, match="damaged"):
+        RESUMED["half-tuning-1"](path.parent)
+
+
 @pytest.mark.parametrize("sample", ["mixed-tournament-2", "filled-tournament-3"])
 def test_edited_results_are_refused_or_can_be_shown(sample, copy_of):
     rng, shown = random.Random(2), 0

@@ -186,7 +186,7 @@ def upgraded_setup(stored: dict[str, Any], journal: Journal) -> dict[str, Any] |
         setup["kept"] = {"axes": axes, "usual_opponent": "greedy", "mixes_pool": False}
     else:
         digests = setup.pop("bots")
-    if not isinstance(digests, dict) or not all(isinstance(one, str) for one in digests.values()):
+    if not isinstance(digests, dict) or {*map(type, [*digests, *digests.values()])} - {str}:
         return None
     if kind in ("tournament", "comparison"):
         setup["filler"] = None  # two bots sat beside their copies
