@@ -8,6 +8,7 @@ import copy
 import dataclasses
 import functools
 import inspect
+import json
 import pickle
 import sys
 import warnings
@@ -170,8 +171,10 @@ def behaviour(value):
             return value.views.tobytes(), value.leads.tolist(), value.policies.tolist()
         case _ if hasattr(value, "trained_on"):
             return value.to_dict(), value(value.game.start(1).view(0))
-        case _ if hasattr(value, "comparison") or hasattr(value, "lower_bound"):
-            return value.to_dict() | {"bot": None}  # a model's name hashes SciPy's last digits too
+        case _ if hasattr(value, "comparison"):
+            return value.to_dict()
+        case _ if hasattr(value, "lower_bound"):  # a model's name hashes its intervals' last digits
+            return json.loads(json.dumps(value.to_dict()).replace(value.bot.name, "exploiter"))
         # A stored review keeps its intervals of losses, which release 2 made too narrow.
         case _ if hasattr(value, "loss_interval"):
             rest = dataclasses.replace(value, loss_interval=None, losses=[])
