@@ -8,7 +8,8 @@ from playout._balance.budget import Budget
 from playout._balance.counts import Counts
 from playout._balance.experiments import Experiment
 from playout._balance.findings import findings_of, notes_on
-from playout._balance.ladder import SECOND, Ladder
+from playout._balance.ladder import SECOND, Ladder, ladder_of
+from playout._balance.schedule import Schedule
 from playout._balance.variant import Variant
 from playout._model.totals import Moments
 from playout.examples.pig import Pig
@@ -241,3 +242,14 @@ def test_a_model_that_loses_to_a_plain_search_is_no_strong_bot():
     notes = " ".join(study_of(planted.Sound, games=200, training=1).notes)
     assert "weaker than flat" in notes
     assert "weaker than flat" not in " ".join(study_of(planted.Sound).notes)
+
+
+def test_an_action_that_is_called_flat_is_forbidden_as_often_as_any():
+    ladder = ladder_of({}, has_greedy=False, moves_at_once=False, can_learn=True)
+    schedule = Schedule(None, ladder, {}, Budget(16_000, 1), None, None, None)
+    variant = Variant(playout.load("gops"), {})
+    deals = [
+        schedule._deals(variant, Experiment(purpose, "trained", "flat"))
+        for purpose in ("forbid", "ladder")
+    ]
+    assert deals == [1000, 300]

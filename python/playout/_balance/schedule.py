@@ -152,12 +152,12 @@ class Schedule:
         games = self.budget.games
         if experiment.purpose == "self":
             return games
-        if experiment.subject == YARDSTICK and YARDSTICK not in self.ladder.bots:
-            games = min(games, YARDSTICK_GAMES)
-        elif experiment.purpose != "ladder":
+        if experiment.purpose != "ladder":
             kinds = len(kinds_in(variant.game).names)
             games = max(games // 8, min(games, LEAST_HANDICAP_GAMES))
             games = games * USUAL_KINDS // max(kinds, USUAL_KINDS)
+        elif experiment.subject == YARDSTICK and YARDSTICK not in self.ladder.bots:
+            games = min(games, YARDSTICK_GAMES)
         return max(1, -(-games // variant.game.players))
 
     def _expected_steps(self, variant: Variant) -> int:
