@@ -118,19 +118,23 @@ def built_in_player(
     name: str | None, target: str, options: Mapping[str, Any], rollout: Player | None, game: Game
 ) -> Player:
     """It has a `name` if any of its guides is the user's code, which must have been found."""
-    player = _new_player(name, target, options, rollout, game)
-    info = info_of(target, game)
+    info, own = info_of(target, game), own_options(target, options, game)
+    player = _new_player(name, info, own, options, rollout, game)
     has_budget = any(one["name"] == "seconds" for one in info["options"])
     player.work = "searches" if has_budget else "judges" if info["takes"] else None
-    has_seconds = has_budget and own_options(target, options, game)["seconds"]
-    player.has_own_seconds = bool(has_seconds or (rollout and rollout.has_own_seconds))
+    player.has_own_seconds = bool(own.get("seconds") or (rollout and rollout.has_own_seconds))
     return player
 
 
 def _new_player(
-    name: str | None, target: str, options: Mapping[str, Any], rollout: Player | None, game: Game
+    name: str | None,
+    info: BotInfo,
+    own: dict[str, Any],
+    options: Mapping[str, Any],
+    rollout: Player | None,
+    game: Game,
 ) -> Player:
-    info, own = info_of(target, game), own_options(target, options, game)
+    target = info["name"]
     models = models_of(target, options, game)
     guides = {seam: model_guide(seam, model, game) for seam, model in models.items()}
     for seam in _seams_in(options):

@@ -186,7 +186,9 @@ def upgraded_setup(stored: dict[str, Any], journal: Journal) -> dict[str, Any] |
         setup["kept"] = {"axes": axes, "usual_opponent": "greedy", "mixes_pool": False}
     else:
         digests = setup.pop("bots")
-    if not isinstance(digests, dict) or {*map(type, [*digests, *digests.values()])} - {str}:
+    if not isinstance(digests, dict) or not all(
+        isinstance(bot, str) and isinstance(digest, str) for bot, digest in digests.items()
+    ):
         return None
     if kind in ("tournament", "comparison"):
         setup["filler"] = None  # two bots sat beside their copies

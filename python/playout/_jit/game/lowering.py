@@ -72,8 +72,7 @@ class _Lower(Stoppable, CheckedIndexing):
         called = self._kind(call.func)
         function, given_kinds = getattr(called, "typing_key", None), [*map(self._kind, call.args)]
         if function is pow and kind == types.int64 and len(call.args) == 2:
-            operands = (self._cast_var(one, kind) for one in call.args)
-            return arithmetic.OPERATIONS[pow](self.context, self.builder, *operands)
+            return self._checked(pow, *call.args)
         if function in arithmetic.ROUNDINGS and given_kinds == [types.float64]:
             real = self.loadvar(call.args[0].name)
             arithmetic.require_roundable(self.context, self.builder, real)
@@ -101,10 +100,13 @@ class _Lower(Stoppable, CheckedIndexing):
         if kind == types.int64 and is_whole(left, right):
             if operation in (operator.mod, operator.imod) and right == types.int64:
                 return self._remainder(expression, operation)
-            if emit := arithmetic.OPERATIONS.get(operation):
-                operands = (self._cast_var(one, kind) for one in (expression.lhs, expression.rhs))
-                return emit(self.context, self.builder, *operands)
+            if operation in arithmetic.OPERATIONS:
+                return self._checked(operation, expression.lhs, expression.rhs)
         return super().lower_binop(kind, expression, operation)
+
+    def _checked(self, operation: Any, left: Any, right: Any) -> Any:
+        operands = (self._cast_var(one, types.int64) for one in (left, right))
+        return arithmetic.OPERATIONS[operation](self.context, self.builder, *operands)
 
     def _remainder(self, expression: Any, operation: Any) -> Any:
         """A division is slow, and `(turn + 1) % players` seldom needs one."""
